@@ -21,7 +21,7 @@ public record GateChain(List<Gate> gates) {
     }
 
     /** What would become of a deletion of the copy if it had its permit. */
-    public DesiredState passPermittedDeletion(CopyKey copy) {
+    DesiredState passPermittedDeletion(CopyKey copy) {
         return pass(copy, DELETION, role -> role != Gate.Role.CONFIRM);
     }
 

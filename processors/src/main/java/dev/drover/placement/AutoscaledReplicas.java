@@ -19,7 +19,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Leaves a workload's {@code replicas} field to each edge that gets the workload's autoscaler, or still has it. */
-public final class AutoscaledReplicas {
+final class AutoscaledReplicas {
     private final HubCache hub;
     private final CopyIndex copies;
     private final Function<ObjectKey, Set<CopyKey>> wantedCopies;
@@ -90,7 +90,7 @@ public final class AutoscaledReplicas {
     }
 
     /** The workloads' copies to requeue once an object has been placed, if that object is an autoscaler. */
-    public List<CopyKey> afterPlacement(ObjectKey object) {
+    List<CopyKey> afterPlacement(ObjectKey object) {
         if (!AutoscalerKinds.KINDS.contains(object.kind())) {
             return List.of();
         }
@@ -105,7 +105,7 @@ public final class AutoscaledReplicas {
      * The workloads' copies to requeue once a copy has gone, if it was an autoscaler. The last copy to go brings those
      * of all edges, since another edge's copy may be reconciled only after the autoscaler is forgotten.
      */
-    public List<CopyKey> afterWithdrawal(CopyKey copy) {
+    List<CopyKey> afterWithdrawal(CopyKey copy) {
         if (!AutoscalerKinds.KINDS.contains(copy.object().kind())) {
             return List.of();
         }

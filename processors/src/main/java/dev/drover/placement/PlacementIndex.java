@@ -18,6 +18,7 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.HubCache;
+import dev.drover.state.HubQueries;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -50,7 +51,7 @@ public final class PlacementIndex {
         this.autoscaledReplicas = new AutoscaledReplicas(hub, copies, this::targets);
     }
 
-    public HubCache hub() {
+    public HubQueries hub() {
         return hub;
     }
 
@@ -58,7 +59,7 @@ public final class PlacementIndex {
         return policyMatches;
     }
 
-    public AutoscaledReplicas autoscaledReplicas() {
+    AutoscaledReplicas autoscaledReplicas() {
         return autoscaledReplicas;
     }
 

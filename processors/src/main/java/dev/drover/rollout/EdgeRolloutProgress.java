@@ -149,7 +149,7 @@ final class EdgeRolloutProgress {
         }
     }
 
-    /** Whether the policy used to want a copy that is to go. A Namespace or CRD counts once its contents have gone. */
+    /** Whether the policy has wanted a copy that is to go. A Namespace or CRD counts once its contents have gone. */
     private boolean isLeftover(CopyKey key, CopyState copy) {
         if (key.object().isContainer() && copy.wish() instanceof CopyState.Wish.Unknown) {
             return false;

@@ -145,8 +145,8 @@ public final class RolloutReconciler {
                 .filter(copy -> copies.get(copy).isPresent())
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
-        boolean isNews = !Objects.equals(progress, state.progress) || !cycle.equals(state.cycle);
-        return new Result(woken, isNews, Optional.of(state.isIdle ? IDLE_INTERVAL : ACTIVE_INTERVAL));
+        boolean isStatusDue = !Objects.equals(progress, state.progress) || !cycle.equals(state.cycle);
+        return new Result(woken, isStatusDue, Optional.of(state.isIdle ? IDLE_INTERVAL : ACTIVE_INTERVAL));
     }
 
     /** The new admissions of a policy's rollout. Empty if the last ones stay in force. */

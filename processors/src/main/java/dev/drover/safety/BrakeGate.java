@@ -1,25 +1,15 @@
 package dev.drover.safety;
 
 import dev.drover.core.CopyKey;
-import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
-import dev.drover.core.Kind;
-import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
-import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
-import dev.drover.core.copy.ObservedCopy;
 import dev.drover.gate.Gate;
-import dev.drover.gate.GateChain;
 import dev.drover.placement.PlacementIndex;
-import dev.drover.placement.VerdictResolver;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.safety.rules.PendingDeletion;
-import dev.drover.spi.Dialect;
-import dev.drover.spi.DialectHooks;
-import dev.drover.spi.DialectSet;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -28,12 +18,8 @@ import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 
 /**
  * The gate that holds deletions while the {@link DeletionBrake} is engaged. It also shows the brake which copies wait
@@ -49,35 +35,31 @@ public final class BrakeGate implements Gate {
     private final EdgeStateQueries edgeStates;
     private final BrakeState brakeState;
     private final Ticker ticker;
-    private final GateChain earlierGates;
-    private final VerdictResolver verdicts;
+    private final PendingDeletionBuilder deletions;
     private final long startedAt;
     private final long startMillis;
 
     public BrakeGate(
-            HubQueries hub,
             PlacementIndex placements,
             CopyQueries copies,
             EdgeStateQueries edgeStates,
             BrakeState brakeState,
-            VerdictResolver verdicts,
-            GateChain earlierGates,
+            PendingDeletionBuilder deletions,
             Ticker ticker,
             Clock clock) {
-        this.hub = hub;
+        this.hub = placements.hub();
         this.placements = placements;
         this.copies = copies;
         this.edgeStates = edgeStates;
         this.brakeState = brakeState;
         this.ticker = ticker;
-        this.earlierGates = earlierGates;
-        this.verdicts = verdicts;
+        this.deletions = deletions;
         this.startedAt = ticker.nanos();
         this.startMillis = clock.millis();
     }
 
     /** The time of day, which does not jump while Drover runs. */
-    public long now() {
+    long now() {
         return millis(ticker.nanos());
     }
 
@@ -103,7 +85,7 @@ public final class BrakeGate implements Gate {
     }
 
     /** Whether it is too soon after the start to know all the deletions that are waiting. */
-    public boolean isWaitingForEdges() {
+    boolean isWaitingForEdges() {
         return !isOff()
                 && !ticker.hasPassed(STARTUP_WAIT, startedAt)
                 && hub.edges().stream()
@@ -111,7 +93,7 @@ public final class BrakeGate implements Gate {
     }
 
     /** The brake after a check of the whole fleet. Unless it is then engaged, it has counted these removals. */
-    public DeletionBrake review(DeletionBrake brake, List<CopyKey> removals) {
+    DeletionBrake review(DeletionBrake brake, List<CopyKey> removals) {
         if (isOff()) {
             return brake.review(List.of(), true, DeletionBrake.Limits.OFF, now());
         }
@@ -129,7 +111,7 @@ public final class BrakeGate implements Gate {
     }
 
     /** The brake after {@code drover release}, which lets go of all that it holds as of now. */
-    public DeletionBrake release(DeletionBrake brake, long count) {
+    DeletionBrake release(DeletionBrake brake, long count) {
         return review(brake, List.of()).release(pendingDeletions(copies.unwanted()), now(), count);
     }
 
@@ -164,65 +146,7 @@ public final class BrakeGate implements Gate {
         return keys.stream().flatMap(key -> pendingDeletion(key).stream()).toList();
     }
 
-    /** Empty for a copy that is not to be deleted, and for any on an edge that is draining. */
     private Optional<PendingDeletion> pendingDeletion(CopyKey key) {
-        CopyState copy = copies.get(key).orElse(null);
-        ObservedCopy observed = copy == null ? null : copy.seen();
-        if (copy == null
-                || observed == null
-                || observed.shape().isDeleting()
-                || observed.shape().removal() == DeletionPolicy.ORPHAN
-                || !(copy.wish() instanceof CopyState.Wish.Unwanted unwanted)
-                || unwanted.isSpared()
-                || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
-                || isDrainedByDialect(key.edge(), observed)) {
-            return Optional.empty();
-        }
-        Set<PendingDeletion.Trait> traits = EnumSet.noneOf(PendingDeletion.Trait.class);
-        if (key.object().isContainer()) {
-            traits.add(PendingDeletion.Trait.CONTAINER);
-        }
-        if (earlierGates.pausesDeletion(key)) {
-            traits.add(PendingDeletion.Trait.PAUSED);
-        }
-        if (isStillOnHub(copy, observed)) {
-            traits.add(PendingDeletion.Trait.ON_HUB);
-        }
-        List<String> containers = verdicts.containersOf(key).stream()
-                .map(container -> PendingDeletion.mark(copies.sourceOf(container)))
-                .toList();
-        long wantedUntil =
-                unwanted.wantedUntil().stream().map(this::millis).findAny().orElse(0);
-        return Optional.of(new PendingDeletion(
-                PendingDeletion.mark(copy.source()),
-                key.edge(),
-                containers,
-                wantedUntil,
-                observed.stamp().count(),
-                traits));
-    }
-
-    /** Whether each policy that wanted a copy is of a dialect which drains the edge in its own way. */
-    private boolean isDrainedByDialect(String edge, ObservedCopy observed) {
-        DialectSet dialects = hub.dialects();
-        Predicate<Dialect> drains = dialect ->
-                dialect instanceof DialectHooks.Drain drain && drain.isDraining(edge, hub, Instant.ofEpochMilli(now()));
-        List<ObjectKey> policies =
-                dialects.all().stream().anyMatch(drains) ? observed.stamp().policies() : List.of();
-        return !policies.isEmpty()
-                && policies.stream()
-                        .allMatch(policy ->
-                                dialects.of(policy.kind()).filter(drains).isPresent());
-    }
-
-    /** A Namespace that only its contents needed goes because they have gone, whether or not the hub has its own. */
-    private boolean isStillOnHub(CopyState copy, ObservedCopy observed) {
-        boolean wasImplied = copy.source().is(Kind.NAMESPACE)
-                && (copy.rendering() == null
-                        ? observed.stamp().policies().isEmpty()
-                        : copy.rendering().variant().recipe().policies().isEmpty());
-        return !wasImplied
-                && !hub.isInDeletedNamespace(copy.source())
-                && hub.get(copy.source()).filter(object -> !object.isDeleting()).isPresent();
+        return deletions.build(key, this::millis, now());
     }
 }

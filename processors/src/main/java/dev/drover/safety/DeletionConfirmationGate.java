@@ -45,7 +45,7 @@ public record DeletionConfirmationGate(
     public record Due(CopyKey key, ObjectKey source, CopyState.Wish.Unwanted verdict) {}
 
     /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
-    public record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
+    record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
 
     @Override
     public Role role() {
@@ -68,7 +68,7 @@ public record DeletionConfirmationGate(
     }
 
     /** Whether a reachable edge holds an unwanted copy that has no permit. A mailbox is always reachable. */
-    public boolean needsPermit(CopyKey key) {
+    boolean needsPermit(CopyKey key) {
         return (edgeStates.get(key.edge()).isOpen()
                         || hubCache.transport(key.edge()).hasAgent())
                 && copies.get(key)
@@ -78,7 +78,7 @@ public record DeletionConfirmationGate(
                         .isPresent();
     }
 
-    public List<Due> due(Collection<CopyKey> keys) {
+    List<Due> due(Collection<CopyKey> keys) {
         List<Due> due = new ArrayList<>();
         for (CopyKey key : keys) {
             copies.get(key).ifPresent(copy -> {
@@ -92,7 +92,7 @@ public record DeletionConfirmationGate(
     }
 
     /** Computes the copies' verdicts again on a fresh view of the hub, with each policy's edges chosen anew. */
-    public Confirmation confirm(List<Due> due, HubCache freshHub) {
+    Confirmation confirm(List<Due> due, HubCache freshHub) {
         PlacementIndex fresh = new PlacementIndex(freshHub, copies);
         Stream.concat(
                         due.stream()
@@ -120,7 +120,7 @@ public record DeletionConfirmationGate(
     }
 
     /** Records why a copy got no permit, for its status. */
-    public void deny(Due due, Problem problem) {
+    void deny(Due due, Problem problem) {
         copies.denyDeletion(due.key(), due.verdict(), problem);
     }
 

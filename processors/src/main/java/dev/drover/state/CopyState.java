@@ -44,7 +44,7 @@ public record CopyState(
          * @param isSpared whether anything has asked meanwhile for the copy to be released instead of deleted
          */
         record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, boolean isSpared) implements Wish {
-            public Unwanted permitted(long now) {
+            Unwanted permitted(long now) {
                 return new Unwanted(wantedUntil, since, OptionalLong.of(now), isSpared);
             }
         }
@@ -128,11 +128,11 @@ public record CopyState(
         return new CopyState(source, next, rendering, seen, seenVersion, progress);
     }
 
-    public CopyState with(Rendering next) {
+    CopyState with(Rendering next) {
         return new CopyState(source, wish, next, seen, seenVersion, progress);
     }
 
-    public CopyState with(DeliveryState next) {
+    CopyState with(DeliveryState next) {
         return new CopyState(source, wish, rendering, seen, seenVersion, next);
     }
 

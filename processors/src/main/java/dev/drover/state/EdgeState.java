@@ -79,43 +79,43 @@ public record EdgeState(
                 && kinds.values().stream().allMatch(watched -> watched.listing().isComplete());
     }
 
-    public EdgeState with(EdgeHealth next) {
+    EdgeState with(EdgeHealth next) {
         return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft, agent, unsearched);
     }
 
-    public EdgeState with(ApiDiscovery next, String nextVersion) {
+    EdgeState with(ApiDiscovery next, String nextVersion) {
         return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft, agent, unsearched);
     }
 
-    public EdgeState with(Kind kind, Watched watched) {
+    EdgeState with(Kind kind, Watched watched) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
         next.put(kind, watched);
         return with(next);
     }
 
-    public EdgeState with(Map<Kind, Watched> next) {
+    EdgeState with(Map<Kind, Watched> next) {
         return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft, agent, unsearched);
     }
 
-    public EdgeState with(Agent next) {
+    EdgeState with(Agent next) {
         return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, next, unsearched);
     }
 
-    public EdgeState with(UnsearchedKinds next) {
+    EdgeState with(UnsearchedKinds next) {
         return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, agent, next);
     }
 
-    public EdgeState retaining(Predicate<Kind> test) {
+    EdgeState retaining(Predicate<Kind> test) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
         next.keySet().removeIf(test.negate());
         return with(next);
     }
 
-    public EdgeState left(boolean next) {
+    EdgeState left(boolean next) {
         return new EdgeState(health, version, isConnected, connections, catalog, kinds, next, agent, unsearched);
     }
 
-    public EdgeState connected(boolean next) {
+    EdgeState connected(boolean next) {
         return new EdgeState(
                 health,
                 version,

@@ -27,6 +27,7 @@ import dev.drover.rollout.RolloutGate;
 import dev.drover.rollout.RolloutReconciler;
 import dev.drover.safety.BrakeGate;
 import dev.drover.safety.DeletionConfirmationGate;
+import dev.drover.safety.PendingDeletionBuilder;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
@@ -91,7 +92,13 @@ public final class Store {
                         new RolloutGate(hubCache, placements, copies, previousPolicies, rollouts)))
                 .then(extraGates);
         this.brakeGate = new BrakeGate(
-                hubCache, placements, copies, edgeStates, brakeState, verdicts, beforeBrake, ticker, clock);
+                placements,
+                copies,
+                edgeStates,
+                brakeState,
+                new PendingDeletionBuilder(hubCache, copies, verdicts, beforeBrake),
+                ticker,
+                clock);
         this.confirmationGate = new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, ticker);
         this.gates = beforeBrake.then(List.of(brakeGate, confirmationGate));
         this.pendingWithdrawals =

@@ -1,0 +1,94 @@
+package dev.drover.safety;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.gate.GateChain;
+import dev.drover.placement.VerdictResolver;
+import dev.drover.safety.rules.PendingDeletion;
+import dev.drover.spi.Dialect;
+import dev.drover.spi.DialectHooks;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.CopyQueries;
+import dev.drover.state.CopyState;
+import dev.drover.state.HubQueries;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
+
+/**
+ * Describes an unwanted copy to the deletion brake, as a {@link PendingDeletion}.
+ *
+ * @param earlierGates the gates before the brake. The brake does not count a deletion that one of them pauses
+ */
+public record PendingDeletionBuilder(
+        HubQueries hub, CopyQueries copies, VerdictResolver verdicts, GateChain earlierGates) {
+    /** Empty for a copy that is not to be deleted, and for any on an edge that is draining. */
+    Optional<PendingDeletion> build(CopyKey key, LongUnaryOperator tickerToMillis, long now) {
+        CopyState copy = copies.get(key).orElse(null);
+        ObservedCopy observed = copy == null ? null : copy.seen();
+        if (copy == null
+                || observed == null
+                || observed.shape().isDeleting()
+                || observed.shape().removal() == DeletionPolicy.ORPHAN
+                || !(copy.wish() instanceof CopyState.Wish.Unwanted unwanted)
+                || unwanted.isSpared()
+                || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
+                || isDrainedByDialect(key.edge(), observed, now)) {
+            return Optional.empty();
+        }
+        Set<PendingDeletion.Trait> traits = EnumSet.noneOf(PendingDeletion.Trait.class);
+        if (key.object().isContainer()) {
+            traits.add(PendingDeletion.Trait.CONTAINER);
+        }
+        if (earlierGates.pausesDeletion(key)) {
+            traits.add(PendingDeletion.Trait.PAUSED);
+        }
+        if (isStillOnHub(copy, observed)) {
+            traits.add(PendingDeletion.Trait.ON_HUB);
+        }
+        List<String> containers = verdicts.containersOf(key).stream()
+                .map(container -> PendingDeletion.mark(copies.sourceOf(container)))
+                .toList();
+        long wantedUntil =
+                unwanted.wantedUntil().stream().map(tickerToMillis).findAny().orElse(0);
+        return Optional.of(new PendingDeletion(
+                PendingDeletion.mark(copy.source()),
+                key.edge(),
+                containers,
+                wantedUntil,
+                observed.stamp().count(),
+                traits));
+    }
+
+    /** Whether each policy that wanted a copy is of a dialect which drains the edge in its own way. */
+    private boolean isDrainedByDialect(String edge, ObservedCopy observed, long now) {
+        DialectSet dialects = hub.dialects();
+        Predicate<Dialect> drains = dialect ->
+                dialect instanceof DialectHooks.Drain drain && drain.isDraining(edge, hub, Instant.ofEpochMilli(now));
+        List<ObjectKey> policies =
+                dialects.all().stream().anyMatch(drains) ? observed.stamp().policies() : List.of();
+        return !policies.isEmpty()
+                && policies.stream()
+                        .allMatch(policy ->
+                                dialects.of(policy.kind()).filter(drains).isPresent());
+    }
+
+    /** A Namespace that only its contents needed goes because they have gone, whether or not the hub has its own. */
+    private boolean isStillOnHub(CopyState copy, ObservedCopy observed) {
+        boolean wasImplied = copy.source().is(Kind.NAMESPACE)
+                && (copy.rendering() == null
+                        ? observed.stamp().policies().isEmpty()
+                        : copy.rendering().variant().recipe().policies().isEmpty());
+        return !wasImplied
+                && !hub.isInDeletedNamespace(copy.source())
+                && hub.get(copy.source()).filter(object -> !object.isDeleting()).isPresent();
+    }
+}
