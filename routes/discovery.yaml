@@ -1,5 +1,5 @@
-# Probes the hub, and keeps a watch on every kind that it serves, also one that appears later. It runs every two seconds,
-# and sooner when a CRD or an APIService changes. The watches feed hub.yaml. The beans are in dev.drover.hub.
+# Probes the hub, and keeps a watch on every kind that it serves, also one that appears later. It runs every two
+# seconds, and sooner when a CRD or an APIService changes. The watches feed hub.yaml. The beans are in dev.drover.hub.
 
 - route:
     id: drover-discovery

@@ -1,5 +1,6 @@
-# Finishes the deletion of Drover's own copies of Namespaces on an edge, once they are empty. Kubernetes finishes that
-# of no Namespace while a metrics API is unavailable. The edges' watches feed it. The bean is in dev.drover.edge.
+# Finishes the deletion of Drover's own copies of Namespaces on an edge, once they are empty. While a metrics API is
+# unavailable, Kubernetes finishes the deletion of no Namespace. The edges' watches feed it. The bean is in
+# dev.drover.edge.
 
 - route:
     id: drover-edge-namespace-changed

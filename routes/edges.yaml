@@ -8,7 +8,7 @@
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
         - bean: {ref: edges, method: rememberState}
-        # Its EdgeCluster is gone, or has gone from push to pull or back. Nothing on the edge is touched.
+        # Forgets an edge that is deleted or has switched between push and pull. Nothing on the edge is touched.
         - bean: {ref: transports, method: resetIfSwitched}
         - bean: {ref: transports, method: select}
         - choice:
@@ -30,7 +30,9 @@
                   - stop: {}
             otherwise:
               steps:
-                - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverTransport}"}
+                - throwException:
+                    exceptionType: java.lang.IllegalStateException
+                    message: "Unexpected ${header.DroverTransport}"
         - to: direct:drover-finish-probe
         - bean: {ref: status, method: edgeCluster}
         - to: work:status

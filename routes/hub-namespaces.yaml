@@ -1,6 +1,6 @@
-# Finishes the deletion of Namespaces on the hub, once they are empty. An APIService that is meant for the edges is never
-# available on the hub, and Kubernetes then finishes the deletion of no Namespace. The hub's watch of Namespaces feeds
-# it. The bean is in dev.drover.hub.
+# Finishes the deletion of Namespaces on the hub, once they are empty. An APIService that is meant for the edges is
+# never available on the hub, and Kubernetes then finishes the deletion of no Namespace. The hub's watch of Namespaces
+# feeds it. The bean is in dev.drover.hub.
 
 - route:
     id: drover-hub-namespace-changed

@@ -14,7 +14,7 @@
               - to: direct:drover-discover-edge
         - bean: {ref: edges, method: refuseDuplicate}
         - bean: {ref: edges, method: loadLedger}
-        # A kind is in the ledger before it is watched, and watched before a copy is sent, so a restart finds every copy.
+        # The ledger names a kind before the kind is watched or a copy is sent, so a restart finds every copy.
         - to: direct:drover-update-edge-ledger
         # The watches feed observe.yaml.
         - bean: {ref: edges, method: syncWatches}

@@ -1,5 +1,5 @@
 /**
  * Holds two operations that take several requests: API discovery, and the finalizing of an empty Namespace.
- * routes/discovery.yaml runs them on the hub, and routes/link.yaml on an edge.
+ * routes/discovery.yaml runs them on the hub, and routes/probe.yaml on an edge.
  */
 package dev.drover.kube.api;
