@@ -30,7 +30,7 @@
             simple: "${body}"
             steps:
               - split:
-                  method: {ref: placement, method: copiesOfKind}
+                  method: {ref: dependents, method: copiesOfKind}
                   steps:
                     - to: direct:drover-queue-in-bulk
               - to: work:edges?keyHeader=DroverEdge&after=100ms
