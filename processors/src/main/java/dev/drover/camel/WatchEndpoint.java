@@ -50,8 +50,8 @@ public final class WatchEndpoint extends DefaultEndpoint {
     private @Nullable RouteOwnerId owner;
 
     /** For hub and edges: whether to emit a change of status alone. */
-    @UriParam(defaultValue = "true")
-    private boolean status = true;
+    @UriParam(name = "status", defaultValue = "true")
+    private boolean emitsStatus = true;
 
     /** For hub and edges: whether to emit the end of a kind's list. */
     @UriParam(defaultValue = "true")
@@ -97,7 +97,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
     }
 
     public void setStatus(boolean status) {
-        this.status = status;
+        this.emitsStatus = status;
     }
 
     public void setListed(boolean listed) {
@@ -172,7 +172,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
     }
 
     boolean admits(ChangeEvent event) {
-        return (status || event.type() != ChangeEvent.Type.STATUS)
+        return (emitsStatus || event.type() != ChangeEvent.Type.STATUS)
                 && (listed || event.type() != ChangeEvent.Type.LISTED)
                 && kinds.admits(event.kind());
     }
@@ -186,7 +186,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
     }
 
     boolean emitsStatus() {
-        return status;
+        return emitsStatus;
     }
 
     boolean emitsListed() {
