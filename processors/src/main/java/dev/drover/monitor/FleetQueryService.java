@@ -67,11 +67,9 @@ public final class FleetQueryService implements FleetQueries {
     public FleetSnapshot survey() {
         Map<ObjectKey, Policy> policies = hub.policies();
         grids.keySet().retainAll(policies.keySet());
+        Stream<EdgeClusterSpec> edges = hub.edges().stream().sorted(Comparator.comparing(EdgeClusterSpec::name));
         return new FleetSnapshot(
-                hub.edges().stream()
-                        .sorted(Comparator.comparing(EdgeClusterSpec::name))
-                        .map(this::row)
-                        .toList(),
+                edges.map(this::row).toList(),
                 policies.values().stream().map(this::column).toList());
     }
 
@@ -188,18 +186,14 @@ public final class FleetQueryService implements FleetQueries {
         }
         PolicyGridCache grid = gridOf(policy);
         List<ProblemEntry> onlyListed = new ArrayList<>(TopProblems.readFrom(statusOf(key)));
-        ProblemSample counted = ProblemSample.of(withWorstPods(
-                        Stream.concat(
-                                grid.edges().stream().flatMap(grid::problems),
-                                policyCounts.leftovers(policy, placements.choice(policy))),
-                        policy)
+        Stream<ProblemEntry> ofCopies = Stream.concat(
+                grid.edges().stream().flatMap(grid::problems),
+                policyCounts.leftovers(policy, placements.choice(policy)));
+        ProblemSample counted = ProblemSample.of(withWorstPods(ofCopies, policy)
                 .peek(entry -> onlyListed.removeIf(listed ->
                         listed.edge().equals(entry.edge()) && listed.object().equals(entry.object()))));
-        return new ProblemSample(
-                Stream.concat(counted.first().stream(), onlyListed.stream())
-                        .sorted()
-                        .toList(),
-                counted.total() + onlyListed.size());
+        Stream<ProblemEntry> first = Stream.concat(counted.first().stream(), onlyListed.stream());
+        return new ProblemSample(first.sorted().toList(), counted.total() + onlyListed.size());
     }
 
     @Override

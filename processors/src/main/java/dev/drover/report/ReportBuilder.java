@@ -141,14 +141,10 @@ public record ReportBuilder(
         } else if (hub.crds().declaresConditions(copy.source().kind())) {
             condition = ReadinessRules.expectingConditions(condition);
         }
-        return new CopyReport(
-                key,
-                isCurrent,
-                copy.progress().problem(),
-                condition,
-                rendering == null || !isCurrent
-                        ? OptionalInt.empty()
-                        : rendering.variant().recipe().share());
+        OptionalInt share = rendering == null || !isCurrent
+                ? OptionalInt.empty()
+                : rendering.variant().recipe().share();
+        return new CopyReport(key, isCurrent, copy.progress().problem(), condition, share);
     }
 
     /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */

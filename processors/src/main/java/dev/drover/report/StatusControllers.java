@@ -50,11 +50,8 @@ public final class StatusControllers {
     public static HubWrite.Write adding(Kind kind, String manager, HubQueries hub) {
         Optional<HubObject> stored = hub.get(CONFIG_MAP);
         ObjectNode data = data(stored);
-        data.put(
-                kind.toString(),
-                Stream.concat(managersOf(kind, data), Stream.of(manager))
-                        .distinct()
-                        .collect(Collectors.joining("\n")));
+        Stream<String> managers = Stream.concat(managersOf(kind, data), Stream.of(manager));
+        data.put(kind.toString(), managers.distinct().collect(Collectors.joining("\n")));
         if (stored.isPresent()) {
             return new HubWrite.Patch(
                     stored.get(), CanonicalJson.of(Json.object().set("/data", data)), List.of());

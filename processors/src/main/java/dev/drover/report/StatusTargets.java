@@ -27,14 +27,9 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
         if (candidate == null) {
             return new StatusTargets(MatchingPolicies.NONE, StatusReturnMode.NEVER, Set.of(), true);
         }
-        MatchingPolicies all = placements.selections().of(object.key());
-        /** Leaves out each invalid policy, unless it has requested this object's status before. */
-        MatchingPolicies requesters = withoutInvalidPolicies(
-                hub,
-                placements,
-                copies,
-                object,
-                all.where(policy -> policy.statusWish(candidate) != StatusReturnMode.NEVER));
+        MatchingPolicies matches = placements.selections().of(object.key());
+        MatchingPolicies all = matches.where(policy -> policy.statusWish(candidate) != StatusReturnMode.NEVER);
+        MatchingPolicies requesters = withoutInvalidPolicies(hub, placements, copies, object, all);
         StatusReturnMode mode = StatusReturnMode.NEVER;
         for (Policy policy : requesters.matching()) {
             mode = mode.or(policy.statusWish(candidate));

@@ -44,7 +44,7 @@ public final class ObservedVersionsTracker {
         final Set<String> edges = new HashSet<>();
         long publishedAt;
 
-        /** The digest of the EdgeClusters for which the choice was last found to stand. Null until it has been. */
+        /** The EdgeClusters' digest when the chosen edges were last verified. Null before the first time. */
         @Nullable
         String checkedEdges;
     }

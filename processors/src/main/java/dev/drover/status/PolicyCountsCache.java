@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -129,17 +130,13 @@ public final class PolicyCountsCache {
      * Adds a cycle of policies, a mistyped kind, the kinds that the hub cannot list, and unwanted copies that remain.
      */
     private void addPolicyProblems(Policy policy, PlacementDecision decision, PolicyCounts counts) {
-        Stream.of(
-                        PolicyDependencyGraph.cycle(policy, hub.policies())
-                                .map(cycle -> new Problem(ProblemReason.HELD, cycle)),
-                        policy.warning(hub.servedKinds())
-                                .map(warning -> new Problem(ProblemReason.KIND_MISSING, warning)),
-                        policy.causeOfDoubt())
-                .flatMap(Optional::stream)
-                .forEach(problem -> decision.edges().stream()
-                        .findFirst()
-                        .ifPresent(edge -> counts.addProblem(
-                                new ProblemEntry(edge, policy.key().toString(), problem))));
+        Optional<String> firstEdge = decision.edges().stream().findFirst();
+        Consumer<Problem> add = problem -> firstEdge.ifPresent(
+                edge -> counts.addProblem(new ProblemEntry(edge, policy.key().toString(), problem)));
+        PolicyDependencyGraph.cycle(policy, hub.policies())
+                .ifPresent(cycle -> add.accept(new Problem(ProblemReason.HELD, cycle)));
+        policy.warning(hub.servedKinds()).ifPresent(text -> add.accept(new Problem(ProblemReason.KIND_MISSING, text)));
+        policy.causeOfDoubt().ifPresent(add);
         Map<Kind, Problem> unlisted = reports.unlistedKinds(policy);
         for (String edge : decision.edges()) {
             unlisted.forEach((kind, problem) -> counts.addBlocker(new ProblemEntry(edge, kind.name(), problem)));

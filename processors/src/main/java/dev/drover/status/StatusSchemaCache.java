@@ -28,14 +28,13 @@ final class StatusSchemaCache {
             return StatusSchema.NONE;
         }
         String version = resource.preferredVersion();
+        String revision = definition.revision();
         Entry entry = entries.get(kind);
         if (entry == null
-                || !entry.revision().equals(definition.revision())
+                || !entry.revision().equals(revision)
                 || !entry.version().equals(version)) {
             entry = new Entry(
-                    definition.revision(),
-                    version,
-                    StatusSchema.of(definition.content().tree(), version));
+                    revision, version, StatusSchema.of(definition.content().tree(), version));
             entries.put(kind, entry);
         }
         return entry.schema();

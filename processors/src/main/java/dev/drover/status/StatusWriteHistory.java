@@ -72,12 +72,8 @@ final class StatusWriteHistory {
             if (result.verdict() == StatusWriter.Verdict.INVALID) {
                 hashes.add(hash);
             }
-            refused.put(
-                    key,
-                    new Refused(
-                            hashes,
-                            new Problem(
-                                    ProblemReason.REJECTED, "the hub did not take its status: " + result.detail())));
+            String message = "the hub did not take its status: " + result.detail();
+            refused.put(key, new Refused(hashes, new Problem(ProblemReason.REJECTED, message)));
         }
     }
 

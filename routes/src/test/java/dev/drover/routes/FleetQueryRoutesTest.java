@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** What the fleet page is told, by one surveyor throughout, which must not hold on to an old count. */
+/** The answers to the fleet page's queries, from a single service throughout, which must not keep an old count. */
 class FleetQueryRoutesTest extends RouteTestBase {
     private static final ObjectKey KEY = MemoryHub.key(POLICY);
 

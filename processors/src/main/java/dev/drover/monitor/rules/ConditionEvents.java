@@ -64,18 +64,14 @@ public final class ConditionEvents {
     }
 
     private static CanonicalJson event(HubObject object, JsonNode condition, Instant now) {
+        String state = condition.path("type").asText() + " is "
+                + condition.path("status").asText();
         ObjectNode event = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "Event")
                 .put("type", isWarning(condition) ? "Warning" : "Normal")
                 .put("reason", condition.path("reason").asText())
-                .put(
-                        "message",
-                        "%s is %s: %s"
-                                .formatted(
-                                        condition.path("type").asText(),
-                                        condition.path("status").asText(),
-                                        condition.path("message").asText()))
+                .put("message", state + ": " + condition.path("message").asText())
                 .put("count", 1)
                 .put("firstTimestamp", Conditions.timestamp(now))
                 .put("lastTimestamp", Conditions.timestamp(now))

@@ -50,12 +50,9 @@ public record StoredStatusVerifier(
                         .filter(state -> edgesWith(state).anyMatch(edge -> !tolerated.contains(edge)))
                         .findFirst();
         boolean saysReady = stored.stream().anyMatch(each -> each.type().equals(READY) && each.isTrue());
+        String message = "not every copy is known to be ready, though the status on the hub still says so";
         return saysReady && worst.isPresent()
-                ? List.of(new FleetSnapshot.Condition(
-                        READY,
-                        false,
-                        worst.get(),
-                        "not every copy is known to be ready, though the status on the hub still says so"))
+                ? List.of(new FleetSnapshot.Condition(READY, false, worst.get(), message))
                 : stored;
     }
 

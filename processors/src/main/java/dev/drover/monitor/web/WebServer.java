@@ -89,13 +89,10 @@ public final class WebServer implements AutoCloseable {
                 send(request, why.isEmpty() ? 200 : 503, JSON, health(why));
             }
             case "/metrics" -> send(request, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.get());
-            default ->
-                send(
-                        request,
-                        404,
-                        "text/plain",
-                        "Drover serves " + (page.isPresent() ? "its page at /, and " : "")
-                                + "/healthz, /readyz and /metrics.\n");
+            default -> {
+                String pagePath = page.isPresent() ? "its page at /, and " : "";
+                send(request, 404, "text/plain", "Drover serves " + pagePath + "/healthz, /readyz and /metrics.\n");
+            }
         }
     }
 

@@ -51,14 +51,14 @@ public final class Conditions {
 
     /** A condition as one line: {@code Ready is False: Reason: message}. */
     public static String describe(JsonNode condition) {
-        String state = condition.path("type").asText() + " is "
-                + condition.path("status").asText();
-        return Stream.of(
-                        state,
-                        condition.path("reason").asText(),
-                        condition.path("message").asText())
+        String state = text(condition, "type") + " is " + text(condition, "status");
+        return Stream.of(state, text(condition, "reason"), text(condition, "message"))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(": "));
+    }
+
+    private static String text(JsonNode condition, String field) {
+        return condition.path(field).asText();
     }
 
     /** Sets {@code lastTransitionTime}. An unchanged condition keeps its stored time, so that it causes no write. */

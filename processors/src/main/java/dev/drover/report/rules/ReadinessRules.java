@@ -21,14 +21,12 @@ public final class ReadinessRules {
 
     /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
     public static ObservedCopy.Condition expectingConditions(ObservedCopy.Condition condition) {
-        return condition.waitsFor() == null
-                        && condition.status().tree().path("conditions").isEmpty()
-                ? new ObservedCopy.Condition(
-                        condition.status(),
-                        condition.replicas(),
-                        condition.isObserved(),
-                        "it reports no conditions yet")
-                : condition;
+        if (condition.waitsFor() != null
+                || !condition.status().tree().path("conditions").isEmpty()) {
+            return condition;
+        }
+        return new ObservedCopy.Condition(
+                condition.status(), condition.replicas(), condition.isObserved(), "it reports no conditions yet");
     }
 
     /** Whether a hub object's status says that it is ready, whichever generation that status describes. */
@@ -57,11 +55,8 @@ public final class ReadinessRules {
         Optional<String> waitsFor = isObserved
                 ? whyNotReady(kind, object, delayedClasses)
                 : Optional.of("its controller has not yet seen this version");
-        return new ObservedCopy.Condition(
-                CanonicalJson.of(status),
-                object.path("spec").path("replicas").asLong(),
-                isObserved,
-                waitsFor.orElse(null));
+        long replicas = object.path("spec").path("replicas").asLong();
+        return new ObservedCopy.Condition(CanonicalJson.of(status), replicas, isObserved, waitsFor.orElse(null));
     }
 
     private static Optional<String> whyNotReady(Kind kind, JsonNode object, Set<String> delayedClasses) {

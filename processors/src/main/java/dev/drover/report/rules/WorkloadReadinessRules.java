@@ -55,11 +55,8 @@ public final class WorkloadReadinessRules {
     private static Optional<String> statefulSet(JsonNode status, long replicas, JsonNode strategy) {
         return lacks(status, "readyReplicas", replicas, "ready").or(() -> {
             if (strategy.has("rollingUpdate")) {
-                return lacks(
-                        status,
-                        "updatedReplicas",
-                        replicas - strategy.at("/rollingUpdate/partition").asLong(),
-                        "updated");
+                long partition = strategy.at("/rollingUpdate/partition").asLong();
+                return lacks(status, "updatedReplicas", replicas - partition, "updated");
             }
             boolean isDone =
                     isOnDelete(strategy) || status.path("updateRevision").equals(status.path("currentRevision"));

@@ -90,7 +90,7 @@ final class ConditionAggregator {
         // An edge's own False comes first, since tools read its reason.
         ParsedReport weakest = first(targets, type, "False")
                 .or(() -> targets.stream()
-                        .filter(target -> !Conditions.isTrue(Conditions.find(target.status(), type)))
+                        .filter(target -> !Conditions.isTrue(target.condition(type)))
                         .findFirst())
                 .orElse(targets.get(0));
         return has(weakest, type) ? quoted(weakest, type) : unreported(type, weakest);
@@ -107,15 +107,13 @@ final class ConditionAggregator {
     }
 
     private static boolean has(ParsedReport target, String type) {
-        return Conditions.find(target.status(), type).isObject();
+        return target.condition(type).isObject();
     }
 
     private static Optional<ParsedReport> first(List<ParsedReport> targets, String type, String status) {
         return targets.stream()
-                .filter(target -> Conditions.find(target.status(), type)
-                        .path("status")
-                        .asText()
-                        .equals(status))
+                .filter(target ->
+                        status.equals(target.condition(type).path("status").asText()))
                 .findFirst();
     }
 
@@ -123,7 +121,7 @@ final class ConditionAggregator {
      * An edge's condition, with the edge's name in its message. Heartbeats are left out, as each would cost a write.
      */
     private static ObjectNode quoted(ParsedReport target, String type) {
-        ObjectNode condition = Conditions.find(target.status(), type).deepCopy();
+        ObjectNode condition = target.condition(type).deepCopy();
         condition.remove(List.of("lastHeartbeatTime", "lastProbeTime"));
         String message = condition.path("message").asText();
         return condition.put(

@@ -99,13 +99,10 @@ public record EdgeClusterStatus(
     /** Only the edge's copies can show that the hub is no longer behind. */
     private ObjectNode hubBehind(JsonNode previous) {
         boolean wasBehind = Conditions.isTrue(Conditions.find(previous, "HubBehind"));
+        String message = "the edge has changes that the hub no longer knows of, and is left as it is;"
+                + " bring the hub up to date, then run `drover release`";
         return safeguards.isHubBehind() || (wasBehind && !health.is(EdgeHealth.State.READY))
-                ? Conditions.of(
-                        "HubBehind",
-                        true,
-                        "HubRestored",
-                        "the edge has changes that the hub no longer knows of, and is left as it is;"
-                                + " bring the hub up to date, then run `drover release`")
+                ? Conditions.of("HubBehind", true, "HubRestored", message)
                 : Conditions.of("HubBehind", false, "NotBehind", "no copy here is newer than the hub");
     }
 
@@ -114,12 +111,10 @@ public record EdgeClusterStatus(
                 ? "its ledger has yet to be removed"
                         + (health.is(EdgeHealth.State.READY) ? "" : ": " + health.message())
                 : drained.path("message").asText();
-        return Optional.of(
-                        safeguards.hasLeft()
-                                ? Conditions.of(
-                                        "Unjoined", true, "Unjoined", "Drover has no copy and no ledger on the edge")
-                                : Conditions.of("Unjoined", false, "Leaving", cause))
-                .filter(condition -> edge.isLeaving());
+        ObjectNode condition = safeguards.hasLeft()
+                ? Conditions.of("Unjoined", true, "Unjoined", "Drover has no copy and no ledger on the edge")
+                : Conditions.of("Unjoined", false, "Leaving", cause);
+        return edge.isLeaving() ? Optional.of(condition) : Optional.empty();
     }
 
     private ObjectNode drained(boolean wasDrained) {

@@ -41,14 +41,10 @@ final class JobStatusAggregator {
         start.ifPresent(time -> status.put("startTime", time));
 
         JsonNode aggregated = Json.object().set("conditions", ConditionAggregator.aggregate(targets, previous, now));
+        String began = start.orElse(Conditions.timestamp(now));
         if (has(aggregated, "Failed")) {
-            end(
-                    status,
-                    "FailureTarget",
-                    Conditions.find(aggregated, "Failed"),
-                    start.orElse(Conditions.timestamp(now)));
+            end(status, "FailureTarget", Conditions.find(aggregated, "Failed"), began);
         } else if (has(aggregated, "Complete")) {
-            String began = start.orElse(Conditions.timestamp(now));
             end(status, "SuccessCriteriaMet", Conditions.find(aggregated, "Complete"), began);
             Stream.concat(Stream.of(began), times(targets, "completionTime"))
                     .max(Comparator.naturalOrder())

@@ -1,8 +1,10 @@
 package dev.drover.status.rules;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.copy.CopyReport;
+import dev.drover.report.rules.Conditions;
 import java.util.Comparator;
 import java.util.List;
 
@@ -27,6 +29,10 @@ record ParsedReport(CopyReport report, ObjectNode status, ObjectNode lastStatus)
     private static ParsedReport of(CopyReport report) {
         ObjectNode last = report.condition().status().tree();
         return new ParsedReport(report, report.isCurrent() ? last : Json.object(), last);
+    }
+
+    JsonNode condition(String type) {
+        return Conditions.find(status, type);
     }
 
     long count(String counter) {

@@ -15,7 +15,6 @@ import dev.drover.report.rules.ObservedGenerations;
 import dev.drover.report.rules.ReadinessRules;
 import dev.drover.report.rules.WorkloadReadinessRules;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -85,7 +84,7 @@ public final class StatusAggregator {
         if (isCustom) {
             return List.of(CanonicalJson.EMPTY);
         }
-        return kind.equals(Kind.JOB) // Its end cannot be taken back.
+        return kind.equals(Kind.JOB) // A finished Job must stay finished.
                 ? candidates
                 : candidates.stream()
                         .map(status -> CanonicalJson.of(status.tree().without("conditions")))
@@ -105,17 +104,16 @@ public final class StatusAggregator {
         if (isCounted && kind.equals("DaemonSet.apps")) {
             return List.of(withConditions(conditions, WorkloadStatusAggregator.daemonSet(targets)));
         }
-        List<ObjectNode> statuses = new ArrayList<>();
-        statuses.add(
-                areAllCurrent && targets.size() == 1
-                        ? targets.get(0).status().deepCopy()
-                        : withConditions(
-                                conditions,
-                                WorkloadStatusAggregator.summed(GenericStatusAggregator.aggregate(targets), targets)));
-        if (areAllCurrent) {
-            statuses.add(withConditions(conditions, targets.get(0).status().deepCopy()));
-        }
-        return statuses;
+        ObjectNode first = areAllCurrent && targets.size() == 1
+                ? targets.get(0).status().deepCopy()
+                : withConditions(
+                        conditions,
+                        WorkloadStatusAggregator.summed(GenericStatusAggregator.aggregate(targets), targets));
+        return areAllCurrent
+                ? List.of(
+                        first,
+                        withConditions(conditions, targets.get(0).status().deepCopy()))
+                : List.of(first);
     }
 
     static boolean areAllCurrent(List<ParsedReport> targets) {

@@ -51,12 +51,8 @@ public record StatusSchema(CanonicalJson schema) {
     }
 
     boolean declaresInteger(String field) {
-        return schema.tree()
-                .path("properties")
-                .path(field)
-                .path("type")
-                .asText()
-                .equals("integer");
+        JsonNode type = schema.tree().path("properties").path(field).path("type");
+        return type.asText().equals("integer");
     }
 
     /** Whether the hub would store a condition of this type, with the usual fields or some of them. */

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What other tools make of each kind's aggregated status. */
+/** How kstatus and Argo CD judge each kind's aggregated status. */
 class ExternalHealthChecksTest {
     private static final String TWO = "{replicas: 2}";
     private static final String NONE = "{replicas: 0}";
