@@ -1,9 +1,9 @@
-# The edge's side of pull mode: mailbox -> orders -> deliver -> (edge) -> observe -> reports.
-# `drover agent` loads this file with deliver.yaml, observe.yaml and probe.yaml, and gives them the endpoints that the
-# hub's other files would.
+# The edge's side of pull mode: mailbox -> desired state -> deliver -> (edge) -> observe -> reports.
+# The watches of the mailbox on the hub feed it. `drover agent` loads it with the files that `agent.routes` lists, and
+# it gives those the endpoints that the hub's other files would. The beans are in dev.drover.pull.agent.
 
 - route:
-    id: drover-agent-news
+    id: drover-agent-mailbox-changed
     from:
       uri: mailbox:news
       steps:
@@ -19,7 +19,7 @@
             method: {ref: agent, method: edge}
         - choice:
             when:
-              - method: {ref: agent, method: reachesEdge}
+              - method: {ref: acceptor, method: isEdgeReady}
                 steps:
                   - to: direct:drover-accept-mailbox
             otherwise:
@@ -28,7 +28,7 @@
         - to: work:reports?key=own&after=100ms
         - to: work:lease?key=own&after=100ms
 
-# A whole mailbox is kept on the edge and then obeyed. Until there is another, the last one stays in force,
+# A complete mailbox is stored on the edge and then applied. The last one stays in force until there is another,
 # unless the hub refuses the agent's credentials, or the ledger says that push has taken the edge over.
 - route:
     id: drover-accept-mailbox
@@ -37,21 +37,21 @@
       steps:
         - doTry:
             steps:
-              - bean: {ref: agent, method: recall}
-              - bean: {ref: agent, method: standDown}
-              - bean: {ref: agent, method: choose}
+              - bean: {ref: acceptor, method: loadStored}
+              - bean: {ref: acceptor, method: stopIfDismissedOrRefused}
+              - bean: {ref: agent, method: chooseMailbox}
               - filter:
                   simple: "${body} != null"
                   steps:
-                    - bean: {ref: agent, method: keep}
+                    - bean: {ref: acceptor, method: store}
                     - split:
-                        method: {ref: agent, method: obey}
+                        method: {ref: acceptor, method: apply}
                         steps:
                           - to: work:copies
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
-                  - bean: {ref: agent, method: fail}
+                  - bean: {ref: agent, method: recordStoreFailure}
                   - to: work:mailbox?key=own&backoff=true
 
 - route:
@@ -59,10 +59,10 @@
     from:
       uri: work:copies?concurrency={{drover.edge.concurrency}}&edgeLimits=true
       steps:
-        - bean: {ref: agent, method: order}
+        - bean: {ref: agent, method: lookUpDesiredState}
         - to: direct:drover-deliver
 
-# The hub raised its counter before it wrote the index, and the copies carry the index's.
+# The hub raised its counter before it wrote the index, and the copies carry the index's value.
 - route:
     id: drover-raise-counter
     from:
@@ -89,7 +89,7 @@
             method: {ref: edges, method: nextProbeDelay}
         - to: direct:drover-finish-probe
         - filter:
-            method: {ref: agent, method: reachesEdge}
+            method: {ref: acceptor, method: isEdgeReady}
             steps:
               - to: work:mailbox?key=own
         - to: work:lease?key=own&after=100ms
@@ -125,12 +125,12 @@
       uri: direct:drover-batch-status
       steps:
         - setBody: {header: DroverCopy}
-        # Most are ready before anyone need look at their pods.
+        # Most copies become ready before their pods need a diagnosis.
         - filter:
             method: {ref: pods, method: startTracking}
             steps:
               - to: work:pods?after=2s
-        - bean: {ref: agent, method: touch}
+        - bean: {ref: agent, method: recordChange}
         - to: work:reports?key=own&after=100ms
 
 - route:
@@ -157,7 +157,7 @@
         - setHeader:
             name: DroverEdge
             method: {ref: agent, method: edge}
-        - bean: {ref: agent, method: reports}
+        - bean: {ref: agent, method: planReports}
         - filter:
             simple: "${header.DroverDelay} != null"
             steps:
@@ -166,11 +166,11 @@
             simple: "${body}"
             steps:
               - to: mailbox:write
-              - bean: {ref: agent, method: reported}
+              - bean: {ref: agent, method: recordReport}
               - to: work:reports?key=own&after=500ms
         - to: work:lease?key=own
 
-# Keeps the watches of the mailbox, and renews the Lease: at the hub's pace, and sooner when it has news.
+# Keeps the mailbox's watches running, and renews the Lease: at the hub's interval, and sooner when its payload changes.
 - route:
     id: drover-agent-lease
     from:
@@ -179,7 +179,7 @@
         - setHeader:
             name: DroverEdge
             method: {ref: agent, method: edge}
-        - bean: {ref: agent, method: renewal}
+        - bean: {ref: agent, method: planRenewal}
         - filter:
             simple: "${header.DroverDelay} != null"
             steps:
@@ -188,9 +188,9 @@
             simple: "${body}"
             steps:
               - to: mailbox:write
-              - bean: {ref: agent, method: renewed}
+              - bean: {ref: agent, method: recordRenewal}
               - to: work:lease?key=own
         - split:
-            method: {ref: agent, method: news}
+            method: {ref: hubConnection, method: logLines}
             steps:
               - log: {logName: dev.drover.agent, message: "${body}"}

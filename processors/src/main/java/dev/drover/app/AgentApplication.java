@@ -2,16 +2,36 @@ package dev.drover.app;
 
 import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.MailboxComponent;
+import dev.drover.core.Ticker;
 import dev.drover.edge.EdgeBean;
 import dev.drover.edge.EdgeLedgerBean;
 import dev.drover.edge.EdgeNamespaceBean;
+import dev.drover.edge.EdgeReconciler;
+import dev.drover.edge.EdgeReconcilers;
 import dev.drover.pull.agent.AgentBean;
-import dev.drover.pull.agent.AgentComponents;
+import dev.drover.pull.agent.AgentClients;
+import dev.drover.pull.agent.AgentDesiredState;
+import dev.drover.pull.agent.AgentHubConnection;
+import dev.drover.pull.agent.AgentMailbox;
+import dev.drover.pull.agent.AgentPodDiagnoser;
+import dev.drover.pull.agent.AgentStatusBuilder;
+import dev.drover.pull.agent.HeartbeatBuilder;
+import dev.drover.pull.agent.MailboxAcceptor;
+import dev.drover.pull.agent.MailboxHubFacts;
+import dev.drover.pull.agent.OfflineMailboxStore;
+import dev.drover.pull.agent.WorkStatusReporter;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxWatches;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.push.PushPodReader;
 import dev.drover.push.PushWriter;
 import dev.drover.settings.Settings;
-import dev.drover.state.Store;
+import dev.drover.spi.DialectSet;
+import dev.drover.state.EdgeStateQueries;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import org.apache.camel.CamelContext;
@@ -20,73 +40,141 @@ import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
 import org.apache.camel.spi.Registry;
 
-/** An agent's routes, running on camel-main: {@code agent.yaml}, and the hub side's own that deliver and observe. */
+/** Constructs an agent for one hub id, and runs agent.yaml with the delivery routes that it shares with the hub. */
 public final class AgentApplication implements AutoCloseable {
-    private final Main main = new Main();
-    private final AgentComponents agent;
+    /** Stands for the hub's id until there is an index. Nothing is written under it. */
+    private static final String NO_HUB = "none";
 
-    /** Starts the routes, and takes the agent over. */
-    public AgentApplication(AgentComponents agent, Settings settings, MeterRegistry meters) {
-        this.agent = agent;
+    private final Main main = new Main();
+    private final AgentClients clients;
+    private final Duration unreachableAfter;
+    private final DeliveryWiring caches;
+    private final AgentMailbox mailbox;
+    private final AgentDesiredState desiredState;
+    private final MailboxAcceptor acceptor;
+    private final EdgeReconcilers reconcilers;
+
+    /** Starts the routes for an index, or without any writes if there is none yet. It takes the clients over. */
+    public AgentApplication(
+            AgentClients clients, Optional<MailboxIndex> index, Settings settings, MeterRegistry meters) {
+        Ticker ticker = System::nanoTime;
+        String edge = clients.edge();
+        String hubId = index.map(MailboxIndex::hub).orElse(NO_HUB);
+        MailboxCache cache = new MailboxCache(ticker, any -> false);
+        this.clients = clients;
+        this.unreachableAfter =
+                index.map(first -> first.hubInfo().unreachableAfter()).orElse(settings.unreachableAfter());
+        this.caches = new DeliveryWiring(hubId, index.isEmpty(), new DialectSet(List.of()), ticker);
+        this.mailbox =
+                new AgentMailbox(edge, hubId, index, cache, MailboxWatches.ofOne(clients.hub(), ticker, cache, edge));
+        this.desiredState = new AgentDesiredState(
+                caches.hubCache(),
+                caches.copies(),
+                caches.edgeStates(),
+                caches.restoreGuard(),
+                caches.writeFreeze(),
+                ticker,
+                edge);
+        OfflineMailboxStore offlineStore = new OfflineMailboxStore(clients.server(), edge);
+        this.acceptor = new MailboxAcceptor(
+                mailbox, desiredState, offlineStore, caches.edgeStates(), caches.restoreGuard(), ticker);
+        this.reconcilers = caches.newEdgeReconcilers(
+                new MailboxHubFacts(acceptor, desiredState, ticker.nanos()),
+                clients.factory(),
+                Map.of(),
+                unreachableAfter);
+        reconcilers.open(edge).connection().useClient(clients.server());
+
         Properties properties = settings.all();
         properties.setProperty("camel.main.routes-include-pattern", properties.getProperty("agent.routes"));
         main.setInitialProperties(properties);
         main.addMainListener(new MainListenerSupport() {
             @Override
             public void beforeInitialize(BaseMainSupport support) {
-                install(support.getCamelContext(), agent, meters);
+                installDelivery(support.getCamelContext(), meters);
+                installAgent(support.getCamelContext());
             }
         });
         try {
             main.start();
         } catch (RuntimeException e) {
-            HubApplication.stop(main, agent::close);
+            close();
             throw e;
         }
     }
 
-    private static void install(CamelContext context, AgentComponents agent, MeterRegistry meters) {
-        Store store = agent.store();
-        PushWriter edge = new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), agent.links());
-        BeanRegistrar.installDelivery(context, store, edge, meters, new ApplyComponent(edge));
-        context.addComponent(
-                "mailbox",
-                new MailboxComponent(
-                        store.ticker(),
-                        agent.mailboxes().changes(),
-                        agent.station().hub()::send));
+    private void installDelivery(CamelContext context, MeterRegistry meters) {
+        PushWriter writer = new PushWriter(caches.hubCache(), caches.edgeStates(), caches.restoreGuard(), reconcilers);
+        BeanRegistrar.installDelivery(context, caches, writer, meters, new ApplyComponent(writer));
         Registry beans = context.getRegistry();
-        beans.bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), agent.links()));
+        beans.bind("edges", new EdgeBean(caches.hubCache(), caches.edgeStates(), reconcilers));
         beans.bind(
                 "edgeLedger",
                 new EdgeLedgerBean(
-                        store.hubCache(),
-                        store.placements(),
-                        store.copies(),
-                        store.edgeStates(),
-                        store.writeFreeze(),
-                        agent.links()));
+                        caches.hubCache(),
+                        caches.placements(),
+                        caches.copies(),
+                        caches.edgeStates(),
+                        caches.writeFreeze(),
+                        reconcilers));
         beans.bind(
                 "edgeNamespaces",
                 new EdgeNamespaceBean(
-                        store.hubCache(), store.copies(), store.edgeStates(), store.writeFreeze(), agent.links()));
-        beans.bind("agent", new AgentBean(agent, Clock.systemUTC()));
-        beans.bind("pods", agent.pods());
+                        caches.hubCache(), caches.copies(), caches.edgeStates(), caches.writeFreeze(), reconcilers));
     }
 
-    /** Why the agent cannot do its work now, if it cannot. A hub that is away is no reason. */
+    private void installAgent(CamelContext context) {
+        Ticker ticker = caches.ticker();
+        EdgeStateQueries edgeStates = caches.edgeStates();
+        AgentPodDiagnoser pods = new AgentPodDiagnoser(caches.copies(), new PushPodReader(edgeStates, reconcilers));
+        AgentStatusBuilder statuses =
+                new AgentStatusBuilder(caches.copies(), caches.jobRuns(), ticker, clients.edge(), desiredState, pods);
+        WorkStatusReporter reporter = new WorkStatusReporter(mailbox, desiredState, statuses, edgeStates, ticker);
+        EdgeReconciler edge = reconcilers.open(clients.edge());
+        HeartbeatBuilder heartbeats = new HeartbeatBuilder(
+                clients.version(), mailbox, edgeStates, edge, desiredState, acceptor, statuses, reporter);
+        AgentHubConnection hubConnection =
+                new AgentHubConnection(mailbox, unreachableAfter, ticker, heartbeats, acceptor);
+        context.addComponent(
+                "mailbox", new MailboxComponent(ticker, mailbox.cache().changes(), clients.hub()::send));
+        Registry beans = context.getRegistry();
+        beans.bind("agent", new AgentBean(mailbox, acceptor, desiredState, reporter, hubConnection));
+        beans.bind("acceptor", acceptor);
+        beans.bind("hubConnection", hubConnection);
+        beans.bind("pods", pods);
+    }
+
+    public CamelContext camelContext() {
+        return main.getCamelContext();
+    }
+
+    /** The index to start the next agent for. */
+    public Optional<MailboxIndex> latestIndex() {
+        return acceptor.latestIndex();
+    }
+
+    /** Whether the agent must restart, since the latest index has another hub id or another Lease duration. */
+    public boolean isSuperseded() {
+        return latestIndex()
+                .filter(index -> mailbox.firstIndex().isEmpty()
+                        || !index.hub().equals(mailbox.hubId())
+                        || !index.hubInfo().unreachableAfter().equals(unreachableAfter))
+                .isPresent();
+    }
+
+    /** Why the agent cannot do its work now, if it cannot. An unreachable hub is no reason. */
     public Optional<String> obstacle() {
-        return agent.receiver().isEdgeReady()
+        return acceptor.isEdgeReady()
                 ? Optional.empty()
-                : Optional.of(agent.store()
-                        .edgeStates()
-                        .get(agent.station().edge())
-                        .health()
-                        .message());
+                : Optional.of(caches.edgeStates().get(clients.edge()).health().message());
     }
 
     @Override
     public void close() {
-        HubApplication.stop(main, agent::close);
+        HubApplication.stop(main, () -> {
+            mailbox.watches().close();
+            reconcilers.close();
+            clients.hub().close();
+        });
     }
 }

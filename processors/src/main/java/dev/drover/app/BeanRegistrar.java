@@ -177,7 +177,7 @@ public record BeanRegistrar(
 
     /** What {@code deliver.yaml} and {@code observe.yaml} name, which is all that an agent has of the engine. */
     static void installDelivery(
-            CamelContext context, Store store, EdgeWriter edges, MeterRegistry meters, ApplyComponent apply) {
+            CamelContext context, DeliveryWiring store, EdgeWriter edges, MeterRegistry meters, ApplyComponent apply) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent(

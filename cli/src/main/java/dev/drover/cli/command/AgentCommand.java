@@ -9,7 +9,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.kube.config.HubKubeconfig;
 import dev.drover.kube.http.KubeClientFactory;
-import dev.drover.pull.agent.AgentComponents;
+import dev.drover.pull.agent.AgentClients;
 import dev.drover.settings.Settings;
 import io.fabric8.kubernetes.client.Config;
 import java.nio.file.Path;
@@ -80,10 +80,10 @@ public final class AgentCommand extends HubCommand implements Runnable {
         }
         try (KubeClientFactory clients = new KubeClientFactory();
                 DaemonRuntime daemon = new DaemonRuntime(clients.vertx(), settings)) {
-            AgentComponents.Station station = new AgentComponents.Station(
+            AgentClients agentClients = new AgentClients(
                     edge, LauncherInfo.version(), clients, clients.connect(hub), clients.connect(edgeConfig));
             AgentSupervisor supervisor = new AgentSupervisor(options, settings, daemon);
-            supervisor.run(station, daemon.listen(supervisor::notReadyReason, Optional.empty()));
+            supervisor.run(agentClients, daemon.listen(supervisor::notReadyReason, Optional.empty()));
         }
     }
 }

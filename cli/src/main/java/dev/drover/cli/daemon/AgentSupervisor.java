@@ -7,7 +7,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
-import dev.drover.pull.agent.AgentComponents;
+import dev.drover.pull.agent.AgentClients;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.settings.Settings;
 import java.io.IOException;
@@ -46,37 +46,36 @@ public final class AgentSupervisor {
     }
 
     /** Returns when the process is told to stop. */
-    public void run(AgentComponents.Station first, int port) {
+    public void run(AgentClients first, int port) {
         lastHash = kubeconfigHash();
-        AgentComponents.Station station = first;
-        Optional<MailboxIndex> index = AgentComponents.findIndex(station);
+        AgentClients clients = first;
+        Optional<MailboxIndex> index = clients.findIndex();
         LOG.info(
                 "Serving {} from {}; /healthz, /readyz and /metrics are at http://{}:{}/",
-                station.edge(),
-                station.hub().address(),
+                clients.edge(),
+                clients.hub().address(),
                 settings.httpHost(),
                 port);
         while (!daemon.isStopping()) {
             daemon.resetMeters();
-            AgentComponents agent = new AgentComponents(station, index, settings.unreachableAfter(), System::nanoTime);
-            try (AgentApplication running = new AgentApplication(agent, settings, daemon.meters())) {
+
+            try (AgentApplication running = new AgentApplication(clients, index, settings, daemon.meters())) {
                 application = running;
-                station = awaitChange(agent).orElse(station);
-                index = agent.receiver().latestIndex();
+                clients = awaitChange(running, clients).orElse(clients);
+                index = running.latestIndex();
                 application = null;
             }
         }
     }
 
     /** Waits for a reason to restart, and returns the clients to go on with. Empty if the process is stopping. */
-    private Optional<AgentComponents.Station> awaitChange(AgentComponents agent) {
-        AgentComponents.Station station = agent.station();
+    private Optional<AgentClients> awaitChange(AgentApplication agent, AgentClients clients) {
         while (!daemon.isStopping()) {
-            Optional<KubeClient> hub = withNewCredentials(station.clients());
+            Optional<KubeClient> hub = withNewCredentials(clients.factory());
             if (hub.isPresent() || agent.isSuperseded()) {
                 LOG.info("Starting afresh {}", hub.isPresent() ? "with new credentials" : "for the mailbox's index");
                 return Optional.of(
-                        station.anew(hub.orElseGet(() -> station.clients().connect(station.hub()))));
+                        clients.reconnect(hub.orElseGet(() -> clients.factory().connect(clients.hub()))));
             }
             daemon.sleep(POLL_INTERVAL);
         }

@@ -35,7 +35,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The consignment that an agent obeys, as an order for each copy. What it does not name stays as it is. */
+/**
+ * The desired state of each copy on an agent's edge, from the mailbox that the agent applies. A copy that the mailbox
+ * does not name stays as it is. Only the queue {@code mailbox} replaces the state, and any thread may read it.
+ */
 public final class AgentDesiredState {
     private static final DesiredState KEEP = new DesiredState.Keep(null);
 
@@ -54,7 +57,7 @@ public final class AgentDesiredState {
     private final String edge;
     private volatile @Nullable Applied applied;
 
-    AgentDesiredState(
+    public AgentDesiredState(
             HubCache hub,
             CopyIndex copies,
             EdgeStateQueries edgeStates,
@@ -73,7 +76,7 @@ public final class AgentDesiredState {
         hub.setListing(Kind.EDGE, CacheSyncState.COMPLETE);
     }
 
-    /** The queue and the ledger read an edge's limits and its leaving from an EdgeCluster. */
+    /** The work queue and the ledger read an edge's limits and its unjoin request from an EdgeCluster. */
     private void putEdgeCluster(EdgeClusterSpec.Limits limits, boolean isLeaving) {
         ObjectNode object = Json.object()
                 .put("apiVersion", Kind.EDGE.apiVersion("v1alpha1"))
@@ -98,7 +101,7 @@ public final class AgentDesiredState {
         return now != null && ticker.hasPassed(span, now.since());
     }
 
-    /** Puts a consignment into force, and returns the copies whose orders that changes, Namespaces and CRDs first. */
+    /** Returns the copies whose desired state changes, Namespaces and CRDs first. */
     List<CopyKey> apply(MailboxSnapshot next) {
         Applied before = applied;
         Map<ObjectKey, WorkManifest> manifests = new HashMap<>();
@@ -128,7 +131,7 @@ public final class AgentDesiredState {
         applied = null;
     }
 
-    /** A hold has no cause here: the hub's side knows it, and words the problem. */
+    /** A hold has no cause here, since the hub's side knows the cause and reports it. */
     private Map<ObjectKey, DesiredState> desiredStatesOf(
             MailboxSnapshot snapshot, Map<ObjectKey, WorkManifest> manifests) {
         Map<ObjectKey, DesiredState> desiredStates =
@@ -145,7 +148,7 @@ public final class AgentDesiredState {
         return desiredStates;
     }
 
-    /** For the record of a copy that has no letter. It is only ever held, and only its rule is written. */
+    /** For a copy that has a removal rule and no manifest. It is always held, and only its rule is written. */
     private DesiredState.Put placeholderPut(Kind kind) {
         return new DesiredState.Put(
                 CanonicalJson.EMPTY,
@@ -179,8 +182,8 @@ public final class AgentDesiredState {
                 put.isVerbatim());
     }
 
-    /** The order for a copy. It also records whether the copy is wanted, so that one that has gone is forgotten. */
-    public DesiredState reconcile(CopyKey key) {
+    /** Also records whether the copy is wanted, so that a copy that is gone is forgotten. */
+    DesiredState reconcile(CopyKey key) {
         DesiredState desired = of(key.object());
         boolean isWanted = manifest(key.object()).isPresent();
         copies.track(key);

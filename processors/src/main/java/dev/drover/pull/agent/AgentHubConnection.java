@@ -15,18 +15,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
-import java.util.function.Supplier;
 
-/** An agent's contact with the hub: its watches, and its Lease, which it renews only while they work. */
+/**
+ * The bean {@code hubConnection}: keeps an agent's watches of the hub running, and renews its Lease while they work.
+ * Only the single exchange of the queue {@code lease} calls it.
+ */
 public final class AgentHubConnection {
     private static final Duration SOON = Duration.ofMillis(250);
     private static final Duration MIN_CHANGE_INTERVAL = Duration.ofMillis(500);
 
-    private final AgentComponents.Post post;
+    private final AgentMailbox mailbox;
     private final Ticker ticker;
     private final MailboxWatches watches;
     private final HeartbeatBuilder heartbeatBuilder;
-    private final Supplier<Optional<String>> whyIdle;
+    private final MailboxAcceptor acceptor;
+    private final Duration unreachableAfter;
     private final ReconnectBackoff reconnectBackoff;
     private final Duration renewalInterval;
     private final String holder = UUID.randomUUID().toString();
@@ -36,22 +39,24 @@ public final class AgentHubConnection {
     private String state = "";
     private String logged = "";
 
-    AgentHubConnection(
-            AgentComponents.Post post,
-            MailboxWatches watches,
+    public AgentHubConnection(
+            AgentMailbox mailbox,
+            Duration unreachableAfter,
+            Ticker ticker,
             HeartbeatBuilder heartbeatBuilder,
-            Supplier<Optional<String>> whyIdle) {
-        this.post = post;
-        this.ticker = post.store().ticker();
-        this.watches = watches;
+            MailboxAcceptor acceptor) {
+        this.mailbox = mailbox;
+        this.ticker = ticker;
+        this.watches = mailbox.watches();
+        this.unreachableAfter = unreachableAfter;
         this.heartbeatBuilder = heartbeatBuilder;
-        this.whyIdle = whyIdle;
-        this.renewalInterval = MailboxIndex.renewalInterval(post.unreachableAfter());
+        this.acceptor = acceptor;
+        this.renewalInterval = MailboxIndex.renewalInterval(unreachableAfter);
         this.reconnectBackoff = new ReconnectBackoff(ticker, new Random(), renewalInterval);
     }
 
-    /** The renewal, if one is due. It also starts the watches, when it is time to. */
-    public MailboxWrite.Batch planRenewal(Instant now) {
+    /** Plans the renewal, if one is due. Also starts the watches, once the backoff has passed. */
+    MailboxWrite.Batch planRenewal(Instant now) {
         if (!watches.areRunning()) {
             if (isConnecting) {
                 recordFailure(watches.failure().map(ClientExceptions::describe).orElse("its watch has ended"));
@@ -73,12 +78,12 @@ public final class AgentHubConnection {
         if (left.isNegative() || left.isZero()) {
             lastSentAt = ticker.nanos();
             return MailboxWrite.Batch.of(
-                    List.of(new MailboxWrite.RenewLease(heartbeat, holder, post.unreachableAfter(), now)));
+                    List.of(new MailboxWrite.RenewLease(heartbeat, holder, unreachableAfter, now)));
         }
         return MailboxWrite.Batch.after(heartbeatBuilder.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
     }
 
-    /** The hub keeps every version of the Lease for minutes, so a large one is written less often. */
+    /** The hub keeps every version of the Lease for minutes, so a large Lease is written less often. */
     private Duration changeInterval(AgentHeartbeat heartbeat) {
         return Collections.min(List.of(
                 renewalInterval,
@@ -86,20 +91,20 @@ public final class AgentHubConnection {
                         2L * heartbeat.inventory().unlisted().size())));
     }
 
-    /** That one more edit has been carried out can go with the next renewal, unless the hub waits for that word. */
+    /** Mere progress to the next index can wait for the next renewal, unless the hub is waiting for it. */
     private boolean isUrgentChange(AgentHeartbeat before, AgentHeartbeat now) {
-        boolean isHubWaiting = post.mailbox()
+        boolean isHubWaiting = mailbox.observed()
                 .index()
                 .filter(index -> !index.removals().isEmpty() || index.works().isEmpty() || index.isBehind(now))
                 .isPresent();
         return isHubWaiting ? !before.equals(now) : !before.withoutProgress().equals(now.withoutProgress());
     }
 
-    public void recordResponse(MailboxWrite.RenewLease renew, ApiResponse response) {
+    void recordResponse(MailboxWrite.RenewLease renew, ApiResponse response) {
         if (response.isOk()) {
             lastSent = Optional.of(renew.heartbeat());
             reconnectBackoff.succeeded();
-            boolean isBehind = post.mailbox()
+            boolean isBehind = mailbox.observed()
                     .index()
                     .filter(index -> index.isBehind(renew.heartbeat()))
                     .isPresent();
@@ -107,8 +112,8 @@ public final class AgentHubConnection {
                     ? "The mailbox is older than what the edge has had, so it is not obeyed; see `drover release`"
                     : "The hub answers";
         } else if (response.code() == 429) {
-            lastSent = lastSent.or(
-                    () -> Optional.of(renew.heartbeat().withoutProgress())); // A new listing would add to its load.
+            // The watches go on, since a new list would add to the hub's load.
+            lastSent = lastSent.or(() -> Optional.of(renew.heartbeat().withoutProgress()));
         } else {
             watches.stop();
             recordFailure(response.message());
@@ -122,9 +127,9 @@ public final class AgentHubConnection {
         state = MessageText.oneLine("Waiting for the hub, and keeping the copies as last ordered: " + cause);
     }
 
-    /** A line for the log, if the contact has changed since this was last asked. */
+    /** A line for the log, if the connection's state differs from the last line. */
     public List<String> logLines() {
-        String line = whyIdle.get().orElse(state);
+        String line = acceptor.whyIdle().orElse(state);
         boolean hasChanged = !line.equals(logged);
         logged = line;
         return hasChanged ? List.of(line) : List.of();

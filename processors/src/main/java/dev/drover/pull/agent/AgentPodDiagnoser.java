@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Reads the pods of the copies that are not ready, since the hub's side cannot. */
+/**
+ * The bean {@code pods} of an agent: diagnoses the pods of copies that are not ready, since the hub cannot read them.
+ * Any thread may call it.
+ */
 public final class AgentPodDiagnoser {
     private static final Duration INTERVAL = Duration.ofSeconds(10);
     private static final Duration BETWEEN_READS = Duration.ofMillis(200);
@@ -21,17 +24,17 @@ public final class AgentPodDiagnoser {
     private final PodReader reader;
     private final Map<CopyKey, String> diagnoses = new ConcurrentHashMap<>();
 
-    AgentPodDiagnoser(CopyQueries copies, PodReader reader) {
+    public AgentPodDiagnoser(CopyQueries copies, PodReader reader) {
         this.copies = copies;
         this.reader = reader;
     }
 
-    /** Says whether a copy has just begun to be worth a look. */
+    /** Returns whether the copy needs a diagnosis and was not tracked yet. */
     public boolean startTracking(CopyKey copy) {
         return needsDiagnosis(copy) && diagnoses.putIfAbsent(copy, "") == null;
     }
 
-    /** Whether a wanted copy with pods is not ready. For any other, what was read of its pods is forgotten. */
+    /** Whether a wanted copy with pods is not ready. The diagnosis of any other copy is forgotten. */
     public boolean needsDiagnosis(CopyKey key) {
         boolean isAiling = PodDiagnosis.concerns(key.object().kind())
                 && copies.get(key)
@@ -52,7 +55,7 @@ public final class AgentPodDiagnoser {
         });
     }
 
-    /** It grows with their number, which bounds the reads of a small edge. */
+    /** The interval grows with the number of copies, which bounds the reads on a small edge. */
     public Duration interval() {
         return Collections.max(List.of(INTERVAL, BETWEEN_READS.multipliedBy(diagnoses.size())));
     }

@@ -16,33 +16,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads from an agent's store what there is to say of each copy. */
-final class AgentStatusBuilder {
+/** Builds an agent's report on each copy from the agent's caches. */
+public record AgentStatusBuilder(
+        CopyQueries copies,
+        JobRunIndex jobRuns,
+        Ticker ticker,
+        String edge,
+        AgentDesiredState desiredState,
+        AgentPodDiagnoser podDiagnoser) {
     private static final int MAX_UNLISTED_STATUS_CHARS = 2048;
 
-    private final CopyQueries copies;
-    private final JobRunIndex jobRuns;
-    private final Ticker ticker;
-    private final String edge;
-    private final AgentDesiredState desiredState;
-    private final AgentPodDiagnoser podDiagnoser;
-
-    AgentStatusBuilder(
-            CopyQueries copies,
-            JobRunIndex jobRuns,
-            Ticker ticker,
-            String edge,
-            AgentDesiredState desiredState,
-            AgentPodDiagnoser podDiagnoser) {
-        this.copies = copies;
-        this.jobRuns = jobRuns;
-        this.ticker = ticker;
-        this.edge = edge;
-        this.desiredState = desiredState;
-        this.podDiagnoser = podDiagnoser;
-    }
-
-    /** The room is for its status, in characters. */
+    /** {@code maxChars} limits the copy's own status. */
     AgentCopyStatus of(ObjectKey object, int maxChars) {
         CopyKey key = new CopyKey(edge, object);
         Optional<WorkManifest> manifest = desiredState.manifest(object);
@@ -57,7 +41,7 @@ final class AgentStatusBuilder {
                 maxChars);
     }
 
-    /** Whether it has an order that is neither met, nor held, nor known to fail. */
+    /** Whether the copy has a desired state that is neither reached, nor held, nor known to fail. */
     boolean isInProgress(ObjectKey object) {
         DesiredState desired = desiredState.of(object);
         return copies.get(new CopyKey(edge, object))
@@ -72,7 +56,7 @@ final class AgentStatusBuilder {
                 .isPresent();
     }
 
-    /** The copies on the edge that these letters do not name. Those that are to go come first. */
+    /** The copies on the edge that are not among the named. Those that are to be withdrawn come first. */
     List<AgentCopyStatus> unlisted(Set<ObjectKey> named) {
         return copies.on(edge, (key, copy) -> copy.seen() != null && !named.contains(key))
                 .map(CopyKey::object)
@@ -90,7 +74,7 @@ final class AgentStatusBuilder {
                 .count();
     }
 
-    /** The hub UIDs of the Jobs that have run, and have no letter. */
+    /** The hub UIDs of the Jobs that have run, and have no manifest. */
     List<String> idleJobs() {
         return jobRuns.retain(edge, (job, run) -> true).entrySet().stream()
                 .filter(job -> desiredState.manifest(job.getKey()).isEmpty())

@@ -11,29 +11,31 @@ import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxSnapshot;
-import dev.drover.pull.format.WorkManifest;
+import dev.drover.pull.format.ManifestWork;
 import dev.drover.state.EdgeState;
+import dev.drover.state.EdgeStateQueries;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
-/** Composes what an agent's Lease says. */
-final class HeartbeatBuilder {
-    /** So long may withdrawals take before those that are left are told of. */
+/** Builds the payload of an agent's Lease. Only the single exchange of the queue {@code lease} calls it. */
+public final class HeartbeatBuilder {
+    /** How long withdrawals may take before the Lease lists the copies that are left. */
     private static final Duration WITHDRAWAL_GRACE = Duration.ofSeconds(3);
 
-    /** While more than these are under way, a list of them would only swell each renewal. */
+    /** While more withdrawals than this are under way, a list of them would only swell each renewal. */
     private static final int MAX_PENDING_WITHDRAWALS = 50;
 
     private static final EdgeHealth STARTING = new EdgeHealth(
             EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to look at every copy");
 
-    private final AgentComponents.Post post;
-    private final EdgeReconciler connection;
+    private final String version;
+    private final AgentMailbox mailbox;
+    private final EdgeStateQueries edgeStates;
+    private final EdgeReconciler reconciler;
     private final AgentDesiredState desiredState;
     private final MailboxAcceptor acceptor;
     private final AgentStatusBuilder statusBuilder;
@@ -41,15 +43,19 @@ final class HeartbeatBuilder {
     private AgentHeartbeat.Inventory inventory = AgentHeartbeat.Inventory.NONE;
     private boolean isWaiting;
 
-    HeartbeatBuilder(
-            AgentComponents.Post post,
-            EdgeReconciler connection,
+    public HeartbeatBuilder(
+            String version,
+            AgentMailbox mailbox,
+            EdgeStateQueries edgeStates,
+            EdgeReconciler reconciler,
             AgentDesiredState desiredState,
             MailboxAcceptor acceptor,
             AgentStatusBuilder statusBuilder,
             WorkStatusReporter reporter) {
-        this.post = post;
-        this.connection = connection;
+        this.version = version;
+        this.mailbox = mailbox;
+        this.edgeStates = edgeStates;
+        this.reconciler = reconciler;
         this.desiredState = desiredState;
         this.acceptor = acceptor;
         this.statusBuilder = statusBuilder;
@@ -57,7 +63,7 @@ final class HeartbeatBuilder {
     }
 
     AgentHeartbeat build() {
-        EdgeState state = post.store().edgeStates().get(post.edge());
+        EdgeState state = edgeStates.get(mailbox.edge());
         EdgeHealth health = state.isOpen()
                 ? acceptor.fault().or(reporter::fault).orElse(reporter.isSynced() ? EdgeHealth.READY : STARTING)
                 : state.health().is(EdgeHealth.State.UNHEARD) || state.health().is(EdgeHealth.State.READY)
@@ -65,17 +71,17 @@ final class HeartbeatBuilder {
                         : state.health();
         isWaiting = false;
         if (state.isOpen() && acceptor.hasDecided()) {
-            updateInventory(post.mailbox(), state.unsearched());
+            updateInventory(mailbox.observed(), state.unsearched());
         }
         return new AgentHeartbeat(
                 new AgentHeartbeat.Identity(
-                        post.version(),
+                        version,
                         state.version(),
-                        post.first().map(MailboxIndex::hub).orElse(""),
-                        connection.connection().identity(),
-                        connection.ledger().servedBy().equals(post.edge())
+                        mailbox.firstIndex().map(MailboxIndex::hub).orElse(""),
+                        reconciler.connection().identity(),
+                        reconciler.ledger().servedBy().equals(mailbox.edge())
                                 ? ""
-                                : connection.ledger().servedBy()),
+                                : reconciler.ledger().servedBy()),
                 health,
                 acceptor.count(),
                 acceptor.serial(),
@@ -84,34 +90,28 @@ final class HeartbeatBuilder {
                 inventory);
     }
 
-    /** Whether the last note left out withdrawals that are under way. */
+    /** Whether the last heartbeat left out withdrawals that are under way. */
     boolean isWaiting() {
         return isWaiting;
     }
 
     /**
-     * A mailbox that is refused is accounted for too, so that the hub can tell what it would do. That one need not be
-     * whole, since a backup can fall between two writes, and nothing completes it while the hub is behind.
+     * Also takes the inventory against a refused mailbox, so that the hub can tell what that would do. A refused
+     * mailbox may be incomplete: a backup can fall between two writes, and a hub that is behind writes nothing.
      */
-    private void updateInventory(ObservedMailbox mailbox, UnsearchedKinds unsearched) {
-        Optional<MailboxSnapshot> complete = mailbox.complete();
+    private void updateInventory(ObservedMailbox observed, UnsearchedKinds unsearched) {
+        Optional<MailboxSnapshot> complete = observed.complete();
         String id = complete.map(MailboxSnapshot::id).orElse("");
         boolean isApplied =
                 desiredState.snapshot().filter(now -> now.id().equals(id)).isPresent();
-        boolean isRefused = mailbox.index()
-                .filter(index -> index.hub().equals(post.store().hubCache().id()) && acceptor.refuses(index))
+        boolean isRefused = observed.index()
+                .filter(index -> index.hub().equals(mailbox.hubId()) && acceptor.refuses(index))
                 .isPresent();
         if (!isApplied && !isRefused) {
             return;
         }
-        Set<ObjectKey> named =
-                complete
-                        .map(MailboxSnapshot::works)
-                        .orElse(List.copyOf(mailbox.works().values()))
-                        .stream()
-                        .flatMap(work -> work.manifests().stream())
-                        .map(WorkManifest::key)
-                        .collect(Collectors.toSet());
+        Set<ObjectKey> named = ManifestWork.keys(
+                complete.isPresent() ? complete.get().works() : observed.works().values());
         isWaiting = isApplied
                 && statusBuilder.countPendingWithdrawals(named)
                         > (desiredState.hasBeenAppliedFor(WITHDRAWAL_GRACE) ? MAX_PENDING_WITHDRAWALS : 0);
@@ -121,7 +121,7 @@ final class HeartbeatBuilder {
                     statusBuilder.unlisted(named),
                     false,
                     statusBuilder.idleJobs(),
-                    connection.ledger().jobs().areRunsLost(),
+                    reconciler.ledger().jobs().areRunsLost(),
                     unsearched);
         }
     }

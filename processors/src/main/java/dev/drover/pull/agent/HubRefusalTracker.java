@@ -5,8 +5,9 @@ import dev.drover.pull.cache.MailboxCacheSync;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Whether the hub's last answer was to refuse the agent's credentials. The edge may then have another owner, so the
- * agent changes nothing. The refusal is kept with the cache, so that neither a restart nor a lost link ends it.
+ * Tracks whether the hub's last answer was to refuse the agent's credentials. The edge may then have another owner, so
+ * the agent changes nothing. The refusal is stored on the edge, so that neither a restart nor an outage ends it. Only
+ * the queue {@code mailbox} loads and saves it, and any thread may ask it.
  */
 final class HubRefusalTracker {
     private final MailboxCacheSync hub;

@@ -2,39 +2,41 @@ package dev.drover.pull.agent;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
-import dev.drover.core.MatchResult;
 import dev.drover.core.MessageText;
 import dev.drover.core.Ownership;
-import dev.drover.core.copy.StartedJob;
-import dev.drover.edge.HubFacts;
+import dev.drover.core.Ticker;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.ledger.Ledger;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxSnapshot;
-import dev.drover.state.Store;
+import dev.drover.state.EdgeStateQueries;
+import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 
 /**
- * Decides which consignment an agent obeys: the mailbox's, if that is whole and no older than the last, or else the one
- * that it has kept. One is kept on the edge before it is obeyed, so that no restart can take the edge back.
+ * The bean {@code acceptor}: chooses the mailbox that an agent applies. That is the mailbox on the hub, if it is
+ * complete and no older than the last, or else the mailbox that is stored on the edge. A mailbox is stored before it is
+ * applied, so that no restart can take the edge back.
+ *
+ * <p>Only the single exchange of the queue {@code mailbox} changes it. The other queues' threads read its volatile
+ * fields.
  */
-public final class MailboxAcceptor implements HubFacts {
+public final class MailboxAcceptor {
     /** How often the Secrets are checked, in case someone has deleted them. */
     private static final Duration STORE_CHECK_INTERVAL = Duration.ofMinutes(1);
 
-    private final AgentComponents.Post post;
-    private final Store store;
+    private final AgentMailbox mailbox;
+    private final EdgeStateQueries edgeStates;
+    private final RestoreGuard restoreGuard;
+    private final Ticker ticker;
     private final AgentDesiredState desiredState;
     private final OfflineMailboxStore offlineStore;
     private final TakeoverGuard takeoverGuard = new TakeoverGuard();
     private final HubRefusalTracker refusal;
-    private final long startedAt;
+
     private volatile boolean hasLoaded;
     private volatile boolean isStoreIntact;
     private volatile boolean isErased;
@@ -43,31 +45,38 @@ public final class MailboxAcceptor implements HubFacts {
     private volatile Optional<EdgeHealth> fault = Optional.empty();
     private long storedAt;
 
-    MailboxAcceptor(AgentComponents.Post post, AgentDesiredState desiredState, OfflineMailboxStore offlineStore) {
-        this.post = post;
-        this.store = post.store();
+    public MailboxAcceptor(
+            AgentMailbox mailbox,
+            AgentDesiredState desiredState,
+            OfflineMailboxStore offlineStore,
+            EdgeStateQueries edgeStates,
+            RestoreGuard restoreGuard,
+            Ticker ticker) {
+        this.mailbox = mailbox;
+        this.edgeStates = edgeStates;
+        this.restoreGuard = restoreGuard;
+        this.ticker = ticker;
         this.desiredState = desiredState;
         this.offlineStore = offlineStore;
-        this.refusal = new HubRefusalTracker(post.tidings(), offlineStore);
-        this.startedAt = store.ticker().nanos();
+        this.refusal = new HubRefusalTracker(mailbox.watches(), offlineStore);
     }
 
-    /** The newest index that there is word of, whether or not it is obeyed. */
+    /** The newest index that the agent knows of, whether or not it is applied. */
     public Optional<MailboxIndex> latestIndex() {
-        return post.mailbox()
+        return mailbox.observed()
                 .index()
                 .or(() -> stored.map(MailboxSnapshot::index).filter(index -> prefersStoredIndex()))
-                .or(post::first);
+                .or(mailbox::firstIndex);
     }
 
-    /** The first index may be the mailbox's, and the kept one that of a hub that the edge has left. */
+    /** The first index may be from the hub, and the stored index from a hub that the edge has left. */
     private boolean prefersStoredIndex() {
-        return post.first().isEmpty() || desiredState.snapshot().isPresent();
+        return mailbox.firstIndex().isEmpty() || desiredState.snapshot().isPresent();
     }
 
-    /** Whether the edge answers, so that what it keeps can be read and written. */
+    /** Whether the edge answers, so that the stored mailbox can be read and written. */
     public boolean isEdgeReady() {
-        return store.edgeStates().get(post.edge()).isOpen();
+        return edgeStates.get(mailbox.edge()).isOpen();
     }
 
     public CompletableFuture<Void> loadStored() {
@@ -80,7 +89,7 @@ public final class MailboxAcceptor implements HubFacts {
                 });
     }
 
-    /** Stops obeying while the hub refuses the agent. Once push has taken the edge over, also removes what is kept. */
+    /** Stops applying while the hub refuses the agent. After a takeover by push, also erases the stored mailbox. */
     public CompletableFuture<Void> stopIfDismissedOrRefused() {
         if (refusal.isRefused()) {
             desiredState.clear();
@@ -92,12 +101,12 @@ public final class MailboxAcceptor implements HubFacts {
         return offlineStore.erase().thenRun(() -> stored = Optional.empty());
     }
 
-    /** The consignment to obey from now on, if there is one yet. */
-    public Optional<MailboxSnapshot> choose() {
-        boolean isSynced = post.tidings().syncedSince().isPresent();
-        post.mailbox()
+    /** The mailbox to apply from now on, if there is one yet. */
+    Optional<MailboxSnapshot> choose() {
+        boolean isSynced = mailbox.isSynced();
+        mailbox.observed()
                 .index()
-                .filter(index -> isSynced && index.hub().equals(store.hubCache().id()))
+                .filter(index -> isSynced && index.hub().equals(mailbox.hubId()))
                 .ifPresent(takeoverGuard::observeIndex);
         if (takeoverGuard.isDismissed() || refusal.isRefused()) {
             hasDecided = true;
@@ -107,7 +116,7 @@ public final class MailboxAcceptor implements HubFacts {
         if (awaitsHub()) {
             return desiredState.snapshot();
         }
-        Optional<MailboxSnapshot> chosen = post.mailbox()
+        Optional<MailboxSnapshot> chosen = mailbox.observed()
                 .complete()
                 .filter(complete -> isSynced && isOurs(complete) && !refuses(complete.index()))
                 .or(() -> last);
@@ -115,14 +124,14 @@ public final class MailboxAcceptor implements HubFacts {
         return chosen;
     }
 
-    /** The cache may be out of date, or the agent refused. So at a start the mailbox's first listing must end first. */
+    /** At a start the first list must end, since the stored mailbox may be out of date, or the agent refused. */
     private boolean awaitsHub() {
-        return post.tidings().syncedSince().isEmpty()
-                && post.tidings().failure().isEmpty();
+        return mailbox.watches().syncedSince().isEmpty()
+                && mailbox.watches().failure().isEmpty();
     }
 
     private boolean isOurs(MailboxSnapshot snapshot) {
-        return snapshot.index().hub().equals(store.hubCache().id());
+        return snapshot.index().hub().equals(mailbox.hubId());
     }
 
     /** Whether an index is from a hub that has lost changes which this edge has had. */
@@ -138,7 +147,7 @@ public final class MailboxAcceptor implements HubFacts {
                 .orElse(0L);
     }
 
-    /** The highest count that has been obeyed, or seen on a copy. */
+    /** The highest value of the hub's counter that the agent has applied, or has seen on a copy. */
     long count() {
         long applied = takeoverGuard
                 .threshold()
@@ -146,20 +155,20 @@ public final class MailboxAcceptor implements HubFacts {
                 .or(() -> stored.filter(this::isOurs)
                         .map(each -> each.index().count().value()))
                 .orElse(0L);
-        return store.restoreGuard().foreignCounts().stream().reduce(applied, Math::max);
+        return restoreGuard.foreignCounts().stream().reduce(applied, Math::max);
     }
 
-    /** Keeps it on the edge or, once the edge has left the fleet, removes what is kept. */
+    /** Stores a mailbox on the edge or, once the edge has left the fleet, erases the stored mailbox. */
     public CompletableFuture<MailboxSnapshot> store(MailboxSnapshot chosen) {
         boolean hasLeft = chosen.index().hubInfo().isLeaving()
-                && store.edgeStates().get(post.edge()).hasLeft();
+                && edgeStates.get(mailbox.edge()).hasLeft();
         boolean isDone = hasLeft
                 ? isErased
-                : !isErased && isApplied(chosen) && !store.ticker().hasPassed(STORE_CHECK_INTERVAL, storedAt);
+                : !isErased && isApplied(chosen) && !ticker.hasPassed(STORE_CHECK_INTERVAL, storedAt);
         CompletableFuture<Void> step = isDone
                 ? CompletableFuture.completedFuture(null)
                 : (hasLeft ? offlineStore.erase() : offlineStore.write(chosen, isStoreIntact))
-                        .thenRun(() -> storedAt = store.ticker().nanos());
+                        .thenRun(() -> storedAt = ticker.nanos());
         return step.thenApply(done -> {
             isErased = hasLeft;
             isStoreIntact = true;
@@ -176,15 +185,14 @@ public final class MailboxAcceptor implements HubFacts {
                 .isPresent();
     }
 
-    /** Returns the copies whose orders have changed. */
+    /** Returns the copies whose desired state has changed. */
     public List<CopyKey> apply(MailboxSnapshot chosen) {
         List<CopyKey> changed = isApplied(chosen) ? List.of() : desiredState.apply(chosen);
         hasDecided = true;
         return changed;
     }
 
-    /** Takes a failure to read or write the Secrets. */
-    public void recordStoreFailure(Throwable cause) {
+    void recordStoreFailure(Throwable cause) {
         fault = Optional.of(new EdgeHealth(
                 EdgeHealth.State.DOWN,
                 "CacheFailed",
@@ -194,8 +202,8 @@ public final class MailboxAcceptor implements HubFacts {
 
     /** Why the agent cannot follow its mailbox, though it reaches the edge. */
     Optional<EdgeHealth> fault() {
-        MailboxIndex.Stored stored = post.mailbox().stored();
-        return stored != null && stored.index() == null
+        MailboxIndex.Stored onHub = mailbox.observed().stored();
+        return onHub != null && onHub.index() == null
                 ? Optional.of(new EdgeHealth(
                         EdgeHealth.State.DOWN,
                         "UnknownFormat",
@@ -222,41 +230,8 @@ public final class MailboxAcceptor implements HubFacts {
         return isErased;
     }
 
-    @Override
-    public String identity() {
-        return latestIndex().map(index -> index.hubInfo().cluster()).orElse("");
-    }
-
-    /** The edge's silence is its own doing, whatever has become of the hub. */
-    @Override
-    public OptionalLong reachedSince() {
-        return OptionalLong.of(startedAt);
-    }
-
-    @Override
-    public MatchResult hasEdge(String name) {
-        return MatchResult.of(latestIndex()
-                .filter(index -> index.hubInfo().succeeds().equals(name))
-                .isEmpty());
-    }
-
-    @Override
-    public Predicate<String> liveJobs() {
-        Set<String> dead = Set.copyOf(desiredState
-                .snapshot()
-                .map(now -> now.index().hubInfo().deadJobs())
-                .orElse(List.of()));
-        return uid -> !dead.contains(uid);
-    }
-
-    @Override
-    public Optional<List<StartedJob>> startedJobs(String edge) {
-        return desiredState.snapshot().flatMap(now -> now.index().hubInfo().startedJobs());
-    }
-
-    /** Until the agent knows that the hub does not refuse it, it leaves the ledger alone. */
-    @Override
-    public Optional<Ledger> sign(Ledger ledger) {
+    /** Empty until the agent knows that the hub does not refuse it, since the edge may have another owner. */
+    Optional<Ledger> claim(Ledger ledger) {
         return takeoverGuard.sign(ledger).filter(signed -> hasDecided && !refusal.isRefused());
     }
 }

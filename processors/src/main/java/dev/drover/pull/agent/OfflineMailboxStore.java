@@ -36,8 +36,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Keeps the last complete mailbox in Secrets on the edge: a head with the index, and each work under its hash. The head
- * is written once its works are there, so a crash leaves the old set or the new. It is a stored format.
+ * Stores the last complete mailbox in Secrets on the edge: one with the index, and each ManifestWork under its hash.
+ * The index is written last, so a crash leaves the old set or the new. It is a stored format. Only the queue {@code
+ * mailbox} writes it.
  */
 public final class OfflineMailboxStore {
     private static final String LABEL = "drover.dev/cache";
@@ -84,7 +85,7 @@ public final class OfflineMailboxStore {
                 .thenApply(response -> unpack(bytes(response.json())).flatMap(MailboxIndex::read));
     }
 
-    /** Whether the head says that the hub has refused the agent since it was written. */
+    /** Whether the index's Secret says that the hub has refused the agent since the Secret was written. */
     CompletableFuture<Boolean> isMarkedRefused() {
         return server.send(ApiRequest.get(path(indexSecret())).forMetadata())
                 .thenApply(response -> response.ifFound()
@@ -92,7 +93,7 @@ public final class OfflineMailboxStore {
                         .isPresent());
     }
 
-    /** Without a head there is nothing to obey, and so nothing to mark. */
+    /** Without a stored index there is nothing to apply, and so nothing to mark. */
     CompletableFuture<Void> markRefused(boolean isRefused) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata").putObject("annotations").put(REFUSED, isRefused ? "true" : null);
@@ -100,7 +101,7 @@ public final class OfflineMailboxStore {
                 .thenAccept(ApiResponse::ifFound);
     }
 
-    /** Empty if there is none, or it is damaged. Fails if the edge cannot say. */
+    /** Empty if no mailbox is stored, or it is damaged. Fails if the edge does not answer. */
     CompletableFuture<Optional<MailboxSnapshot>> read() {
         return server.send(listing()).thenApply(response -> {
             Map<String, JsonNode> secrets = byName(response);
@@ -145,9 +146,9 @@ public final class OfflineMailboxStore {
     }
 
     /**
-     * Writes what the edge lacks of a consignment, and then deletes the rest.
+     * Writes the Secrets that the edge lacks for this mailbox, and then deletes all others.
      *
-     * @param trusts whether a piece that is there can be taken to be sound
+     * @param trustsExisting whether an existing Secret can be assumed to be undamaged
      */
     CompletableFuture<Void> write(MailboxSnapshot snapshot, boolean trustsExisting) {
         return listMetadata().thenCompose(present -> {
@@ -183,6 +184,7 @@ public final class OfflineMailboxStore {
                 String name = names.get(piece);
                 byte[] part = Arrays.copyOfRange(
                         bytes, piece * PIECE_BYTES, Math.min(bytes.length, (piece + 1) * PIECE_BYTES));
+                /** A failure's message is masked, since the edge may quote what was sent. */
                 done = done.thenCompose(earlier -> put(name, part, ""));
             }
         }

@@ -4,7 +4,10 @@ import dev.drover.core.Ticker;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
-/** When an agent tries the hub again. Each pause is random, so that a fleet does not come back all at once. */
+/**
+ * The backoff before an agent reconnects to the hub. It is random, so that a fleet does not return all at once. Only
+ * the queue {@code lease} calls it.
+ */
 final class ReconnectBackoff {
     private static final Duration MAX_DELAY = Duration.ofSeconds(30);
 
@@ -21,7 +24,7 @@ final class ReconnectBackoff {
         this.due = ticker.nanos();
     }
 
-    /** The pause grows to two renewals, which leaves an agent time to be heard before its edge counts as lost. */
+    /** The delay grows to two renewal intervals, which leaves time to renew before the edge counts as lost. */
     void failed() {
         long bound = Math.min(MAX_DELAY.toNanos(), (renewal.toNanos() / 2) << Math.min(failures++, 2));
         due = ticker.nanos() + random.nextLong(bound / 10, bound);
@@ -31,7 +34,6 @@ final class ReconnectBackoff {
         failures = 0;
     }
 
-    /** Zero once it is time. */
     Duration remaining() {
         return Duration.ofNanos(Math.max(0, due - ticker.nanos()));
     }

@@ -1,24 +1,30 @@
 package dev.drover.pull.agent;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.ledger.AgentOwnershipCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.pull.format.MailboxIndex;
 import java.util.Optional;
 
 /**
- * Whether the agent may serve its edge. Once push has taken the edge over, a mailbox that is still there may be out of
- * date. So the agent tells of a serial above that mailbox's, and goes back to work when the hub writes a higher one,
- * which it does only for a pull edge.
+ * Stops an agent once the edge's ledger says that push has taken the edge over. A mailbox that is still on the hub may
+ * then be out of date. So the agent reports a serial above that mailbox's, and resumes when the hub writes a higher
+ * serial, which it does only for a pull edge. The queues {@code edges}, {@code mailbox} and {@code lease} call it.
  */
 final class TakeoverGuard {
-    /** An index must be later than this. */
+    /** The agent resumes for an index that is not behind this count and serial. */
     record Threshold(long count, long serial) {}
 
+    @GuardedBy("this")
     private Optional<String> dismissal = Optional.empty();
+
+    @GuardedBy("this")
     private Optional<String> overruled = Optional.empty();
+
+    @GuardedBy("this")
     private Optional<Threshold> threshold = Optional.empty();
 
-    /** The ledger with the agent's claim; empty while it is dismissed, also if the ledger has gone since. */
+    /** The ledger with the agent's claim. Empty while the agent is dismissed, even if the ledger has gone since. */
     synchronized Optional<Ledger> sign(Ledger ledger) {
         Optional<String> noted = AgentOwnershipCodec.dismissal(ledger);
         if (noted.isPresent() && !noted.equals(overruled)) {
@@ -27,7 +33,6 @@ final class TakeoverGuard {
         return isDismissed() ? Optional.empty() : Optional.of(AgentOwnershipCodec.stake(ledger));
     }
 
-    /** Takes the index that the mailbox has now. */
     synchronized void observeIndex(MailboxIndex index) {
         if (!isDismissed()) {
             return;

@@ -12,44 +12,53 @@ import dev.drover.pull.format.MailboxWrite;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateQueries;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Keeps the status of each ManifestWork true, with one write for all that has changed in it meanwhile. */
+/**
+ * Keeps the status of each ManifestWork up to date, with one write for all of its copies that have changed. Only the
+ * single exchange of the queue {@code reports} plans writes. Any thread may record a change or read the health.
+ */
 public final class WorkStatusReporter {
-    /** So long does a report wait for the other copies of its work to come to rest. */
+    /** How long a report waits for the other copies of its work to finish. */
     private static final Duration MAX_BATCH_DELAY = Duration.ofSeconds(2);
 
-    /** After a connection, every copy is judged at once. */
+    /** The wait after a new connection, when every copy is reconciled at once. */
     private static final Duration MAX_FIRST_BATCH_DELAY = Duration.ofSeconds(10);
 
     private static final Duration SOON = Duration.ofMillis(250);
     private static final Duration MIN_BATCH_INTERVAL = Duration.ofMillis(500);
 
-    /** For the statuses of one work together, in characters. They share the server's limit with its copies. */
+    /** For all statuses in one work. They share the API server's size limit with the work's manifests. */
     private static final int MAX_STATUS_CHARS = 384 * 1024;
 
-    /** The two connections that a report rests on. After a break in either, none can be vouched for. */
+    /** The connections to the edge and to the hub. After a break in either, every report must be checked again. */
     private record Session(int edge, OptionalLong hub) {}
 
-    /** The hub's watch can be behind a write. */
+    /** A write that the watch of the hub may not show yet. */
     private record Sent(MailboxWrite.PutStatus write, long version) {}
 
-    private final AgentComponents.Post post;
+    /** A work whose status was right when its copies had this many changes in all. */
+    private record Checked(ManifestWork work, long changes) {}
+
+    private final AgentMailbox mailbox;
+    private final EdgeStateQueries edgeStates;
     private final Ticker ticker;
     private final AgentDesiredState desiredState;
     private final AgentStatusBuilder statusBuilder;
-    private final Set<ObjectKey> touched = ConcurrentHashMap.newKeySet();
-    private final Map<String, ManifestWork> upToDate = new HashMap<>();
+
+    /** How often each copy has been reconciled. */
+    private final Map<ObjectKey, Long> changeCounts = new ConcurrentHashMap<>();
+
+    private final Map<String, Checked> upToDate = new HashMap<>();
     private final Map<String, Sent> sent = new HashMap<>();
     private final Map<String, Long> waitingSince = new HashMap<>();
     private Session session = new Session(0, OptionalLong.empty());
@@ -60,22 +69,27 @@ public final class WorkStatusReporter {
     private volatile Optional<Session> syncedSession = Optional.empty();
     private volatile Optional<EdgeHealth> fault = Optional.empty();
 
-    WorkStatusReporter(AgentComponents.Post post, AgentDesiredState desiredState, AgentStatusBuilder statusBuilder) {
-        this.post = post;
-        this.ticker = post.store().ticker();
+    public WorkStatusReporter(
+            AgentMailbox mailbox,
+            AgentDesiredState desiredState,
+            AgentStatusBuilder statusBuilder,
+            EdgeStateQueries edgeStates,
+            Ticker ticker) {
+        this.edgeStates = edgeStates;
+        this.mailbox = mailbox;
+        this.ticker = ticker;
         this.desiredState = desiredState;
         this.statusBuilder = statusBuilder;
         this.lastWriteAt = ticker.nanos() - MIN_BATCH_INTERVAL.toNanos();
     }
 
-    public void recordChange(CopyKey copy) {
-        touched.add(copy.object());
+    void recordChange(CopyKey copy) {
+        changeCounts.merge(copy.object(), 1L, Long::sum);
     }
 
     private Session currentSession() {
         return new Session(
-                post.store().edgeStates().get(post.edge()).connections(),
-                post.tidings().syncedSince());
+                edgeStates.get(mailbox.edge()).connections(), mailbox.watches().syncedSince());
     }
 
     /** Whether the reports have been brought up to date since the agent last connected to either side. */
@@ -99,12 +113,9 @@ public final class WorkStatusReporter {
             sent.clear();
             waitingSince.clear();
         }
-        Map<String, ManifestWork> works = post.mailbox().works();
+        Map<String, ManifestWork> works = mailbox.observed().works();
         Stream.of(upToDate, sent, waitingSince).forEach(known -> known.keySet().retainAll(works.keySet()));
-        Set<ObjectKey> changed = new HashSet<>(touched);
-        touched.removeAll(changed);
-        upToDate.values()
-                .removeIf(work -> work.manifests().stream().anyMatch(manifest -> changed.contains(manifest.key())));
+        changeCounts.keySet().retainAll(ManifestWork.keys(works.values()));
         isAnyDeferred = false;
         List<MailboxWrite> writes = works.values().stream()
                 .<MailboxWrite>flatMap(work -> planStatus(work, now).stream())
@@ -118,7 +129,12 @@ public final class WorkStatusReporter {
 
     @SuppressWarnings("ReferenceEquality")
     private Optional<MailboxWrite.PutStatus> planStatus(ManifestWork work, Instant now) {
-        if (upToDate.get(work.name()) == work) {
+        // Counted before the copies are read, so that a change during the reading leaves the work out of date.
+        long changes = work.manifests().stream()
+                .mapToLong(manifest -> changeCounts.getOrDefault(manifest.key(), 0L))
+                .sum();
+        Checked checked = upToDate.get(work.name());
+        if (checked != null && checked.work() == work && checked.changes() == changes) {
             return Optional.empty();
         }
         Optional<MailboxWrite.PutStatus> own = Optional.ofNullable(sent.get(work.name()))
@@ -134,8 +150,7 @@ public final class WorkStatusReporter {
         for (WorkManifest manifest : work.manifests()) {
             boolean isInProgress = statusBuilder.isInProgress(manifest.key()) || !isApplied(manifest);
             isMoving |= isInProgress;
-            if (manifest.hub().equals(post.store().hubCache().id())
-                    && (!isInProgress || stored.containsKey(manifest.key()))) {
+            if (manifest.hub().equals(mailbox.hubId()) && (!isInProgress || stored.containsKey(manifest.key()))) {
                 due.put(
                         manifest.key(),
                         statusBuilder.of(manifest.key(), maxChars).asRead(manifest));
@@ -143,7 +158,7 @@ public final class WorkStatusReporter {
         }
         if (due.equals(stored) && (isMoving || own.isPresent() || work.isStatusCurrent())) {
             waitingSince.remove(work.name());
-            upToDate.put(work.name(), work);
+            upToDate.put(work.name(), new Checked(work, changes));
             return Optional.empty();
         }
         boolean isRefresh = !due.entrySet().containsAll(stored.entrySet());
@@ -171,14 +186,14 @@ public final class WorkStatusReporter {
                 || isFirstSync;
     }
 
-    /** Takes the hub's answer to a report. A work that has gone needs none. */
-    public void recordResponse(MailboxWrite.PutStatus answer, ApiResponse response) {
+    /** A work that has been deleted needs no report. */
+    void recordResponse(MailboxWrite.PutStatus write, ApiResponse response) {
         lastWriteAt = ticker.nanos();
         if (response.isOk()) {
-            sent.put(answer.work().name(), new Sent(answer, CopyIndex.versionOf(response.resourceVersion())));
+            sent.put(write.work().name(), new Sent(write, CopyIndex.versionOf(response.resourceVersion())));
         }
         if (response.isOk()
-                || response.isAbsent(new ObjectKey(Kind.WORK, "", answer.work().name()))) {
+                || response.isAbsent(new ObjectKey(Kind.WORK, "", write.work().name()))) {
             pendingWrites--;
             finishBatch();
         } else if (!response.isOutage() && !response.isConflict()) {

@@ -8,8 +8,12 @@ import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.state.CopyIndex;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +73,14 @@ public record ManifestWork(
         ArrayNode array = spec.putObject("workload").putArray("manifests");
         manifests.forEach(manifest -> array.add(manifest.toJson()));
         return spec;
+    }
+
+    /** The copies that these works have manifests for. */
+    public static Set<ObjectKey> keys(Collection<ManifestWork> works) {
+        return works.stream()
+                .flatMap(work -> work.manifests.stream())
+                .map(WorkManifest::key)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     /** Whether the status is about the current generation. */

@@ -200,12 +200,9 @@ final class AgentReportImporter {
 
     /** Imports the copies without a manifest. Returns whether the agent has reported on all of the current index. */
     private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
-        Set<ObjectKey> named = new HashSet<>();
+        Set<ObjectKey> named = ManifestWork.keys(mailbox.works().values());
         Set<ObjectKey> answered = new HashSet<>();
-        for (ManifestWork work : mailbox.works().values()) {
-            work.manifests().forEach(manifest -> named.add(manifest.key()));
-            answered.addAll(work.statuses().keySet());
-        }
+        mailbox.works().values().forEach(work -> answered.addAll(work.statuses().keySet()));
         boolean isAnswered = answered.size() == named.size();
         knownOnlyFromLease.removeAll(named);
         for (AgentCopyStatus unlistedCopy : heartbeat.inventory().unlisted()) {

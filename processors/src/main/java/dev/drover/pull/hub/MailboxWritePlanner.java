@@ -226,7 +226,7 @@ final class MailboxWritePlanner {
                 "the hub does not take a write to the mailbox: " + maskedMessage(write, response)));
     }
 
-    /** Sets or clears the reason why the mailbox cannot be written, and returns the copies that must show the change. */
+    /** Sets or clears why the mailbox cannot be written, and returns the copies that must show the change. */
     List<CopyKey> setWriteProblem(@Nullable Problem problem) {
         boolean hasChanged = (problem == null) != (desired.writeProblem == null);
         desired.writeProblem = problem;

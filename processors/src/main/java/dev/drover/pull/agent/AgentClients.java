@@ -1,0 +1,29 @@
+package dev.drover.pull.agent;
+
+import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxNames;
+import java.time.Duration;
+import java.util.Optional;
+
+/** An agent's edge name and version, with its clients of the hub and of the edge's own API server. */
+public record AgentClients(String edge, String version, KubeClientFactory factory, KubeClient hub, KubeClient server) {
+    private static final Duration INDEX_TIMEOUT = Duration.ofSeconds(3);
+
+    /** The clients for a restart of the routes, which close the clients that they were given. */
+    public AgentClients reconnect(KubeClient nextHub) {
+        return new AgentClients(edge, version, factory, nextHub, factory.connect(server));
+    }
+
+    /** The index to start the agent for: the index that is stored on the edge, or else the index on the hub. */
+    public Optional<MailboxIndex> findIndex() {
+        ApiRequest read = ApiRequest.get(MailboxNames.object(MailboxNames.INDEXES, edge, MailboxNames.INDEX));
+        return new OfflineMailboxStore(server, edge)
+                .readIndex(INDEX_TIMEOUT)
+                .join()
+                .or(() -> MailboxIndex.read(
+                        hub.send(read.within(INDEX_TIMEOUT)).join().json().path("spec")));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.drover.pull.agent;
+
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxWatches;
+import dev.drover.pull.cache.ObservedMailbox;
+import dev.drover.pull.format.MailboxIndex;
+import java.util.Optional;
+
+/**
+ * An agent's view of its own mailbox on the hub.
+ *
+ * @param hubId the hub that the agent works for. It ignores an index or a manifest of any other hub
+ * @param firstIndex the index that the agent was started for; empty if none could be found
+ */
+public record AgentMailbox(
+        String edge, String hubId, Optional<MailboxIndex> firstIndex, MailboxCache cache, MailboxWatches watches) {
+    ObservedMailbox observed() {
+        return cache.of(edge);
+    }
+
+    boolean isSynced() {
+        return watches.syncedSince().isPresent();
+    }
+}
