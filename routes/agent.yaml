@@ -43,16 +43,34 @@
               - filter:
                   simple: "${body} != null"
                   steps:
-                    - bean: {ref: acceptor, method: store}
-                    - split:
-                        method: {ref: acceptor, method: apply}
-                        steps:
-                          - to: work:copies
+                    - to: direct:drover-apply-mailbox
             doCatch:
               - exception: [java.lang.Exception]
                 steps:
                   - bean: {ref: agent, method: recordStoreFailure}
                   - to: work:mailbox?key=own&backoff=true
+
+# Push dismisses only an agent that the ledger names, and a later claim may be impossible: push raises the edge's count,
+# or revokes the agent's credentials. So the agent claims the ledger before it stores its first mailbox.
+- route:
+    id: drover-apply-mailbox
+    from:
+      uri: direct:drover-apply-mailbox
+      steps:
+        - choice:
+            when:
+              - method: {ref: agent, method: mustClaimEdge}
+                steps:
+                  - bean: {ref: acceptor, method: requestClaim}
+                  # The probe writes the ledger, and requeues the mailbox.
+                  - to: work:edges?keyHeader=DroverEdge&after=100ms
+            otherwise:
+              steps:
+                - bean: {ref: acceptor, method: store}
+                - split:
+                    method: {ref: acceptor, method: apply}
+                    steps:
+                      - to: work:copies
 
 - route:
     id: drover-agent-copies

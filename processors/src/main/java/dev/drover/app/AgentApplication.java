@@ -138,7 +138,7 @@ public final class AgentApplication implements AutoCloseable {
         context.addComponent(
                 "mailbox", new MailboxComponent(ticker, mailbox.cache().changes(), clients.hub()::send));
         Registry beans = context.getRegistry();
-        beans.bind("agent", new AgentBean(mailbox, acceptor, desiredState, reporter, hubConnection));
+        beans.bind("agent", new AgentBean(mailbox, acceptor, desiredState, reporter, hubConnection, edge.ledger()));
         beans.bind("acceptor", acceptor);
         beans.bind("hubConnection", hubConnection);
         beans.bind("pods", pods);

@@ -66,7 +66,7 @@ public final class EdgeLedger {
         }
     }
 
-    Ledger stored() {
+    public Ledger stored() {
         return stored;
     }
 

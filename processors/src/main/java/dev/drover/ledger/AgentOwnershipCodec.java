@@ -25,4 +25,8 @@ public final class AgentOwnershipCodec {
     public static Optional<String> dismissal(Ledger ledger) {
         return Optional.of(ledger.note(KEY)).filter(note -> note.startsWith(DISMISSED));
     }
+
+    public static boolean isServedByAgent(Ledger ledger) {
+        return ledger.note(KEY).equals(SERVING);
+    }
 }

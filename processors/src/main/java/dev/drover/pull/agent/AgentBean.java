@@ -2,7 +2,10 @@ package dev.drover.pull.agent;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
+import dev.drover.edge.EdgeLedger;
 import dev.drover.kube.http.ApiResponse;
+import dev.drover.ledger.AgentOwnershipCodec;
+import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.pull.hub.MailboxBean;
 import java.time.Instant;
@@ -16,7 +19,8 @@ public record AgentBean(
         MailboxAcceptor acceptor,
         AgentDesiredState desiredState,
         WorkStatusReporter reporter,
-        AgentHubConnection hubConnection) {
+        AgentHubConnection hubConnection,
+        EdgeLedger ledger) {
     public String edge() {
         return mailbox.edge();
     }
@@ -24,6 +28,10 @@ public record AgentBean(
     /** Makes the body the mailbox to apply, or null while there is none. */
     public void chooseMailbox(Message message) {
         message.setBody(acceptor.choose().orElse(null));
+    }
+
+    public boolean mustClaimEdge(MailboxSnapshot chosen) {
+        return acceptor.isFirstToStore(chosen) && !AgentOwnershipCodec.isServedByAgent(ledger.stored());
     }
 
     /** Turns a copy's key into its desired state. */

@@ -118,12 +118,18 @@ public final class AgentDesiredState {
             copies.recordProblem(copy, null);
         }
         putEdgeCluster(next.index().hubInfo().limits(), next.index().hubInfo().isLeaving());
-        boolean wasFrozen = writeFreeze.reason(edge).isPresent();
+        boolean wasIdle = before == null || writeFreeze.reason(edge).isPresent();
         applied = new Applied(next, manifests, desiredStates, ticker.nanos());
         restoreGuard.raised(next.index().count());
-        return copies.on(edge, (key, copy) -> wasFrozen || changed.contains(key))
+        return copies.on(edge, (key, copy) -> wasIdle || changed.contains(key))
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
+    }
+
+    /** Takes what a write of the ledger needs from an index. Call it only while no mailbox is applied. */
+    void prepareLedgerWrite(MailboxIndex index) {
+        putEdgeCluster(index.hubInfo().limits(), index.hubInfo().isLeaving());
+        restoreGuard.raised(index.count());
     }
 
     /** From now on every copy stays as it is. */

@@ -1,6 +1,7 @@
 package dev.drover.pull.agent;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.DroverException;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.MessageText;
 import dev.drover.core.Ownership;
@@ -28,6 +29,11 @@ public final class MailboxAcceptor {
     /** How often the Secrets are checked, in case someone has deleted them. */
     private static final Duration STORE_CHECK_INTERVAL = Duration.ofMinutes(1);
 
+    private static final Duration CLAIM_TIMEOUT = Duration.ofSeconds(10);
+
+    /** A claim of the ledger that is under way, for an index with this count. */
+    private record Claim(long count, long since) {}
+
     private final AgentMailbox mailbox;
     private final EdgeStateQueries edgeStates;
     private final RestoreGuard restoreGuard;
@@ -43,6 +49,7 @@ public final class MailboxAcceptor {
     private volatile boolean hasDecided;
     private volatile Optional<MailboxSnapshot> stored = Optional.empty();
     private volatile Optional<EdgeHealth> fault = Optional.empty();
+    private volatile Optional<Claim> pendingClaim = Optional.empty();
     private long storedAt;
 
     public MailboxAcceptor(
@@ -110,6 +117,7 @@ public final class MailboxAcceptor {
                 .ifPresent(takeoverGuard::observeIndex);
         if (takeoverGuard.isDismissed() || refusal.isRefused()) {
             hasDecided = true;
+            pendingClaim = Optional.empty();
             return Optional.empty();
         }
         Optional<MailboxSnapshot> last = stored.filter(this::isOurs);
@@ -155,7 +163,25 @@ public final class MailboxAcceptor {
                 .or(() -> stored.filter(this::isOurs)
                         .map(each -> each.index().count().value()))
                 .orElse(0L);
-        return restoreGuard.foreignCounts().stream().reduce(applied, Math::max);
+        return restoreGuard.foreignCounts().stream()
+                .reduce(Math.max(applied, pendingClaim.map(Claim::count).orElse(0L)), Math::max);
+    }
+
+    /** Whether this mailbox starts the agent's work on the edge. An edge that is leaving may get no ledger again. */
+    boolean isFirstToStore(MailboxSnapshot chosen) {
+        return desiredState.snapshot().isEmpty()
+                && stored.filter(last -> last.id().equals(chosen.id())).isEmpty()
+                && !chosen.index().hubInfo().isLeaving();
+    }
+
+    /** Lets the next probe write the agent's claim into the ledger. Fails once the probes have had enough time. */
+    public void requestClaim(MailboxSnapshot chosen) {
+        long since = pendingClaim.map(Claim::since).orElseGet(ticker::nanos);
+        pendingClaim = Optional.of(new Claim(chosen.index().count().value(), since));
+        desiredState.prepareLedgerWrite(chosen.index());
+        if (ticker.hasPassed(CLAIM_TIMEOUT, since)) {
+            throw new DroverException("the edge's ledger cannot be written");
+        }
     }
 
     /** Stores a mailbox on the edge or, once the edge has left the fleet, erases the stored mailbox. */
@@ -189,6 +215,7 @@ public final class MailboxAcceptor {
     public List<CopyKey> apply(MailboxSnapshot chosen) {
         List<CopyKey> changed = isApplied(chosen) ? List.of() : desiredState.apply(chosen);
         hasDecided = true;
+        pendingClaim = Optional.empty();
         return changed;
     }
 
@@ -232,6 +259,8 @@ public final class MailboxAcceptor {
 
     /** Empty until the agent knows that the hub does not refuse it, since the edge may have another owner. */
     Optional<Ledger> claim(Ledger ledger) {
-        return takeoverGuard.sign(ledger).filter(signed -> hasDecided && !refusal.isRefused());
+        return takeoverGuard
+                .sign(ledger)
+                .filter(signed -> (hasDecided || pendingClaim.isPresent()) && !refusal.isRefused());
     }
 }

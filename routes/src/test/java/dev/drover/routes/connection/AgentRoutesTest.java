@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.CamelContext;
 import org.apache.camel.test.junit5.CamelTestSupport;
 import org.junit.jupiter.api.AfterEach;
@@ -128,6 +129,11 @@ class AgentRoutesTest extends CamelTestSupport {
         return edge.get(LEDGER).at("/data/agent").asText();
     }
 
+    /** Push dismisses only an agent that has claimed the ledger. Its next removal writes a higher count there. */
+    private void takeOverByPush() {
+        putLedger(agentNote().equals("serving") ? "dismissed at 1" : "", 9);
+    }
+
     private void deliverRed() {
         putWork("red");
         putIndex(1, "red");
@@ -219,5 +225,26 @@ class AgentRoutesTest extends CamelTestSupport {
         awaitTwoProbes();
         assertThat(edge.get(SETTINGS).isMissingNode()).isTrue();
         assertThat(agentNote()).isEqualTo("dismissed at 1");
+    }
+
+    @Test
+    void aTakeoverRightAfterTheFirstMailboxIsStoredStillDismissesTheAgent() {
+        agent.close();
+        putLedger("", 3);
+        putWork("red");
+        putIndex(1, "red");
+        AtomicBoolean isTakenOver = new AtomicBoolean();
+        edge.refuse(
+                line -> {
+                    if (line.matches("PATCH .*/secrets/mailbox.a") && !isTakenOver.getAndSet(true)) {
+                        takeOverByPush();
+                    }
+                    return false;
+                },
+                0);
+        agent = startAgent(connect().findIndex());
+
+        eventually(() -> assertThat(isTakenOver).isTrue());
+        eventually(() -> assertThat(edge.get(CACHE).isMissingNode()).isTrue());
     }
 }
