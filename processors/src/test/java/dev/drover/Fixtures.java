@@ -86,13 +86,14 @@ public final class Fixtures {
     /** The order for an object as the hub's server wrote it. */
     public static DesiredState.Put put(ObjectNode object, SyncOptions options) {
         ObjectKey key = ObjectKey.of(object);
-        ObjectNode clean = ObjectSanitizer.clean(CanonicalJson.of(object), key);
-        return OwnershipStamper.seal(
+        ObjectNode clean = ObjectSanitizer.sanitize(CanonicalJson.of(object), key);
+        return OwnershipStamper.stamp(
                 new UnstampedCopy(key, key, ORIGIN, "v1", options, false, CanonicalJson.of(clean)), clean, HUB_ID);
     }
 
     /** An object as a policy sees it, on a hub that has no record of a Helm release. */
     public static SelectionCandidate subject(HubObject object, ApiResource resource, HubObject namespace) {
-        return MatchingPolicies.subject(object, resource, namespace, (release, any) -> HelmRecords.Answer.UNCONFIRMED);
+        return MatchingPolicies.candidate(
+                object, resource, namespace, (release, any) -> HelmRecords.Answer.UNCONFIRMED);
     }
 }

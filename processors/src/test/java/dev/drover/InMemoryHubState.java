@@ -1,5 +1,6 @@
 package dev.drover;
 
+import dev.drover.app.HubWiring;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.HubObject;
@@ -10,7 +11,6 @@ import dev.drover.spi.DialectSet;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.HubCache;
-import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,18 +21,18 @@ import java.util.Set;
 public class InMemoryHubState {
     private static final Set<String> CLUSTER_SCOPED = Set.of("Namespace", "ClusterRole", "APIService", "FlowSchema");
 
-    public final Store store;
+    public final HubWiring wiring;
     public final HubCache hub;
     private long now;
 
     public InMemoryHubState(Dialect dialect) {
-        store = new Store(
+        wiring = new HubWiring(
                 Fixtures.HUB_ID,
-                new Store.Caution(false, DeletionBrake.Limits.OFF),
+                new HubWiring.SafetySettings(false, DeletionBrake.Limits.OFF),
                 new DialectSet(List.of(dialect)),
                 () -> now);
-        hub = store.hubCache();
-        hub.dialects().steeringKinds().forEach(kind -> hub.setListing(kind, CacheSyncState.COMPLETE));
+        hub = wiring.hubCache;
+        hub.dialects().controlKinds().forEach(kind -> hub.setListing(kind, CacheSyncState.COMPLETE));
     }
 
     public void pass(Duration span) {
@@ -43,7 +43,7 @@ public class InMemoryHubState {
     public HubObject put(String id, String fields) {
         HubObject object = Fixtures.hubObject(id, fields);
         Kind kind = object.key().kind();
-        Map<Kind, ApiResource> resources = new HashMap<>(hub.catalog().resources());
+        Map<Kind, ApiResource> resources = new HashMap<>(hub.discovery().resources());
         resources.put(kind, Fixtures.resource(kind, !CLUSTER_SCOPED.contains(kind.name())));
         hub.setListing(kind, CacheSyncState.COMPLETE);
         hub.setCatalog(new ApiDiscovery(resources, Set.of()));
@@ -52,6 +52,6 @@ public class InMemoryHubState {
     }
 
     public SelectionCandidate subject(String id, String fields) {
-        return hub.subject(put(id, fields)).orElseThrow();
+        return hub.candidate(put(id, fields)).orElseThrow();
     }
 }

@@ -48,7 +48,7 @@ public final class AgentApplication implements AutoCloseable {
     private final Main main = new Main();
     private final AgentClients clients;
     private final Duration unreachableAfter;
-    private final DeliveryWiring caches;
+    private final DeliveryWiring wiring;
     private final AgentMailbox mailbox;
     private final AgentDesiredState desiredState;
     private final MailboxAcceptor acceptor;
@@ -64,21 +64,21 @@ public final class AgentApplication implements AutoCloseable {
         this.clients = clients;
         this.unreachableAfter =
                 index.map(first -> first.hubInfo().unreachableAfter()).orElse(settings.unreachableAfter());
-        this.caches = new DeliveryWiring(hubId, index.isEmpty(), new DialectSet(List.of()), ticker);
+        this.wiring = new DeliveryWiring(hubId, index.isEmpty(), new DialectSet(List.of()), ticker);
         this.mailbox =
                 new AgentMailbox(edge, hubId, index, cache, MailboxWatches.ofOne(clients.hub(), ticker, cache, edge));
         this.desiredState = new AgentDesiredState(
-                caches.hubCache(),
-                caches.copies(),
-                caches.edgeStates(),
-                caches.restoreGuard(),
-                caches.writeFreeze(),
+                wiring.hubCache,
+                wiring.copies,
+                wiring.edgeStates,
+                wiring.restoreGuard,
+                wiring.writeFreeze,
                 ticker,
                 edge);
         OfflineMailboxStore offlineStore = new OfflineMailboxStore(clients.server(), edge);
         this.acceptor = new MailboxAcceptor(
-                mailbox, desiredState, offlineStore, caches.edgeStates(), caches.restoreGuard(), ticker);
-        this.reconcilers = caches.newEdgeReconcilers(
+                mailbox, desiredState, offlineStore, wiring.edgeStates, wiring.restoreGuard, ticker);
+        this.reconcilers = wiring.newEdgeReconcilers(
                 new MailboxHubFacts(acceptor, desiredState, ticker.nanos()),
                 clients.factory(),
                 Map.of(),
@@ -104,31 +104,31 @@ public final class AgentApplication implements AutoCloseable {
     }
 
     private void installDelivery(CamelContext context, MeterRegistry meters) {
-        PushWriter writer = new PushWriter(caches.hubCache(), caches.edgeStates(), caches.restoreGuard(), reconcilers);
-        BeanRegistrar.installDelivery(context, caches, writer, meters, new ApplyComponent(writer));
+        PushWriter writer = new PushWriter(wiring.hubCache, wiring.edgeStates, wiring.restoreGuard, reconcilers);
+        BeanRegistrar.installDelivery(context, wiring, writer, meters, new ApplyComponent(writer));
         Registry beans = context.getRegistry();
-        beans.bind("edges", new EdgeBean(caches.hubCache(), caches.edgeStates(), reconcilers));
+        beans.bind("edges", new EdgeBean(wiring.hubCache, wiring.edgeStates, reconcilers));
         beans.bind(
                 "edgeLedger",
                 new EdgeLedgerBean(
-                        caches.hubCache(),
-                        caches.placements(),
-                        caches.copies(),
-                        caches.edgeStates(),
-                        caches.writeFreeze(),
+                        wiring.hubCache,
+                        wiring.placements,
+                        wiring.copies,
+                        wiring.edgeStates,
+                        wiring.writeFreeze,
                         reconcilers));
         beans.bind(
                 "edgeNamespaces",
                 new EdgeNamespaceBean(
-                        caches.hubCache(), caches.copies(), caches.edgeStates(), caches.writeFreeze(), reconcilers));
+                        wiring.hubCache, wiring.copies, wiring.edgeStates, wiring.writeFreeze, reconcilers));
     }
 
     private void installAgent(CamelContext context) {
-        Ticker ticker = caches.ticker();
-        EdgeStateQueries edgeStates = caches.edgeStates();
-        AgentPodDiagnoser pods = new AgentPodDiagnoser(caches.copies(), new PushPodReader(edgeStates, reconcilers));
+        Ticker ticker = wiring.ticker;
+        EdgeStateQueries edgeStates = wiring.edgeStates;
+        AgentPodDiagnoser pods = new AgentPodDiagnoser(wiring.copies, new PushPodReader(edgeStates, reconcilers));
         AgentStatusBuilder statuses =
-                new AgentStatusBuilder(caches.copies(), caches.jobRuns(), ticker, clients.edge(), desiredState, pods);
+                new AgentStatusBuilder(wiring.copies, wiring.jobRuns, ticker, clients.edge(), desiredState, pods);
         WorkStatusReporter reporter = new WorkStatusReporter(mailbox, desiredState, statuses, edgeStates, ticker);
         EdgeReconciler edge = reconcilers.open(clients.edge());
         HeartbeatBuilder heartbeats = new HeartbeatBuilder(
@@ -166,7 +166,7 @@ public final class AgentApplication implements AutoCloseable {
     public Optional<String> obstacle() {
         return acceptor.isEdgeReady()
                 ? Optional.empty()
-                : Optional.of(caches.edgeStates().get(clients.edge()).health().message());
+                : Optional.of(wiring.edgeStates.get(clients.edge()).health().message());
     }
 
     @Override

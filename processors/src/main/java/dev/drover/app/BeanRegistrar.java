@@ -36,7 +36,6 @@ import dev.drover.safety.SafeguardReconciler;
 import dev.drover.safety.WithdrawalBean;
 import dev.drover.spi.DialectContext;
 import dev.drover.state.HubQueries;
-import dev.drover.state.Store;
 import dev.drover.status.EdgeClusterStatusReconciler;
 import dev.drover.status.ObservedVersionsTracker;
 import dev.drover.status.PodBean;
@@ -73,80 +72,68 @@ import org.apache.camel.support.builder.ExpressionBuilder;
  * server goes through its five ports, so the routes run just as well on others.
  */
 public record BeanRegistrar(
-        Store store, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges, PodReader pods) {
+        HubWiring wiring, HubReader reader, StatusWriter statuses, HubLedger ledger, EdgeWriter edges, PodReader pods) {
 
     public void install(CamelContext context, MeterRegistry meters, Duration unreachableAfter) {
-        installDelivery(context, store, edges, meters, new ApplyComponent(edges, statuses));
+        installDelivery(context, wiring, edges, meters, new ApplyComponent(edges, statuses));
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
                 LifecycleStrategySupport.onCamelContextStarted(AggregatorExceptionHandler::install)));
 
-        BrakeGate brakeGate = store.brakeGate();
-        DeletionConfirmationGate confirmationGate = store.confirmationGate();
+        BrakeGate brakeGate = wiring.brakeGate;
+        DeletionConfirmationGate confirmationGate = wiring.confirmationGate;
         SafeguardReconciler safeguards =
-                new SafeguardReconciler(store.copies(), store.restoreGuard(), store.brakeState(), ledger, brakeGate);
+                new SafeguardReconciler(wiring.copies, wiring.restoreGuard, wiring.brakeState, ledger, brakeGate);
 
-        DefaultDialectContext desk = new DefaultDialectContext(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.edgeLocalCache(),
-                store.reports(),
-                store.ticker(),
+        DefaultDialectContext dialectContext = new DefaultDialectContext(
+                wiring.hubCache,
+                wiring.placements,
+                wiring.copies,
+                wiring.edgeStates,
+                wiring.edgeLocalCache,
+                wiring.reports,
+                wiring.ticker,
                 unreachableAfter);
         Registry beans = context.getRegistry();
-        DialectBean.install(beans, store.hubCache().dialects(), desk);
+        DialectBean.install(beans, wiring.hubCache.dialects(), dialectContext);
         beans.bind(
                 "policies",
-                new PolicyBean(
-                        store.hubCache(), store.placements(), store.copies(), store.edgeStates(), store.jobRuns()));
+                new PolicyBean(wiring.hubCache, wiring.placements, wiring.copies, wiring.edgeStates, wiring.jobRuns));
         installRendering(context);
-        beans.bind("gates", new GateBean(store.gates(), store.clock()));
-        beans.bind("rollouts", new RolloutBean(store.rollouts()));
-        beans.bind("withdrawals", new WithdrawalBean(store.gates(), confirmationGate, brakeGate, safeguards, reader));
+        beans.bind("gates", new GateBean(wiring.gates, wiring.clock));
+        beans.bind("rollouts", new RolloutBean(wiring.rollouts));
+        beans.bind("withdrawals", new WithdrawalBean(wiring.gates, confirmationGate, brakeGate, safeguards, reader));
         beans.bind(
                 "safeguards",
                 new SafeguardBean(
-                        store.copies(),
-                        store.restoreGuard(),
-                        store.writeFreeze(),
-                        store.brakeState(),
-                        ledger,
-                        safeguards));
-        installStatus(context, desk, unreachableAfter);
+                        wiring.copies, wiring.restoreGuard, wiring.writeFreeze, wiring.brakeState, ledger, safeguards));
+        installStatus(context, dialectContext, unreachableAfter);
         FleetCounter counter = new FleetCounter(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.brakeState(),
-                store.reports(),
+                wiring.hubCache,
+                wiring.placements,
+                wiring.copies,
+                wiring.edgeStates,
+                wiring.brakeState,
+                wiring.reports,
                 brakeGate);
-        beans.bind("metrics", new MetricsBean(counter, store.ticker(), meters));
-        beans.bind("events", new EventBean(store.hubCache().dialects(), Clock.systemUTC()));
+        beans.bind("metrics", new MetricsBean(counter, wiring.ticker, meters));
+        beans.bind("events", new EventBean(wiring.hubCache.dialects(), Clock.systemUTC()));
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) BeanRegistrar::takeBody);
     }
 
     private void installStatus(CamelContext context, DialectContext dialectContext, Duration unreachableAfter) {
-        HubQueries hub = store.hubCache();
-        PlacementIndex placements = store.placements();
-        ReportBuilder reports = store.reports();
-        Ticker ticker = store.ticker();
+        HubQueries hub = wiring.hubCache;
+        PlacementIndex placements = wiring.placements;
+        ReportBuilder reports = wiring.reports;
+        Ticker ticker = wiring.ticker;
         Clock clock = Clock.systemUTC();
-        StatusDebouncer debouncer = new StatusDebouncer(hub, store.edgeStates(), ticker, unreachableAfter);
-        StatusWritePlanner planner = new StatusWritePlanner(hub, store.copies(), debouncer, ticker);
+        StatusDebouncer debouncer = new StatusDebouncer(hub, wiring.edgeStates, ticker, unreachableAfter);
+        StatusWritePlanner planner = new StatusWritePlanner(hub, wiring.copies, debouncer, ticker);
         PolicyCountsCache counts = new PolicyCountsCache(
-                hub, placements, store.copies(), store.edgeStates(), reports, store.previousPolicies());
+                hub, placements, wiring.copies, wiring.edgeStates, reports, wiring.previousPolicies);
         ObservedVersionsTracker versions = new ObservedVersionsTracker(
-                hub,
-                placements,
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                store.pendingWithdrawals(),
-                ticker);
+                hub, placements, wiring.copies, wiring.edgeStates, wiring.jobRuns, wiring.pendingWithdrawals, ticker);
         PodDiagnosisCache diagnoses = new PodDiagnosisCache();
         Predicate<String> isLoadedRoute = manager -> ApplyEndpoint.hasStatusSink(context, manager);
         StatusReconciler reconciler = new StatusReconciler(
@@ -154,19 +141,19 @@ public record BeanRegistrar(
                 planner,
                 new EdgeClusterStatusReconciler(reports, planner, clock),
                 new PolicyStatusReconciler(
-                        placements, counts, versions, diagnoses, store.rollouts(), dialectContext, planner, clock),
+                        placements, counts, versions, diagnoses, wiring.rollouts, dialectContext, planner, clock),
                 new WorkloadStatusReconciler(hub, reports, statuses, planner, ticker, clock, isLoadedRoute));
-        StatusBean status =
-                new StatusBean(hub, placements, placements.selections().newDeselectionCursor(), reconciler, statuses);
+        StatusBean status = new StatusBean(
+                hub, placements, placements.policyMatches().newDeselectionCursor(), reconciler, statuses);
         context.getRegistry().bind("status", status);
         context.getRegistry().bind("pods", new PodBean(diagnoses, pods));
     }
 
     private void installRendering(CamelContext context) {
-        PendingRenders pending = new PendingRenders(store.copies());
+        PendingRenders pending = new PendingRenders(wiring.copies);
         TransformBean transform = new TransformBean(context, pending);
         context.getRegistry()
-                .bind("render", new RenderBean(store.hubCache(), store.copies(), store.edgeStates(), reader, pending));
+                .bind("render", new RenderBean(wiring.hubCache, wiring.copies, wiring.edgeStates, reader, pending));
         context.getRegistry().bind("transforms", transform);
         try {
             context.addService(transform);
@@ -177,21 +164,21 @@ public record BeanRegistrar(
 
     /** What {@code deliver.yaml} and {@code observe.yaml} name, which is all that an agent has of the engine. */
     static void installDelivery(
-            CamelContext context, DeliveryWiring store, EdgeWriter edges, MeterRegistry meters, ApplyComponent apply) {
+            CamelContext context, DeliveryWiring wiring, EdgeWriter edges, MeterRegistry meters, ApplyComponent apply) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent(
                 "watch",
                 new WatchComponent(
-                        store.hubCache(), store.copies(), store.edgeStates(), store.edgeLocalCache(), store.ticker()));
-        WorkComponent queues = new WorkComponent(store.hubCache(), store.ticker(), meters);
+                        wiring.hubCache, wiring.copies, wiring.edgeStates, wiring.edgeLocalCache, wiring.ticker));
+        WorkComponent queues = new WorkComponent(wiring.hubCache, wiring.ticker, meters);
         context.addComponent("work", queues);
         context.getRegistry().bind("queues", queues);
         context.addComponent("apply", apply);
 
-        DeliveryMeters moved = new DeliveryMeters(meters);
+        DeliveryMeters deliveryMeters = new DeliveryMeters(meters);
         context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
-                LifecycleStrategySupport.onCamelContextStarting(named -> moved.register(named.getName()))));
+                LifecycleStrategySupport.onCamelContextStarting(named -> deliveryMeters.register(named.getName()))));
         Registry beans = context.getRegistry();
         beans.bind(LiteralBeanLanguage.REGISTRY_NAME, new LiteralBeanLanguage());
         // Camel reads a route file in the locale's charset, which would damage accented letters in its constants.
@@ -200,25 +187,23 @@ public record BeanRegistrar(
         beans.bind(
                 "placement",
                 new PlacementBean(
-                        store.hubCache(),
-                        store.placements(),
-                        store.copies(),
-                        store.verdicts(),
-                        new CacheWarmupDelay(store.hubCache(), store.edgeStates(), store.ticker())));
-        beans.bind(
-                "dependents",
-                new DependentsBean(store.hubCache(), store.placements().selections(), store.copies()));
+                        wiring.hubCache,
+                        wiring.placements,
+                        wiring.copies,
+                        wiring.verdicts,
+                        new CacheWarmupDelay(wiring.hubCache, wiring.edgeStates, wiring.ticker)));
+        beans.bind("dependents", new DependentsBean(wiring.hubCache, wiring.placements.policyMatches(), wiring.copies));
         beans.bind(
                 "delivery",
                 new DeliveryBean(
-                        store.hubCache(),
-                        store.copies(),
-                        store.restoreGuard(),
-                        store.plannerInputs(),
-                        store.deliveryRecorder(),
-                        store.ticker(),
+                        wiring.hubCache,
+                        wiring.copies,
+                        wiring.restoreGuard,
+                        wiring.plannerInputs,
+                        wiring.deliveryRecorder,
+                        wiring.ticker,
                         edges,
-                        moved));
+                        deliveryMeters));
     }
 
     private static String readUtf8(Resource file) throws IOException {

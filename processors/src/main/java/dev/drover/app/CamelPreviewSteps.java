@@ -13,7 +13,6 @@ import dev.drover.safety.SafeguardReconciler;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.CopyState;
-import dev.drover.state.Store;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.Properties;
@@ -39,7 +38,7 @@ final class CamelPreviewSteps implements PreviewSteps {
     private static final int TRANSFORMS_AT_ONCE = 128;
 
     private final Main main = new Main();
-    private final Store store;
+    private final HubWiring wiring;
     private final ProducerTemplate producer;
     private final SafeguardReconciler safeguards;
 
@@ -48,7 +47,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             Settings settings,
             List<UserRouteReader.Source> userRoutes,
             Consumer<CamelContext> connect) {
-        this.store = registrar.store();
+        this.wiring = registrar.wiring();
         Properties properties = settings.all();
         properties.setProperty("camel.main.routes-include-pattern", properties.getProperty("preview.routes"));
         main.setInitialProperties(properties);
@@ -79,7 +78,7 @@ final class CamelPreviewSteps implements PreviewSteps {
 
         this.producer = main.getCamelContext().createProducerTemplate();
         this.safeguards = new SafeguardReconciler(
-                store.copies(), store.restoreGuard(), store.brakeState(), registrar.ledger(), store.brakeGate());
+                wiring.copies, wiring.restoreGuard, wiring.brakeState, registrar.ledger(), wiring.brakeGate);
     }
 
     /** A user's route with a source of its own must not start in a command that only reads. */
@@ -102,7 +101,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             policies.choose(exchange);
             policies.commit(exchange);
         }
-        store.hubCache().keys().forEach(main.lookup("placement", PlacementBean.class)::trackCopies);
+        wiring.hubCache.keys().forEach(main.lookup("placement", PlacementBean.class)::trackCopies);
     }
 
     @Override
@@ -122,7 +121,7 @@ final class CamelPreviewSteps implements PreviewSteps {
     @Override
     public void reviewRollouts() {
         RolloutBean rollouts = main.lookup("rollouts", RolloutBean.class);
-        store.hubCache()
+        wiring.hubCache
                 .policies()
                 .keySet()
                 .forEach(policy -> rollouts.reconcile(exchange(policy).getMessage()));
@@ -130,9 +129,9 @@ final class CamelPreviewSteps implements PreviewSteps {
 
     @Override
     public void confirmRemoval(CopyKey key) {
-        CopyState copy = store.copies().get(key).orElseThrow();
-        if (copy.wish() instanceof CopyState.Wish.Unwanted wish) {
-            store.confirmationGate().grant(new DeletionConfirmationGate.Due(key, copy.source(), wish));
+        CopyState copy = wiring.copies.get(key).orElseThrow();
+        if (copy.desire() instanceof CopyState.Desire.Unwanted wish) {
+            wiring.confirmationGate.grant(new DeletionConfirmationGate.Due(key, copy.source(), wish));
         }
     }
 
@@ -143,7 +142,7 @@ final class CamelPreviewSteps implements PreviewSteps {
 
     @Override
     public DesiredState passGates(CopyKey copy, DesiredState desired) {
-        return store.gates().pass(copy, desired);
+        return wiring.gates.pass(copy, desired);
     }
 
     private Exchange exchange(Object key) {

@@ -32,19 +32,19 @@ import java.util.Map;
 
 /** Constructs the caches and collaborators that delivery to an edge needs. An agent needs no more than these. */
 public class DeliveryWiring {
-    protected final Ticker ticker;
-    protected final HubCache hubCache;
-    protected final CopyIndex copies;
-    protected final PlacementIndex placements;
-    protected final EdgeStateIndex edgeStates;
-    protected final JobRunIndex jobRuns;
-    protected final EdgeLocalCache edgeLocalCache;
-    protected final RestoreGuard restoreGuard;
-    protected final WriteFreeze writeFreeze;
-    protected final PreviousPolicies previousPolicies;
-    protected final VerdictResolver verdicts;
-    protected final PlannerInputBuilder plannerInputs;
-    protected final DeliveryRecorder deliveryRecorder;
+    public final Ticker ticker;
+    public final HubCache hubCache;
+    public final CopyIndex copies;
+    public final PlacementIndex placements;
+    public final EdgeStateIndex edgeStates;
+    public final JobRunIndex jobRuns;
+    public final EdgeLocalCache edgeLocalCache;
+    public final RestoreGuard restoreGuard;
+    public final WriteFreeze writeFreeze;
+    public final PreviousPolicies previousPolicies;
+    public final VerdictResolver verdicts;
+    public final PlannerInputBuilder plannerInputs;
+    public final DeliveryRecorder deliveryRecorder;
 
     public DeliveryWiring(String hubId, boolean isObserving, DialectSet dialects, Ticker ticker) {
         this.ticker = ticker;
@@ -60,50 +60,6 @@ public class DeliveryWiring {
         this.verdicts = new VerdictResolver(hubCache, placements, copies, edgeStates, previousPolicies, ticker);
         this.plannerInputs = new PlannerInputBuilder(hubCache, copies, edgeStates, jobRuns, ticker);
         this.deliveryRecorder = new DeliveryRecorder(copies, jobRuns, ticker);
-    }
-
-    public Ticker ticker() {
-        return ticker;
-    }
-
-    public HubCache hubCache() {
-        return hubCache;
-    }
-
-    public CopyIndex copies() {
-        return copies;
-    }
-
-    public PlacementIndex placements() {
-        return placements;
-    }
-
-    public EdgeStateIndex edgeStates() {
-        return edgeStates;
-    }
-
-    public JobRunIndex jobRuns() {
-        return jobRuns;
-    }
-
-    public EdgeLocalCache edgeLocalCache() {
-        return edgeLocalCache;
-    }
-
-    public RestoreGuard restoreGuard() {
-        return restoreGuard;
-    }
-
-    public WriteFreeze writeFreeze() {
-        return writeFreeze;
-    }
-
-    public PlannerInputBuilder plannerInputs() {
-        return plannerInputs;
-    }
-
-    public DeliveryRecorder deliveryRecorder() {
-        return deliveryRecorder;
     }
 
     /** For the pipeline or the agent, which each call it once. */
@@ -130,13 +86,5 @@ public class DeliveryWiring {
 
     public EdgeCacheWriter newEdgeCacheWriter() {
         return new EdgeCacheWriter(hubCache.id(), copies, edgeStates, jobRuns, restoreGuard, new ValueInterner());
-    }
-
-    public PreviousPolicies previousPolicies() {
-        return previousPolicies;
-    }
-
-    public VerdictResolver verdicts() {
-        return verdicts;
     }
 }

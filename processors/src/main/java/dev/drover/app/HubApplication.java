@@ -33,7 +33,6 @@ import dev.drover.render.RenderBean;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
-import dev.drover.state.Store;
 import dev.drover.status.HubStatusWriter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -52,10 +51,10 @@ public final class HubApplication implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HubApplication.class);
 
     private final Main main = new Main();
-    private final Store store;
+    private final HubWiring wiring;
     private final HubConnection hub;
     private final HubWatches watches;
-    private final EdgeReconcilers connections;
+    private final EdgeReconcilers edges;
 
     private final MailboxWatches mailboxWatches;
     private final PullWiring pull;
@@ -63,31 +62,31 @@ public final class HubApplication implements AutoCloseable {
     private final KameletRuntime runtime;
     private final FleetQueries queries;
 
-    private HubApplication(Store store, HubConnection hub, KubeClientFactory clients, Settings settings) {
-        this.store = store;
+    private HubApplication(HubWiring wiring, HubConnection hub, KubeClientFactory clients, Settings settings) {
+        this.wiring = wiring;
         this.hub = hub;
-        this.watches = new HubWatches(store.hubCache(), store.ticker(), hub, kind -> true);
-        HubFacts hubFacts = new CachedHubFacts(hub, store.placements());
+        this.watches = new HubWatches(wiring.hubCache, wiring.ticker, hub, kind -> true);
+        HubFacts hubFacts = new CachedHubFacts(hub, wiring.placements);
         MailboxCache mailboxes = new MailboxCache(
-                store.ticker(), edge -> !store.edgeStates().get(edge).isOpen());
-        this.mailboxWatches = MailboxWatches.ofAll(hub.server(), store.hubCache(), store.ticker(), mailboxes);
-        this.pull = PullWiring.of(store, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
-        this.connections =
-                store.newEdgeReconcilers(hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
+                wiring.ticker, edge -> !wiring.edgeStates.get(edge).isOpen());
+        this.mailboxWatches = MailboxWatches.ofAll(hub.server(), wiring.hubCache, wiring.ticker, mailboxes);
+        this.pull = PullWiring.of(wiring, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
+        this.edges = wiring.newEdgeReconcilers(
+                hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
         this.transports = Map.of(
                 TransportType.PUSH,
-                new PushTransport(connections, new PushPodReader(store.edgeStates(), connections)),
+                new PushTransport(edges, new PushPodReader(wiring.edgeStates, edges)),
                 TransportType.PULL,
                 pull.reports().transport());
         this.runtime = KameletRuntime.besidePipeline(
-                store.hubCache(), store.writeFreeze(), store.ticker(), hub, clients, settings.credentialCommands());
+                wiring.hubCache, wiring.writeFreeze, wiring.ticker, hub, clients, settings.credentialCommands());
         this.queries = new FleetQueryService(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.reports(),
-                store.previousPolicies());
+                wiring.hubCache,
+                wiring.placements,
+                wiring.copies,
+                wiring.edgeStates,
+                wiring.reports,
+                wiring.previousPolicies);
     }
 
     /** No route does anything until all of them, the user's too, have started. */
@@ -117,24 +116,24 @@ public final class HubApplication implements AutoCloseable {
             List<UserRouteReader.Source> userRoutes,
             MeterRegistry meters,
             boolean shouldRun) {
-        Store.Caution caution = new Store.Caution(
+        HubWiring.SafetySettings safety = new HubWiring.SafetySettings(
                 settings.isObserving(), new DeletionBrake.Limits(settings.brakeObjects(), settings.brakeEdges()));
         String hubId = settings.hubId().orElse(hub.identity());
         HubLedger ledger = HubLedger.open(hub, hubId).join();
         DialectSet dialects = InstalledDialects.read(hub.server(), ledger.current());
         if (shouldRun) {
-            InstalledDialects.note(ledger, dialects.names()).join();
+            InstalledDialects.recordInLedger(ledger, dialects.names()).join();
             dialects.names().forEach(name -> LOG.info("Serving the dialect {}", name));
         }
-        Store store = new Store(hubId, caution, dialects, System::nanoTime);
-        HubApplication application = new HubApplication(store, hub, clients, settings);
+        HubWiring wiring = new HubWiring(hubId, safety, dialects, System::nanoTime);
+        HubApplication application = new HubApplication(wiring, hub, clients, settings);
         BeanRegistrar registrar = new BeanRegistrar(
-                store,
-                new LiveHubReader(hub, store.hubCache()),
-                new HubStatusWriter(hub.server(), store.hubCache(), ledger),
+                wiring,
+                new LiveHubReader(hub, wiring.hubCache),
+                new HubStatusWriter(hub.server(), wiring.hubCache, ledger),
                 ledger,
-                new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), application.connections),
-                TransportBean.podReader(application.transports, store.hubCache()));
+                new PushWriter(wiring.hubCache, wiring.edgeStates, wiring.restoreGuard, application.edges),
+                TransportBean.podReader(application.transports, wiring.hubCache));
         application.main.setInitialProperties(settings.all());
         application.main.configure().withAutoStartup(shouldRun);
         application.main.addMainListener(new MainListenerSupport() {
@@ -146,7 +145,7 @@ public final class HubApplication implements AutoCloseable {
 
             @Override
             public void afterConfigure(BaseMainSupport support) {
-                RouteLoader.load(support.getCamelContext(), store.hubCache().dialects(), userRoutes);
+                RouteLoader.load(support.getCamelContext(), wiring.hubCache.dialects(), userRoutes);
             }
         });
         try {
@@ -169,68 +168,63 @@ public final class HubApplication implements AutoCloseable {
 
     private void connect(CamelContext context, HubLedger ledger) {
         KubernetesSecretsComponent secrets = new KubernetesSecretsComponent();
-        secrets.setKubernetesClient(hub.server().client());
+        secrets.setKubernetesClient(hub.server().fabric8Client());
         context.addComponent("kubernetes-secrets", secrets);
         // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
-        context.getRegistry().bind("hubClient", hub.server().client());
+        context.getRegistry().bind("hubClient", hub.server().fabric8Client());
         context.getRegistry().bind("hub", watches);
-        context.getRegistry().bind("hubNamespaces", new HubNamespaceBean(store.hubCache(), hub.server()));
+        context.getRegistry().bind("hubNamespaces", new HubNamespaceBean(wiring.hubCache, hub.server()));
         context.getRegistry()
                 .bind(
                         "edgeNamespaces",
                         new EdgeNamespaceBean(
-                                store.hubCache(),
-                                store.copies(),
-                                store.edgeStates(),
-                                store.writeFreeze(),
-                                connections));
-        context.getRegistry().bind("installedDialects", new DialectChangeDetector(store.hubCache(), hub, ledger));
+                                wiring.hubCache, wiring.copies, wiring.edgeStates, wiring.writeFreeze, edges));
+        context.getRegistry().bind("installedDialects", new DialectChangeDetector(wiring.hubCache, hub, ledger));
         KameletRuntimeService.install(context, runtime);
-        context.getRegistry().bind("edges", new EdgeBean(store.hubCache(), store.edgeStates(), connections));
+        context.getRegistry().bind("edges", new EdgeBean(wiring.hubCache, wiring.edgeStates, edges));
         context.getRegistry()
                 .bind(
                         "edgeLedger",
                         new EdgeLedgerBean(
-                                store.hubCache(),
-                                store.placements(),
-                                store.copies(),
-                                store.edgeStates(),
-                                store.writeFreeze(),
-                                connections));
+                                wiring.hubCache,
+                                wiring.placements,
+                                wiring.copies,
+                                wiring.edgeStates,
+                                wiring.writeFreeze,
+                                edges));
         context.getRegistry()
                 .bind(
                         "transports",
                         new TransportBean(
                                 transports,
-                                store.hubCache(),
-                                store.copies(),
-                                store.edgeStates(),
-                                store.jobRuns(),
-                                store.restoreGuard()));
-        context.getRegistry().bind("mailboxWatches", new MailboxWatchBean(store.hubCache(), hub, mailboxWatches));
+                                wiring.hubCache,
+                                wiring.copies,
+                                wiring.edgeStates,
+                                wiring.jobRuns,
+                                wiring.restoreGuard));
+        context.getRegistry().bind("mailboxWatches", new MailboxWatchBean(wiring.hubCache, hub, mailboxWatches));
         pull.install(context, hub.server()::send);
     }
 
     /** Why Drover cannot do its work now, if it cannot. */
-    public Optional<String> obstacle() {
+    public Optional<String> whyNotReady() {
         if (hub.reachedSince().isEmpty()) {
             return Optional.of("the hub does not answer");
         }
-        return store.hubCache().isSettled()
+        return wiring.hubCache.hasSynced()
                 ? Optional.empty()
                 : Optional.of("the hub's policies and objects are not all listed");
     }
 
     /** What the fleet page can show. Before its first discovery the hub has yet to be reached, and is not lost. */
-    public PageState outlook() {
-        if (store.hubCache().catalog().resources().isEmpty()) {
+    public PageState pageState() {
+        if (wiring.hubCache.discovery().resources().isEmpty()) {
             return PageState.STARTING;
         }
         if (hub.reachedSince().isEmpty()) {
-            return new PageState(PageState.Standing.HUB_LOST, "", Optional.of(queries));
+            return new PageState(PageState.Phase.HUB_LOST, "", Optional.of(queries));
         }
-        PageState.Standing standing =
-                store.hubCache().isSettled() ? PageState.Standing.LIVE : PageState.Standing.STARTING;
+        PageState.Phase standing = wiring.hubCache.hasSynced() ? PageState.Phase.LIVE : PageState.Phase.STARTING;
         return new PageState(standing, "", Optional.of(queries));
     }
 
@@ -243,7 +237,7 @@ public final class HubApplication implements AutoCloseable {
     public void close() {
         watches.close();
         mailboxWatches.close();
-        stop(main, connections::close);
+        stop(main, edges::close);
     }
 
     /** The connections end once no exchange can start, and before the routes wait for those under way. */

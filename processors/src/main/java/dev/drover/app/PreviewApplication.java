@@ -36,7 +36,6 @@ import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
-import dev.drover.state.Store;
 import dev.drover.status.HubStatusWriter;
 import java.time.Duration;
 import java.util.List;
@@ -57,7 +56,7 @@ public final class PreviewApplication implements AutoCloseable {
     private final Settings settings;
     private final List<UserRouteReader.Source> userRoutes;
     private final HubConnection hub;
-    private final Store store;
+    private final HubWiring wiring;
     private final EdgeReconcilers connections;
     private final Map<TransportType, AgentSnapshotReader> agents;
     private final HubOverlayReader hubReader;
@@ -66,20 +65,20 @@ public final class PreviewApplication implements AutoCloseable {
         this.settings = settings;
         this.userRoutes = userRoutes;
         this.hub = new HubConnection(
-                clients.connect(server), server.identity(HUB_TIMEOUT).join(), () -> {});
-        Store.Caution caution = new Store.Caution(
+                clients.connect(server), server.clusterUid(HUB_TIMEOUT).join(), () -> {});
+        HubWiring.SafetySettings safety = new HubWiring.SafetySettings(
                 settings.isObserving(), new DeletionBrake.Limits(settings.brakeObjects(), settings.brakeEdges()));
         long now = System.nanoTime();
         String hubId = settings.hubId().orElse(hub.identity());
         DialectSet dialects = InstalledDialects.read(
                 hub.server(), HubLedger.open(hub, hubId).join().current());
-        this.store = new Store(hubId, caution, dialects, () -> now);
-        this.connections = store.newEdgeReconcilers(
-                new CachedHubFacts(hub, store.placements()),
+        this.wiring = new HubWiring(hubId, safety, dialects, () -> now);
+        this.connections = wiring.newEdgeReconcilers(
+                new CachedHubFacts(hub, wiring.placements),
                 clients,
                 settings.credentialCommands(),
                 settings.unreachableAfter());
-        this.agents = Map.of(TransportType.PULL, PullWiring.snapshotReader(store, hub, settings.unreachableAfter()));
+        this.agents = Map.of(TransportType.PULL, PullWiring.snapshotReader(wiring, hub, settings.unreachableAfter()));
         this.hubReader = new HubOverlayReader(hub.server());
     }
 
@@ -89,85 +88,79 @@ public final class PreviewApplication implements AutoCloseable {
 
     /** Reads the fleet, and works out what Drover would change. It may be called only once. */
     public PlanResult plan() {
-        HubSnapshotReader snapshot = new HubSnapshotReader(store.hubCache(), store.restoreGuard(), hub);
+        HubSnapshotReader snapshot = new HubSnapshotReader(wiring.hubCache, wiring.restoreGuard, hub);
         Map<String, EdgeSnapshotReader> pushEdges =
-                new FleetSnapshotLoader(store.hubCache(), hubReader, snapshot, this::edgeReader, agents).load();
+                new FleetSnapshotLoader(wiring.hubCache, hubReader, snapshot, this::edgeReader, agents).load();
         HubLedger ledger = snapshot.ledger();
         BeanRegistrar registrar = new BeanRegistrar(
-                store,
-                hubReader.over(new LiveHubReader(hub, store.hubCache())),
-                new HubStatusWriter(hub.server(), store.hubCache(), ledger),
+                wiring,
+                hubReader.over(new LiveHubReader(hub, wiring.hubCache)),
+                new HubStatusWriter(hub.server(), wiring.hubCache, ledger),
                 ledger,
-                new PushWriter(store.hubCache(), store.edgeStates(), store.restoreGuard(), connections),
-                new PushPodReader(store.edgeStates(), connections));
+                new PushWriter(wiring.hubCache, wiring.edgeStates, wiring.restoreGuard, connections),
+                new PushPodReader(wiring.edgeStates, connections));
         DryRunApplier applier = new DryRunApplier(
-                store.hubCache(),
-                store.copies(),
-                store.edgeStates(),
-                store.plannerInputs(),
-                store.deliveryRecorder(),
+                wiring.hubCache,
+                wiring.copies,
+                wiring.edgeStates,
+                wiring.plannerInputs,
+                wiring.deliveryRecorder,
                 pushEdges,
                 agents);
         try (PreviewSteps steps = new CamelPreviewSteps(registrar, settings, userRoutes, this::connect)) {
             PlanSimulator simulator = new PlanSimulator(
-                    store.hubCache(),
-                    store.placements(),
-                    store.copies(),
-                    store.edgeStates(),
-                    store.reports(),
-                    store.verdicts(),
+                    wiring.hubCache,
+                    wiring.placements,
+                    wiring.copies,
+                    wiring.edgeStates,
+                    wiring.reports,
+                    wiring.verdicts,
                     steps,
                     applier);
-            return new PlanResultBuilder(store.hubCache(), store.placements(), store.edgeStates(), hubReader)
+            return new PlanResultBuilder(wiring.hubCache, wiring.placements, wiring.edgeStates, hubReader)
                     .build(simulator.run(), ledger);
         }
     }
 
     private EdgeSnapshotReader edgeReader(String edge) {
-        return new EdgeSnapshotReader(store.hubCache(), store.edgeStates(), store.restoreGuard(), connections, edge);
+        return new EdgeSnapshotReader(wiring.hubCache, wiring.edgeStates, wiring.restoreGuard, connections, edge);
     }
 
     /** After {@link #plan}: what the policies' rules match and Drover never sends, in lines of text. */
     public List<String> unsentObjects() {
-        return new UnsentObjects(store.hubCache(), store.placements(), hubReader).describe();
+        return new UnsentObjects(wiring.hubCache, wiring.placements, hubReader).describe();
     }
 
     /** Tells where an object goes, by the edges that the policies chose for the plan. */
     public PlacementExplanation explain(ObjectKey key, PlanResult plan) {
-        Optional<HubObject> object = store.hubCache().get(key).or(() -> hubReader.find(key));
+        Optional<HubObject> object = wiring.hubCache.get(key).or(() -> hubReader.find(key));
         return new PlacementExplainer(
-                        store.hubCache(), store.placements(), store.edgeStates(), this::schedulingContext, key, object)
-                .explain(withPodDiagnoses(plan.of(key)));
+                        wiring.hubCache, wiring.placements, wiring.edgeStates, this::schedulingContext, key, object)
+                .explain(withPodDiagnoses(plan.copiesOf(key)));
     }
 
     private SchedulingContext schedulingContext(Policy policy, Set<String> chosen) {
         return new CachedSchedulingContext(
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.jobRuns(),
-                policy,
-                store.hubCache(),
-                chosen);
+                wiring.placements, wiring.copies, wiring.edgeStates, wiring.jobRuns, policy, wiring.hubCache, chosen);
     }
 
     public List<CopyPlan> withPodDiagnoses(List<CopyPlan> plans) {
-        PodReader direct = new PushPodReader(store.edgeStates(), connections);
+        PodReader direct = new PushPodReader(wiring.edgeStates, connections);
         return PlanResultBuilder.withPodDiagnoses(plans, key -> {
-            AgentSnapshotReader agent = agents.get(store.hubCache().transport(key.edge()));
+            AgentSnapshotReader agent = agents.get(wiring.hubCache.transport(key.edge()));
             return (agent == null ? direct : agent.pods()).trouble(key);
         });
     }
 
     /** A transform reads the clusters as it does under {@code run}. */
     private void connect(CamelContext context) {
-        context.getRegistry().bind("hubClient", hub.server().client());
+        context.getRegistry().bind("hubClient", hub.server().fabric8Client());
         KameletRuntimeService.install(
                 context,
                 KameletRuntime.besidePipeline(
-                        store.hubCache(),
-                        store.writeFreeze(),
-                        store.ticker(),
+                        wiring.hubCache,
+                        wiring.writeFreeze,
+                        wiring.ticker,
                         hub,
                         clients,
                         settings.credentialCommands()));

@@ -17,35 +17,37 @@ import dev.drover.pull.hub.PullDeliveryRecorder;
 import dev.drover.pull.hub.PullTransport;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.HubQueries;
-import dev.drover.state.Store;
 import java.time.Duration;
 import org.apache.camel.CamelContext;
 
 /** Constructs the hub's side of pull mode, and registers the beans and the component that mailbox.yaml names. */
 public record PullWiring(Ticker ticker, MailboxBean mailboxes, AgentReportBean reports) {
     public static PullWiring of(
-            Store store, HubFacts hubFacts, MailboxCache cache, MailboxCacheSync cacheSync, Duration unreachableAfter) {
-        HubQueries hub = store.hubCache();
-        CopyIndex copies = store.copies();
+            HubWiring wiring,
+            HubFacts hubFacts,
+            MailboxCache cache,
+            MailboxCacheSync cacheSync,
+            Duration unreachableAfter) {
+        HubQueries hub = wiring.hubCache;
+        CopyIndex copies = wiring.copies;
         MailboxIndexBuilder indexBuilder = new MailboxIndexBuilder(
-                hub, copies, store.restoreGuard(), store.brakeState(), hubFacts, unreachableAfter);
+                hub, copies, wiring.restoreGuard, wiring.brakeState, hubFacts, unreachableAfter);
         PullTransport transport = new PullTransport(
-                hub, copies, store.edgeStates(), store.jobRuns(), store.restoreGuard(), store.ticker(), indexBuilder);
-        PullDeliveryRecorder recorder = new PullDeliveryRecorder(
-                transport, hub, copies, store.edgeStates(), store.jobRuns(), store.brakeGate());
+                hub, copies, wiring.edgeStates, wiring.jobRuns, wiring.restoreGuard, wiring.ticker, indexBuilder);
+        PullDeliveryRecorder recorder =
+                new PullDeliveryRecorder(transport, hub, copies, wiring.edgeStates, wiring.jobRuns, wiring.brakeGate);
         return new PullWiring(
-                store.ticker(),
-                new MailboxBean(transport, recorder, indexBuilder, hub, store.writeFreeze(), cache, cacheSync),
-                new AgentReportBean(
-                        transport, hub, store.edgeStates(), store.writeFreeze(), hubFacts, cache, cacheSync));
+                wiring.ticker,
+                new MailboxBean(transport, recorder, indexBuilder, hub, wiring.writeFreeze, cache, cacheSync),
+                new AgentReportBean(transport, hub, wiring.edgeStates, wiring.writeFreeze, hubFacts, cache, cacheSync));
     }
 
     /** A reader of all mailboxes, for a preview. */
-    static MailboxSnapshotReader snapshotReader(Store store, HubConnection hub, Duration unreachableAfter) {
-        MailboxCache cache = new MailboxCache(store.ticker(), edge -> false);
-        MailboxWatches watches = MailboxWatches.ofAll(hub.server(), store.hubCache(), store.ticker(), cache);
-        PullWiring pull = of(store, new CachedHubFacts(hub, store.placements()), cache, watches, unreachableAfter);
-        return new MailboxSnapshotReader(store.hubCache(), cache, watches, pull.mailboxes.recorder(), pull.reports);
+    static MailboxSnapshotReader snapshotReader(HubWiring wiring, HubConnection hub, Duration unreachableAfter) {
+        MailboxCache cache = new MailboxCache(wiring.ticker, edge -> false);
+        MailboxWatches watches = MailboxWatches.ofAll(hub.server(), wiring.hubCache, wiring.ticker, cache);
+        PullWiring pull = of(wiring, new CachedHubFacts(hub, wiring.placements), cache, watches, unreachableAfter);
+        return new MailboxSnapshotReader(wiring.hubCache, cache, watches, pull.mailboxes.recorder(), pull.reports);
     }
 
     public void install(CamelContext context, MailboxClient client) {

@@ -49,12 +49,12 @@ public final class ApplyComponent extends DefaultComponent {
         requests.put(
                 "event",
                 (message, timeout) ->
-                        setResult(message, statuses.announce(message.getBody(CanonicalJson.class), timeout)));
+                        setResult(message, statuses.createEvent(message.getBody(CanonicalJson.class), timeout)));
         String notForUsers = "apply:hub is for Drover's own routes; use apply:edge or apply:status";
         requests.put(
                 "hub",
-                (message, timeout) ->
-                        setResult(message, statuses.amend(body(message, HubWrite.Write.class, notForUsers), timeout)));
+                (message, timeout) -> setResult(
+                        message, statuses.writeObject(body(message, HubWrite.Write.class, notForUsers), timeout)));
     }
 
     @Override
@@ -86,7 +86,7 @@ public final class ApplyComponent extends DefaultComponent {
     private static CompletableFuture<Void> setResult(Message message, CompletableFuture<StatusWriter.Result> request) {
         return request.thenAccept(result -> {
             message.setBody(result);
-            Headers.setCase(message, result.verdict());
+            Headers.setCase(message, result.outcome());
         });
     }
 }

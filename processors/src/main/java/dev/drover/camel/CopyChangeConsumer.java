@@ -49,7 +49,7 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
     }
 
     @Override
-    protected void hear(ChangeEvent event) {
+    protected void onEvent(ChangeEvent event) {
         if (endpoint.admits(event) && !isCoveredByPendingList(event)) {
             queue.add(event, false);
         }
@@ -63,7 +63,7 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
                 && cache.edgeStates()
                         .get(copy.key().edge())
                         .watched(event.kind())
-                        .filter(watched -> watched.listing().isPending())
+                        .filter(watched -> watched.syncState().isPending())
                         .isPresent();
     }
 
@@ -72,20 +72,20 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
                 .on(
                         edge,
                         (key, copy) -> key.is(kind)
-                                && copy.seen() != null
+                                && copy.observed() != null
                                 && endpoint.kindFilter().admits(kind))
                 .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
     }
 
     @Override
-    protected void catchUp() {
+    protected void queueExisting() {
         if (!endpoint.emitsKeys() && endpoint.emitsStatus()) {
             cache.edgeStates().addListener(visibilityListener);
             queue.add(POLL, false);
         }
         cache.copies()
-                .all((key, copy) -> copy.seen() != null)
-                .forEach(key -> hear(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key)));
+                .all((key, copy) -> copy.observed() != null)
+                .forEach(key -> onEvent(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key)));
         endpoint.startWatches();
     }
 

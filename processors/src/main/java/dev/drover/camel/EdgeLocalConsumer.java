@@ -19,7 +19,7 @@ final class EdgeLocalConsumer extends ChangeBusConsumer {
     }
 
     @Override
-    protected void hear(ChangeEvent event) {
+    protected void onEvent(ChangeEvent event) {
         queue.add(event, false);
     }
 

@@ -20,15 +20,15 @@ final class HubChangeConsumer extends ChangeBusConsumer {
     }
 
     @Override
-    protected void hear(ChangeEvent event) {
+    protected void onEvent(ChangeEvent event) {
         if (endpoint.admits(event)) {
             queue.add(event, false);
         }
     }
 
     @Override
-    protected void catchUp() {
-        hub.keys().forEach(key -> hear(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key)));
+    protected void queueExisting() {
+        hub.keys().forEach(key -> onEvent(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key)));
         endpoint.startWatches();
     }
 

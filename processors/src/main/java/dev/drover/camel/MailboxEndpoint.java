@@ -70,7 +70,7 @@ public final class MailboxEndpoint extends DefaultEndpoint {
         Consumer consumer =
                 new ChangeBusConsumer(this, processor, new WorkQueue(component.ticker, edge -> ""), component.changes) {
                     @Override
-                    protected void hear(ChangeEvent event) {
+                    protected void onEvent(ChangeEvent event) {
                         queue.add(((ObjectKey) event.key()).name(), false);
                     }
 

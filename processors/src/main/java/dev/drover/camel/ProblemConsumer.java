@@ -34,7 +34,7 @@ final class ProblemConsumer extends ChangeBusConsumer {
     private final HubQueries hub;
     private final List<Kind> kinds;
     private final ProblemNotifier notifier;
-    private volatile ProblemNotifier.@Nullable News inFlight;
+    private volatile ProblemNotifier.@Nullable Notification inFlight;
 
     ProblemConsumer(
             WatchEndpoint endpoint, Processor processor, WorkQueue queue, HubQueries hub, ProblemNotifier notifier) {
@@ -46,29 +46,29 @@ final class ProblemConsumer extends ChangeBusConsumer {
     }
 
     @Override
-    protected void hear(ChangeEvent event) {
+    protected void onEvent(ChangeEvent event) {
         if (kinds.contains(event.kind())) {
             queue.addAfter(SCAN, DEBOUNCE);
         }
     }
 
     @Override
-    protected void catchUp() {
+    protected void queueExisting() {
         queue.add(SCAN, false);
         endpoint.startWatches();
     }
 
     @Override
     protected boolean fill(Message message, Object key) {
-        if (!(key instanceof ProblemSnapshot.Trouble problem)) {
+        if (!(key instanceof ProblemSnapshot.ProblemId problem)) {
             scanStatuses();
             return false;
         }
-        ProblemNotifier.News notice = notifier.about(problem).orElse(null);
+        ProblemNotifier.Notification notice = notifier.pendingFor(problem).orElse(null);
         if (notice == null) {
             return false;
         }
-        Duration wait = notifier.waitFor(notice);
+        Duration wait = notifier.timeUntilDue(notice);
         if (!wait.isZero()) {
             queue.addAfter(problem, wait);
             return false;
@@ -81,12 +81,12 @@ final class ProblemConsumer extends ChangeBusConsumer {
         return true;
     }
 
-    private Map<String, Object> body(ProblemNotifier.News notice) {
+    private Map<String, Object> body(ProblemNotifier.Notification notice) {
         Map<String, Object> body = new LinkedHashMap<>();
         body.put("type", notice.isRecovery() ? "Recovery" : "Problem");
-        body.put("cluster", notice.trouble().edge());
-        body.put("object", notice.trouble().object());
-        body.put("reason", notice.trouble().reason());
+        body.put("cluster", notice.id().edge());
+        body.put("object", notice.id().object());
+        body.put("reason", notice.id().reason());
         body.put("message", notice.entry().message());
         body.put(
                 "policies",
@@ -99,7 +99,7 @@ final class ProblemConsumer extends ChangeBusConsumer {
 
     /** A partial list would pass for a recovery. The end of the list is an event, and brings the next scan. */
     private void scanStatuses() {
-        if (hub.isSteeringComplete()) {
+        if (hub.hasListedControlKinds()) {
             ProblemSnapshot snapshot = new ProblemSnapshot(kinds.stream()
                     .flatMap(kind -> hub.keys(kind).stream())
                     .flatMap(key -> hub.get(key).stream())
@@ -109,7 +109,7 @@ final class ProblemConsumer extends ChangeBusConsumer {
     }
 
     @Override
-    protected void sent() {
-        notifier.markTold(Objects.requireNonNull(inFlight));
+    protected void onSent() {
+        notifier.markSent(Objects.requireNonNull(inFlight));
     }
 }

@@ -37,7 +37,7 @@ final class SinkProducer extends DefaultProducer {
         try {
             message.setHeader(Headers.OUTCOME, send(message).word());
         } catch (SinkException e) {
-            message.setHeader(Headers.OUTCOME, e.reason().word());
+            message.setHeader(Headers.OUTCOME, e.reason().text());
             throw e;
         }
     }

@@ -149,7 +149,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
                                 this,
                                 processor,
                                 queue,
-                                Objects.requireNonNull(shared).edgeLocal().feed());
+                                Objects.requireNonNull(shared).edgeLocal().changes());
                 };
         configureConsumer(consumer);
         return consumer;

@@ -40,7 +40,7 @@ public record ApiResource(
     }
 
     /** The key of the CRD that would define this kind. */
-    public ObjectKey definition() {
-        return new ObjectKey(Kind.DEFINITION, "", plural + "." + kind.group());
+    public ObjectKey crdKey() {
+        return new ObjectKey(Kind.CRD, "", plural + "." + kind.group());
     }
 }

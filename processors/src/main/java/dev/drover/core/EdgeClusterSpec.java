@@ -21,7 +21,7 @@ public record EdgeClusterSpec(
         boolean isCordoned,
         boolean isDraining,
         boolean isSuspended,
-        Leaving leaving,
+        UnjoinMode unjoinMode,
         Limits limits,
         int weight,
         String valuesSecretName) {
@@ -32,14 +32,14 @@ public record EdgeClusterSpec(
     }
 
     /** What {@code drover unjoin} has asked to happen to the edge's copies. */
-    public enum Leaving {
+    public enum UnjoinMode {
         NO,
         DRAIN,
         /** Every copy is released. */
         KEEP;
 
         /** Only the exact value "drain" deletes copies, so that a typing error keeps them. */
-        static Leaving parse(String text) {
+        static UnjoinMode parse(String text) {
             if (text.isBlank()) {
                 return NO;
             }
@@ -50,7 +50,7 @@ public record EdgeClusterSpec(
     public static EdgeClusterSpec of(HubObject edgeCluster) {
         JsonNode content = edgeCluster.content().tree();
         JsonNode spec = content.path("spec");
-        Leaving leaving = Leaving.parse(Ownership.annotation(content, Ownership.UNJOIN));
+        UnjoinMode leaving = UnjoinMode.parse(Ownership.annotation(content, Ownership.UNJOIN));
         return new EdgeClusterSpec(
                 edgeCluster.key().name(),
                 edgeCluster.labels(),
@@ -58,7 +58,7 @@ public record EdgeClusterSpec(
                 spec.at("/push/secretName").asText(),
                 TransportType.of(content),
                 spec.path("unschedulable").asBoolean(),
-                spec.path("drain").asBoolean() || leaving != Leaving.NO,
+                spec.path("drain").asBoolean() || leaving != UnjoinMode.NO,
                 spec.path("suspend").asBoolean(),
                 leaving,
                 new Limits(
@@ -72,8 +72,8 @@ public record EdgeClusterSpec(
         return transport.hasAgent();
     }
 
-    public boolean isLeaving() {
-        return leaving != Leaving.NO;
+    public boolean isUnjoining() {
+        return unjoinMode != UnjoinMode.NO;
     }
 
     public ObjectKey secret() {

@@ -23,7 +23,7 @@ import java.util.Map;
 /** Reads and writes generic JSON trees. Drover uses no typed Kubernetes model, so it cannot drop an unknown field. */
 public final class Json {
     /** The most characters of one key or value that a parser takes. */
-    public static final int LONGEST_TEXT = 64 << 20;
+    public static final int MAX_TEXT_LENGTH = 64 << 20;
 
     private static final ObjectMapper MAPPER = JsonMapper.builder(factory())
             .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
@@ -35,8 +35,8 @@ public final class Json {
     public static JsonFactory factory() {
         return JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNameLength(LONGEST_TEXT)
-                        .maxStringLength(LONGEST_TEXT)
+                        .maxNameLength(MAX_TEXT_LENGTH)
+                        .maxStringLength(MAX_TEXT_LENGTH)
                         .build())
                 .build();
     }
@@ -132,7 +132,7 @@ public final class Json {
     }
 
     /** Whether a value is absent, null, or a map or list with nothing in it. */
-    public static boolean isHollow(JsonNode value) {
+    public static boolean isEmpty(JsonNode value) {
         return value.isMissingNode() || value.isNull() || (value.isContainerNode() && value.isEmpty());
     }
 }

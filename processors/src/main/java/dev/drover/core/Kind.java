@@ -9,15 +9,15 @@ public record Kind(String group, String name) {
     public static final Kind CONFIG_MAP = new Kind("", "ConfigMap");
     public static final Kind SERVICE = new Kind("", "Service");
     public static final Kind POD = new Kind("", "Pod");
-    public static final Kind CLAIM = new Kind("", "PersistentVolumeClaim");
+    public static final Kind PVC = new Kind("", "PersistentVolumeClaim");
     public static final Kind VOLUME = new Kind("", "PersistentVolume");
     public static final Kind INGRESS = new Kind("networking.k8s.io", "Ingress");
     public static final Kind SIGNING_REQUEST = new Kind("certificates.k8s.io", "CertificateSigningRequest");
     public static final Kind JOB = new Kind("batch", "Job");
-    public static final Kind DEFINITION = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
+    public static final Kind CRD = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
     public static final Kind EDGE = new Kind("drover.dev", "EdgeCluster");
-    public static final Kind INDEX = new Kind("drover.dev", "MailboxIndex");
-    public static final Kind WORK = new Kind("work.open-cluster-management.io", "ManifestWork");
+    public static final Kind MAILBOX_INDEX = new Kind("drover.dev", "MailboxIndex");
+    public static final Kind MANIFEST_WORK = new Kind("work.open-cluster-management.io", "ManifestWork");
 
     /** Reads what {@link #toString} writes. */
     public static Kind parse(String text) {

@@ -23,7 +23,7 @@ public final class MessageText {
     }
 
     /** The first few items, and how many more there are. */
-    public static String few(Collection<?> items) {
+    public static String firstFew(Collection<?> items) {
         String first = items.stream().limit(5).map(String::valueOf).collect(Collectors.joining(", "));
         return items.size() > 5 ? first + " and " + (items.size() - 5) + " more" : first;
     }

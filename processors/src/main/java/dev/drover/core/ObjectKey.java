@@ -55,18 +55,18 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
     }
 
     /** The object's namespace, or its own name if it is a Namespace. Empty for any other cluster-scoped object. */
-    public String home() {
+    public String ownNamespace() {
         return is(Kind.NAMESPACE) ? name : namespace;
     }
 
     /** The key that the object would have if its enclosing Namespace had another name. */
-    public ObjectKey movedTo(String home) {
+    public ObjectKey withNamespace(String home) {
         return is(Kind.NAMESPACE) ? ofNamespace(home) : new ObjectKey(kind, isNamespaced() ? home : "", name);
     }
 
     /** Whether deleting this object deletes others with it. */
     public boolean isContainer() {
-        return is(Kind.NAMESPACE) || is(Kind.DEFINITION);
+        return is(Kind.NAMESPACE) || is(Kind.CRD);
     }
 
     @Override

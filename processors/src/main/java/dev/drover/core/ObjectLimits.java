@@ -40,7 +40,7 @@ public final class ObjectLimits {
             return Optional.ofNullable(object.path("metadata").path(field).textValue());
         }
 
-        public void note(ObjectNode object, String excess) {
+        public void markExcess(ObjectNode object, String excess) {
             object.withObjectProperty("metadata").put(field, excess);
         }
 

@@ -57,7 +57,7 @@ public final class Ownership {
     public static final String POD_SPEC = "drover.dev/pod-spec";
 
     /** Annotation, in a mailbox only: the sync options with which the agent keeps the copy. */
-    public static final String LETTER = "drover.dev/letter";
+    public static final String WORK_OPTIONS = "drover.dev/letter";
 
     /** The annotation by which a user lets a copy be deleted and created where it cannot be changed. */
     public static final String RECREATE = "drover.dev/recreate";
@@ -79,7 +79,7 @@ public final class Ownership {
 
     public static final List<String> LABELS = List.of(HUB, RELEASED_BY);
     public static final List<String> ANNOTATIONS =
-            List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID, OMITTED, POD_SPEC, LETTER);
+            List.of(OBJECT, SOURCE, HASH, REMOVAL, POLICIES, COUNT, SOURCE_UID, OMITTED, POD_SPEC, WORK_OPTIONS);
 
     private Ownership() {}
 

@@ -2,5 +2,5 @@ package dev.drover.core;
 
 /** A work queue key that names its partition. Keys of one partition share a fair turn and a concurrency limit. */
 public interface PartitionedKey {
-    String lane();
+    String partition();
 }

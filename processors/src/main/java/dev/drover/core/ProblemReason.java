@@ -16,18 +16,18 @@ public enum ProblemReason {
     UNREACHABLE("Unreachable"),
     HELD("Held");
 
-    private final String word;
+    private final String text;
 
-    ProblemReason(String word) {
-        this.word = word;
+    ProblemReason(String text) {
+        this.text = text;
     }
 
     /** Empty for a reason that only a later version of Drover knows. */
-    public static Optional<ProblemReason> parse(String word) {
-        return Stream.of(values()).filter(each -> each.word.equals(word)).findFirst();
+    public static Optional<ProblemReason> parse(String text) {
+        return Stream.of(values()).filter(each -> each.text.equals(text)).findFirst();
     }
 
-    public String word() {
-        return word;
+    public String text() {
+        return text;
     }
 }

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  *     holds a finalizer on the object
  * @param hasManualEdit whether a manager is a tool that people run by hand, such as kubectl
  * @param unclassified all other managers except users' routes. Only a later write tells a controller from a single edit
- * @param sinceDrover the unclassified managers and users' routes that wrote no earlier than Drover's last write.
+ * @param notOverwritten the unclassified managers and users' routes that wrote no earlier than Drover's last write.
  *     Ownership alone cannot tell that: an overwritten manager still owns each field whose value stayed the same
  * @param lastWriter the unclassified manager that wrote last, unless Drover has written since
  */
@@ -28,7 +28,7 @@ public record StatusManagers(
         boolean hasController,
         boolean hasManualEdit,
         Set<String> unclassified,
-        Set<String> sinceDrover,
+        Set<String> notOverwritten,
         Optional<String> lastWriter) {
     private static final StatusManagers NONE =
             new StatusManagers(false, false, false, Set.of(), Set.of(), Optional.empty());
@@ -96,7 +96,7 @@ public record StatusManagers(
 
     /** The users' routes whose status Drover has not overwritten. */
     public List<String> routes() {
-        return sinceDrover.stream()
+        return notOverwritten.stream()
                 .filter(manager -> manager.startsWith(Ownership.ROUTE))
                 .toList();
     }

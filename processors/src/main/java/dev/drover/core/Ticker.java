@@ -20,7 +20,7 @@ public interface Ticker {
      * The timer delay for a wall-clock time; negative once that has passed. The delay is a minute at most, since the
      * wall clock can be set, and a timer does not follow it.
      */
-    static Duration nextLook(Instant now, Instant time) {
+    static Duration delayUntil(Instant now, Instant time) {
         return time.isAfter(now.plusSeconds(60)) ? Duration.ofSeconds(60) : Duration.between(now, time);
     }
 }

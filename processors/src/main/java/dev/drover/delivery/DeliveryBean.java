@@ -76,7 +76,7 @@ public final class DeliveryBean {
     /** Whether an action takes a hub change to the edge or its ledger. A drift correction repeats an earlier change. */
     private static boolean sendsChange(CopyState copy, DesiredState desired, Action action) {
         boolean isRepair = desired instanceof DesiredState.Put
-                && copy.progress().repairsOf(desired).isPresent();
+                && copy.delivery().repairsOf(desired).isPresent();
         return action instanceof Action.Wait wait
                 ? wait.need() == Action.Need.JOB_RECORD
                 : action instanceof Action.Write && !isRepair;
@@ -87,7 +87,7 @@ public final class DeliveryBean {
      */
     public boolean requestLedgerWrite(Exchange exchange) {
         CompletableFuture<Void> recorded =
-                edges.recordCount(Headers.copy(exchange).edge());
+                edges.awaitCounterInLedger(Headers.copy(exchange).edge());
         exchange.setProperty(COUNT_RECORDED, recorded);
         return !recorded.isDone();
     }
@@ -100,7 +100,8 @@ public final class DeliveryBean {
             if (failure == null) {
                 return message.getBody();
             }
-            RequestOutcome outcome = new RequestOutcome.Lacking(Action.Need.TIME, Ledger.unwritable(failure));
+            RequestOutcome outcome =
+                    new RequestOutcome.PrerequisiteMissing(Action.Need.TIME, Ledger.writeProblem(failure));
             Headers.setCase(message, outcome);
             return outcome;
         });
@@ -118,7 +119,7 @@ public final class DeliveryBean {
         Message message = exchange.getMessage();
         Planned planned = exchange.getProperty(PLANNED, Planned.class);
         RequestOutcome outcome = message.getBody() instanceof RequestOutcome result ? result : null;
-        DeliveryRecorder.Sequel result =
+        DeliveryRecorder.ReconcileResult result =
                 recorder.record(Headers.copy(exchange), planned.desired(), planned.input(), planned.action(), outcome);
         long dueAt = exchange.getProperty(QueueConsumer.DUE_AT, Long.class);
         propagationTimer
@@ -128,8 +129,8 @@ public final class DeliveryBean {
     }
 
     /** Sets the headers and the body that {@code direct:drover-requeue} expects. */
-    public static void describe(Message message, DeliveryRecorder.Sequel result) {
-        Headers.setCase(message, result.next());
+    public static void describe(Message message, DeliveryRecorder.ReconcileResult result) {
+        Headers.setCase(message, result.requeue());
         if (result.need() != null) {
             Headers.setCase(message, result.need());
         }

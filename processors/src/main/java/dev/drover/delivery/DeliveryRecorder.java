@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Records the result of an action in the copy's state, and decides when the copy is to be reconciled again. */
 public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker ticker) {
     @HeaderCases("DroverRequeue")
-    public enum Next {
+    public enum Requeue {
         /** A watch event will requeue the copy when there is more to do. */
         ON_EVENT,
         /** By then the watch should have shown the last write, or a drift backoff should have ended. */
@@ -36,41 +36,41 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
     }
 
     /** When to requeue the copy, and what another exchange must provide first, if anything. */
-    public record Sequel(Next next, Action.@Nullable Need need) {}
+    public record ReconcileResult(Requeue requeue, Action.@Nullable Need need) {}
 
-    private record Result(DeliveryState state, Next next, Action.@Nullable Need need) {
-        Result(DeliveryState state, Next next) {
+    private record Result(DeliveryState state, Requeue next, Action.@Nullable Need need) {
+        Result(DeliveryState state, Requeue next) {
             this(state, next, null);
         }
     }
 
     /** Takes the input on which the action was planned. The outcome is null if the action was no request. */
-    public Sequel record(
+    public ReconcileResult record(
             CopyKey key, DesiredState desired, PlannerInput input, Action action, @Nullable RequestOutcome outcome) {
-        DeliveryState before = copies.get(key).map(CopyState::progress).orElse(DeliveryState.NONE);
+        DeliveryState before = copies.get(key).map(CopyState::delivery).orElse(DeliveryState.NONE);
         Action settled = key.object().is(Kind.JOB) ? recordJobRun(key, desired, input, action, outcome) : action;
         Result result;
         if (outcome == null) {
-            result = withoutCall(before, desired.intent(), input, settled);
+            result = withoutCall(before, desired.withoutHold(), input, settled);
         } else {
             // If the edge refuses a field that its schema has, that schema is out of date.
-            RequestOutcome answer = outcome instanceof RequestOutcome.Unrecognised unrecognised
+            RequestOutcome answer = outcome instanceof RequestOutcome.FieldsUnknown unrecognised
                             && input.feedback().hasReadSchema()
                     ? new RequestOutcome.Refused(unrecognised.problem(), List.of())
                     : outcome;
             result = afterCall(
-                    key, before.with(before.feedback().after(desired.intent(), answer)), desired, action, answer);
+                    key, before.with(before.feedback().after(desired.withoutHold(), answer)), desired, action, answer);
         }
         Optional<CopyState> after = copies.recordDelivery(key, result.state());
         if (after.filter(CopyState::isWithdrawn).isPresent() && copies.forgetIfWithdrawn(key, ticker)) {
-            return new Sequel(Next.COPY_GONE, null);
+            return new ReconcileResult(Requeue.COPY_GONE, null);
         }
-        boolean isAwaited = after.filter(copy -> copy.isAwaited(ticker)).isPresent();
+        boolean isAwaited = after.filter(copy -> copy.isAwaitingWatch(ticker)).isPresent();
         if (outcome instanceof RequestOutcome.Written && !isAwaited) {
-            return new Sequel(Next.IMMEDIATELY, null); // The watch came first, or nothing changed.
+            return new ReconcileResult(Requeue.IMMEDIATELY, null); // The watch came first, or nothing changed.
         }
-        return new Sequel(
-                isAwaited && result.next() == Next.ON_EVENT ? Next.AFTER_DELAY : result.next(), result.need());
+        return new ReconcileResult(
+                isAwaited && result.next() == Requeue.ON_EVENT ? Requeue.AFTER_DELAY : result.next(), result.need());
     }
 
     /**
@@ -79,9 +79,9 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
     private Action recordJobRun(
             CopyKey key, DesiredState desired, PlannerInput input, Action action, @Nullable RequestOutcome outcome) {
         if (outcome instanceof RequestOutcome.JobNeverCreated) {
-            jobRuns.takeBack(key);
+            jobRuns.revokeUnlanded(key);
         } else if (outcome instanceof RequestOutcome.JobMayHaveRun traced) {
-            jobRuns.spend(key, traced.run());
+            jobRuns.recordRun(key, traced.run());
         }
         if (!(desired instanceof DesiredState.Put put)) {
             jobRuns.revoke(key);
@@ -89,49 +89,51 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
         }
         String uid = put.origin().uid();
         if (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD && outcome == null) {
-            return new Action.Wait(wait.need(), jobRuns.ask(key, uid).orElse(null));
+            return new Action.Wait(wait.need(), jobRuns.requestIntent(key, uid).orElse(null));
         }
         if (action instanceof Action.Create && outcome instanceof RequestOutcome.Written) {
-            jobRuns.spend(key, new JobRun(uid, CanonicalJson.EMPTY));
-        } else if (action instanceof Action.Create && outcome instanceof RequestOutcome.Unanswered) {
-            jobRuns.spendIntent(key);
+            jobRuns.recordRun(key, new JobRun(uid, CanonicalJson.EMPTY));
+        } else if (action instanceof Action.Create && outcome instanceof RequestOutcome.NoResponse) {
+            jobRuns.recordUnansweredCreate(key);
         } else if (action instanceof Action.Create) {
             jobRuns.revoke(key);
-        } else if (action instanceof Action.Right && input.copy() != null) { // The copy may lack a source UID.
-            jobRuns.spend(key, JobRun.of(uid, input.copy().condition().status().tree()));
-        } else if (action instanceof Action.Right) { // A hook may have expired after its intent was recorded.
+        } else if (action instanceof Action.InSync && input.observed() != null) { // The copy may lack a source UID.
+            jobRuns.recordRun(
+                    key, JobRun.of(uid, input.observed().statusDigest().status().tree()));
+        } else if (action instanceof Action.InSync) { // A hook may have expired after its intent was recorded.
             jobRuns.revoke(key);
         }
         return action;
     }
 
     private static Result withoutCall(DeliveryState state, DesiredState desired, PlannerInput input, Action action) {
-        if (action instanceof Action.Right inSync && desired instanceof DesiredState.Put put) {
-            ObservedCopy.Shape shape =
-                    input.copy() == null ? null : input.copy().shape();
+        if (action instanceof Action.InSync inSync && desired instanceof DesiredState.Put put) {
+            ObservedCopy.SpecDigest shape =
+                    input.observed() == null ? null : input.observed().spec();
             // No watch shows that an edge's schema has gained the fields that a copy was sent without.
             boolean omitsFields =
                     shape != null && inSync.dropped() != null && shape.traits().omitsFields();
             return new Result(
-                    state.withProof(new DeliveryState.Proof(put, shape), inSync.dropped()),
-                    omitsFields ? Next.WITH_BACKOFF : Next.ON_EVENT);
+                    state.withInSync(new DeliveryState.LastInSync(put, shape), inSync.dropped()),
+                    omitsFields ? Requeue.WITH_BACKOFF : Requeue.ON_EVENT);
         }
-        if (action instanceof Action.Borrow && desired instanceof DesiredState.Put put) {
+        if (action instanceof Action.UseExistingNamespace && desired instanceof DesiredState.Put put) {
             // No watch shows a Namespace that Drover does not own, so it is read again from time to time.
-            return new Result(state.withProof(new DeliveryState.Proof(put, null), null), Next.WITH_BACKOFF);
+            return new Result(state.withInSync(new DeliveryState.LastInSync(put, null), null), Requeue.WITH_BACKOFF);
         }
         if (!(action instanceof Action.Wait wait)) {
             return new Result(
-                    state.withProblem(action instanceof Action.Rest noOp ? noOp.problem() : null), Next.ON_EVENT);
+                    state.withProblem(action instanceof Action.NoOp noOp ? noOp.problem() : null), Requeue.ON_EVENT);
         }
         DeliveryState waiting = state.withProblem(wait.problem() == null ? state.problem() : wait.problem());
         return switch (wait.need()) {
-            case EDGE -> new Result(waiting, Next.ON_EVENT);
-            case KIND -> new Result(waiting, wait.problem() == null ? Next.ON_EVENT : Next.WITH_BACKOFF, wait.need());
-            case NAMESPACE -> new Result(waiting.parked(wait.need()), Next.ON_EVENT, wait.need());
-            case ROLLOUT_ADMISSION -> new Result(state.withProblem(null).parked(wait.need()), Next.ON_EVENT);
-            case DRIFT_BACKOFF -> new Result(waiting, Next.AFTER_DELAY);
-            case JOB_RECORD, TIME -> new Result(waiting, Next.WITH_BACKOFF);
+            case EDGE -> new Result(waiting, Requeue.ON_EVENT);
+            case KIND ->
+                new Result(waiting, wait.problem() == null ? Requeue.ON_EVENT : Requeue.WITH_BACKOFF, wait.need());
+            case NAMESPACE -> new Result(waiting.parked(wait.need()), Requeue.ON_EVENT, wait.need());
+            case ROLLOUT_ADMISSION -> new Result(state.withProblem(null).parked(wait.need()), Requeue.ON_EVENT);
+            case DRIFT_BACKOFF -> new Result(waiting, Requeue.AFTER_DELAY);
+            case JOB_RECORD, TIME -> new Result(waiting, Requeue.WITH_BACKOFF);
         };
     }
 
@@ -139,34 +141,35 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
             CopyKey key, DeliveryState state, DesiredState desired, Action action, RequestOutcome outcome) {
         long now = ticker.nanos();
         if (outcome instanceof RequestOutcome.Written written) {
-            DriftBackoff driftBackoff = state.repairsOf(desired.intent())
+            DriftBackoff driftBackoff = state.repairsOf(desired.withoutHold())
                     .map(before -> before.at(now))
                     .orElse(DriftBackoff.NONE);
             boolean isWhole = action instanceof Action.Create || action instanceof Action.Update;
             return new Result(
-                    state.withWrite(
-                            new DeliveryState.Write(desired.intent(), isWhole, written.version(), now, driftBackoff)),
-                    Next.ON_EVENT);
+                    state.withWrite(new DeliveryState.Write(
+                            desired.withoutHold(), isWhole, written.version(), now, driftBackoff)),
+                    Requeue.ON_EVENT);
         }
-        if (outcome instanceof RequestOutcome.Unanswered unanswered) {
-            return new Result(state.withProblem(unanswered.problem()), Next.WITH_BACKOFF, Action.Need.EDGE);
+        if (outcome instanceof RequestOutcome.NoResponse unanswered) {
+            return new Result(state.withProblem(unanswered.problem()), Requeue.WITH_BACKOFF, Action.Need.EDGE);
         }
         if (outcome instanceof RequestOutcome.Refused refused) {
-            return new Result(state.withRefusal(refused), Next.WITH_BACKOFF);
+            return new Result(state.withRefusal(refused), Requeue.WITH_BACKOFF);
         }
         if (outcome instanceof RequestOutcome.Stale) {
             // Most conflicts are with a single write of the copy's status, which the watch has shown by now.
             boolean isFirst = state.feedback().conflicts() == 1;
-            return new Result(state.withProblem(state.problem()), isFirst ? Next.IMMEDIATELY : Next.WITH_BACKOFF);
+            return new Result(state.withProblem(state.problem()), isFirst ? Requeue.IMMEDIATELY : Requeue.WITH_BACKOFF);
         }
-        if (outcome instanceof RequestOutcome.Lacking missing) {
+        if (outcome instanceof RequestOutcome.PrerequisiteMissing missing) {
             // The Namespace's own problem is more useful than the fact that the Namespace is missing.
             Problem cause = NamespaceFirstRule.missingNamespace(key, outcome)
                     .flatMap(copies::get)
-                    .map(namespace -> namespace.progress().problem())
+                    .map(namespace -> namespace.delivery().problem())
                     .orElse(missing.problem());
-            return new Result(state.withProblem(cause), Next.WITH_BACKOFF, missing.need());
+            return new Result(state.withProblem(cause), Requeue.WITH_BACKOFF, missing.need());
         }
-        return new Result(state.withStep(new DeliveryState.Step(desired, outcome, now)), Next.IMMEDIATELY);
+        return new Result(
+                state.withPendingOutcome(new DeliveryState.PendingOutcome(desired, outcome, now)), Requeue.IMMEDIATELY);
     }
 }

@@ -12,5 +12,5 @@ public interface EdgeWriter {
     CompletableFuture<RequestOutcome> perform(CopyKey copy, Action.Call call, Duration timeout);
 
     /** Completes once the edges route has written the hub's present counter to the edge's ledger, or fails. */
-    CompletableFuture<Void> recordCount(String edge);
+    CompletableFuture<Void> awaitCounterInLedger(String edge);
 }

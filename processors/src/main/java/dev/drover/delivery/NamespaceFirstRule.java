@@ -34,7 +34,7 @@ public final class NamespaceFirstRule {
 
     /** The Namespace to create first, if the edge has refused a write of the copy for lack of it. */
     public static Optional<CopyKey> missingNamespace(CopyKey copy, RequestOutcome outcome) {
-        return outcome instanceof RequestOutcome.Lacking missing && missing.need() == Action.Need.NAMESPACE
+        return outcome instanceof RequestOutcome.PrerequisiteMissing missing && missing.need() == Action.Need.NAMESPACE
                 ? Optional.of(copy.namespace())
                 : Optional.empty();
     }
@@ -57,17 +57,17 @@ public final class NamespaceFirstRule {
         String name = namespace.object().name();
         return copies.on(
                         namespace.edge(),
-                        (object, copy) ->
-                                copy.progress().isParked() && object.namespace().equals(name))
+                        (object, copy) -> copy.delivery().isParkedForNamespace()
+                                && object.namespace().equals(name))
                 .toList();
     }
 
     /** The state of a Namespace that exists, or whose create has failed. Either way, its contents wait no longer. */
     private static Optional<CopyState> resolved(CopyQueries copies, CopyKey namespace) {
         return copies.get(namespace).filter(state -> {
-            Problem problem = state.progress().problem();
-            return state.seen() != null
-                    || state.progress().isMetWithoutCopy()
+            Problem problem = state.delivery().problem();
+            return state.observed() != null
+                    || state.delivery().isInSyncWithoutCopy()
                     || (problem != null && problem.reason() != ProblemReason.HELD);
         });
     }

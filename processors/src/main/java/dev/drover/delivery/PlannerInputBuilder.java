@@ -31,68 +31,70 @@ public record PlannerInputBuilder(
     private static final Duration OVERDUE = Duration.ofSeconds(15);
 
     public PlannerInput of(CopyKey key, CopyState copy, DesiredState desired) {
-        DeliveryState delivery = copy.progress();
-        DeliveryState.Step step = delivery.step();
+        DeliveryState delivery = copy.delivery();
+        DeliveryState.PendingOutcome step = delivery.pendingOutcome();
         Set<Flag> flags = EnumSet.noneOf(Flag.class);
-        setDeliveryFlags(copy, desired.intent(), flags);
+        setDeliveryFlags(copy, desired.withoutHold(), flags);
         if (desired instanceof DesiredState.Hold hold) {
-            flags.remove(Flag.STRANGER);
-            setFlag(flags, Flag.STRANGER, !hold.awaitsTurn()); // No create will reveal a conflict.
+            flags.remove(Flag.NAME_MAY_BE_TAKEN);
+            setFlag(flags, Flag.NAME_MAY_BE_TAKEN, !hold.awaitsTurn()); // No create will reveal a conflict.
         } else if (NamespaceFirstRule.mustWait(copies, key)) {
             flags.add(Flag.NAMESPACE_PENDING);
         }
-        setFlag(flags, Flag.EXPIRED_HOOK, copy.seen() == null && hub.isExpiredHook(copy.source()));
+        setFlag(flags, Flag.EXPIRED_HOOK, copy.observed() == null && hub.isExpiredHook(copy.source()));
         JobRun run = null;
-        if (key.object().is(Kind.JOB) && desired.intent() instanceof DesiredState.Put put) {
-            run = jobRuns.spent(key).orElse(null);
+        if (key.object().is(Kind.JOB) && desired.withoutHold() instanceof DesiredState.Put put) {
+            run = jobRuns.startedRun(key).orElse(null);
             setFlag(
                     flags,
-                    Flag.INTENT_NOTED,
-                    jobRuns.isAt(JobRunIndex.Stage.NOTED, key, put.origin().uid()));
+                    Flag.INTENT_RECORDED,
+                    jobRuns.isAt(JobRunIndex.Stage.RECORDED, key, put.origin().uid()));
             setFlag(
                     flags,
                     Flag.INTENT_REVOKED,
                     jobRuns.isAt(JobRunIndex.Stage.REVOKED, key, put.origin().uid()));
         }
-        boolean followsOn =
-                step != null && step.order().equals(desired) && !ticker.hasPassed(DeliveryState.PATIENCE, step.time());
+        boolean followsOn = step != null
+                && step.desired().equals(desired)
+                && !ticker.hasPassed(DeliveryState.WATCH_TIMEOUT, step.time());
         return new PlannerInput(
                 blocker(key, desired),
-                copy.seen(),
+                copy.observed(),
                 step != null && followsOn ? step.outcome() : null,
                 delivery.refusedFields(),
                 run,
                 flags,
-                delivery.feedback().about(desired.intent()));
+                delivery.feedback().about(desired.withoutHold()));
     }
 
     private void setDeliveryFlags(CopyState copy, DesiredState desired, Set<Flag> flags) {
-        DeliveryState.Write write = copy.progress().write();
-        ProblemReason reason = Optional.ofNullable(copy.progress().problem())
+        DeliveryState.Write write = copy.delivery().write();
+        ProblemReason reason = Optional.ofNullable(copy.delivery().problem())
                 .map(Problem::reason)
                 .orElse(null);
-        setFlag(flags, Flag.WATCH_BEHIND, copy.isAwaited(ticker));
+        setFlag(flags, Flag.WATCH_BEHIND, copy.isAwaitingWatch(ticker));
         setFlag(
                 flags,
                 Flag.JUST_WRITTEN,
                 write != null
                         && write.isWhole()
                         && write.version() > 0
-                        && write.version() == copy.seenVersion()
-                        && write.order().equals(desired));
-        setFlag(flags, Flag.STRANGER, reason == ProblemReason.CONFLICT);
+                        && write.version() == copy.observedVersion()
+                        && write.desired().equals(desired));
+        setFlag(flags, Flag.NAME_MAY_BE_TAKEN, reason == ProblemReason.CONFLICT);
         setFlag(flags, Flag.REFUSED, reason == ProblemReason.REJECTED || reason == ProblemReason.FORBIDDEN);
         setFlag(
                 flags,
                 Flag.CONTESTED,
-                copy.progress()
+                copy.delivery()
                         .repairsOf(desired)
                         .filter(driftBackoff -> driftBackoff.isPaused(ticker.nanos()))
                         .isPresent());
         setFlag(
                 flags,
                 Flag.OVERDUE,
-                copy.wish() instanceof CopyState.Wish.Unwanted unwanted && ticker.hasPassed(OVERDUE, unwanted.since()));
+                copy.desire() instanceof CopyState.Desire.Unwanted unwanted
+                        && ticker.hasPassed(OVERDUE, unwanted.since()));
     }
 
     private static void setFlag(Set<Flag> flags, Flag flag, boolean holds) {
@@ -109,8 +111,9 @@ public record PlannerInputBuilder(
             return new Action.Wait(Action.Need.EDGE, null);
         }
         Optional<EdgeState.Watched> watched = edge.watched(kind);
-        if (desired.intent() instanceof DesiredState.Put put && !edge.catalog().serves(kind, put.version())) {
-            String how = edge.catalog().find(kind).isPresent() ? " in any version that the hub serves" : "";
+        if (desired.withoutHold() instanceof DesiredState.Put put
+                && !edge.discovery().serves(kind, put.version())) {
+            String how = edge.discovery().find(kind).isPresent() ? " in any version that the hub serves" : "";
             return new Action.Wait(
                     Action.Need.KIND, new Problem(ProblemReason.KIND_MISSING, "the edge does not serve " + kind + how));
         }
@@ -120,7 +123,7 @@ public record PlannerInputBuilder(
         if (desired instanceof DesiredState.Put put) {
             watched = watched.filter(each -> each.version().equals(put.version()));
         }
-        CacheSyncState listing = watched.map(EdgeState.Watched::listing).orElse(CacheSyncState.PENDING);
+        CacheSyncState listing = watched.map(EdgeState.Watched::syncState).orElse(CacheSyncState.PENDING);
         return listing.isComplete() ? null : new Action.Wait(Action.Need.KIND, listing.problem());
     }
 }

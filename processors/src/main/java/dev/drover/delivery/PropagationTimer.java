@@ -29,7 +29,7 @@ public final class PropagationTimer {
     public Optional<Duration> record(
             CopyKey key, long dueAt, DesiredState desired, Action action, @Nullable RequestOutcome outcome) {
         Measurement before = inProgress.remove(key);
-        if (action instanceof Action.Right) {
+        if (action instanceof Action.InSync) {
             return Optional.ofNullable(before).filter(Measurement::isWritten).map(done -> ticker.since(done.since()));
         }
         if (desired instanceof DesiredState.Put && isProgressing(action, outcome)) {
@@ -45,7 +45,7 @@ public final class PropagationTimer {
         }
         return outcome != null
                 && !(outcome instanceof RequestOutcome.Refused
-                        || outcome instanceof RequestOutcome.Unanswered
-                        || outcome instanceof RequestOutcome.Lacking);
+                        || outcome instanceof RequestOutcome.NoResponse
+                        || outcome instanceof RequestOutcome.PrerequisiteMissing);
     }
 }

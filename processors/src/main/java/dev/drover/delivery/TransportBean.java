@@ -33,7 +33,7 @@ public record TransportBean(
             edgeStates.forget(edge);
             jobRuns.forget(edge);
             restoreGuard.forget(edge);
-            copies.on(edge, (key, copy) -> copy.seen() != null).toList().forEach(copies::lost);
+            copies.on(edge, (key, copy) -> copy.observed() != null).toList().forEach(copies::recordGone);
         }
         if (current == null) {
             copies.forgetNamespaceNames(edge);

@@ -86,7 +86,7 @@ public final class DefaultDialectContext implements DialectContext {
 
     @Override
     public PlacementDecision decision(Policy policy) {
-        return placements.choice(policy);
+        return placements.decision(policy);
     }
 
     @Override
@@ -104,25 +104,27 @@ public final class DefaultDialectContext implements DialectContext {
 
     @Override
     public List<ObjectKey> objectsOf(ObjectKey policy) {
-        return placements.selections().objectsOf(policy);
+        return placements.policyMatches().objectsOf(policy);
     }
 
     @Override
     public List<Policy> policiesOf(ObjectKey object) {
-        return placements.selections().of(object).policies().toList();
+        return placements.policyMatches().of(object).policies().toList();
     }
 
     @Override
     public Optional<List<Policy>> statusRequesters(HubObject object) {
         return Optional.of(StatusTargets.of(hubCache, placements, copies, object))
                 .filter(StatusTargets::isCertain)
-                .map(targets -> targets.selection().matching());
+                .map(targets -> targets.requesters().matching());
     }
 
     @Override
     public int statusEdgeCount(HubObject object) {
-        return StatusTargets.canHave(object, hubCache)
-                ? StatusTargets.of(hubCache, placements, copies, object).shown().size()
+        return StatusTargets.isDroversToWrite(object, hubCache)
+                ? StatusTargets.of(hubCache, placements, copies, object)
+                        .toAggregate()
+                        .size()
                 : 0;
     }
 
@@ -132,13 +134,13 @@ public final class DefaultDialectContext implements DialectContext {
                 .map(edge -> reports.of(decision(policy).copyOn(edge, object.key()), object))
                 .toList();
         List<String> awaited = all.stream()
-                .filter(CopyReport::isInMotion)
+                .filter(CopyReport::isInProgress)
                 .map(CopyReport::edge)
                 .toList();
         BooleanSupplier isKnownWrong =
-                () -> all.stream().anyMatch(report -> report.obstacle().isPresent())
+                () -> all.stream().anyMatch(report -> report.notReadyProblem().isPresent())
                         && (isPending(policy) || awaited.stream().anyMatch(this::isSilent));
-        return debouncer.lasts(job, !awaited.isEmpty(), awaited.stream(), isKnownWrong)
+        return debouncer.shouldWait(job, !awaited.isEmpty(), awaited.stream(), isKnownWrong)
                 ? Optional.empty()
                 : Optional.of(all);
     }
@@ -160,7 +162,7 @@ public final class DefaultDialectContext implements DialectContext {
     @Override
     public Optional<Instant> statusTime(CopyKey copy) {
         return copies.get(copy)
-                .map(CopyState::seen)
+                .map(CopyState::observed)
                 .map(ObservedCopy::statusTime)
                 .filter(time -> time > 0 && time < YEAR_10000)
                 .map(Instant::ofEpochSecond);
@@ -182,10 +184,10 @@ public final class DefaultDialectContext implements DialectContext {
 
     /** Records the hub's answer to a write, and returns the policies whose status changes with that answer. */
     public Set<ObjectKey> recordResult(Job job, HubWrite.Write write, StatusWriter.Result result) {
-        if (result.verdict() == StatusWriter.Verdict.STALE) {
+        if (result.outcome() == StatusWriter.Outcome.STALE) {
             return Set.of();
         }
-        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+        if (result.outcome() == StatusWriter.Outcome.WRITTEN) {
             return recordInSync(job);
         }
         Rejection rejection = new Rejection(write.onBehalfOf(), describeFailure(write, result));

@@ -43,12 +43,12 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex placements) imple
         if (hubCache().edge(name).isPresent()) {
             return MatchResult.YES;
         }
-        return hubCache().listing(Kind.EDGE).isComplete() ? MatchResult.NO : MatchResult.UNKNOWN;
+        return hubCache().syncState(Kind.EDGE).isComplete() ? MatchResult.NO : MatchResult.UNKNOWN;
     }
 
     @Override
-    public Predicate<String> liveJobs() {
-        if (!hubCache().listing(Kind.JOB).isComplete()) {
+    public Predicate<String> isJobOnHub() {
+        if (!hubCache().syncState(Kind.JOB).isComplete()) {
             return uid -> true;
         }
         Set<String> uids = hubCache().keys(Kind.JOB).stream()
@@ -61,7 +61,7 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex placements) imple
     /** Includes a Job that no policy sends to the edge now, since it may have gone there before and may again. */
     @Override
     public Optional<List<StartedJob>> startedJobs(String edge) {
-        if (!hubCache().listing(Kind.JOB).isComplete() || !placements.isDecided()) {
+        if (!hubCache().syncState(Kind.JOB).isComplete() || !placements.isDecided()) {
             return Optional.empty();
         }
         return Optional.of(hubCache().keys(Kind.JOB).stream()
@@ -87,7 +87,7 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex placements) imple
     }
 
     @Override
-    public Optional<Ledger> sign(Ledger ledger) {
-        return Optional.of(AgentOwnershipCodec.dismiss(ledger));
+    public Optional<Ledger> markOwnership(Ledger ledger) {
+        return Optional.of(AgentOwnershipCodec.markTakenOver(ledger));
     }
 }

@@ -5,9 +5,9 @@ import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.Ownership;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
 import dev.drover.placement.rules.BuiltInExclusions;
@@ -33,7 +33,7 @@ final class CopySearch {
     private static final int PAGE_SIZE = 100;
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final String DEFINITIONS =
-            ApiPaths.collection(Kind.DEFINITION.apiVersion("v1"), "customresourcedefinitions", "");
+            ApiPaths.collection(Kind.CRD.apiVersion("v1"), "customresourcedefinitions", "");
 
     /** The HTTP codes for a kind that has gone since discovery. */
     private static final Set<Integer> NOT_SERVED = Set.of(404, 405);
@@ -110,12 +110,12 @@ final class CopySearch {
         String path = ApiPaths.collection(resource, version, "") + "?labelSelector="
                 + ApiPaths.escape(Ownership.HUB + "=" + hubId) + "&limit=" + PAGE_SIZE + "&continue="
                 + ApiPaths.escape(continueToken);
-        return server.send(ApiRequest.get(path).forMetadataOfItems().within(TIMEOUT))
+        return server.send(ApiRequest.get(path).forMetadataOfItems().withTimeout(TIMEOUT))
                 .thenCompose(response -> {
                     ObjectNode list = response.orThrow();
                     boolean hasCopy = list.path("items")
                             .valueStream()
-                            .map(item -> KubeClient.typed(item.require(), resource, version))
+                            .map(item -> KubeClient.withTypeMeta(item.require(), resource, version))
                             .anyMatch(item -> Ownership.isOwnedBy(hubId, item));
                     String next = list.at("/metadata/continue").asText();
                     if (hasCopy) {
@@ -130,8 +130,8 @@ final class CopySearch {
     /** Whether a CRD defines the kind. The copies of such a kind are withdrawn once the hub has no such CRD. */
     private CompletableFuture<Boolean> isCustom(ApiResource resource) {
         ApiRequest read = ApiRequest.get(
-                DEFINITIONS + "/" + ApiPaths.escape(resource.definition().name()));
-        return server.send(read.forMetadata().within(TIMEOUT))
+                DEFINITIONS + "/" + ApiPaths.escape(resource.crdKey().name()));
+        return server.send(read.forMetadata().withTimeout(TIMEOUT))
                 .thenApply(
                         response -> response.code() != 403 && response.ifFound().isPresent());
     }

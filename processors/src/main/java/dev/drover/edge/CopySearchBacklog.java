@@ -29,13 +29,13 @@ final class CopySearchBacklog {
     void load(Ledger ledger) {
         failedGroups.clear();
         forbiddenKinds.clear();
-        Json.strings(ledger.jsonNote(KEY)).forEach(group -> failedGroups.put(group, "it has not been tried again"));
+        Json.strings(ledger.jsonValue(KEY)).forEach(group -> failedGroups.put(group, "it has not been tried again"));
     }
 
     Ledger saveIn(Ledger ledger) {
         ArrayNode groups = Json.array();
         groups(true).forEach(groups::add);
-        return ledger.withNote(KEY, groups);
+        return ledger.withValue(KEY, groups);
     }
 
     boolean hasFailures() {
@@ -68,6 +68,7 @@ final class CopySearchBacklog {
                 .map(Kind::toString)
                 .sorted()
                 .toList();
-        return new UnsearchedKinds(MessageText.oneLine(MessageText.few(failures)), MessageText.few(forbidden));
+        return new UnsearchedKinds(
+                MessageText.oneLine(MessageText.firstFew(failures)), MessageText.firstFew(forbidden));
     }
 }

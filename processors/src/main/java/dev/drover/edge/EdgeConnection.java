@@ -9,12 +9,12 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.hub.HubConnection;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.config.EdgeExecCredential;
 import dev.drover.kube.config.EdgeKubeconfig;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import io.fabric8.kubernetes.client.Config;
@@ -139,7 +139,7 @@ public final class EdgeConnection {
         CredentialCommand command = commands.get(credentials.exec());
         if (command == null) {
             // The key's value is not quoted: someone may have put a whole command line there, or a token.
-            String known = commands.isEmpty() ? "none" : MessageText.few(new TreeSet<>(commands.keySet()));
+            String known = commands.isEmpty() ? "none" : MessageText.firstFew(new TreeSet<>(commands.keySet()));
             throw new DroverException("its key 'exec' is not the name of a credential command (defined: " + known
                     + "); give `drover run` the property " + CredentialCommand.PROPERTY + "<name>");
         }
@@ -148,13 +148,13 @@ public final class EdgeConnection {
 
     /** Reads the cluster's identity, passes it to a callback that may refuse it, and then runs discovery. */
     CompletableFuture<ApiDiscovery> discover(KubeClient server, Duration timeout, Consumer<String> onIdentity) {
-        return server.identity(timeout)
+        return server.clusterUid(timeout)
                 .thenCompose(uid -> {
                     identity = uid;
                     onIdentity.accept(uid);
-                    return DiscoveryClient.whole(server);
+                    return DiscoveryClient.ofReadyServer(server);
                 })
-                .thenApply(interner::share);
+                .thenApply(interner::intern);
     }
 
     static void refuseHub(String identity, String hubIdentity) {
@@ -180,7 +180,7 @@ public final class EdgeConnection {
         }
         invalidateSession();
         String path = ApiPaths.object("v1", "secrets", secret.namespace(), secret.name());
-        return hub.server().send(ApiRequest.get(path).within(timeout)).thenCompose(response -> {
+        return hub.server().send(ApiRequest.get(path).withTimeout(timeout)).thenCompose(response -> {
             Optional<Map<String, String>> data = response.ifFound().map(found -> Json.stringMap(found.path("data")));
             KubeClient server = useSecret(secret, data.orElse(null), () -> {});
             return discover(server, timeout, uid -> refuseHub(uid, hub.identity()))

@@ -121,7 +121,7 @@ public final class EdgeLedger {
             return CompletableFuture.completedFuture(null);
         }
         Predicate<String> isDue = group -> isFirst || groups.contains(group);
-        return CopySearch.run(connection.server(), hubId, state.catalog(), isDue)
+        return CopySearch.run(connection.server(), hubId, state.discovery(), isDue)
                 .thenAccept(result -> {
                     knownKinds.putAll(result.kinds());
                     backlog.record(isDue, result);
@@ -135,13 +135,13 @@ public final class EdgeLedger {
     /** Passes the ledger's epoch to the {@link RestoreGuard}, and its Job runs to their index. */
     public CompletableFuture<Void> load() {
         knownKinds.putAll(stored.kinds());
-        restoreGuard.saw(connection.edge(), EdgeLedgerEpochCodec.read(stored));
+        restoreGuard.recordObserved(connection.edge(), EdgeLedgerEpochCodec.read(stored));
         return jobs.load(connection.server(), stored);
     }
 
     /** The given ledger, claimed for this EdgeCluster, with the search's backlog and all known and new kinds. */
     Ledger withKinds(Ledger base, Map<Kind, Ledger.Entry> newKinds) {
-        return backlog.saveIn(base.with(connection.edge(), kinds()).with(connection.edge(), newKinds));
+        return backlog.saveIn(base.withKinds(connection.edge(), kinds()).withKinds(connection.edge(), newKinds));
     }
 
     /** Writes the ledger if it differs. Each write has the hub's epoch, which alone is written only for a removal. */

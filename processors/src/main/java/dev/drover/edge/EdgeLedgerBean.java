@@ -69,15 +69,15 @@ public record EdgeLedgerBean(
         EdgeLedger ledger = reconciler.ledger();
         Ledger stored = ledger.stored();
         Map<Kind, Ledger.Entry> newKinds =
-                ledger.pendingKinds().servedBy(edgeStates.get(edge).catalog());
-        Optional<EdgeClusterSpec> leaving = hub.edge(edge).filter(EdgeClusterSpec::isLeaving);
+                ledger.pendingKinds().servedBy(edgeStates.get(edge).discovery());
+        Optional<EdgeClusterSpec> leaving = hub.edge(edge).filter(EdgeClusterSpec::isUnjoining);
         boolean holdsNoCopy = copies.count(edge) == 0;
         boolean isDrained = leaving.filter(spec -> placements.isDrainCounted(spec, edgeStates.get(edge)))
                         .isPresent()
                 && edgeStates.get(edge).isOpen()
                 && holdsNoCopy;
         edgeStates.recordLeft(edge, isDrained && !stored.exists());
-        Optional<Ledger> claimed = reconcilers.hubFacts().sign(stored);
+        Optional<Ledger> claimed = reconcilers.hubFacts().markOwnership(stored);
 
         LedgerAction action = isDrained ? LedgerAction.DELETE : LedgerAction.WRITE;
         if (claimed.isEmpty()

@@ -22,10 +22,10 @@ public record EdgeNamespaceBean(
         EdgeReconcilers reconcilers) {
     public boolean isStuck(CopyKey namespace) {
         return copies.get(namespace)
-                .map(CopyState::seen)
-                .filter(observed -> observed.shape().isDeleting()
+                .map(CopyState::observed)
+                .filter(observed -> observed.spec().isDeleting()
                         && NamespaceFinalizer.waitsForDiscovery(
-                                observed.condition().status().tree()))
+                                observed.statusDigest().status().tree()))
                 .isPresent();
     }
 

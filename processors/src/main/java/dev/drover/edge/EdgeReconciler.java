@@ -8,9 +8,9 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.edge.watch.EdgeLocalWatch;
 import dev.drover.edge.watch.EdgeWatches;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.EdgeState;
@@ -113,7 +113,7 @@ public final class EdgeReconciler {
     }
 
     private CompletableFuture<ApiResponse> readVersion() {
-        return connection.server().send(ApiRequest.get("/version").within(healthTracker.timeout()));
+        return connection.server().send(ApiRequest.get("/version").withTimeout(healthTracker.timeout()));
     }
 
     public void invalidateDiscovery() {
@@ -121,7 +121,7 @@ public final class EdgeReconciler {
     }
 
     boolean isDiscoveryDue() {
-        ApiDiscovery discovery = state().catalog();
+        ApiDiscovery discovery = state().discovery();
         return isDiscoveryStale
                 || !state().isConnected()
                 || watches.isAnyBroken()
@@ -140,7 +140,7 @@ public final class EdgeReconciler {
         return connection
                 .discover(connection.server(), healthTracker.timeout(), ledger::resetIfOtherCluster)
                 .thenCombine(version, (discovery, response) -> {
-                    ApiDiscovery before = state().catalog();
+                    ApiDiscovery before = state().discovery();
                     String gitVersion = response.orThrow().path("gitVersion").asText();
                     edgeStates.recordDiscovery(edge, discovery, gitVersion);
                     return ledger.pendingKinds().current().keySet().stream()
@@ -152,10 +152,10 @@ public final class EdgeReconciler {
 
     /** Asks for a kind to be added to the ledger and watched. Returns whether the next probe has new work to do. */
     boolean requestKind(Kind kind, Ledger.Entry entry) {
-        boolean isWatched = state().catalog().serves(kind, entry.version())
+        boolean isWatched = state().discovery().serves(kind, entry.version())
                 && state().watched(kind)
                         .filter(watched -> watched.version().equals(entry.version())
-                                && watched.listing().problem() == null)
+                                && watched.syncState().problem() == null)
                         .isPresent();
         return !isWatched && ledger.pendingKinds().add(kind, entry);
     }
@@ -165,7 +165,7 @@ public final class EdgeReconciler {
         // Counted only at this last step: an edge that answers the probe and fails a later step is of no use.
         healthTracker.recordSuccess();
         Map<Kind, Ledger.Entry> recorded = ledger.kinds();
-        watches.sync(connection.server(), state().catalog(), recorded);
+        watches.sync(connection.server(), state().discovery(), recorded);
         // A kind that never got into the ledger has no copy on the edge, and matters only while a copy waits for it.
         Set<Kind> pending = ledger.pendingKinds().current().keySet();
         edgeStates.retainKinds(edge, kind -> recorded.containsKey(kind) || pending.contains(kind));
@@ -173,7 +173,7 @@ public final class EdgeReconciler {
     }
 
     void syncLocalWatch() {
-        localWatch.sync(connection.server(), state().catalog());
+        localWatch.sync(connection.server(), state().discovery());
     }
 
     /** Stops the watches, which would not notice a frozen server, and updates the edge's health. */
@@ -197,7 +197,7 @@ public final class EdgeReconciler {
                 : healthTracker.afterFailure(
                         state().health(), reason, ClientExceptions.describe(cause), hubFacts.reachedSince());
         edgeStates.recordHealth(edge, health);
-        edgeStates.discount(edge, hubFacts.reachedSince());
+        edgeStates.discountHubOutage(edge, hubFacts.reachedSince());
     }
 
     Duration nextProbeDelay() {

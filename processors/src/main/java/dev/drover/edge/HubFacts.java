@@ -20,7 +20,7 @@ public interface HubFacts {
     MatchResult hasEdge(String name);
 
     /** Whether a UID may still be that of a Job on the hub. */
-    Predicate<String> liveJobs();
+    Predicate<String> isJobOnHub();
 
     /** The Jobs that may have run on an edge whose ledger was lost. Empty until the hub can say. */
     Optional<List<StartedJob>> startedJobs(String edge);
@@ -28,5 +28,5 @@ public interface HubFacts {
     /**
      * Records in a ledger whether push or an agent serves the edge. Empty if this process must not write the ledger.
      */
-    Optional<Ledger> sign(Ledger ledger);
+    Optional<Ledger> markOwnership(Ledger ledger);
 }

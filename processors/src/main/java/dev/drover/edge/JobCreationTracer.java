@@ -12,9 +12,9 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import java.time.Duration;
 import java.util.List;
@@ -53,10 +53,11 @@ public final class JobCreationTracer {
             KubeClient server, ObjectKey job, JobRun intent, Duration timeout) {
         String replay = listPath(job) + "&watch=true&timeoutSeconds=" + REPLAY_SECONDS + "&resourceVersion="
                 + ApiPaths.escape(intent.intentVersion());
-        return server.send(ApiRequest.get(replay).within(timeout))
+        return server.send(ApiRequest.get(replay).withTimeout(timeout))
                 .thenApply(response -> read(job, intent, response))
                 .thenCompose(outcome -> outcome instanceof RequestOutcome.JobNeverCreated
-                        ? server.send(ApiRequest.get(CONTROL).within(timeout)).thenApply(JobCreationTracer::readControl)
+                        ? server.send(ApiRequest.get(CONTROL).withTimeout(timeout))
+                                .thenApply(JobCreationTracer::readControl)
                         : CompletableFuture.completedFuture(outcome));
     }
 
@@ -72,7 +73,7 @@ public final class JobCreationTracer {
             return new RequestOutcome.JobNeverCreated();
         }
         String cause = response.isOk() ? "the edge's watches arrive without their events" : response.message();
-        return new RequestOutcome.Unanswered(
+        return new RequestOutcome.NoResponse(
                 new Problem(ProblemReason.UNREACHABLE, "it is not known whether the Job was created: " + cause));
     }
 

@@ -104,7 +104,7 @@ public final class JobRunRecorder {
     CompletableFuture<Void> load(KubeClient server, Ledger ledger) {
         return pages.read(server, ledger).thenRun(() -> {
             areRunsLost |=
-                    !isLoaded && (pages.isAnyMissing() || !ledger.note(LOST).isEmpty());
+                    !isLoaded && (pages.isAnyMissing() || !ledger.value(LOST).isEmpty());
             isLoaded = true;
             storedPages(ledger).forEach(page -> jobRuns.load(edge, page));
         });
@@ -120,7 +120,7 @@ public final class JobRunRecorder {
         if (started.isEmpty()) {
             return List.of();
         }
-        List<CopyKey> presumed = jobRuns.presume(edge, started.get());
+        List<CopyKey> presumed = jobRuns.assumeStarted(edge, started.get());
         areRunsLost = false;
         return onlyTracked(presumed);
     }
@@ -128,13 +128,13 @@ public final class JobRunRecorder {
     /** Gives each requested intent the present resource version of the edge's Jobs, for {@link JobCreationTracer}. */
     CompletableFuture<Void> stampIntents(KubeClient server) {
         intentProblem = areRunsLost ? AWAITS_HUB : null;
-        if (intentProblem != null || !jobRuns.isAnyAsked(edge)) {
+        if (intentProblem != null || !jobRuns.isAnyRequested(edge)) {
             return CompletableFuture.completedFuture(null);
         }
         return JobCreationTracer.currentResourceVersion(server)
                 .thenAccept(version -> jobRuns.dateIntents(edge, version))
                 .exceptionally(failure -> {
-                    intentProblem = Ledger.unwritable(failure);
+                    intentProblem = Ledger.writeProblem(failure);
                     return null;
                 });
     }
@@ -146,7 +146,7 @@ public final class JobRunRecorder {
         // A missing page is created after the ledger is written, and a crash between the two must not hide the loss.
         boolean isLost = areRunsLost || pages.isAnyMissing();
         Ledger next = JobRunPages.withPageCount(JobRunCodec.with(ledger, all.get(0)), nextPages.size())
-                .withNote(LOST, isLost ? "true" : "");
+                .withValue(LOST, isLost ? "true" : "");
         return nextPages.equals(pages.runs()) ? next : EdgeLedgerEpochCodec.with(next, restoreGuard.value());
     }
 
@@ -166,18 +166,19 @@ public final class JobRunRecorder {
     List<CopyKey> confirmIntents(Ledger saved) {
         Map<ObjectKey, JobRun> recorded = new HashMap<>();
         storedPages(saved).forEach(recorded::putAll);
-        return onlyTracked(jobRuns.noted(edge, recorded, intentProblem));
+        return onlyTracked(jobRuns.recordLedger(edge, recorded, intentProblem));
     }
 
     void recordWriteFailure(Throwable failure) {
         pages.invalidate();
-        jobRuns.noted(edge, Map.of(), ClientExceptions.code(failure) == 409 ? null : Ledger.unwritable(failure));
+        jobRuns.recordLedger(
+                edge, Map.of(), ClientExceptions.code(failure) == 409 ? null : Ledger.writeProblem(failure));
     }
 
     private List<Map<ObjectKey, JobRun>> storedPages(Ledger ledger) {
-        if (!ledger.note(JobRunCodec.KEY).equals(parsedText)) {
+        if (!ledger.value(JobRunCodec.KEY).equals(parsedText)) {
             parsedRuns = JobRunCodec.read(ledger);
-            parsedText = ledger.note(JobRunCodec.KEY);
+            parsedText = ledger.value(JobRunCodec.KEY);
         }
         return Stream.concat(Stream.of(parsedRuns), pages.runs().stream()).toList();
     }
@@ -190,12 +191,14 @@ public final class JobRunRecorder {
         if (!edgeStates.get(edge).isOpen()) {
             return jobRuns.retain(edge, (job, run) -> true);
         }
-        Predicate<String> isOnHub = hubFacts.liveJobs();
+        Predicate<String> isOnHub = hubFacts.isJobOnHub();
         boolean isCovered = restoreGuard.covers(deletedAtEdits);
         Set<String> waiting = new HashSet<>();
         Map<ObjectKey, JobRun> runs = jobRuns.retain(edge, (job, run) -> {
             if (isOnHub.test(run.uid())
-                    || copies.get(new CopyKey(edge, job)).map(CopyState::seen).isPresent()) {
+                    || copies.get(new CopyKey(edge, job))
+                            .map(CopyState::observed)
+                            .isPresent()) {
                 return true;
             }
             if (isCovered && deletedJobs.contains(run.uid())) {

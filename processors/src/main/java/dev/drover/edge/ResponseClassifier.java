@@ -13,7 +13,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.fields.ClientSideMerge;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.state.CopyIndex;
 import java.util.List;
 import java.util.Optional;
@@ -39,14 +39,14 @@ public final class ResponseClassifier {
 
     public static RequestOutcome read(ObjectKey key, Action.Call call, ApiResponse response) {
         // The edge checks an object before it looks at whether the name is free.
-        if (call instanceof Action.Vet && (response.isOk() || response.isConflict())) {
-            return new RequestOutcome.Vetted();
+        if (call instanceof Action.DryRunCreate && (response.isOk() || response.isConflict())) {
+            return new RequestOutcome.DryRunPassed();
         }
         if (response.isOk()) {
             return success(call, response);
         }
         if (response.isAbsent(key)) {
-            return call instanceof Action.Inspect ? new RequestOutcome.Absent() : new RequestOutcome.Stale();
+            return call instanceof Action.Get ? new RequestOutcome.Absent() : new RequestOutcome.Stale();
         }
         List<String> fields = response.json().at("/details/causes").findValuesAsText("field");
         if (response.isConflict() || fields.contains("metadata.uid") || hasFailedTest(call, response)) {
@@ -57,35 +57,36 @@ public final class ResponseClassifier {
             Problem problem = new Problem(ProblemReason.UNREACHABLE, message);
             boolean hadNoEffect = !response.wasSent() || response.code() == 401 || response.code() == 429;
             return hadNoEffect
-                    ? new RequestOutcome.Lacking(Action.Need.EDGE, problem)
-                    : new RequestOutcome.Unanswered(problem);
+                    ? new RequestOutcome.PrerequisiteMissing(Action.Need.EDGE, problem)
+                    : new RequestOutcome.NoResponse(problem);
         }
         if (needsRecreate(call, response)) {
             return new RequestOutcome.Immutable();
         }
         if (response.isNotFound()) {
             return response.isAbsent(ObjectKey.ofNamespace(key.namespace()))
-                    ? new RequestOutcome.Lacking(Action.Need.NAMESPACE, new Problem(ProblemReason.REJECTED, message))
-                    : new RequestOutcome.Lacking(
+                    ? new RequestOutcome.PrerequisiteMissing(
+                            Action.Need.NAMESPACE, new Problem(ProblemReason.REJECTED, message))
+                    : new RequestOutcome.PrerequisiteMissing(
                             Action.Need.KIND,
                             new Problem(ProblemReason.KIND_MISSING, "the edge does not serve " + key.kind()));
         }
         // An unknown field, or one of the wrong type, is answered with 500. That is a refusal too.
         Problem problem =
                 new Problem(response.code() == 403 ? ProblemReason.FORBIDDEN : ProblemReason.REJECTED, message);
-        if (sentCopy(call).filter(put -> put.terms().omitsUnknownFields()).isPresent()
+        if (sentCopy(call).filter(put -> put.options().omitsUnknownFields()).isPresent()
                 && UNKNOWN_FIELD.matcher(serverMessage(response)).find()) {
-            return new RequestOutcome.Unrecognised(problem);
+            return new RequestOutcome.FieldsUnknown(problem);
         }
         List<String> obstructing = obstructingFields(call, response);
         return obstructing.isEmpty()
                 ? new RequestOutcome.Refused(problem, fields)
-                : new RequestOutcome.Obstructed(obstructing);
+                : new RequestOutcome.FieldsConflict(obstructing);
     }
 
     private static boolean hasFailedTest(Action.Call call, ApiResponse response) {
         ClientSideMerge merge = call instanceof Action.Update update ? update.merge() : null;
-        boolean hasTests = call instanceof Action.Mark || (merge != null && merge.isBusy());
+        boolean hasTests = call instanceof Action.PatchAnnotations || (merge != null && merge.isBusy());
         return hasTests && response.code() == 422 && response.message().equals(FAILED_TEST);
     }
 
@@ -118,7 +119,7 @@ public final class ResponseClassifier {
         if (call instanceof Action.Update update) {
             return Optional.of(update.put());
         }
-        return call instanceof Action.Vet vet ? Optional.of(vet.put()) : Optional.empty();
+        return call instanceof Action.DryRunCreate vet ? Optional.of(vet.put()) : Optional.empty();
     }
 
     /** The server's message, without the whole object, which it quotes when it cannot decode the result of a patch. */
@@ -138,10 +139,10 @@ public final class ResponseClassifier {
     }
 
     private static RequestOutcome success(Action.Call call, ApiResponse response) {
-        if (call instanceof Action.Inspect) {
+        if (call instanceof Action.Get) {
             return found(response.json());
         }
-        if (call instanceof Action.TakeOver takeOver) {
+        if (call instanceof Action.TakeOverFields takeOver) {
             return new RequestOutcome.TakenOver(takeOver.uid(), response.resourceVersion());
         }
         // A removal has no resource version of its own, but comes after the last version that the watch showed.
@@ -169,8 +170,7 @@ public final class ResponseClassifier {
         if (put.isPresent()) {
             return SecretMask.apply(serverMessage(response), key, put.get().body());
         }
-        boolean mayQuoteUnknownValues =
-                key.is(Kind.SECRET) && !response.isOutage() && !(call instanceof Action.Inspect);
+        boolean mayQuoteUnknownValues = key.is(Kind.SECRET) && !response.isOutage() && !(call instanceof Action.Get);
         return mayQuoteUnknownValues
                 ? "the edge answered " + response + "; its words are withheld, since they may quote the Secret"
                 : response.message();

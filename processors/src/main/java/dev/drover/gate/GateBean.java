@@ -30,7 +30,7 @@ public record GateBean(GateChain chain, Clock clock) {
         if (retryAt == null) {
             message.removeHeader(Headers.DELAY);
         } else {
-            Duration delay = Ticker.nextLook(clock.instant(), retryAt);
+            Duration delay = Ticker.delayUntil(clock.instant(), retryAt);
             message.setHeader(Headers.DELAY, delay.compareTo(MIN_DELAY) < 0 ? MIN_DELAY : delay);
         }
     }

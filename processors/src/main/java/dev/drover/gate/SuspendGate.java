@@ -37,13 +37,13 @@ public record SuspendGate(
         CopyState copy =
                 desired instanceof DesiredState.Remove ? copies.get(key).orElse(null) : null;
         CopyState.Rendering last = copy == null ? null : copy.rendering();
-        ObservedCopy observed = copy == null ? null : copy.seen();
-        if (last == null || observed == null || observed.shape().isDeleting()) {
+        ObservedCopy observed = copy == null ? null : copy.observed();
+        if (last == null || observed == null || observed.spec().isDeleting()) {
             return desired;
         }
         return previousPolicies
                 .suspended(key)
-                .filter(policy -> !observed.stamp().names(policy.key()))
+                .filter(policy -> !observed.provenance().namesPolicy(policy.key()))
                 .<DesiredState>map(policy -> last.put().suspended())
                 .orElse(desired);
     }
@@ -52,7 +52,7 @@ public record SuspendGate(
         if (hub.edge(key.edge()).filter(EdgeClusterSpec::isSuspended).isPresent()) {
             return Optional.of("the edge is suspended");
         }
-        if (desired instanceof DesiredState.Put put && !put.terms().isSuspended()) {
+        if (desired instanceof DesiredState.Put put && !put.options().isSuspended()) {
             return Optional.empty();
         }
         Optional<String> named = previousPolicies.suspended(key).map(policy -> policy.key() + " is suspended");

@@ -18,23 +18,22 @@ public record DialectChangeDetector(HubQueries hubCache, HubConnection hub, HubL
     private static final Logger LOG = LoggerFactory.getLogger(DialectChangeDetector.class);
 
     public CompletableFuture<Void> restartIfChanged() {
-        if (hubCache.listing(Kind.DEFINITION).isComplete()
-                && hubCache.dialects().isOutdatedBy(hubCache::get)) {
+        if (hubCache.syncState(Kind.CRD).isComplete() && hubCache.dialects().isOutdatedBy(hubCache::get)) {
             restart();
             return CompletableFuture.completedFuture(null);
         }
         List<String> staying = new ArrayList<>(hubCache.dialects().names());
-        boolean hasEnded = staying.removeAll(hubCache.dialects().vacant().stream()
+        boolean hasEnded = staying.removeAll(hubCache.dialects().retiring().stream()
                 .filter(this::hasLeftNoMetadata)
                 .map(Dialect::name)
                 .toList());
         return hasEnded
-                ? InstalledDialects.note(ledger, staying).thenRun(this::restart)
+                ? InstalledDialects.recordInLedger(ledger, staying).thenRun(this::restart)
                 : CompletableFuture.completedFuture(null);
     }
 
     private boolean hasLeftNoMetadata(OptionalDialect dialect) {
-        return hubCache.isSettled()
+        return hubCache.hasSynced()
                 && hubCache.keys().flatMap(key -> hubCache.get(key).stream()).noneMatch(dialect::hasMarkers);
     }
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
-import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.ApiPaths;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.report.rules.Conditions;
 import dev.drover.state.HubQueries;
@@ -26,13 +26,11 @@ public final class HubApiServices {
     private HubApiServices() {}
 
     /** Those of the hub's unavailable API groups that may hold objects. */
-    public static CompletableFuture<Set<String>> groupsInDoubt(
+    public static CompletableFuture<Set<String>> groupsThatMayHoldObjects(
             KubeClient server, HubQueries hub, ApiDiscovery discovery) {
         Set<String> failed = discovery.failedGroups();
         ApiResource apiServices = discovery.find(API_SERVICE).orElse(null);
-        if (failed.isEmpty()
-                || apiServices == null
-                || !hub.listing(Kind.DEFINITION).isComplete()) {
+        if (failed.isEmpty() || apiServices == null || !hub.syncState(Kind.CRD).isComplete()) {
             return CompletableFuture.completedFuture(failed);
         }
         return server.isEmpty(ApiPaths.collection("v1", "nodes", ""))

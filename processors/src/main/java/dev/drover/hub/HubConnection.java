@@ -39,7 +39,7 @@ public final class HubConnection {
 
     /** Fails unless the hub answers, and is still the same cluster. */
     CompletableFuture<Void> verify(Duration timeout) {
-        return server.identity(timeout).thenAccept(current -> {
+        return server.clusterUid(timeout).thenAccept(current -> {
             if (!current.equals(identity)) {
                 restart.run();
                 throw new DroverException("another cluster now answers at the hub's address");

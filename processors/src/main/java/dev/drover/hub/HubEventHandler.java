@@ -21,31 +21,31 @@ public record HubEventHandler(HubCache hub, Kind kind) implements ListWatch.List
     private static final Logger LOG = LoggerFactory.getLogger(HubEventHandler.class);
 
     /** Puts the hub's discovery into the cache, and publishes a change of each policy that this affects. */
-    public static void serve(HubCache hub, ApiDiscovery served) {
+    public static void publishServedKinds(HubCache hub, ApiDiscovery served) {
         hub.setServedKinds(served)
                 .forEach(policy -> hub.changes().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, policy)));
     }
 
     @Override
-    public void saw(ObjectKey key, ObjectNode object) {
+    public void onUpsert(ObjectKey key, ObjectNode object) {
         hub.put(HubObject.of(object)).ifPresent(type -> hub.changes().publish(new ChangeEvent.OfObject(type, key)));
     }
 
     @Override
-    public void gone(ObjectKey key) {
+    public void onDelete(ObjectKey key) {
         hub.remove(key);
         hub.changes().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key));
     }
 
     @Override
-    public void listed(Set<ObjectKey> keys) {
-        hub.keys(kind).stream().filter(key -> !keys.contains(key)).forEach(this::gone);
+    public void onSynced(Set<ObjectKey> keys) {
+        hub.keys(kind).stream().filter(key -> !keys.contains(key)).forEach(this::onDelete);
         hub.setListing(kind, CacheSyncState.COMPLETE);
         hub.changes().publish(new ChangeEvent.OfKind(kind));
     }
 
     @Override
-    public void failed(Throwable cause) {
+    public void onFailure(Throwable cause) {
         if (hub.setListing(kind, failure(kind, cause))) {
             LOG.warn("Copies of {} stay as they are: {}", kind, MessageText.oneLine(ClientExceptions.describe(cause)));
             hub.changes().publish(new ChangeEvent.OfKind(kind));

@@ -87,8 +87,8 @@ public final class HubLedger {
 
     private CompletableFuture<Void> read() {
         return storage.read().thenAccept(stored -> {
-            if (HubLedgerCodec.count(stored).value()
-                    < HubLedgerCodec.count(ledger).value()) {
+            if (HubLedgerCodec.epoch(stored).value()
+                    < HubLedgerCodec.epoch(ledger).value()) {
                 onEpochFall.run();
                 throw new DroverException("the hub's counter has fallen, as after a restore");
             }

@@ -18,7 +18,8 @@ public record HubNamespaceBean(HubQueries hub, KubeClient server) {
 
     /** Removes the finalizer of an empty Namespace. The result says whether it was removed. */
     public CompletableFuture<Boolean> finishDeletion(ObjectKey namespace) {
-        return new NamespaceFinalizer(server, discovery -> HubApiServices.groupsInDoubt(server, hub, discovery))
+        return new NamespaceFinalizer(
+                        server, discovery -> HubApiServices.groupsThatMayHoldObjects(server, hub, discovery))
                 .finish(namespace.name());
     }
 }

@@ -15,7 +15,7 @@ import java.util.concurrent.CompletionException;
 /** Fills a {@link HubCache} from one list of each hub kind, for a command that only reads. Each call blocks. */
 public record HubSnapshotReader(HubCache hubCache, RestoreGuard restoreGuard, HubConnection hub) {
 
-    public void serve(ApiDiscovery discovery) {
+    public void setServedKinds(ApiDiscovery discovery) {
         HubWatches.setServedKinds(hubCache, discovery);
     }
 
@@ -26,7 +26,7 @@ public record HubSnapshotReader(HubCache hubCache, RestoreGuard restoreGuard, Hu
             hub.server().list(resource, "").join().forEach(object -> hubCache.put(HubObject.of(object)));
             hubCache.setListing(kind, CacheSyncState.COMPLETE);
         } catch (CompletionException e) {
-            if (hubCache.dialects().steeringKinds().contains(kind)) {
+            if (hubCache.dialects().controlKinds().contains(kind)) {
                 throw e;
             }
             hubCache.setListing(kind, HubEventHandler.failure(kind, e));
@@ -39,7 +39,7 @@ public record HubSnapshotReader(HubCache hubCache, RestoreGuard restoreGuard, Hu
      */
     public HubLedger ledger() {
         Ledger stored = HubLedger.open(hub, hubCache.id()).join().current();
-        restoreGuard.raised(HubLedgerCodec.count(stored));
+        restoreGuard.recordRaised(HubLedgerCodec.epoch(stored));
         HubLedger.Storage inMemory = new HubLedger.Storage() {
             @Override
             public CompletableFuture<Ledger> read() {

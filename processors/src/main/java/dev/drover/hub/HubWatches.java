@@ -83,7 +83,7 @@ public final class HubWatches implements AutoCloseable {
 
     public synchronized boolean isDiscoveryDue() {
         watches.forEach((kind, watch) -> {
-            if (hubCache.listing(kind).isComplete() && watch.isBroken()) {
+            if (hubCache.syncState(kind).isComplete() && watch.isBroken()) {
                 hubCache.setListing(kind, CacheSyncState.PENDING);
                 requestDiscovery();
             }
@@ -102,7 +102,7 @@ public final class HubWatches implements AutoCloseable {
         }
         discoveredAt = ticker.nanos();
         // A kind is gone only when its CRD is, never because discovery omits it.
-        Map<Kind, ApiResource> resources = new HashMap<>(hubCache.catalog().resources());
+        Map<Kind, ApiResource> resources = new HashMap<>(hubCache.discovery().resources());
         discovered.resources().forEach((kind, resource) -> {
             if (isWatchable(resource) && isWanted.test(kind)) {
                 resources.put(kind, resource);
@@ -110,13 +110,12 @@ public final class HubWatches implements AutoCloseable {
         });
         resources.keySet().stream().filter(hubCache::isCustom).forEach(customKinds::add);
         List<Kind> gone = customKinds.stream()
-                .filter(kind ->
-                        hubCache.lacksDefinition(kind) && discovered.find(kind).isEmpty())
+                .filter(kind -> hubCache.lacksCrd(kind) && discovered.find(kind).isEmpty())
                 .toList();
         gone.forEach(resources::remove);
         Map<Kind, ApiResource> served = new HashMap<>(discovered.resources());
         served.putAll(resources);
-        HubEventHandler.serve(hubCache, new ApiDiscovery(served, discovered.failedGroups()));
+        HubEventHandler.publishServedKinds(hubCache, new ApiDiscovery(served, discovered.failedGroups()));
         hubCache.setCatalog(new ApiDiscovery(resources, discovered.failedGroups()));
         gone.forEach(this::drop);
         resources.values().forEach(this::watch);
@@ -152,7 +151,7 @@ public final class HubWatches implements AutoCloseable {
 
     private synchronized void stop(Kind kind) {
         Optional.ofNullable(watches.remove(kind)).ifPresent(ListWatch::close);
-        if (hubCache.listing(kind).isComplete()) {
+        if (hubCache.syncState(kind).isComplete()) {
             hubCache.setListing(kind, CacheSyncState.PENDING);
         }
     }
@@ -161,7 +160,7 @@ public final class HubWatches implements AutoCloseable {
         stop(kind);
         customKinds.remove(kind);
         hubCache.setListing(kind, CacheSyncState.PENDING);
-        hubCache.keys(kind).forEach(new HubEventHandler(hubCache, kind)::gone);
+        hubCache.keys(kind).forEach(new HubEventHandler(hubCache, kind)::onDelete);
         hubCache.changes().publish(new ChangeEvent.OfKind(kind));
     }
 

@@ -24,8 +24,8 @@ public final class InstalledDialects {
     /** The key in the hub's ledger for the dialects that were last served. It is a stored format. */
     private static final String KEY = "dialects";
 
-    private static final ApiResource DEFINITIONS = new ApiResource(
-            Kind.DEFINITION, "customresourcedefinitions", List.of(), false, List.of("v1"), Set.of(), true);
+    private static final ApiResource DEFINITIONS =
+            new ApiResource(Kind.CRD, "customresourcedefinitions", List.of(), false, List.of("v1"), Set.of(), true);
 
     private InstalledDialects() {}
 
@@ -37,9 +37,9 @@ public final class InstalledDialects {
     /** Also counts the dialects that the ledger says were served before. The call blocks. */
     public static DialectSet read(KubeClient hub, Ledger ledger) {
         DialectSet builtIn = DialectSet.builtIn();
-        Set<String> before = Set.copyOf(Json.strings(ledger.jsonNote(KEY)));
+        Set<String> before = Set.copyOf(Json.strings(ledger.jsonValue(KEY)));
         try {
-            return builtIn.on(find(hub, builtIn.definitions()).join(), before);
+            return builtIn.forHub(find(hub, builtIn.crdKeys()).join(), before);
         } catch (CompletionException e) {
             if (before.isEmpty() && isForbidden(e)) {
                 return builtIn;
@@ -49,12 +49,12 @@ public final class InstalledDialects {
     }
 
     /** Records the served dialects in the ledger. That must succeed before any of their policies is acted on. */
-    public static CompletableFuture<Void> note(HubLedger ledger, List<String> dialects) {
+    public static CompletableFuture<Void> recordInLedger(HubLedger ledger, List<String> dialects) {
         ArrayNode names = Json.array();
         dialects.forEach(names::add);
-        return ledger.current().withNote(KEY, names).equals(ledger.current())
+        return ledger.current().withValue(KEY, names).equals(ledger.current())
                 ? CompletableFuture.completedFuture(null)
-                : ledger.update(stored -> new HubLedger.Change(stored.withNote(KEY, names), () -> {}));
+                : ledger.update(stored -> new HubLedger.Change(stored.withValue(KEY, names), () -> {}));
     }
 
     /** Whether the hub has gained a kind of policy, which can happen before any watch shows it. */

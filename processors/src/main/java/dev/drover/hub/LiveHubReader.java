@@ -39,16 +39,16 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
 
     @Override
     public CompletableFuture<HubCache> snapshot(Collection<ObjectKey> objects) {
-        ApiDiscovery discovery = cache.catalog();
+        ApiDiscovery discovery = cache.discovery();
         HubCache fresh = new HubCache(cache.id(), cache.dialects());
         fresh.setCatalog(discovery);
         fresh.setServedKinds(cache.servedKinds());
         Map<Kind, Set<ObjectKey>> wanted = new HashMap<>();
-        Set<Kind> whole = new HashSet<>(cache.dialects().steeringKinds());
+        Set<Kind> whole = new HashSet<>(cache.dialects().controlKinds());
         for (ObjectKey key : objects) {
             ApiResource resource = discovery.find(key.kind()).orElse(null);
             if (resource == null) {
-                whole.add(Kind.DEFINITION); // Only the CRDs can show that its kind is gone.
+                whole.add(Kind.CRD); // Only the CRDs can show that its kind is gone.
                 continue;
             }
             if (resource.isNamespaced() != key.isNamespaced()) {
@@ -61,7 +61,7 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
             }
         }
         Map<Kind, String> listed = new HashMap<>(dependentKinds(objects, fresh));
-        if (!listed.isEmpty() && objects.stream().anyMatch(key -> key.is(Kind.DEFINITION))) {
+        if (!listed.isEmpty() && objects.stream().anyMatch(key -> key.is(Kind.CRD))) {
             whole.add(Kind.NAMESPACE); // Their labels can select a CRD's objects.
         }
         whole.forEach(kind -> listed.put(kind, ""));
@@ -98,7 +98,7 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
                         .thenAccept(records -> records.forEach(record -> fresh.put(HubObject.of(record)))))
                 .toArray(CompletableFuture<?>[]::new);
         return CompletableFuture.allOf(reads).handle((done, failure) -> {
-            if (reads.length > 0 && fresh.listing(Kind.SECRET).isPending()) {
+            if (reads.length > 0 && fresh.syncState(Kind.SECRET).isPending()) {
                 fresh.setListing(
                         Kind.SECRET, failure == null ? CacheSyncState.COMPLETE : unreadable(Kind.SECRET, failure));
             }
@@ -112,19 +112,20 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
      */
     private Map<Kind, String> dependentKinds(Collection<ObjectKey> objects, HubCache fresh) {
         Map<Kind, String> dependents = new HashMap<>();
-        if (cache.senders().isEmpty()) {
+        if (cache.policiesWithDependencies().isEmpty()) {
             return dependents;
         }
         Set<Kind> referring = cache.dependencies().referringKinds();
         Set<ObjectKey> distinct = Set.copyOf(objects);
-        for (ApiResource resource : cache.catalog().resources().values()) {
+        for (ApiResource resource : cache.discovery().resources().values()) {
             Kind kind = resource.kind();
-            Set<String> namespaces = cache.senders().stream().noneMatch(policy -> policy.mightSelect(resource))
-                    ? Set.of()
-                    : distinct.stream()
-                            .filter(key -> PodTemplateReferences.canNeed(resource, key))
-                            .map(ObjectKey::namespace)
-                            .collect(Collectors.toCollection(HashSet::new));
+            Set<String> namespaces =
+                    cache.policiesWithDependencies().stream().noneMatch(policy -> policy.mightSelect(resource))
+                            ? Set.of()
+                            : distinct.stream()
+                                    .filter(key -> PodTemplateReferences.canDependOn(resource, key))
+                                    .map(ObjectKey::namespace)
+                                    .collect(Collectors.toCollection(HashSet::new));
             boolean mayRefer =
                     PodTemplateReferences.isWorkload(kind) || referring.contains(kind) || namespaces.contains("");
             if (mayRefer && !namespaces.isEmpty()) {
@@ -132,7 +133,7 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
                 dependents.put(
                         kind, namespaces.size() == 1 ? namespaces.iterator().next() : "");
             } else if (!namespaces.isEmpty()) {
-                fresh.setListing(kind, cache.listing(kind));
+                fresh.setListing(kind, cache.syncState(kind));
             }
         }
         return dependents;
@@ -181,7 +182,7 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
 
     @Override
     public CompletableFuture<CanonicalJson> inVersion(ObjectKey object, String version) {
-        ApiResource resource = cache.catalog().find(object.kind()).orElseThrow();
+        ApiResource resource = cache.discovery().find(object.kind()).orElseThrow();
         return hub.server()
                 .find(resource, version, object)
                 .thenApply(
@@ -191,7 +192,7 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
 
     @Override
     public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
-        ApiResource secrets = cache.catalog().find(Kind.SECRET).orElseThrow();
+        ApiResource secrets = cache.discovery().find(Kind.SECRET).orElseThrow();
         return hub.server().listLabelled(secrets, namespace, "owner=helm,status!=superseded,name=" + release);
     }
 }

@@ -47,8 +47,8 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
     }
 
     /** Watches the kinds that pass a test. Call it from time to time, to restart broken watches. */
-    public void follow(Predicate<ApiResource> isWanted) {
-        for (ApiResource resource : hubCache.catalog().resources().values()) {
+    public void syncWatches(Predicate<ApiResource> isWanted) {
+        for (ApiResource resource : hubCache.discovery().resources().values()) {
             if (watches.containsKey(resource.kind()) || isWanted.test(resource)) {
                 watches.computeIfAbsent(resource.kind(), same -> new KindWatch(resource))
                         .ensureRunning();
@@ -109,29 +109,29 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
 
         private void replaceWith(List<ObjectNode> objects) {
             Set<ObjectKey> keys = objects.stream().map(ObjectKey::of).collect(Collectors.toSet());
-            objects.forEach(object -> saw(ObjectKey.of(object), object));
-            listed(keys);
+            objects.forEach(object -> onUpsert(ObjectKey.of(object), object));
+            onSynced(keys);
         }
 
         @Override
-        public void saw(ObjectKey key, ObjectNode object) {
-            handler.saw(key, object);
+        public void onUpsert(ObjectKey key, ObjectNode object) {
+            handler.onUpsert(key, object);
         }
 
         @Override
-        public void gone(ObjectKey key) {
-            handler.gone(key);
+        public void onDelete(ObjectKey key) {
+            handler.onDelete(key);
         }
 
         @Override
-        public void listed(Set<ObjectKey> keys) {
+        public void onSynced(Set<ObjectKey> keys) {
             failure = null;
-            handler.listed(keys);
+            handler.onSynced(keys);
         }
 
         /** The command reports a failure itself, where the pipeline would log it. */
         @Override
-        public void failed(Throwable cause) {
+        public void onFailure(Throwable cause) {
             if (ClientExceptions.code(cause) == FORBIDDEN) {
                 mayWatch = false;
             } else {

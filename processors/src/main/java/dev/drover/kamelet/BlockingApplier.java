@@ -41,7 +41,8 @@ final class BlockingApplier {
     private final ApiResource resource;
 
     /** The message stands for the record that a Job is to run, and nothing will come to empty a Namespace. */
-    private final Set<PlannerInput.Flag> flags = EnumSet.of(PlannerInput.Flag.INTENT_NOTED, PlannerInput.Flag.OVERDUE);
+    private final Set<PlannerInput.Flag> flags =
+            EnumSet.of(PlannerInput.Flag.INTENT_RECORDED, PlannerInput.Flag.OVERDUE);
 
     private @Nullable ObservedCopy copy;
     private SinkResult result = SinkResult.UNCHANGED;
@@ -58,12 +59,12 @@ final class BlockingApplier {
 
     SinkResult run(DesiredState desired) {
         ActionPlanner planner = new ActionPlanner(owner.id());
-        RequestOutcome previous = perform(new Action.Inspect());
+        RequestOutcome previous = perform(new Action.Get());
         EdgeFeedback feedback = EdgeFeedback.NONE;
         for (int step = 0; step < MAX_STEPS; step++) {
             if (desired instanceof DesiredState.Remove
                     && copy != null
-                    && copy.shape().isDeleting()) {
+                    && copy.spec().isDeleting()) {
                 return SinkResult.DELETED;
             }
             // An object that has gone since it was written, as a Job may, is not created a second time.
@@ -89,13 +90,13 @@ final class BlockingApplier {
     }
 
     private static Optional<Problem> problemOf(Action action) {
-        if (action instanceof Action.Right right) {
+        if (action instanceof Action.InSync right) {
             return Optional.ofNullable(right.dropped());
         }
         if (action instanceof Action.Wait wait) {
             return Optional.ofNullable(wait.problem());
         }
-        return action instanceof Action.Rest rest ? Optional.ofNullable(rest.problem()) : Optional.empty();
+        return action instanceof Action.NoOp rest ? Optional.ofNullable(rest.problem()) : Optional.empty();
     }
 
     /** Returns the outcome for the next decision. After a write, that is a read of what the edge has stored. */
@@ -112,7 +113,7 @@ final class BlockingApplier {
         } else if (!(outcome instanceof RequestOutcome.Written || outcome instanceof RequestOutcome.Stale)) {
             return outcome;
         }
-        return perform(new Action.Inspect());
+        return perform(new Action.Get());
     }
 
     /** Sends one request. Every failure is thrown, except for a missing Namespace, which the caller creates. */
@@ -122,14 +123,14 @@ final class BlockingApplier {
         if (outcome instanceof RequestOutcome.Refused refused) {
             throw new SinkException(key, refused.problem());
         }
-        if (outcome instanceof RequestOutcome.Unanswered unanswered) {
+        if (outcome instanceof RequestOutcome.NoResponse unanswered) {
             throw new SinkException(key, unanswered.problem());
         }
-        if (outcome instanceof RequestOutcome.Lacking lacking
+        if (outcome instanceof RequestOutcome.PrerequisiteMissing lacking
                 && NamespaceFirstRule.missingNamespace(key, outcome).isEmpty()) {
             throw new SinkException(key, lacking.problem());
         }
-        if (call instanceof Action.Inspect) {
+        if (call instanceof Action.Get) {
             ObjectNode object = outcome instanceof RequestOutcome.Found found
                     ? found.object().tree()
                     : null;

@@ -12,10 +12,10 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.edge.EdgeConnection;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubConnection;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.push.ApplyBody;
 import dev.drover.push.EdgeRequests;
 import dev.drover.report.rules.Conditions;
@@ -102,7 +102,7 @@ public final class EdgeSink {
         }
         ApiResponse response = hub.server()
                 .send(ApiRequest.get(ApiPaths.object(EDGE_API, "edgeclusters", "", key.edge()))
-                        .within(timeout))
+                        .withTimeout(timeout))
                 .join();
         if (response.isNotFound()
                 || (response.isOk() && !ObjectKey.of(response.json()).equals(ObjectKey.ofEdge(key.edge())))) {

@@ -24,7 +24,7 @@ public record EdgeSourceCache(CopyQueries copies, EdgeStateQueries edgeStates, E
     public boolean isUnreachableSinceStart(CopyKey copy) {
         Kind kind = copy.object().kind();
         return edgeStates.hasNeverListed(copy.edge(), kind)
-                && edgeStates.get(copy.edge()).isOutOfSight(kind)
-                && copies.get(copy).map(CopyState::seen).isEmpty();
+                && edgeStates.get(copy.edge()).isUnobservable(kind)
+                && copies.get(copy).map(CopyState::observed).isEmpty();
     }
 }

@@ -116,7 +116,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
             EdgeConnection connection = connections.open(name);
             connection
                     .session(spec, hub, TIMEOUT)
-                    .thenCompose(session -> session.server().identity(TIMEOUT).thenRun(() -> syncWatches(session)))
+                    .thenCompose(session -> session.server().clusterUid(TIMEOUT).thenRun(() -> syncWatches(session)))
                     .whenComplete((done, failure) -> endProbe(spec, connection, failure));
         }
 
@@ -130,7 +130,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
                     .collect(Collectors.toMap(
                             ApiResource::kind, each -> new Ledger.Entry(each.preferredVersion(), false)));
             cache.copies()
-                    .on(name, (key, copy) -> copy.seen() == null)
+                    .on(name, (key, copy) -> copy.observed() == null)
                     .toList()
                     .forEach(cache.copies()::forgetIfAbsent);
             watches.sync(session.server(), session.discovery(), served);
@@ -155,7 +155,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
                 logOnce(cause);
                 cache.edgeStates().failListings(name, CacheSyncState.failed(ProblemReason.UNREACHABLE, cause));
                 if (!spec.hasAgent()) { // A pull edge is never dialled, so it does not count as lost.
-                    EdgeHealth lost = new EdgeHealth(EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.word(), cause);
+                    EdgeHealth lost = new EdgeHealth(EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.text(), cause);
                     cache.edgeStates().markLost(name, lost);
                 }
             }

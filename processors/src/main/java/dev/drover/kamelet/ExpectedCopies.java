@@ -56,7 +56,7 @@ public interface ExpectedCopies {
     }
 
     private static Stream<Entry> inPreferredVersion(HubQueries hub, Stream<CopyKey> copies) {
-        return copies.flatMap(copy -> hub.catalog().find(copy.object().kind()).stream()
+        return copies.flatMap(copy -> hub.discovery().find(copy.object().kind()).stream()
                 .map(resource -> new Entry(copy, resource.preferredVersion())));
     }
 }

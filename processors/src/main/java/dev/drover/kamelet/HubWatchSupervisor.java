@@ -62,7 +62,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
         watches.syncWatches(discovery);
         asked.stream()
                 .flatMap(kinds ->
-                        kinds.missingFrom(hubCache.catalog().resources().keySet()).stream())
+                        kinds.missingFrom(hubCache.discovery().resources().keySet()).stream())
                 .filter(loggedMissingKinds::add)
                 .forEach(name -> LOG.warn(
                         "The hub has no kind {} that Drover follows; waiting for it", MessageText.oneLine(name)));

@@ -84,7 +84,7 @@ public final class KameletRuntime implements AutoCloseable {
         try {
             KubeClient server = clients.connect(config);
             HubConnection hub = new HubConnection(
-                    server, server.identity(Duration.ofSeconds(10)).join(), () -> {});
+                    server, server.clusterUid(Duration.ofSeconds(10)).join(), () -> {});
             HubCache hubCache = new HubCache(hubId.orElse(hub.identity()), InstalledDialects.read(server));
             Ticker ticker = System::nanoTime;
             HubWatchSupervisor watches = new HubWatchSupervisor(hubCache, ticker, hub);
@@ -104,7 +104,7 @@ public final class KameletRuntime implements AutoCloseable {
 
     /** Returns a cache that has, or will have, the objects that decide placement, such as policies and edges. */
     public HubQueries watchControlKinds() {
-        return watchHub(KindFilter.of(hubCache.dialects().steeringKinds()));
+        return watchHub(KindFilter.of(hubCache.dialects().controlKinds()));
     }
 
     /** Watches an owner's objects of these kinds on every edge; without an owner, the hub's copies. */

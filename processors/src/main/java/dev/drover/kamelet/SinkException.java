@@ -10,7 +10,7 @@ public final class SinkException extends RuntimeException {
     private final ProblemReason reason;
 
     SinkException(Object target, Problem problem) {
-        super(target + ": " + problem.reason().word() + ": " + problem.message(), null, false, false);
+        super(target + ": " + problem.reason().text() + ": " + problem.message(), null, false, false);
         this.reason = problem.reason();
     }
 

@@ -12,7 +12,7 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
-import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.ApiPaths;
 import dev.drover.render.rules.ObjectSanitizer;
 import dev.drover.render.rules.OwnershipStamper;
 import dev.drover.render.rules.UnstampedCopy;
@@ -88,13 +88,13 @@ public record SinkObject(ObjectKey key, String version, CanonicalJson object) {
      */
     DesiredState.Put desiredState(RouteOwnerId owner) {
         String uid = object.tree().at("/metadata/uid").asText();
-        ObjectNode copy = uid.isEmpty() ? object.tree() : ObjectSanitizer.clean(object, key);
+        ObjectNode copy = uid.isEmpty() ? object.tree() : ObjectSanitizer.sanitize(object, key);
         DesiredState.Origin origin = DesiredState.Origin.of(uid, List.of(), copy);
-        DesiredState.Put put = OwnershipStamper.seal(
+        DesiredState.Put put = OwnershipStamper.stamp(
                 new UnstampedCopy(key, key, origin, version, SYNC_OPTIONS, false, CanonicalJson.of(copy)),
                 copy,
                 owner.id());
         // The route may have written zeros, which a server does not store.
-        return new DesiredState.Put(put.body(), put.hash(), put.terms(), origin, version, false, false);
+        return new DesiredState.Put(put.body(), put.hash(), put.options(), origin, version, false, false);
     }
 }

@@ -29,7 +29,7 @@ public final class SourceBodyMapper {
     public static Body ofHub(HubQueries hub, ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
         if (object == null) {
-            String version = hub.catalog()
+            String version = hub.discovery()
                     .find(key.kind())
                     .map(ApiResource::preferredVersion)
                     .orElse("v1");
@@ -56,17 +56,17 @@ public final class SourceBodyMapper {
     }
 
     private static Body ofCopy(EdgeSourceCache cache, CopyKey key, String version) {
-        ObservedCopy observed = cache.copies().get(key).map(CopyState::seen).orElse(null);
+        ObservedCopy observed = cache.copies().get(key).map(CopyState::observed).orElse(null);
         if (observed == null) {
             return deleted(key.object(), version);
         }
-        if (cache.edgeStates().get(key.edge()).isOutOfSight(key.object().kind())) {
+        if (cache.edgeStates().get(key.edge()).isUnobservable(key.object().kind())) {
             return unreachable(key, version);
         }
         ObjectNode object = identity(key.object(), version);
-        object.withObjectProperty("metadata").put("uid", observed.shape().uid());
-        object.set("status", observed.condition().status().tree());
-        return new Body(Json.toMap(object), false, observed.condition().waitsFor() == null, false);
+        object.withObjectProperty("metadata").put("uid", observed.spec().uid());
+        object.set("status", observed.statusDigest().status().tree());
+        return new Body(Json.toMap(object), false, observed.statusDigest().notReadyReason() == null, false);
     }
 
     /** A copy that Drover cannot see just now. Its status is empty, so a route that copies it claims no readiness. */

@@ -7,11 +7,11 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
 import dev.drover.core.ProblemReason;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.spi.DialectSet;
 import java.time.Duration;
@@ -58,9 +58,9 @@ public final class StatusSink {
         ArrayNode patch = Json.array();
         patch.addObject().put("op", "add").put("path", "/status").set("value", status);
         ApiResponse response = hub.send(ApiRequest.jsonPatch(path, patch)
-                        .by(owner.id())
-                        .strictly()
-                        .within(timeout))
+                        .withFieldManager(owner.id())
+                        .withStrictValidation()
+                        .withTimeout(timeout))
                 .join();
         if (response.isOutage() || response.code() == 403) {
             throw SinkException.ofCode(target, response.code(), response.message());

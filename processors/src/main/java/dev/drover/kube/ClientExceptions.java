@@ -1,8 +1,6 @@
 package dev.drover.kube;
 
 import dev.drover.core.DroverException;
-import dev.drover.kube.http.ApiResponse;
-import dev.drover.kube.http.RequestFailedException;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
@@ -15,7 +13,7 @@ public final class ClientExceptions {
     public static int code(Throwable failure) {
         for (Throwable each = failure; each != null; each = each.getCause()) {
             if (each instanceof RequestFailedException failed) {
-                return failed.reply().code();
+                return failed.response().code();
             }
             if (each instanceof KubernetesClientException refused && refused.getCode() > 0) {
                 return refused.getCode();
@@ -25,13 +23,13 @@ public final class ClientExceptions {
     }
 
     /** Whether the API server itself answered 401 or 403. A proxy or a failed login returns no Status object. */
-    public static boolean isRefusalOfCredentials(Throwable failure) {
+    public static boolean isAuthFailure(Throwable failure) {
         if (failure instanceof RequestFailedException failed) {
-            ApiResponse response = failed.reply();
+            ApiResponse response = failed.response();
             return (response.code() == 401 || response.code() == 403)
                     && response.json().path("kind").asText().equals("Status");
         }
-        return failure.getCause() != null && isRefusalOfCredentials(failure.getCause());
+        return failure.getCause() != null && isAuthFailure(failure.getCause());
     }
 
     /** The cause of a failure, in words that stay the same from one attempt to the next. A bug is also logged. */

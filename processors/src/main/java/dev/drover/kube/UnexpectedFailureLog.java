@@ -1,7 +1,6 @@
 package dev.drover.kube;
 
 import dev.drover.core.DroverException;
-import dev.drover.kube.http.RequestFailedException;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.NoSuchElementException;

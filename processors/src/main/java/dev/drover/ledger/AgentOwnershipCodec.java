@@ -13,20 +13,20 @@ public final class AgentOwnershipCodec {
 
     private AgentOwnershipCodec() {}
 
-    public static Ledger stake(Ledger ledger) {
-        return ledger.withNote(KEY, SERVING);
+    public static Ledger markServedByAgent(Ledger ledger) {
+        return ledger.withValue(KEY, SERVING);
     }
 
     /** Records a takeover by push, if an agent has claimed the ledger. The resource version tells takeovers apart. */
-    public static Ledger dismiss(Ledger ledger) {
-        return ledger.note(KEY).equals(SERVING) ? ledger.withNote(KEY, DISMISSED + ledger.resourceVersion()) : ledger;
+    public static Ledger markTakenOver(Ledger ledger) {
+        return ledger.value(KEY).equals(SERVING) ? ledger.withValue(KEY, DISMISSED + ledger.resourceVersion()) : ledger;
     }
 
-    public static Optional<String> dismissal(Ledger ledger) {
-        return Optional.of(ledger.note(KEY)).filter(note -> note.startsWith(DISMISSED));
+    public static Optional<String> takeover(Ledger ledger) {
+        return Optional.of(ledger.value(KEY)).filter(note -> note.startsWith(DISMISSED));
     }
 
     public static boolean isServedByAgent(Ledger ledger) {
-        return ledger.note(KEY).equals(SERVING);
+        return ledger.value(KEY).equals(SERVING);
     }
 }

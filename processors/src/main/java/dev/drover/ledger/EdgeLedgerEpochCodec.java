@@ -13,11 +13,11 @@ public final class EdgeLedgerEpochCodec {
 
     /** Returns 0 if the ledger has no epoch. */
     public static long read(Ledger ledger) {
-        return HubEpoch.parse(ledger.note(KEY));
+        return HubEpoch.parse(ledger.value(KEY));
     }
 
     /** The epoch in a ledger never falls. */
-    public static Ledger with(Ledger ledger, long count) {
-        return count > read(ledger) ? ledger.withNote(KEY, Long.toString(count)) : ledger;
+    public static Ledger with(Ledger ledger, long epoch) {
+        return epoch > read(ledger) ? ledger.withValue(KEY, Long.toString(epoch)) : ledger;
     }
 }

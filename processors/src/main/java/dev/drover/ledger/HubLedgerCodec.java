@@ -18,17 +18,17 @@ public final class HubLedgerCodec {
 
     private HubLedgerCodec() {}
 
-    public static HubEpoch count(Ledger ledger) {
-        return new HubEpoch(HubEpoch.parse(ledger.note("count")), HubEpoch.Gap.read(ledger.jsonNote("gaps")));
+    public static HubEpoch epoch(Ledger ledger) {
+        return new HubEpoch(HubEpoch.parse(ledger.value("count")), HubEpoch.Gap.read(ledger.jsonValue("gaps")));
     }
 
     public static Ledger with(Ledger ledger, HubEpoch epoch) {
-        return ledger.withNote("count", Long.toString(epoch.value()))
-                .withNote("gaps", HubEpoch.Gap.write(epoch.gaps()));
+        return ledger.withValue("count", Long.toString(epoch.value()))
+                .withValue("gaps", HubEpoch.Gap.write(epoch.gaps()));
     }
 
     public static DeletionBrake brake(Ledger ledger) {
-        JsonNode brake = ledger.jsonNote("brake");
+        JsonNode brake = ledger.jsonValue("brake");
         DeletionBrake.Limit tripped =
                 switch (brake.path("tripped").asText()) {
                     case "" -> DeletionBrake.Limit.NONE;
@@ -53,7 +53,7 @@ public final class HubLedgerCodec {
         if (brake.isEngaged()) {
             note.put("tripped", brake.tripped().name().toLowerCase(Locale.ROOT));
         }
-        return ledger.withNote("brake", note);
+        return ledger.withValue("brake", note);
     }
 
     private static Map<String, Long> times(JsonNode times) {

@@ -22,7 +22,7 @@ public final class JobRunCodec {
 
     public static Map<ObjectKey, JobRun> read(Ledger page) {
         Map<ObjectKey, JobRun> runs = new HashMap<>();
-        page.jsonNote(KEY)
+        page.jsonValue(KEY)
                 .forEachEntry((id, entry) -> ObjectKey.parse(id)
                         .ifPresent(key -> runs.put(
                                 key,
@@ -38,13 +38,13 @@ public final class JobRunCodec {
         runs.forEach((job, run) -> {
             ObjectNode entry = note.putObject(job.id()).put("uid", run.uid());
             if (run.hasEnded()) {
-                entry.set("end", run.end().tree());
+                entry.set("end", run.finalStatus().tree());
             }
             if (run.isIntent()) {
                 entry.put("intent", run.intentVersion());
             }
         });
-        return page.withNote(KEY, note);
+        return page.withValue(KEY, note);
     }
 
     /**

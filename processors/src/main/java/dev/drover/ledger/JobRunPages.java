@@ -45,7 +45,7 @@ public final class JobRunPages {
         }
         pages.clear();
         isRead = false;
-        return readNext(server, Math.min(HubEpoch.parse(ledger.note(COUNT)), MOST_PAGES))
+        return readNext(server, Math.min(HubEpoch.parse(ledger.value(COUNT)), MOST_PAGES))
                 .thenRun(() -> isRead = true);
     }
 
@@ -77,7 +77,7 @@ public final class JobRunPages {
     }
 
     public static Ledger withPageCount(Ledger ledger, int pages) {
-        return ledger.withNote(COUNT, pages == 0 ? "" : Integer.toString(pages));
+        return ledger.withValue(COUNT, pages == 0 ? "" : Integer.toString(pages));
     }
 
     /** Creates empty pages until there are this many. */

@@ -8,10 +8,10 @@ import dev.drover.core.Kind;
 import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import java.time.Duration;
 import java.util.HashMap;
@@ -24,10 +24,10 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param resourceVersion empty if the ConfigMap has not been written yet
  * @param edgeCluster the EdgeCluster that serves the edge; empty in the hub's own ledger
- * @param notes the ConfigMap's other keys. A key with an empty value is removed by the next write
+ * @param values the ConfigMap's other keys. A key with an empty value is removed by the next write
  */
 public record Ledger(
-        String name, String resourceVersion, String edgeCluster, Map<Kind, Entry> kinds, Map<String, String> notes) {
+        String name, String resourceVersion, String edgeCluster, Map<Kind, Entry> kinds, Map<String, String> values) {
     private static final String FORMAT = "1";
     public static final String CONFIG_MAPS = ApiPaths.collection("v1", "configmaps", Ownership.SYSTEM_NAMESPACE);
 
@@ -36,7 +36,7 @@ public record Ledger(
 
     public Ledger {
         kinds = Map.copyOf(kinds);
-        notes = Map.copyOf(notes);
+        values = Map.copyOf(values);
     }
 
     public static Ledger blank(String name) {
@@ -44,7 +44,7 @@ public record Ledger(
     }
 
     public static CompletableFuture<Ledger> read(KubeClient server, String name, Duration timeout) {
-        return server.send(ApiRequest.get(path(name)).within(timeout))
+        return server.send(ApiRequest.get(path(name)).withTimeout(timeout))
                 .thenApply(response -> response.ifFound().map(Ledger::of).orElseGet(() -> blank(name)));
     }
 
@@ -63,14 +63,14 @@ public record Ledger(
                         new Entry(
                                 kind.getValue().path("version").asText(),
                                 kind.getValue().path("custom").asBoolean())));
-        Map<String, String> notes = new HashMap<>(Json.stringMap(data));
-        notes.keySet().removeAll(Set.of("format", "kinds", "edgeCluster"));
+        Map<String, String> values = new HashMap<>(Json.stringMap(data));
+        values.keySet().removeAll(Set.of("format", "kinds", "edgeCluster"));
         return new Ledger(
                 name,
                 configMap.at("/metadata/resourceVersion").asText(),
                 data.path("edgeCluster").asText(),
                 kinds,
-                notes);
+                values);
     }
 
     private static String describe(String name) {
@@ -86,7 +86,7 @@ public record Ledger(
     }
 
     /** The problem of a copy that must wait until its edge's ledger can be written. */
-    public static Problem unwritable(Throwable failure) {
+    public static Problem writeProblem(Throwable failure) {
         return new Problem(
                 ClientExceptions.code(failure) == 403 ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
                 "the edge's ledger cannot be written: " + ClientExceptions.describe(failure));
@@ -97,30 +97,30 @@ public record Ledger(
     }
 
     /** The value of a key, or the empty string. */
-    public String note(String key) {
-        return notes.getOrDefault(key, "");
+    public String value(String key) {
+        return values.getOrDefault(key, "");
     }
 
     /** The parsed value of a key, or a missing node. */
-    public JsonNode jsonNote(String key) {
-        return parse(name, key, note(key));
+    public JsonNode jsonValue(String key) {
+        return parse(name, key, value(key));
     }
 
-    public Ledger withNote(String key, String value) {
-        Map<String, String> all = new HashMap<>(notes);
+    public Ledger withValue(String key, String value) {
+        Map<String, String> all = new HashMap<>(values);
         all.put(key, value);
-        return value.equals(note(key)) ? this : new Ledger(name, resourceVersion, edgeCluster, kinds, all);
+        return value.equals(value(key)) ? this : new Ledger(name, resourceVersion, edgeCluster, kinds, all);
     }
 
-    public Ledger withNote(String key, JsonNode value) {
-        return withNote(key, value.isEmpty() ? "" : Json.write(value));
+    public Ledger withValue(String key, JsonNode value) {
+        return withValue(key, value.isEmpty() ? "" : Json.write(value));
     }
 
     /** Names the serving EdgeCluster and adds kinds. No kind is ever removed. */
-    public Ledger with(String servedBy, Map<Kind, Entry> more) {
+    public Ledger withKinds(String servedBy, Map<Kind, Entry> more) {
         Map<Kind, Entry> all = new HashMap<>(kinds);
         all.putAll(more);
-        return new Ledger(name, resourceVersion, servedBy, all, notes);
+        return new Ledger(name, resourceVersion, servedBy, all, values);
     }
 
     /** Fails if the ledger has changed since it was read. */
@@ -132,12 +132,12 @@ public record Ledger(
         }
         ApiRequest create = ApiRequest.create(CONFIG_MAPS, configMap);
         return server.send(create)
-                .thenCompose(response -> inSystemNamespace(server, create, response))
+                .thenCompose(response -> retryWithSystemNamespace(server, create, response))
                 .thenApply(response -> of(response.orThrow()));
     }
 
     /** If a create in Drover's namespace was answered with 404, creates that namespace and repeats the request. */
-    public static CompletableFuture<ApiResponse> inSystemNamespace(
+    public static CompletableFuture<ApiResponse> retryWithSystemNamespace(
             KubeClient server, ApiRequest create, ApiResponse response) {
         return response.isNotFound()
                 ? createNamespace(server)
@@ -172,7 +172,7 @@ public record Ledger(
         if (!edgeCluster.isEmpty()) {
             data.put("edgeCluster", edgeCluster);
         }
-        notes.forEach((key, value) -> data.put(key, value.isEmpty() ? null : value));
+        values.forEach((key, value) -> data.put(key, value.isEmpty() ? null : value));
         return configMap;
     }
 

@@ -31,9 +31,9 @@ public final class EventBean {
     /** A write lands only on the version that it was computed from, so a change gives one Event, whoever leads. */
     public List<CanonicalJson> ofWrite(
             @ExchangeProperty(StatusBean.WRITE) StatusDecision.Write decided,
-            @Header("DroverHubOutcome") StatusWriter.Verdict outcome) {
+            @Header("DroverHubOutcome") StatusWriter.Outcome outcome) {
         StatusWrite write = decided.write();
-        return outcome == StatusWriter.Verdict.WRITTEN
+        return outcome == StatusWriter.Outcome.WRITTEN
                         && dialects.reportingKinds()
                                 .contains(write.object().key().kind())
                 ? ConditionEvents.events(write.object(), write.status(), clock.instant())
@@ -42,7 +42,7 @@ public final class EventBean {
 
     /** Records the hub's answer to an Event. Returns whether it begins a run of refusals, which is logged once. */
     public boolean recordOutcome(StatusWriter.Result result) {
-        boolean isRefused = result.verdict() == StatusWriter.Verdict.INVALID;
+        boolean isRefused = result.outcome() == StatusWriter.Outcome.INVALID;
         return !wasLastRefused.getAndSet(isRefused) && isRefused;
     }
 

@@ -60,7 +60,7 @@ public record FleetCounter(
         }
 
         static State of(CopyReport report) {
-            ProblemReason reason = report.obstacle().map(Problem::reason).orElse(null);
+            ProblemReason reason = report.notReadyProblem().map(Problem::reason).orElse(null);
             if (reason == null) {
                 return report.isCurrent() ? READY : PENDING;
             }
@@ -87,11 +87,11 @@ public record FleetCounter(
             copies.forEach(edge.name(), (key, copy) -> {
                 if (isUnwanted(key, copy)) {
                     states.merge(State.UNWANTED, 1L, Long::sum);
-                    count(problems, edge, copy.progress().problem());
+                    count(problems, edge, copy.delivery().problem());
                 } else {
                     CopyReport report = reports.asLastReconciled(key, copy);
                     states.merge(State.of(report), 1L, Long::sum);
-                    count(problems, edge, report.obstacle().orElse(null));
+                    count(problems, edge, report.notReadyProblem().orElse(null));
                 }
             });
         }
@@ -103,10 +103,10 @@ public record FleetCounter(
 
     /** A Namespace or CRD is not marked as unwanted until its contents have gone, so placement is asked directly. */
     private boolean isUnwanted(CopyKey key, CopyState copy) {
-        return copy.wish() instanceof CopyState.Wish.Unwanted
+        return copy.desire() instanceof CopyState.Desire.Unwanted
                 || (key.object().isContainer()
                         && !copy.isWanted()
-                        && copy.progress().problem() == null
+                        && copy.delivery().problem() == null
                         && placements.verdict(key, copy.source(), false) instanceof PlacementVerdict.Unwanted);
     }
 

@@ -64,7 +64,7 @@ public final class FleetQueryService implements FleetQueries {
     }
 
     @Override
-    public FleetSnapshot survey() {
+    public FleetSnapshot snapshot() {
         Map<ObjectKey, Policy> policies = hub.policies();
         grids.keySet().retainAll(policies.keySet());
         Stream<EdgeClusterSpec> edges = hub.edges().stream().sorted(Comparator.comparing(EdgeClusterSpec::name));
@@ -88,9 +88,9 @@ public final class FleetQueryService implements FleetQueries {
         Stream<CopyKey> unreached = health.is(EdgeHealth.State.DOWN) || health.is(EdgeHealth.State.SILENT)
                 ? copies.on(
                         edge,
-                        (key, copy) -> copy.seen() != null
+                        (key, copy) -> copy.observed() != null
                                 && (!copy.isWanted() || isUnneededNamespace(edge, key, copy))
-                                && copy.progress().problem() == null)
+                                && copy.delivery().problem() == null)
                 : Stream.empty();
         Problem problem =
                 new Problem(ProblemReason.UNREACHABLE, "it stays until the edge answers: " + health.message());
@@ -113,7 +113,7 @@ public final class FleetQueryService implements FleetQueries {
         Map<String, Map<String, Integer>> counts = gridOf(policy).count();
         StoredStatusVerifier verifier = new StoredStatusVerifier(
                 counts,
-                policyCounts.toleratedEdges(policy, placements.choice(policy)),
+                policyCounts.toleratedEdges(policy, placements.decision(policy)),
                 counts.keySet().stream()
                         .filter(edge -> hub.edge(edge)
                                 .filter(EdgeClusterSpec::isSuspended)
@@ -123,7 +123,7 @@ public final class FleetQueryService implements FleetQueries {
         return new FleetSnapshot.Column(
                 policy.key(),
                 hub.dialects().nameOf(policy.key()),
-                policy.terms().isSuspended(),
+                policy.syncOptions().isSuspended(),
                 verifier.conditions(hub.dialects().translate(policy.key().kind(), status)),
                 verifier.rollout(status),
                 counts);
@@ -138,7 +138,7 @@ public final class FleetQueryService implements FleetQueries {
     }
 
     private PolicyGridCache gridOf(Policy policy) {
-        PlacementDecision decision = placements.choice(policy);
+        PlacementDecision decision = placements.decision(policy);
         return grids.compute(
                 policy.key(),
                 (same, last) -> last != null && last.isFor(policy, decision)
@@ -188,7 +188,7 @@ public final class FleetQueryService implements FleetQueries {
         List<ProblemEntry> onlyListed = new ArrayList<>(TopProblems.readFrom(statusOf(key)));
         Stream<ProblemEntry> ofCopies = Stream.concat(
                 grid.edges().stream().flatMap(grid::problems),
-                policyCounts.leftovers(policy, placements.choice(policy)));
+                policyCounts.leftovers(policy, placements.decision(policy)));
         ProblemSample counted = ProblemSample.of(withWorstPods(ofCopies, policy)
                 .peek(entry -> onlyListed.removeIf(listed ->
                         listed.edge().equals(entry.edge()) && listed.object().equals(entry.object()))));

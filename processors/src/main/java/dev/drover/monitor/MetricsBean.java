@@ -55,7 +55,7 @@ public final class MetricsBean {
         latest = counter.count();
         problems.register(rows(
                 latest.problems().keySet(),
-                key -> Tags.of("edge", key.edge(), "reason", key.reason().word()),
+                key -> Tags.of("edge", key.edge(), "reason", key.reason().text()),
                 key -> latest.problems().getOrDefault(key, 0L)));
         edges.register(rows(
                 latest.edges().keySet(),

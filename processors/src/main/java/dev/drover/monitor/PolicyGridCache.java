@@ -50,7 +50,7 @@ final class PolicyGridCache {
     /** For each chosen edge, how many copies are in each state. A kind that the hub cannot list counts as one Held. */
     @SuppressWarnings("EnumOrdinal") // It is the index into STATES, once for each copy.
     Map<String, Map<String, Integer>> count() {
-        List<ObjectKey> objects = reports.placements().selections().objectsOf(policy.key());
+        List<ObjectKey> objects = reports.placements().policyMatches().objectsOf(policy.key());
         states.retainOnly(objects);
         int[][] sums = new int[decision.edges().size()][STATES.size()];
         for (ObjectKey key : objects) {
@@ -78,11 +78,11 @@ final class PolicyGridCache {
         if (!decision.edges().contains(edge)) {
             return Stream.empty();
         }
-        PolicyMatchIndex policyMatches = reports.placements().selections();
+        PolicyMatchIndex policyMatches = reports.placements().policyMatches();
         Stream<ProblemEntry> ofCopies = policyMatches.objectsOf(policy.key()).stream()
                 .flatMap(key -> reports.hub().get(key).stream())
                 .map(source -> report(edge, source, policyMatches.of(source.key())))
-                .flatMap(report -> Stream.concat(report.obstacle().stream(), report.warning().stream())
+                .flatMap(report -> Stream.concat(report.notReadyProblem().stream(), report.warning().stream())
                         .map(problem -> new ProblemEntry(report.copy(), problem)));
         Stream<ProblemEntry> ofKinds = reports.unlistedKinds(policy).entrySet().stream()
                 .map(unlisted -> new ProblemEntry(edge, unlisted.getKey().name(), unlisted.getValue()));
@@ -97,22 +97,22 @@ final class PolicyGridCache {
 
     private CopyReport report(String edge, HubObject source, MatchingPolicies selection) {
         CopyKey copy = decision.copyOn(edge, source.key());
-        return selection.doubtful().contains(policy)
+        return selection.unknown().contains(policy)
                 ? new CopyReport(
-                        copy, false, PolicyCountsCache.unknownMatchProblem(policy), ObservedCopy.Condition.NONE)
+                        copy, false, PolicyCountsCache.unknownMatchProblem(policy), ObservedCopy.StatusDigest.NONE)
                 : reports.of(copy, source);
     }
 
     /** A copy that was ready when its edge last answered takes the edge's state, since it may no longer be. */
     private Map<String, Integer> named(int[] sum, String edge) {
-        Optional<FleetSnapshot.Note> silence =
+        Optional<FleetSnapshot.Flag> silence =
                 EdgeFlags.contact(reports.edgeStates().get(edge).health());
         Map<String, Integer> counts = new HashMap<>();
         for (int index = 0; index < sum.length; index++) {
             State state = STATES.get(index);
             if (sum[index] > 0) {
                 String word = state == State.READY
-                        ? silence.map(FleetSnapshot.Note::word).orElse(state.word())
+                        ? silence.map(FleetSnapshot.Flag::word).orElse(state.word())
                         : state.word();
                 counts.merge(word, sum[index], Integer::sum);
             }

@@ -35,8 +35,8 @@ final class AutoscaledReplicas {
     PlacementVerdict apply(PlacementVerdict.Wanted wanted, CopyKey copy) {
         ObjectKey workload = wanted.source().key();
         for (ObjectKey autoscaler : hub.scaleTargets().autoscalersOf(workload)) {
-            CopyKey beside =
-                    new CopyKey(copy.edge(), autoscaler.movedTo(copy.object().namespace()));
+            CopyKey beside = new CopyKey(
+                    copy.edge(), autoscaler.withNamespace(copy.object().namespace()));
             if (isHeld(beside) || wantedCopies.apply(autoscaler).contains(beside)) {
                 return leavingReplicas(wanted);
             }
@@ -47,8 +47,8 @@ final class AutoscaledReplicas {
             }
         }
         for (Kind kind : AutoscalerKinds.KINDS) {
-            Problem unlisted = hub.listing(kind).problem();
-            if (unlisted != null && !hub.isKnown(kind) && mayBeScaled(wanted.source(), copy, kind)) {
+            Problem unlisted = hub.syncState(kind).problem();
+            if (unlisted != null && !hub.hasListed(kind) && mayBeScaled(wanted.source(), copy, kind)) {
                 return PlacementVerdict.Unknown.because(
                         "an autoscaler may own its replicas, and " + unlisted.message());
             }
@@ -58,9 +58,9 @@ final class AutoscaledReplicas {
 
     private PlacementVerdict leavingReplicas(PlacementVerdict.Wanted wanted) {
         SyncOptions options = pointer(wanted.source().key().kind())
-                .map(wanted.terms()::leaving)
-                .orElse(wanted.terms());
-        return new PlacementVerdict.Wanted(wanted.source(), wanted.claims(), options, wanted.share());
+                .map(wanted.options()::withEdgeOwned)
+                .orElse(wanted.options());
+        return new PlacementVerdict.Wanted(wanted.source(), wanted.requests(), options, wanted.share());
     }
 
     private boolean isHeld(CopyKey key) {
@@ -71,9 +71,9 @@ final class AutoscaledReplicas {
         if (!hub.isCustom(kind)) {
             return Optional.of(AutoscalerKinds.REPLICAS);
         }
-        return hub.catalog()
+        return hub.discovery()
                 .find(kind)
-                .flatMap(resource -> hub.get(resource.definition()))
+                .flatMap(resource -> hub.get(resource.crdKey()))
                 .flatMap(definition -> pointersByDefinition.get(definition, AutoscalerKinds::replicasIn));
     }
 

@@ -51,7 +51,8 @@ public final class CacheWarmupDelay {
         ChangeEvent.EdgeKind kind =
                 new ChangeEvent.EdgeKind(key.edge(), key.object().kind());
         return edge.watched(kind.kind())
-                .map(watched -> watched.listing().isPending())
-                .orElseGet(() -> edge.catalog().find(kind.kind()).isPresent() && sent.putIfAbsent(kind, true) != null);
+                .map(watched -> watched.syncState().isPending())
+                .orElseGet(
+                        () -> edge.discovery().find(kind.kind()).isPresent() && sent.putIfAbsent(kind, true) != null);
     }
 }

@@ -40,7 +40,7 @@ public final class CachedSchedulingContext implements SchedulingContext {
     private final HubQueries hub;
     private final List<EdgeClusterSpec> edges;
     private final Set<String> saved;
-    private final Map<Place, Holding> holdings = new HashMap<>();
+    private final Map<Place, HeldCopies> holdings = new HashMap<>();
     private final List<Duration> waits = new ArrayList<>();
 
     /** {@code hub} is the watch cache, or a fresh read of the hub. */
@@ -73,7 +73,7 @@ public final class CachedSchedulingContext implements SchedulingContext {
     }
 
     @Override
-    public Set<String> saved() {
+    public Set<String> savedEdges() {
         return saved;
     }
 
@@ -93,8 +93,8 @@ public final class CachedSchedulingContext implements SchedulingContext {
     }
 
     @Override
-    public boolean hasCome(Instant time) {
-        return isOver(Optional.of(Ticker.nextLook(Instant.now(), time)));
+    public boolean hasPassed(Instant time) {
+        return isOver(Optional.of(Ticker.delayUntil(Instant.now(), time)));
     }
 
     private boolean isOver(Optional<Duration> left) {
@@ -108,31 +108,32 @@ public final class CachedSchedulingContext implements SchedulingContext {
     }
 
     @Override
-    public Holding holding(String edge, PlacementDecision.Details details) {
+    public HeldCopies heldCopies(String edge, PlacementDecision.Details details) {
         return holdings.computeIfAbsent(new Place(edge, details), this::count);
     }
 
-    private Holding count(Place place) {
+    private HeldCopies count(Place place) {
         String edge = place.edge();
         int selected = 0;
         int held = 0;
         int unclaimed = 0;
-        for (ObjectKey source : placements.selections().objectsOf(policy.key())) {
+        for (ObjectKey source : placements.policyMatches().objectsOf(policy.key())) {
             if (!source.is(Kind.NAMESPACE)) {
                 CopyKey copy = new CopyKey(edge, place.details().identityOf(source));
                 selected++;
-                if (copies.observed(copy).isPresent() || jobRuns.spent(copy).isPresent()) {
+                if (copies.observed(copy).isPresent()
+                        || jobRuns.startedRun(copy).isPresent()) {
                     held++;
                     unclaimed += isClaimedByAnother(source, edge) ? 0 : 1;
                 }
             }
         }
-        return new Holding(selected, held, unclaimed);
+        return new HeldCopies(selected, held, unclaimed);
     }
 
     private boolean isClaimedByAnother(ObjectKey source, String edge) {
-        return placements.selections().of(source).matching().stream()
+        return placements.policyMatches().of(source).matching().stream()
                 .filter(other -> !other.key().equals(policy.key()))
-                .anyMatch(other -> placements.choice(other).edges().contains(edge));
+                .anyMatch(other -> placements.decision(other).edges().contains(edge));
     }
 }

@@ -34,7 +34,7 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
         if (object.is(Kind.EDGE)) {
             return List.of(object.name());
         }
-        Optional<String> mailbox = Ownership.mailboxEdge(object.home());
+        Optional<String> mailbox = Ownership.mailboxEdge(object.ownNamespace());
         if (mailbox.isPresent()) {
             return mailbox.filter(edge -> hub.transport(edge) == TransportType.PULL).stream()
                     .toList();
@@ -78,17 +78,18 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
 
     /** The copies whose verdict was unknown, or may be now, for want of this kind's listing on the hub. */
     public List<CopyKey> awaitingListing(Kind kind) {
-        boolean concernsAll = kind.equals(Kind.DEFINITION)
+        boolean concernsAll = kind.equals(Kind.CRD)
                 || AutoscalerKinds.KINDS.contains(kind)
-                || hub.dialects().concernsAll(kind);
-        Optional<ApiResource> needing =
-                hub.catalog().find(kind).filter(any -> !hub.senders().isEmpty());
+                || hub.dialects().affectsAllCopies(kind);
+        Optional<ApiResource> needing = hub.discovery()
+                .find(kind)
+                .filter(any -> !hub.policiesWithDependencies().isEmpty());
         return copies.all((key, copy) -> (kind.equals(Kind.NAMESPACE) && hub.isInDeletedNamespace(copy.source()))
                         || (!copy.isWanted()
                                 && (concernsAll
                                         || copy.source().is(kind)
                                         || needing.filter(resource ->
-                                                        PodTemplateReferences.canNeed(resource, copy.source()))
+                                                        PodTemplateReferences.canDependOn(resource, copy.source()))
                                                 .isPresent())))
                 .toList();
     }

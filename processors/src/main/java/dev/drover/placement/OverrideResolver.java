@@ -19,10 +19,10 @@ record OverrideResolver(
         Optional<SelectionCandidate> candidate,
         String edgeName,
         Function<Policy, PlacementDecision> choices)
-        implements PlacementRules.Counsel {
+        implements PlacementRules.OverrideSource {
     @Override
-    public SyncOptions terms(Policy policy) {
-        return candidate.map(policy::terms).orElseGet(policy::terms);
+    public SyncOptions syncOptions(Policy policy) {
+        return candidate.map(policy::syncOptions).orElseGet(policy::syncOptions);
     }
 
     @Override

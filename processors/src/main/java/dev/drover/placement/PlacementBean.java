@@ -24,8 +24,8 @@ public record PlacementBean(
      * hold, and for an autoscaler the copies of its workload.
      */
     public List<CopyKey> trackCopies(ObjectKey object) {
-        placements.selections().of(object);
-        placements.selections().markPlaced(object);
+        placements.policyMatches().of(object);
+        placements.policyMatches().markPlaced(object);
         placements.targets(object).forEach(target -> copies.assign(target, object));
         List<CopyKey> own = copies.of(object);
         List<CopyKey> scaled = placements.autoscaledReplicas().afterPlacement(object);

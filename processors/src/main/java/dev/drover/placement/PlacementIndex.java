@@ -55,7 +55,7 @@ public final class PlacementIndex {
         return hub;
     }
 
-    public PolicyMatchIndex selections() {
+    public PolicyMatchIndex policyMatches() {
         return policyMatches;
     }
 
@@ -68,7 +68,7 @@ public final class PlacementIndex {
      * edit the policy is waiting until it has chosen again.
      */
     @SuppressWarnings("ReferenceEquality")
-    public PlacementDecision choice(Policy policy) {
+    public PlacementDecision decision(Policy policy) {
         Decided decided = choices.get(policy.key());
         return decided != null && decided.policy() == policy ? decided.choice() : new PlacementDecision.Waiting();
     }
@@ -85,14 +85,14 @@ public final class PlacementIndex {
 
     /** Rises after each change of a policy, its choice, an EdgeCluster or a CRD. Read it before what it stands for. */
     public long epoch() {
-        return commits.get() + hub.steeringEdits();
+        return commits.get() + hub.controlEdits();
     }
 
     /** Whether every policy is known and has made its choice. */
     public boolean isDecided() {
-        return hub.isSettled()
+        return hub.hasSynced()
                 && hub.policies().values().stream()
-                        .noneMatch(policy -> choice(policy) instanceof PlacementDecision.Waiting);
+                        .noneMatch(policy -> decision(policy) instanceof PlacementDecision.Waiting);
     }
 
     /** Whether every copy on a draining edge is known, and no policy will add one. */
@@ -102,18 +102,18 @@ public final class PlacementIndex {
                 && state.unsearched().problem().isEmpty()
                 && isDecided()
                 && hub.policies().values().stream()
-                        .noneMatch(policy -> choice(policy).edges().contains(edge.name()));
+                        .noneMatch(policy -> decision(policy).edges().contains(edge.name()));
     }
 
     public Set<CopyKey> targets(ObjectKey source) {
-        return PlacementRules.targets(source, policyMatches.of(source), this::choice);
+        return PlacementRules.targets(source, policyMatches.of(source), this::decision);
     }
 
     /** Whether a policy cannot tell where an object goes until someone corrects the policy. */
     public boolean isStuck(Policy policy, MatchingPolicies selection) {
-        return policy.mistake().isPresent()
-                && (choice(policy) instanceof PlacementDecision.Failed
-                        || selection.doubtful().contains(policy));
+        return policy.specError().isPresent()
+                && (decision(policy) instanceof PlacementDecision.Failed
+                        || selection.unknown().contains(policy));
     }
 
     /** Whether a policy wanted a copy when the copy was last rendered or written, or says itself that it did. */
@@ -123,11 +123,11 @@ public final class PlacementIndex {
             return false;
         }
         CopyState.Rendering rendering = copy.rendering();
-        return (rendering != null && rendering.variant().recipe().policies().contains(policy.key()))
-                || (copy.seen() != null && copy.seen().stamp().names(policy.key()))
+        return (rendering != null && rendering.variant().inputs().policies().contains(policy.key()))
+                || (copy.observed() != null && copy.observed().provenance().namesPolicy(policy.key()))
                 || hub.get(copy.source())
-                        .flatMap(hub::subject)
-                        .filter(candidate -> policy.hasWanted(candidate, key.edge(), hub))
+                        .flatMap(hub::candidate)
+                        .filter(candidate -> policy.wantedBefore(candidate, key.edge(), hub))
                         .isPresent();
     }
 
@@ -145,18 +145,19 @@ public final class PlacementIndex {
             return unlisted.orElseGet(PlacementVerdict.Unwanted::new);
         }
         Optional<PlacementVerdict> maybeNeeded =
-                hub.senders().isEmpty() ? Optional.empty() : unknownIfMaybeNeeded(source, copy.edge());
+                hub.policiesWithDependencies().isEmpty() ? Optional.empty() : unknownIfMaybeNeeded(source, copy.edge());
         MatchingPolicies selection = policyMatches.of(source);
-        PlacementRules.Counsel overrides = new OverrideResolver(hub, hub.subject(object), copy.edge(), this::choice);
+        PlacementRules.OverrideSource overrides =
+                new OverrideResolver(hub, hub.candidate(object), copy.edge(), this::decision);
         // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
         MatchingPolicies effective = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
-        PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, this::choice, overrides);
+        PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, this::decision, overrides);
         if (verdict instanceof PlacementVerdict.Wanted wanted) {
-            PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, this::choice);
+            PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, this::decision);
             return divided instanceof PlacementVerdict.Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
         }
         if (verdict instanceof PlacementVerdict.Unwanted && !effective.equals(selection)) {
-            verdict = PlacementRules.verdict(copy, object, selection, this::choice, overrides);
+            verdict = PlacementRules.verdict(copy, object, selection, this::decision, overrides);
         }
         return verdict instanceof PlacementVerdict.Unwanted
                 ? unlisted.or(() -> maybeNeeded)
@@ -174,49 +175,49 @@ public final class PlacementIndex {
     public Optional<PlacementVerdict> unknownIfNotInHelmRecord(ObjectKey source, String edge) {
         return unconfirmed
                 .policiesOf(source)
-                .map(this::choice)
+                .map(this::decision)
                 .filter(decision -> !(decision instanceof PlacementDecision.Chosen)
                         || decision.edges().contains(edge))
                 .findFirst()
                 .map(decision -> decision instanceof PlacementDecision.Waiting
-                        ? PlacementVerdict.Unknown.FOR_NOW
+                        ? PlacementVerdict.Unknown.PENDING
                         : PlacementVerdict.Unknown.NOT_IN_HELM_RECORD);
     }
 
     /** An unknown verdict if an object of a kind that is not fully listed might depend on this one on the edge. */
     private Optional<PlacementVerdict> unknownIfMaybeNeeded(ObjectKey source, String edge) {
-        if (!PodTemplateReferences.canBeNeeded(source.kind())) {
+        if (!PodTemplateReferences.canBeDependency(source.kind())) {
             return Optional.empty();
         }
         return hub.sync().unlisted().stream()
-                .filter(resource -> PodTemplateReferences.canNeed(resource, source))
-                .filter(resource -> hub.senders().stream()
+                .filter(resource -> PodTemplateReferences.canDependOn(resource, source))
+                .filter(resource -> hub.policiesWithDependencies().stream()
                         .anyMatch(policy -> policy.mightSelect(resource)
-                                && (!(choice(policy) instanceof PlacementDecision.Chosen chosen)
+                                && (!(decision(policy) instanceof PlacementDecision.Chosen chosen)
                                         || chosen.edges().contains(edge))))
                 .findFirst()
                 .map(resource ->
-                        unknownUnlessListed(hub.listing(resource.kind())).orElse(PlacementVerdict.Unknown.FOR_NOW));
+                        unknownUnlessListed(hub.syncState(resource.kind())).orElse(PlacementVerdict.Unknown.PENDING));
     }
 
     /**
      * An unknown verdict unless the kind, the policies and the edges are listed. A partial listing proves no absence.
      */
     private Optional<PlacementVerdict> unknownUnlessListed(Kind kind, boolean wasCustom) {
-        for (Kind control : hub.dialects().steeringKinds()) {
-            if (!hub.listing(control).isComplete()) {
-                return unknownUnlessListed(hub.listing(control));
+        for (Kind control : hub.dialects().controlKinds()) {
+            if (!hub.syncState(control).isComplete()) {
+                return unknownUnlessListed(hub.syncState(control));
             }
         }
-        if (hub.catalog().find(kind).isPresent()) {
-            return unknownUnlessListed(hub.listing(kind));
+        if (hub.discovery().find(kind).isPresent()) {
+            return unknownUnlessListed(hub.syncState(kind));
         }
-        if (wasCustom && hub.lacksDefinition(kind)) {
+        if (wasCustom && hub.lacksCrd(kind)) {
             return Optional.empty();
         }
         return Optional.of(
-                hub.listing(Kind.DEFINITION).isPending()
-                        ? PlacementVerdict.Unknown.FOR_NOW
+                hub.syncState(Kind.CRD).isPending()
+                        ? PlacementVerdict.Unknown.PENDING
                         : PlacementVerdict.Unknown.because("the hub's discovery omits " + kind));
     }
 
@@ -227,7 +228,7 @@ public final class PlacementIndex {
         Problem problem = listing.problem();
         return Optional.of(
                 problem == null
-                        ? PlacementVerdict.Unknown.FOR_NOW
+                        ? PlacementVerdict.Unknown.PENDING
                         : PlacementVerdict.Unknown.because(problem.message()));
     }
 }

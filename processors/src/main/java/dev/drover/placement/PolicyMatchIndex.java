@@ -88,16 +88,17 @@ public final class PolicyMatchIndex {
     @SuppressWarnings("ReferenceEquality") // The hub's cache replaces its map whenever a policy changes.
     private @Nullable CachedMatch compute(ObjectKey key, @Nullable CachedMatch known) {
         HubObject object = hub.get(key).orElse(null);
-        ApiResource resource = hub.catalog().find(key.kind()).orElse(null);
+        ApiResource resource = hub.discovery().find(key.kind()).orElse(null);
         if (object == null || resource == null || hub.isInDeletedNamespace(key)) {
             return null;
         }
         HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
         String namespaceRevision = namespace == null ? "" : namespace.revision();
         Map<ObjectKey, Policy> policies = hub.policies();
-        long dependencyVersion = hub.senders().isEmpty() || !PodTemplateReferences.canBeNeeded(key.kind())
-                ? -1
-                : hub.dependencies().version();
+        long dependencyVersion =
+                hub.policiesWithDependencies().isEmpty() || !PodTemplateReferences.canBeDependency(key.kind())
+                        ? -1
+                        : hub.dependencies().version();
         long helmEpoch = hub.helmRecords().epochFor(key);
         boolean isObjectUnchanged = known != null
                 && known.revision().equals(object.revision())
@@ -108,7 +109,7 @@ public final class PolicyMatchIndex {
         if (reusable != null && reusable.policies() == policies && reusable.dependencyVersion() == dependencyVersion) {
             return reusable;
         }
-        SelectionCandidate candidate = MatchingPolicies.subject(object, resource, namespace, hub.helmRecords());
+        SelectionCandidate candidate = MatchingPolicies.candidate(object, resource, namespace, hub.helmRecords());
         // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
         MatchingPolicies direct = reusable != null
                         && (reusable.policies() == policies
@@ -145,7 +146,7 @@ public final class PolicyMatchIndex {
             for (int next = 0;
                     policy.sendsDependencies() && need != MatchResult.YES && next < dependents.size();
                     next++) {
-                need = need.or(of(dependents.get(next)).by(policy.key()));
+                need = need.or(of(dependents.get(next)).matchOf(policy.key()));
             }
             selection = selection.with(
                     policy,

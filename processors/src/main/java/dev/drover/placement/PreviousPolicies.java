@@ -29,15 +29,15 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
         return find(key, SyncOptions::isSuspended)
                 .or(() -> copies.observed(key)
                         .flatMap(observed -> hub.policies().values().stream()
-                                .filter(policy -> policy.terms().isSuspended()
-                                        && observed.stamp().names(policy.key()))
+                                .filter(policy -> policy.syncOptions().isSuspended()
+                                        && observed.provenance().namesPolicy(policy.key()))
                                 .findFirst()));
     }
 
     /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */
     boolean shouldOrphan(CopyKey key) {
         if (hub.edge(key.edge())
-                .filter(edge -> edge.leaving() == EdgeClusterSpec.Leaving.KEEP)
+                .filter(edge -> edge.unjoinMode() == EdgeClusterSpec.UnjoinMode.KEEP)
                 .isPresent()) {
             return true;
         }
@@ -49,11 +49,11 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
             return asked.get() == DeletionPolicy.ORPHAN;
         }
         // An object's own rule outranks its policies, and is in the copy's record already.
-        boolean hadOwnRule = copy.map(CopyState::seen)
-                .flatMap(observed -> ownRule(observed.stamp().tags()))
+        boolean hadOwnRule = copy.map(CopyState::observed)
+                .flatMap(observed -> ownRule(observed.provenance().metadata()))
                 .isPresent();
         return !hadOwnRule
-                && find(key, options -> options.removal() == DeletionPolicy.ORPHAN)
+                && find(key, options -> options.deletionPolicy() == DeletionPolicy.ORPHAN)
                         .isPresent();
     }
 
@@ -66,19 +66,19 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
     private Optional<Policy> find(CopyKey key, Predicate<SyncOptions> test) {
         return copies.get(key)
                 .flatMap(copy -> hub.policies().values().stream()
-                        .filter(policy -> test.test(policy.terms()) && wanted(policy, key, copy))
+                        .filter(policy -> test.test(policy.syncOptions()) && wanted(policy, key, copy))
                         .findFirst());
     }
 
     public boolean wanted(Policy policy, CopyKey key, CopyState copy) {
         if (copy.rendering() != null) {
-            return copy.rendering().variant().recipe().policies().contains(policy.key());
+            return copy.rendering().variant().inputs().policies().contains(policy.key());
         }
-        if (copy.seen() == null) {
+        if (copy.observed() == null) {
             return false;
         }
         // The copy has been unwanted since the start, so only its annotations or its mailbox can tell.
-        if (copy.seen().stamp().names(policy.key()) || copies.wasPostedFor(key, policy.key())) {
+        if (copy.observed().provenance().namesPolicy(policy.key()) || copies.wasInMailboxFor(key, policy.key())) {
             return true;
         }
         // A policy that came while Drover was not running, or the edge was away, is not named on the copy.
@@ -88,15 +88,17 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
     /** Whether a policy has the copy's edge, and would select a hub object with the copy's name and labels. */
     public boolean wouldSelect(Policy policy, CopyKey key, CopyState copy) {
         ObjectKey source = copy.source();
-        ObjectNode object =
-                (copy.seen() == null ? CanonicalJson.EMPTY : copy.seen().stamp().tags()).tree();
+        ObjectNode object = (copy.observed() == null
+                        ? CanonicalJson.EMPTY
+                        : copy.observed().provenance().metadata())
+                .tree();
         object.put("apiVersion", source.kind().apiVersion("v1"))
                 .put("kind", source.kind().name());
         object.withObjectProperty("metadata")
                 .put("namespace", source.namespace())
                 .put("name", source.name());
         return hasChosen(hub, policy, key.edge())
-                && hub.subject(HubObject.of(object))
+                && hub.candidate(HubObject.of(object))
                         .filter(candidate -> policy.selects(candidate) == MatchResult.YES)
                         .isPresent();
     }

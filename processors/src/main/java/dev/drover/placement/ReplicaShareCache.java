@@ -46,7 +46,8 @@ final class ReplicaShareCache {
         }
         Integer share = division.shares().get(edge);
         return share != null && PlacementRules.isCertain(selection, choices)
-                ? new PlacementVerdict.Wanted(wanted.source(), wanted.claims(), wanted.terms(), OptionalInt.of(share))
+                ? new PlacementVerdict.Wanted(
+                        wanted.source(), wanted.requests(), wanted.options(), OptionalInt.of(share))
                 : PlacementRules.undivided(selection, choices);
     }
 

@@ -17,7 +17,7 @@ record UnconfirmedHelmObjects(HubQueries hub, PolicyMatchIndex policyMatches) {
 
     /** The policies that would select the object, or send it as a dependency. */
     Stream<Policy> policiesOf(ObjectKey key) {
-        Stream<Policy> needing = hub.senders().isEmpty()
+        Stream<Policy> needing = hub.policiesWithDependencies().isEmpty()
                 ? Stream.empty()
                 : hub.dependencies().dependentsOf(key).stream()
                         .flatMap(this::wouldSelect)
@@ -26,7 +26,7 @@ record UnconfirmedHelmObjects(HubQueries hub, PolicyMatchIndex policyMatches) {
     }
 
     private boolean excepts(Policy policy, ObjectKey key) {
-        return hub.get(key).flatMap(hub::subject).map(policy::excepts).orElse(MatchResult.YES) == MatchResult.YES;
+        return hub.get(key).flatMap(hub::candidate).map(policy::excepts).orElse(MatchResult.YES) == MatchResult.YES;
     }
 
     private Stream<Policy> wouldSelect(ObjectKey key) {
@@ -34,12 +34,12 @@ record UnconfirmedHelmObjects(HubQueries hub, PolicyMatchIndex policyMatches) {
             return Stream.empty();
         }
         HelmRecords assumed = hub.helmRecords().withUnconfirmedAsListed();
-        return hub.get(key).flatMap(hub::subject).stream()
+        return hub.get(key).flatMap(hub::candidate).stream()
                 .map(known -> new SelectionCandidate(
                         known.object(), known.resource(), known.namespaceLabels(), known.isGuarded(), assumed))
                 .flatMap(candidate -> MatchingPolicies.of(
                                 candidate, hub.policies().values(), hub.dialects())
                         .policies())
-                .filter(policy -> policyMatches.of(key).by(policy.key()) == MatchResult.NO);
+                .filter(policy -> policyMatches.of(key).matchOf(policy.key()) == MatchResult.NO);
     }
 }

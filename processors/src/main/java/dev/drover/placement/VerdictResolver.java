@@ -43,37 +43,37 @@ public record VerdictResolver(
         if (own instanceof PlacementVerdict.Wanted wanted) {
             // One policy's suspension does not keep another's objects from getting their Namespace.
             boolean isInTheWay = isNamespace
-                    && wanted.terms().isSuspended()
+                    && wanted.options().isSuspended()
                     && !isHeld
                     && !usesExistingNamespace(key)
                     && isNeededNow(key);
             return isInTheWay ? PlacementRules.impliedNamespace(source, false) : own;
         }
-        if (own.equals(PlacementVerdict.Unknown.FOR_NOW)) {
+        if (own.equals(PlacementVerdict.Unknown.PENDING)) {
             return own;
         }
         Predicate<ObjectKey> isInside = contents(key);
         if (isNamespace && hasCopy(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
             // Were the Namespace created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate =
-                    hub.get(source).isEmpty() && hub.listing(Kind.NAMESPACE).problem() == null;
+                    hub.get(source).isEmpty() && hub.syncState(Kind.NAMESPACE).problem() == null;
             return isLate
-                    ? PlacementVerdict.Unknown.FOR_NOW
+                    ? PlacementVerdict.Unknown.PENDING
                     : PlacementRules.impliedNamespace(source, !isNeededNow(key));
         }
         if (own instanceof PlacementVerdict.Unknown) {
             return own;
         }
         if (hasCopy(key, (object, copy) -> isInside.test(object)) || !placements.isDecided()) {
-            return PlacementVerdict.Unknown.FOR_NOW;
+            return PlacementVerdict.Unknown.PENDING;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;
     }
 
     private boolean usesExistingNamespace(CopyKey namespace) {
         return copies.get(namespace)
-                .map(CopyState::progress)
-                .filter(progress -> progress.isMetWithoutCopy() && progress.problem() == null)
+                .map(CopyState::delivery)
+                .filter(progress -> progress.isInSyncWithoutCopy() && progress.problem() == null)
                 .isPresent();
     }
 
@@ -82,17 +82,17 @@ public record VerdictResolver(
         Predicate<ObjectKey> isInside = contents(namespace);
         return hasCopy(
                 namespace,
-                (object, copy) -> isInside.test(object) && copy.wish().equals(new CopyState.Wish.Wanted(false)));
+                (object, copy) -> isInside.test(object) && copy.desire().equals(new CopyState.Desire.Wanted(false)));
     }
 
     /** An unknown verdict if the edge has not listed some kind, since copies of that kind may be in the container. */
     private Optional<PlacementVerdict> unlistedContents(CopyKey key) {
         return edgeStates.get(key.edge()).kinds().values().stream()
-                .map(EdgeState.Watched::listing)
+                .map(EdgeState.Watched::syncState)
                 .filter(listing -> !listing.isComplete())
                 .findFirst()
                 .map(listing -> listing.problem() == null
-                        ? PlacementVerdict.Unknown.FOR_NOW
+                        ? PlacementVerdict.Unknown.PENDING
                         : PlacementVerdict.Unknown.because(listing.problem().message()));
     }
 
@@ -104,9 +104,9 @@ public record VerdictResolver(
         if (container.object().is(Kind.NAMESPACE)) {
             return object -> object.namespace().equals(container.object().name());
         }
-        Set<Kind> kinds = Stream.of(edgeStates.get(container.edge()).catalog(), hub.catalog())
+        Set<Kind> kinds = Stream.of(edgeStates.get(container.edge()).discovery(), hub.discovery())
                 .flatMap(discovery -> discovery.resources().values().stream())
-                .filter(resource -> resource.definition().equals(container.object()))
+                .filter(resource -> resource.crdKey().equals(container.object()))
                 .map(ApiResource::kind)
                 .collect(Collectors.toSet());
         return object -> kinds.contains(object.kind());
@@ -116,10 +116,10 @@ public record VerdictResolver(
     public List<CopyKey> containersOf(CopyKey key) {
         Stream<CopyKey> definition = edgeStates
                 .get(key.edge())
-                .catalog()
+                .discovery()
                 .find(key.object().kind())
                 .stream()
-                .map(resource -> new CopyKey(key.edge(), resource.definition()));
+                .map(resource -> new CopyKey(key.edge(), resource.crdKey()));
         return Stream.concat(Stream.of(key.namespace()), definition)
                 .filter(container -> copies.get(container).isPresent())
                 .toList();

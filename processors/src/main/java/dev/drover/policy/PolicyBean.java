@@ -99,12 +99,12 @@ public final class PolicyBean {
                 policy,
                 hub,
                 last.map(PlacementDecision::edges).orElseGet(() -> PlacementDecision.savedIn(object)));
-        PlacementDecision decision = hub.isSettled() ? policy.choose(fleet) : new PlacementDecision.Waiting();
+        PlacementDecision decision = hub.hasSynced() ? policy.choose(fleet) : new PlacementDecision.Waiting();
         message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision));
         if (decision instanceof PlacementDecision.Chosen && !isSaved(decision, last, object, dialect)) {
             Headers.setCase(message, DecisionState.UNSAVED);
-            message.setBody(new StatusWrite(object, CanonicalJson.of(dialect.choiceAsStatus(decision)), true));
+            message.setBody(new StatusWrite(object, CanonicalJson.of(dialect.decisionAsStatus(decision)), true));
         } else {
             Headers.setCase(
                     message,
@@ -115,11 +115,11 @@ public final class PolicyBean {
     private static boolean isSaved(
             PlacementDecision decision, Optional<PlacementDecision> last, HubObject policy, Dialect dialect) {
         return dialect.isSaved(policy, decision)
-                && last.map(dialect::choiceAsStatus).stream().allMatch(dialect.choiceAsStatus(decision)::equals);
+                && last.map(dialect::decisionAsStatus).stream().allMatch(dialect.decisionAsStatus(decision)::equals);
     }
 
     public void requireSaved(StatusWriter.Result result) {
-        if (result.verdict() != StatusWriter.Verdict.WRITTEN) {
+        if (result.outcome() != StatusWriter.Outcome.WRITTEN) {
             throw new DroverException("its choice of edges could not be saved: " + result.detail());
         }
     }
@@ -128,11 +128,11 @@ public final class PolicyBean {
     public List<ObjectKey> commit(Exchange exchange) {
         ObjectKey key = exchange.getMessage().getHeader(Headers.OBJECT, ObjectKey.class);
         Proposal proposal = exchange.getProperty(PROPOSAL, Proposal.class);
-        PolicyMatchIndex policyMatches = placements.selections();
+        PolicyMatchIndex policyMatches = placements.policyMatches();
         Set<ObjectKey> objects = new LinkedHashSet<>();
         if (proposal == null) {
             objects.addAll(policyMatches.objectsOf(key));
-        } else if (!proposal.choice().equals(placements.choice(proposal.policy()))) {
+        } else if (!proposal.choice().equals(placements.decision(proposal.policy()))) {
             if (proposal.choice() instanceof PlacementDecision.Chosen) {
                 saved.put(key, proposal);
             }

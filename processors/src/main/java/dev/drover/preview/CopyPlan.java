@@ -26,10 +26,10 @@ public record CopyPlan(
     /** Ready, Pending, Unwanted, or the reason of its problem. */
     public String state() {
         if (problem != null) {
-            return problem.reason().word();
+            return problem.reason().text();
         }
         if (change != null && change.isHeld()) {
-            return ProblemReason.HELD.word();
+            return ProblemReason.HELD.text();
         }
         if (!isWanted) {
             return "Unwanted";
@@ -49,7 +49,7 @@ public record CopyPlan(
     }
 
     /** The problem that keeps the copy from changing. A copy that is delivered but not ready has none. */
-    public Optional<Problem> obstacle() {
+    public Optional<Problem> blockingProblem() {
         return Optional.ofNullable(problem)
                 .filter(each -> change == null
                         && each.reason() != ProblemReason.NOT_READY

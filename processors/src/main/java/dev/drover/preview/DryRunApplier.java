@@ -74,7 +74,7 @@ public final class DryRunApplier {
             return dryRunByAgent(agent, key, desired, held, released);
         }
         EdgeSnapshotReader reader = Objects.requireNonNull(pushEdges.get(key.edge()));
-        reader.presumeLostJobs();
+        reader.rebuildLostJobRuns();
         while (true) {
             CopyState copy = copies.track(key);
             PlannerInput input = plannerInputs.of(key, copy, held);
@@ -86,16 +86,16 @@ public final class DryRunApplier {
                 return new Result(key, desired, action, change);
             }
             RequestOutcome outcome = null;
-            if (action instanceof Action.Inspect) {
+            if (action instanceof Action.Get) {
                 outcome = reader.inspect(key.object());
-            } else if (action instanceof Action.Survey) {
-                outcome = afterRemovals(key, reader.survey(key.object()), released::contains);
+            } else if (action instanceof Action.ListContents) {
+                outcome = afterRemovals(key, reader.listContents(key.object()), released::contains);
             } else if (action instanceof Action.Call read) {
                 outcome = reader.read(key.object(), read);
             }
-            DeliveryRecorder.Sequel result = recorder.record(key, held, input, action, outcome);
+            DeliveryRecorder.ReconcileResult result = recorder.record(key, held, input, action, outcome);
             // The planner asks again for an object that has gone since the listing, until a watch shows that.
-            if (result.next() != DeliveryRecorder.Next.IMMEDIATELY || Objects.equals(outcome, input.previous())) {
+            if (result.requeue() != DeliveryRecorder.Requeue.IMMEDIATELY || Objects.equals(outcome, input.previous())) {
                 return new Result(key, desired, action, null);
             }
         }
@@ -125,16 +125,16 @@ public final class DryRunApplier {
     private boolean contains(CopyKey container, CopyKey copy) {
         Optional<CopyKey> definition = edgeStates
                 .get(copy.edge())
-                .catalog()
+                .discovery()
                 .find(copy.object().kind())
-                .map(resource -> new CopyKey(copy.edge(), resource.definition()));
+                .map(resource -> new CopyKey(copy.edge(), resource.crdKey()));
         return copy.namespace().equals(container) || definition.equals(Optional.of(container));
     }
 
     /** A Job's create starts with a dry run or a write to the ledger. */
     private static boolean isWrite(Action action) {
         return action instanceof Action.Write
-                || action instanceof Action.Vet
+                || action instanceof Action.DryRunCreate
                 || (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD);
     }
 
@@ -148,13 +148,13 @@ public final class DryRunApplier {
 
     private static RequestOutcome afterRemovals(
             CopyKey container, RequestOutcome outcome, Predicate<CopyKey> isReleased) {
-        if (!(outcome instanceof RequestOutcome.Surveyed surveyed)) {
+        if (!(outcome instanceof RequestOutcome.ContentsListed surveyed)) {
             return outcome;
         }
-        return new RequestOutcome.Surveyed(surveyed.items().stream()
-                .filter(item -> item.fate() == CascadeCheck.Fate.STAYS
+        return new RequestOutcome.ContentsListed(surveyed.items().stream()
+                .filter(item -> item.fate() == CascadeCheck.Fate.MUST_STAY
                         || isReleased.test(new CopyKey(container.edge(), item.key())))
-                .map(item -> new CascadeCheck.Item(item.key(), CascadeCheck.Fate.STAYS))
+                .map(item -> new CascadeCheck.Item(item.key(), CascadeCheck.Fate.MUST_STAY))
                 .toList());
     }
 }

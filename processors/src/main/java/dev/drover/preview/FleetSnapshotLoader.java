@@ -30,7 +30,7 @@ public record FleetSnapshotLoader(
      * arrives meanwhile cannot seem to have no hub object.
      */
     public Map<String, EdgeSnapshotReader> load() {
-        snapshot.serve(hub.overlay().discovery());
+        snapshot.setServedKinds(hub.overlay().discovery());
         listHub(Kind.EDGE::equals);
         Map<String, EdgeSnapshotReader> readers = hubCache.edges().stream()
                 .filter(edge -> !edge.hasAgent())
@@ -43,7 +43,7 @@ public record FleetSnapshotLoader(
     }
 
     private void listHub(Predicate<Kind> test) {
-        List<ApiResource> resources = hubCache.catalog().resources().values().stream()
+        List<ApiResource> resources = hubCache.discovery().resources().values().stream()
                 .filter(resource -> test.test(resource.kind()))
                 .toList();
         ParallelTasks.each(resources, ParallelTasks.PER_SERVER, resource -> {

@@ -10,10 +10,10 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSchema;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
-import dev.drover.kube.http.ApplyText;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
+import dev.drover.kube.ApplyText;
 import dev.drover.kube.http.KubeClient;
 import java.util.Comparator;
 import java.util.List;
@@ -167,7 +167,7 @@ final class HubDryRunClient {
         String hint = response.code() == 403
                 ? "a dry run takes the right to write it"
                 : "each value must be text, and in data it must be base64";
-        return (faults.isEmpty() ? hint : MessageText.few(faults)) + " (" + response
+        return (faults.isEmpty() ? hint : MessageText.firstFew(faults)) + " (" + response
                 + "; the hub's words are withheld, since they may quote the Secret)";
     }
 }

@@ -10,7 +10,7 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSchema;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.preview.HubDryRunClient.Target;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class HubOverlayBuilder {
     HubOverlay build(List<InputManifest> manifests) {
         Map<Boolean, List<InputManifest>> isDefinition = manifests.stream()
                 .collect(Collectors.partitioningBy(
-                        each -> ObjectKey.of(each.object().tree()).is(Kind.DEFINITION)));
+                        each -> ObjectKey.of(each.object().tree()).is(Kind.CRD)));
         dryRunAll(isDefinition.getOrDefault(true, List.of()));
         for (HubObject definition : objects.values()) {
             discovery = CrdDiscovery.with(discovery, definition.content().tree());
@@ -68,11 +68,11 @@ final class HubOverlayBuilder {
         List<String> caveats = new ArrayList<>();
         if (!unchecked.isEmpty()) {
             caveats.add("Taken as written, without the hub's checks and defaults, since the hub lacks what they need"
-                    + " from the same input: " + MessageText.few(unchecked));
+                    + " from the same input: " + MessageText.firstFew(unchecked));
         }
         if (!unconverted.isEmpty()) {
-            caveats.add(
-                    "Shown in the input's API version, though they travel in another: " + MessageText.few(unconverted));
+            caveats.add("Shown in the input's API version, though they travel in another: "
+                    + MessageText.firstFew(unconverted));
         }
         return new HubOverlay(discovery, Map.copyOf(objects), caveats);
     }
@@ -148,15 +148,15 @@ final class HubOverlayBuilder {
 
     private boolean isCustom(ApiResource resource) {
         return resource.kind().group().contains(".")
-                && served.find(Kind.DEFINITION)
-                        .flatMap(definitions -> hub.find(definitions, "v1", resource.definition())
-                                .join())
+                && served.find(Kind.CRD)
+                        .flatMap(definitions ->
+                                hub.find(definitions, "v1", resource.crdKey()).join())
                         .isPresent();
     }
 
     private static ObjectNode comparableFields(ObjectNode object) {
         ObjectNode fields = withoutServerFields(object.deepCopy());
-        fields.withObjectProperty("metadata").removeIf(Json::isHollow);
+        fields.withObjectProperty("metadata").removeIf(Json::isEmpty);
         return fields;
     }
 

@@ -60,7 +60,7 @@ public final class HubOverlayReader {
     }
 
     /** The kinds that a name on the command line may mean. It is spelled as in a rule, with or without its group. */
-    public List<Kind> kindsCalled(String word) {
+    public List<Kind> kindsNamed(String word) {
         Kind spelled = Kind.parse(word);
         return served.resources().values().stream()
                 .filter(resource -> resource.isCalled(spelled.name()))

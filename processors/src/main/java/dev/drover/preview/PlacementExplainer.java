@@ -9,8 +9,8 @@ import dev.drover.core.ProblemReason;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
-import dev.drover.preview.PlacementExplanation.Destination;
-import dev.drover.preview.PlacementExplanation.Veto;
+import dev.drover.preview.PlacementExplanation.EdgePlacement;
+import dev.drover.preview.PlacementExplanation.RuledOut;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
@@ -54,7 +54,7 @@ public final class PlacementExplainer {
         this.contextFactory = contextFactory;
         this.key = key;
         this.object = object;
-        this.selection = placements.selections().of(key);
+        this.selection = placements.policyMatches().of(key);
         this.excluded = object.flatMap(this::exclusion).orElse("");
     }
 
@@ -73,10 +73,10 @@ public final class PlacementExplainer {
     public PlacementExplanation explain(List<CopyPlan> copies) {
         Map<String, List<CopyPlan>> byEdge = copies.stream()
                 .collect(Collectors.groupingBy(each -> each.copy().edge()));
-        List<Veto> ruledOut = object.filter(each -> excluded.isEmpty()).flatMap(hub::subject).stream()
+        List<RuledOut> ruledOut = object.filter(each -> excluded.isEmpty()).flatMap(hub::candidate).stream()
                 .flatMap(candidate -> hub.policies().values().stream()
-                        .filter(policy -> selection.by(policy.key()) == MatchResult.NO)
-                        .map(policy -> veto(policy, skipReason(policy, candidate))))
+                        .filter(policy -> selection.matchOf(policy.key()) == MatchResult.NO)
+                        .map(policy -> ruledOut(policy, skipReason(policy, candidate))))
                 .toList();
         return new PlacementExplanation(
                 key.toString(),
@@ -89,7 +89,7 @@ public final class PlacementExplainer {
     }
 
     /** An edge has two copies if one is in a renamed Namespace. The one that is not Ready then speaks for both. */
-    private Destination destination(EdgeClusterSpec edge, List<CopyPlan> copies) {
+    private EdgePlacement destination(EdgeClusterSpec edge, List<CopyPlan> copies) {
         List<CopyPlan> wanted = copies.stream().filter(CopyPlan::isWanted).toList();
         boolean isWanted = !wanted.isEmpty();
         CopyPlan copy = (isWanted ? wanted : copies)
@@ -98,20 +98,20 @@ public final class PlacementExplainer {
                         .orElse(null);
         List<ObjectKey> sendingPolicies =
                 copies.stream().flatMap(each -> each.policies().stream()).toList();
-        List<Veto> vetoes = selection
+        List<RuledOut> rejections = selection
                 .policies()
                 .filter(policy -> !sendingPolicies.contains(policy.key()))
-                .map(policy -> veto(policy, skipReason(policy, edge)))
+                .map(policy -> ruledOut(policy, skipReason(policy, edge)))
                 .toList();
         EdgeState state = edgeStates.get(edge.name());
-        String absenceState = state.isOpen() ? "Absent" : ProblemReason.UNREACHABLE.word();
+        String absenceState = state.isOpen() ? "Absent" : ProblemReason.UNREACHABLE.text();
         String absenceMessage = state.isOpen() ? "" : state.health().message();
-        return new Destination(
+        return new EdgePlacement(
                 edge.name(),
                 isWanted,
                 sendingPolicies.stream().map(hub.dialects()::nameOf).toList(),
-                isWanted ? wanted.stream().map(this::whySent).collect(Collectors.joining("; ")) : whyNot(vetoes),
-                vetoes,
+                isWanted ? wanted.stream().map(this::whySent).collect(Collectors.joining("; ")) : whyNot(rejections),
+                rejections,
                 copy == null ? absenceState : copy.state(),
                 copy == null ? absenceMessage : copy.message());
     }
@@ -119,22 +119,22 @@ public final class PlacementExplainer {
     private static SkipReason skipReason(Policy policy, SelectionCandidate candidate) {
         return BuiltInExclusions.reason(candidate.object(), policy)
                 .map(why -> new SkipReason("kind", "it never selects this object, since " + why))
-                .orElseGet(() -> policy.objection(candidate));
+                .orElseGet(() -> policy.whySkipped(candidate));
     }
 
     private SkipReason skipReason(Policy policy, EdgeClusterSpec edge) {
-        PlacementDecision decision = placements.choice(policy);
+        PlacementDecision decision = placements.decision(policy);
         if (decision instanceof PlacementDecision.Failed failed) {
             return new SkipReason("clusters", failed.reason());
         }
         if (decision.edges().contains(edge.name())) {
             return new SkipReason(
                     "spec",
-                    policy.mistake().orElse("it cannot be evaluated for this object") + ", so a copy stays as it is");
+                    policy.specError().orElse("it cannot be evaluated for this object") + ", so a copy stays as it is");
         }
         SchedulingContext scheduling =
                 contexts.computeIfAbsent(policy.key(), same -> contextFactory.apply(policy, decision.edges()));
-        return policy.objection(scheduling, edge);
+        return policy.whySkipped(scheduling, edge);
     }
 
     private String whySent(CopyPlan copy) {
@@ -143,28 +143,29 @@ public final class PlacementExplainer {
         }
         ObjectKey identity = copy.copy().object();
         return "by "
-                + MessageText.few(copy.policies().stream()
+                + MessageText.firstFew(copy.policies().stream()
                         .map(policy -> hub.dialects().nameOf(policy)
                                 + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
                         .toList())
                 + (identity.equals(key) ? "" : ", as " + identity);
     }
 
-    private String whyNot(List<Veto> vetoes) {
+    private String whyNot(List<RuledOut> rejections) {
         if (object.isEmpty()) {
             return "it is not on the hub";
         }
         if (!excluded.isEmpty()) {
             return "it is never selected";
         }
-        return vetoes.isEmpty()
+        return rejections.isEmpty()
                 ? "no policy's objects select it"
-                : MessageText.few(vetoes.stream()
-                        .map(veto -> veto.policy() + ": " + veto.field() + " (" + veto.message() + ")")
+                : MessageText.firstFew(rejections.stream()
+                        .map(rejection ->
+                                rejection.policy() + ": " + rejection.field() + " (" + rejection.message() + ")")
                         .toList());
     }
 
-    private Veto veto(Policy policy, SkipReason skipReason) {
-        return new Veto(hub.dialects().nameOf(policy.key()), skipReason.field(), skipReason.message());
+    private RuledOut ruledOut(Policy policy, SkipReason skipReason) {
+        return new RuledOut(hub.dialects().nameOf(policy.key()), skipReason.field(), skipReason.message());
     }
 }

@@ -9,9 +9,10 @@ import java.util.List;
  * @param excluded why no policy can select the object; empty if some policy can
  * @param ruledOut the policies that do not select the object
  */
-public record PlacementExplanation(String object, String excluded, List<Veto> ruledOut, List<Destination> clusters) {
+public record PlacementExplanation(
+        String object, String excluded, List<RuledOut> ruledOut, List<EdgePlacement> clusters) {
     /** The field of a policy that rules out the object or the edge, and why. */
-    public record Veto(String policy, String field, String message) {}
+    public record RuledOut(String policy, String field, String message) {}
 
     /**
      * The answer for one edge.
@@ -21,16 +22,16 @@ public record PlacementExplanation(String object, String excluded, List<Veto> ru
      * @param ruledOut the policies that select the object, and pass over this edge
      * @param state the state of the copy, or Absent
      */
-    public record Destination(
+    public record EdgePlacement(
             String cluster,
             boolean wanted,
             List<String> policies,
             String why,
-            List<Veto> ruledOut,
+            List<RuledOut> ruledOut,
             String state,
             String message) {}
 
-    public PlacementExplanation on(String edge) {
+    public PlacementExplanation onEdge(String edge) {
         return new PlacementExplanation(
                 object,
                 excluded,

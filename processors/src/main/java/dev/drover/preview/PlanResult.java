@@ -6,36 +6,34 @@ import java.util.List;
 /**
  * The result of a preview: the plan for every copy, and how far that can be trusted.
  *
- * @param prospects sorted by edge, then by object
- * @param doubts what could not be read or evaluated, so that the copies may be incomplete
+ * @param copies sorted by edge, then by object
+ * @param unknowns what could not be read or evaluated, so that the copies may be incomplete
  * @param caveats where a manifest's effect is not known exactly
  */
-public record PlanResult(List<CopyPlan> prospects, List<Doubt> doubts, List<String> caveats) {
+public record PlanResult(List<CopyPlan> copies, List<Unknown> unknowns, List<String> caveats) {
     /**
      * One reason why the plan may be incomplete.
      *
      * @param edge empty if the cause lies on the hub, and so concerns every edge
      * @param isReadFailure false for a mistake in a policy
      */
-    public record Doubt(String edge, String cause, boolean isReadFailure) {
-        public Doubt(String edge, String cause) {
+    public record Unknown(String edge, String cause, boolean isReadFailure) {
+        public Unknown(String edge, String cause) {
             this(edge, cause, true);
         }
     }
 
-    public PlanResult on(String edge) {
+    public PlanResult onEdge(String edge) {
         return new PlanResult(
-                prospects.stream()
-                        .filter(each -> each.copy().edge().equals(edge))
-                        .toList(),
-                doubts.stream()
+                copies.stream().filter(each -> each.copy().edge().equals(edge)).toList(),
+                unknowns.stream()
                         .filter(each -> each.edge().isEmpty() || each.edge().equals(edge))
                         .toList(),
                 caveats);
     }
 
     /** The copies of one hub object. */
-    public List<CopyPlan> of(ObjectKey source) {
-        return prospects.stream().filter(each -> each.source().equals(source)).toList();
+    public List<CopyPlan> copiesOf(ObjectKey source) {
+        return copies.stream().filter(each -> each.source().equals(source)).toList();
     }
 }

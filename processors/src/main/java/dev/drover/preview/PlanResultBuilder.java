@@ -59,49 +59,49 @@ public record PlanResultBuilder(
         return ledger.current().exists() || ids.isEmpty()
                 ? Optional.empty()
                 : Optional.of("This is for the hub id " + hubCache.id() + ", and Drover has run here as "
-                        + MessageText.few(ids) + "; see --set drover.hub.id");
+                        + MessageText.firstFew(ids) + "; see --set drover.hub.id");
     }
 
-    private List<PlanResult.Doubt> unknowns() {
-        List<PlanResult.Doubt> unknowns = new ArrayList<>();
-        for (ApiResource resource : hubCache.catalog().resources().values()) {
-            Problem problem = hubCache.listing(resource.kind()).problem();
+    private List<PlanResult.Unknown> unknowns() {
+        List<PlanResult.Unknown> unknowns = new ArrayList<>();
+        for (ApiResource resource : hubCache.discovery().resources().values()) {
+            Problem problem = hubCache.syncState(resource.kind()).problem();
             if (problem != null && hubCache.policies().values().stream().anyMatch(each -> each.mightSelect(resource))) {
-                unknowns.add(new PlanResult.Doubt("", problem.message()));
+                unknowns.add(new PlanResult.Unknown("", problem.message()));
             }
         }
-        HubApiServices.groupsInDoubt(hub.server(), hubCache, hub.served())
+        HubApiServices.groupsThatMayHoldObjects(hub.server(), hubCache, hub.served())
                 .exceptionally(unreadable -> hub.served().failedGroups())
                 .join()
                 .forEach(group ->
-                        unknowns.add(new PlanResult.Doubt("", "the hub's API group " + group + " is unavailable")));
+                        unknowns.add(new PlanResult.Unknown("", "the hub's API group " + group + " is unavailable")));
         hubCache.policies().values().forEach(policy -> {
-            Optional<String> mistake = placements.choice(policy) instanceof PlacementDecision.Failed failed
+            Optional<String> mistake = placements.decision(policy) instanceof PlacementDecision.Failed failed
                     ? Optional.of(failed.reason())
-                    : policy.mistake();
+                    : policy.specError();
             mistake.ifPresent(why ->
-                    unknowns.add(new PlanResult.Doubt("", policy.key() + " cannot be evaluated: " + why, false)));
+                    unknowns.add(new PlanResult.Unknown("", policy.key() + " cannot be evaluated: " + why, false)));
         });
         for (EdgeClusterSpec edge : hubCache.edges()) {
             EdgeState state = edgeStates.get(edge.name());
             if (!state.isOpen()) {
-                unknowns.add(new PlanResult.Doubt(edge.name(), state.health().message()));
+                unknowns.add(new PlanResult.Unknown(edge.name(), state.health().message()));
             } else {
                 state.listingProblems()
                         .values()
-                        .forEach(problem -> unknowns.add(new PlanResult.Doubt(edge.name(), problem.message())));
+                        .forEach(problem -> unknowns.add(new PlanResult.Unknown(edge.name(), problem.message())));
             }
         }
-        unknowns.sort(Comparator.comparing(PlanResult.Doubt::edge).thenComparing(PlanResult.Doubt::cause));
+        unknowns.sort(Comparator.comparing(PlanResult.Unknown::edge).thenComparing(PlanResult.Unknown::cause));
         return unknowns;
     }
 
     /** Adds to the first copies that are not ready why their worst pod is waiting, or last exited. */
     public static List<CopyPlan> withPodDiagnoses(List<CopyPlan> plans, PodReader pods) {
         Map<CopyKey, CompletableFuture<Optional<String>>> reads = plans.stream()
-                .filter(each -> each.state().equals(ProblemReason.NOT_READY.word()))
+                .filter(each -> each.state().equals(ProblemReason.NOT_READY.text()))
                 .map(CopyPlan::copy)
-                .filter(copy -> PodDiagnosis.concerns(copy.object().kind()))
+                .filter(copy -> PodDiagnosis.appliesTo(copy.object().kind()))
                 .limit(MAX_POD_READS)
                 .collect(Collectors.toMap(copy -> copy, pods::trouble));
         return plans.stream()

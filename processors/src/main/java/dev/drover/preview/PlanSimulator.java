@@ -70,7 +70,7 @@ public final class PlanSimulator {
 
     public Collection<CopyPlan> run() {
         steps.place();
-        dryRun(select((object, copy) -> object.is(Kind.DEFINITION))).forEach(this::serveKind);
+        dryRun(select((object, copy) -> object.is(Kind.CRD))).forEach(this::serveKind);
         dryRun(select((object, copy) -> !object.isContainer())).stream()
                 .filter(this::isNewInNamespace)
                 .forEach(result -> NamespaceFirstRule.requireNamespace(copies, result.key()));
@@ -122,7 +122,7 @@ public final class PlanSimulator {
             EdgeState state = edgeStates.get(result.key().edge());
             edgeStates.recordDiscovery(
                     result.key().edge(),
-                    CrdDiscovery.with(state.catalog(), put.body().tree()),
+                    CrdDiscovery.with(state.discovery(), put.body().tree()),
                     state.version());
         }
     }
@@ -137,7 +137,7 @@ public final class PlanSimulator {
     private boolean isNewInNamespace(Result result) {
         return result.key().object().isNamespaced()
                 && result.change() != null
-                && copies.get(result.key()).map(CopyState::seen).isEmpty();
+                && copies.get(result.key()).map(CopyState::observed).isEmpty();
     }
 
     /** Has the brake count the removals, asks the gates which changes wait, and records a plan for each copy. */
@@ -174,7 +174,7 @@ public final class PlanSimulator {
         DesiredState passed = steps.passGates(result.key(), result.desired());
         if (passed instanceof DesiredState.Hold hold) {
             String cause = hold.cause().isEmpty() ? "its edge has yet to be given its turn" : hold.cause();
-            return hold.keepsRecord() && result.action() instanceof Action.Mark ? "" : cause;
+            return hold.keepsRecord() && result.action() instanceof Action.PatchAnnotations ? "" : cause;
         }
         if (passed instanceof DesiredState.Keep keep) {
             return keep.problem() == null ? "it has to wait" : keep.problem().message();
@@ -186,7 +186,7 @@ public final class PlanSimulator {
         PlannedChange change = result.change();
         List<ObjectKey> policies =
                 placements.verdict(result.key(), copy.source(), false) instanceof PlacementVerdict.Wanted wanted
-                        ? wanted.recipe().policies()
+                        ? wanted.renderInputs().policies()
                         : List.of();
         return new CopyPlan(
                 result.key(),
@@ -199,15 +199,15 @@ public final class PlanSimulator {
 
     private @Nullable Problem problem(Result result, CopyState copy, @Nullable CopyReport report) {
         EdgeHealth health = edgeStates.get(result.key().edge()).health();
-        Problem own = copy.progress().problem();
+        Problem own = copy.delivery().problem();
         if (own != null) {
             return own;
         }
         if (health.is(EdgeHealth.State.DOWN)) {
             return new Problem(ProblemReason.UNREACHABLE, health.message());
         }
-        if (result.action() instanceof Action.Right || result.action() instanceof Action.Borrow) {
-            return report == null ? null : report.obstacle().orElse(null);
+        if (result.action() instanceof Action.InSync || result.action() instanceof Action.UseExistingNamespace) {
+            return report == null ? null : report.notReadyProblem().orElse(null);
         }
         if (result.desired() instanceof DesiredState.Remove) {
             return null;

@@ -40,8 +40,8 @@ final class PlannedChangeMapper {
         if (action instanceof Action.Delete) {
             return PlannedChange.of(Verb.DELETE, "");
         }
-        boolean isOrphanedByRule =
-                copy.isSpared() || (copy.seen() != null && copy.seen().shape().removal() == DeletionPolicy.ORPHAN);
+        boolean isOrphanedByRule = copy.shouldOrphan()
+                || (copy.observed() != null && copy.observed().spec().deletionPolicy() == DeletionPolicy.ORPHAN);
         return PlannedChange.of(
                 Verb.RELEASE,
                 "it stays on the edge, without Drover's marks"
@@ -52,22 +52,23 @@ final class PlannedChangeMapper {
             DesiredState.Put put, Action action, CopyState copy, Supplier<Optional<ObjectNode>> read) {
         ObjectNode after = put.body().tree();
         ObjectKey key = ObjectKey.of(after);
-        ObservedCopy observed = copy.seen();
-        if (action instanceof Action.Mark && observed != null) {
-            DeletionPolicy removal = put.terms().removal();
+        ObservedCopy observed = copy.observed();
+        if (action instanceof Action.PatchAnnotations && observed != null) {
+            DeletionPolicy removal = put.options().deletionPolicy();
             return PlannedChange.of(
                     Verb.UPDATE,
-                    observed.shape().removal() == removal
+                    observed.spec().deletionPolicy() == removal
                             ? "only its record of the policies that want it changes"
-                            : "only its removal rule changes, to " + removal.word());
+                            : "only its removal rule changes, to " + removal.apiValue());
         }
         if (action instanceof Action.Delete) {
             return withDiff(Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
         }
-        if (put.terms().isCreateOnly() && (action instanceof Action.Adopt || action instanceof Action.TakeOver)) {
+        if (put.options().isCreateOnly()
+                && (action instanceof Action.Adopt || action instanceof Action.TakeOverFields)) {
             return PlannedChange.of(Verb.UPDATE, "the object of this name on the edge is taken over as it is");
         }
-        if (!(action instanceof Action.Update || action instanceof Action.TakeOver)) {
+        if (!(action instanceof Action.Update || action instanceof Action.TakeOverFields)) {
             String remark = put.origin().policies().isEmpty() ? "no policy selects it, but its contents need it" : "";
             return withDiff(Verb.CREATE, key, Json.object(), after, remark);
         }
@@ -75,10 +76,10 @@ final class PlannedChangeMapper {
         if (object == null) {
             return PlannedChange.of(Verb.UPDATE, "the copy could not be read for a diff");
         }
-        JsonNode managers = action instanceof Action.TakeOver takeOver
+        JsonNode managers = action instanceof Action.TakeOverFields takeOver
                 ? Json.parse(takeOver.managedFields())
                 : object.at("/metadata/managedFields");
-        List<String> edgeOwned = put.terms().edgeOwned();
+        List<String> edgeOwned = put.options().edgeOwned();
         // A copy from a mailbox has no managers: all of it is Drover's.
         JsonNode reached = managers.isMissingNode() ? object : ApplyScope.of(object, managers, after);
         ObjectNode before = EdgeOwnedFields.without((ObjectNode) reached, edgeOwned);
@@ -90,7 +91,7 @@ final class PlannedChangeMapper {
         if (observed == null) {
             return "the object of this name on the edge is taken over";
         }
-        return observed.shape().hash().equals(put.hash()) ? "it has been changed on the edge" : "";
+        return observed.spec().hash().equals(put.hash()) ? "it has been changed on the edge" : "";
     }
 
     private static PlannedChange withDiff(
@@ -109,7 +110,7 @@ final class PlannedChangeMapper {
         ObjectNode metadata = object.withObjectProperty("metadata").retain("labels", "annotations");
         metadata.withObjectProperty("labels").remove(Ownership.LABELS);
         metadata.withObjectProperty("annotations").remove(Ownership.ANNOTATIONS).remove(Ownership.LAST_APPLIED);
-        metadata.removeIf(Json::isHollow);
+        metadata.removeIf(Json::isEmpty);
         if (metadata.isEmpty()) {
             object.remove("metadata");
         }

@@ -89,7 +89,7 @@ public record UnsentObjects(HubQueries hub, PlacementIndex placements, HubOverla
                 : BuiltInExclusions.isGuarded(object.key().namespace());
         return isUnexpected
                 && !hub.dialects().excludes(object)
-                && placements.selections().of(object.key()).equals(MatchingPolicies.NONE);
+                && placements.policyMatches().of(object.key()).equals(MatchingPolicies.NONE);
     }
 
     /** Helm's record of a release is written by Helm too, but is no part of the chart. */
@@ -105,6 +105,6 @@ public record UnsentObjects(HubQueries hub, PlacementIndex placements, HubOverla
         return reader.overlay()
                 .discovery()
                 .find(object.key().kind())
-                .map(resource -> MatchingPolicies.subject(object, resource, namespace, hub.helmRecords()));
+                .map(resource -> MatchingPolicies.candidate(object, resource, namespace, hub.helmRecords()));
     }
 }

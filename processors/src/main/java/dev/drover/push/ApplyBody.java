@@ -4,21 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.copy.DesiredState;
-import dev.drover.kube.http.ApplyText;
+import dev.drover.kube.ApplyText;
 
 /**
  * The text of a server-side apply of a copy, without the preconditions, which differ between edges. So a copy is
  * serialised once for a whole fleet.
  *
- * @param count the hub's epoch, which the copy carries
+ * @param epoch the hub's epoch, which the copy carries
  * @param rest the text from the first field of the copy's metadata on
  */
-public record ApplyBody(long count, String rest) {
-    public static ApplyBody of(DesiredState.Put put, long count) {
-        ObjectNode copy = put.stamped(count);
+public record ApplyBody(long epoch, String rest) {
+    public static ApplyBody of(DesiredState.Put put, long epoch) {
+        ObjectNode copy = put.stamped(epoch);
         JsonNode metadata = copy.remove("metadata");
         return new ApplyBody(
-                count,
+                epoch,
                 ApplyText.of(Json.write(metadata).substring(1) + ","
                         + Json.write(copy).substring(1)));
     }

@@ -30,8 +30,8 @@ final class ContentsLister {
 
     private ContentsLister() {}
 
-    static CompletableFuture<RequestOutcome> survey(KubeClient server, ObjectKey container, String hubId) {
-        return DiscoveryClient.whole(server)
+    static CompletableFuture<RequestOutcome> listContents(KubeClient server, ObjectKey container, String hubId) {
+        return DiscoveryClient.ofReadyServer(server)
                 .thenCompose(discovery -> list(server, discovery, container, hubId))
                 .exceptionally(failure -> new RequestOutcome.Refused(
                         new Problem(
@@ -46,17 +46,18 @@ final class ContentsLister {
         boolean isNamespace = container.is(Kind.NAMESPACE);
         List<ApiResource> resources = discovery.resources().values().stream()
                 .filter(resource -> isNamespace
-                        ? resource.isNamespaced() && CascadeCheck.counts(resource.kind())
-                        : resource.definition().equals(container))
+                        ? resource.isNamespaced() && CascadeCheck.canBlockDeletion(resource.kind())
+                        : resource.crdKey().equals(container))
                 .toList();
         if (resources.isEmpty()) {
             throw new DroverException("the edge does not serve its kind");
         }
         Collection<CascadeCheck.Item> items = new ConcurrentLinkedQueue<>();
-        Function<ApiResource, CompletableFuture<Void>> listKind = resource -> server.list(
-                        resource, isNamespace ? container.name() : "")
-                .thenAccept(objects -> objects.forEach(object ->
-                        CascadeCheck.judge(container, object, discovery, hubId).ifPresent(items::add)));
+        Function<ApiResource, CompletableFuture<Void>> listKind =
+                resource -> server.list(resource, isNamespace ? container.name() : "")
+                        .thenAccept(objects ->
+                                objects.forEach(object -> CascadeCheck.classify(container, object, discovery, hubId)
+                                        .ifPresent(items::add)));
         CompletableFuture<Void> listed = CompletableFuture.completedFuture(null);
         for (int from = 0; from < resources.size(); from += CONCURRENCY) {
             List<ApiResource> batch = resources.subList(from, Math.min(from + CONCURRENCY, resources.size()));
@@ -66,15 +67,15 @@ final class ContentsLister {
         }
         return listed.thenApply(done -> {
             if (isNamespace && !discovery.failedGroups().isEmpty() && !isDecided(items)) {
-                throw new DroverException("the API groups " + MessageText.few(new TreeSet<>(discovery.failedGroups()))
-                        + " are unavailable");
+                throw new DroverException("the API groups "
+                        + MessageText.firstFew(new TreeSet<>(discovery.failedGroups())) + " are unavailable");
             }
-            return new RequestOutcome.Surveyed(List.copyOf(items));
+            return new RequestOutcome.ContentsListed(List.copyOf(items));
         });
     }
 
     /** One object that must stay keeps the Namespace or CRD, so the other kinds need not be listed. */
     private static boolean isDecided(Collection<CascadeCheck.Item> items) {
-        return items.stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.STAYS);
+        return items.stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.MUST_STAY);
     }
 }

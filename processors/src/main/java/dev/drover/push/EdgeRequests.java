@@ -13,8 +13,8 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.edge.JobCreationTracer;
 import dev.drover.edge.ResponseClassifier;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import java.time.Duration;
 import java.util.Optional;
@@ -25,9 +25,9 @@ import java.util.concurrent.CompletableFuture;
  * to repeat.
  *
  * @param ownerId the value of the ownership label on the copies
- * @param count the hub's epoch, which the copies record
+ * @param epoch the hub's epoch, which the copies record
  */
-public record EdgeRequests(KubeClient server, String ownerId, long count, Duration timeout, Bodies bodies) {
+public record EdgeRequests(KubeClient server, String ownerId, long epoch, Duration timeout, Bodies bodies) {
     /** Returns the same as {@link ApplyBody#of}, possibly from a cache. */
     public interface Bodies {
         ApplyBody of(DesiredState.Put put, long count);
@@ -35,27 +35,28 @@ public record EdgeRequests(KubeClient server, String ownerId, long count, Durati
 
     public CompletableFuture<RequestOutcome> perform(
             ApiResource resource, String version, ObjectKey key, Action.Call call) {
-        if (call instanceof Action.Survey) {
-            return ContentsLister.survey(server, key, ownerId);
+        if (call instanceof Action.ListContents) {
+            return ContentsLister.listContents(server, key, ownerId);
         }
         if (call instanceof Action.TraceJob trace) {
             return JobCreationTracer.trace(server, key, trace.run(), timeout);
         }
         ApiRequest request;
-        if (call instanceof Action.Vet vet) {
+        if (call instanceof Action.DryRunCreate vet) {
             request = ApiRequest.dryCreate(
                     ApiPaths.collection(resource, version, key.namespace()),
-                    vet.put().stamped(count));
+                    vet.put().stamped(epoch));
         } else if (call instanceof Action.Create create && create.repeatsKeys()) {
             request = ApiRequest.create(
                             ApiPaths.collection(resource, version, key.namespace()),
-                            create.put().stamped(count))
-                    .strictly()
+                            create.put().stamped(epoch))
+                    .withStrictValidation()
                     .forMetadata();
         } else {
             request = request(call, ApiPaths.object(resource, version, key));
         }
-        return server.send(request.within(timeout)).thenApply(response -> ResponseClassifier.read(key, call, response));
+        return server.send(request.withTimeout(timeout))
+                .thenApply(response -> ResponseClassifier.read(key, call, response));
     }
 
     private ApiRequest request(Action.Call call, String path) {
@@ -66,8 +67,8 @@ public record EdgeRequests(KubeClient server, String ownerId, long count, Durati
         if (call instanceof Action.Update update) {
             ClientSideMerge merge = update.merge();
             if (merge != null) {
-                return ApiRequest.jsonPatch(path, merge.operations(update.put().stamped(count)))
-                        .strictly()
+                return ApiRequest.jsonPatch(path, merge.operations(update.put().stamped(epoch)))
+                        .withStrictValidation()
                         .forMetadata();
             }
             ObjectNode preconditions = Json.object().put("uid", update.uid());
@@ -75,19 +76,19 @@ public record EdgeRequests(KubeClient server, String ownerId, long count, Durati
                     .ifPresent(version -> preconditions.put("resourceVersion", version));
             return apply(path, update.put(), preconditions);
         }
-        if (call instanceof Action.Mark mark) {
+        if (call instanceof Action.PatchAnnotations mark) {
             return ApiRequest.jsonPatch(path, operations(mark)).forMetadata();
         }
         if (call instanceof Action.Adopt adopt) {
             ObjectNode patch = Json.object();
             ObjectNode metadata = withPreconditions(patch, adopt.uid(), adopt.resourceVersion());
             metadata.putObject("labels").put(Ownership.HUB, ownerId).putNull(Ownership.RELEASED_BY);
-            ObjectNode annotations = adopt.put().stamped(count).withObject("/metadata/annotations");
+            ObjectNode annotations = adopt.put().stamped(epoch).withObject("/metadata/annotations");
             metadata.set(
                     "annotations", annotations.retain(Ownership.ANNOTATIONS).putNull(Ownership.HASH));
             return ApiRequest.mergePatch(path, patch).forMetadata();
         }
-        if (call instanceof Action.TakeOver takeOver) {
+        if (call instanceof Action.TakeOverFields takeOver) {
             ObjectNode patch = Json.object();
             withPreconditions(patch, takeOver.uid(), takeOver.resourceVersion())
                     .set("managedFields", Json.parse(takeOver.managedFields()));
@@ -107,13 +108,13 @@ public record EdgeRequests(KubeClient server, String ownerId, long count, Durati
                 : ApiRequest.get(path);
     }
 
-    private ArrayNode operations(Action.Mark mark) {
+    private ArrayNode operations(Action.PatchAnnotations mark) {
         JsonPointer annotations = JsonPointer.compile("/metadata/annotations");
         ArrayNode operations = Json.array().add(operation("test", JsonPointer.compile("/metadata/uid"), mark.uid()));
         if (mark.count() > 0) {
             operations.add(operation("test", annotations.appendProperty(Ownership.COUNT), Long.toString(mark.count())));
         }
-        Json.stringMap(mark.put().records(count))
+        Json.stringMap(mark.put().bookkeepingAnnotations(epoch))
                 .forEach((name, value) -> operations.add(operation("add", annotations.appendProperty(name), value)));
         return operations;
     }
@@ -123,7 +124,7 @@ public record EdgeRequests(KubeClient server, String ownerId, long count, Durati
     }
 
     private ApiRequest apply(String path, DesiredState.Put put, ObjectNode preconditions) {
-        return ApiRequest.apply(path, bodies.of(put, count).withPreconditions(preconditions))
+        return ApiRequest.apply(path, bodies.of(put, epoch).withPreconditions(preconditions))
                 .forMetadata();
     }
 

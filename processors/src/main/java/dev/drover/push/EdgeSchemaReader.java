@@ -11,8 +11,8 @@ import dev.drover.core.fields.FieldSchema;
 import dev.drover.delivery.fields.UnknownFields;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import java.time.Duration;
 import java.util.List;
@@ -80,7 +80,7 @@ final class EdgeSchemaReader {
         return cache.get(
                 address,
                 (same, executor) -> address.server()
-                        .send(ApiRequest.get(address.path()).within(timeout))
+                        .send(ApiRequest.get(address.path()).withTimeout(timeout))
                         .thenApply(response -> response.isOk() ? response.json() : MissingNode.getInstance()));
     }
 }

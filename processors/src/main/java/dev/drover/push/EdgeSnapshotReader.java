@@ -74,7 +74,7 @@ public final class EdgeSnapshotReader {
             reconciler.ledger().read(REQUEST_TIMEOUT).join();
             reconciler.discover().join();
             reconciler.ledger().searchForCopies(edgeStates.get(edge)).join();
-            served = edgeStates.get(edge).catalog();
+            served = edgeStates.get(edge).discovery();
         });
     }
 
@@ -116,7 +116,7 @@ public final class EdgeSnapshotReader {
     }
 
     /** If the edge has lost its ledger, takes from the hub which Jobs may have run. Placement must be complete. */
-    public void presumeLostJobs() {
+    public void rebuildLostJobRuns() {
         reconciler.ledger().jobs().rebuildLostRuns();
     }
 
@@ -125,7 +125,7 @@ public final class EdgeSnapshotReader {
         if (served.find(key.kind()).isEmpty() || (key.isNamespaced() && lacksNamespace(key))) {
             return new RequestOutcome.Absent();
         }
-        return read(key, new Action.Inspect());
+        return read(key, new Action.Get());
     }
 
     private boolean lacksNamespace(ObjectKey key) {
@@ -133,15 +133,15 @@ public final class EdgeSnapshotReader {
                 instanceof RequestOutcome.Absent;
     }
 
-    public RequestOutcome survey(ObjectKey container) {
-        return read(container, new Action.Survey());
+    public RequestOutcome listContents(ObjectKey container) {
+        return read(container, new Action.ListContents());
     }
 
     /** Sends a request that changes nothing. */
     public RequestOutcome read(ObjectKey key, Action.Call call) {
         RequestOutcome outcome =
                 writer.perform(new CopyKey(edge, key), call, REQUEST_TIMEOUT).join();
-        if (outcome instanceof RequestOutcome.Unanswered unanswered) {
+        if (outcome instanceof RequestOutcome.NoResponse unanswered) {
             edgeStates.markLost(edge, unreachable(unanswered.problem().message()));
         }
         return outcome;
@@ -160,6 +160,6 @@ public final class EdgeSnapshotReader {
     }
 
     private static EdgeHealth unreachable(String message) {
-        return new EdgeHealth(EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.word(), message);
+        return new EdgeHealth(EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.text(), message);
     }
 }

@@ -10,10 +10,10 @@ import dev.drover.delivery.PodReader;
 import dev.drover.edge.EdgeConnection;
 import dev.drover.edge.EdgeReconciler;
 import dev.drover.edge.EdgeReconcilers;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.report.rules.PodDiagnosis;
 import dev.drover.state.EdgeState;
@@ -40,7 +40,7 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
         EdgeState state = edgeStates.get(copy.edge());
         EdgeConnection connection =
                 reconcilers.find(copy.edge()).map(EdgeReconciler::connection).orElse(null);
-        ApiResource resource = state.catalog().find(copy.object().kind()).orElse(null);
+        ApiResource resource = state.discovery().find(copy.object().kind()).orElse(null);
         if (connection == null || resource == null || !state.isConnected()) {
             return CompletableFuture.completedFuture(Optional.empty());
         }
@@ -106,6 +106,6 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
     }
 
     private static CompletableFuture<JsonNode> get(KubeClient server, String path) {
-        return server.send(ApiRequest.get(path).within(TIMEOUT)).thenApply(ApiResponse::orThrow);
+        return server.send(ApiRequest.get(path).withTimeout(TIMEOUT)).thenApply(ApiResponse::orThrow);
     }
 }

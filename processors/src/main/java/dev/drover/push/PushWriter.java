@@ -49,7 +49,7 @@ public final class PushWriter implements EdgeWriter {
         ObjectKey key = copy.object();
         EdgeState state = edgeStates.get(copy.edge());
         EdgeReconciler reconciler = reconcilers.find(copy.edge()).orElse(null);
-        ApiResource resource = state.catalog().find(key.kind()).orElse(null);
+        ApiResource resource = state.discovery().find(key.kind()).orElse(null);
         if (reconciler == null || resource == null || !state.isConnected()) {
             return CompletableFuture.completedFuture(new RequestOutcome.Stale());
         }
@@ -61,7 +61,8 @@ public final class PushWriter implements EdgeWriter {
         return new EdgeRequests(reconciler.connection().server(), hub.id(), restoreGuard.value(), timeout, this::body)
                 .perform(resource, version, key, call)
                 .thenApply(outcome -> {
-                    if (outcome instanceof RequestOutcome.Lacking lacking && lacking.need() == Action.Need.KIND) {
+                    if (outcome instanceof RequestOutcome.PrerequisiteMissing lacking
+                            && lacking.need() == Action.Need.KIND) {
                         reconciler.invalidateDiscovery();
                     }
                     return outcome;
@@ -69,7 +70,7 @@ public final class PushWriter implements EdgeWriter {
     }
 
     @Override
-    public CompletableFuture<Void> recordCount(String edge) {
+    public CompletableFuture<Void> awaitCounterInLedger(String edge) {
         return reconcilers
                 .find(edge)
                 .map(reconciler -> reconciler.ledger().awaitEpoch(restoreGuard.value()))
@@ -78,7 +79,7 @@ public final class PushWriter implements EdgeWriter {
 
     private ApplyBody body(DesiredState.Put put, long count) {
         ApplyBody body = bodies.getIfPresent(put);
-        if (body == null || body.count() != count) {
+        if (body == null || body.epoch() != count) {
             body = ApplyBody.of(put, count);
             bodies.put(put, body);
         }

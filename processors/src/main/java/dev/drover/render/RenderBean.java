@@ -46,6 +46,7 @@ public final class RenderBean {
     /** The endpoint that a user's route consumes to be given every rendered copy. */
     private static final String TRANSFORM = "direct://drover-transform";
 
+    private static final String JOB = "DroverRenderJob";
     private static final String FAILED = "DroverRenderFailed";
     private static final String SOURCE = "DroverSource";
     private static final String DRAFT = "DroverDraft";
@@ -69,9 +70,19 @@ public final class RenderBean {
         this.reader = reader;
     }
 
+    static RenderJob jobOf(Exchange exchange) {
+        return exchange.getProperty(JOB, RenderJob.class);
+    }
+
+    /** Prepares an exchange for {@code direct:drover-render-copy}, which starts from the hub object's content. */
+    static void startJob(Exchange exchange, RenderJob job) {
+        exchange.setProperty(JOB, job);
+        exchange.getMessage().setBody(job.verdict().source().content());
+    }
+
     public DesiredState remove(@Header(Headers.COPY) CopyKey key) {
         return new DesiredState.Remove(
-                copies.get(key).filter(CopyState::isSpared).isPresent());
+                copies.get(key).filter(CopyState::shouldOrphan).isPresent());
     }
 
     public DesiredState keep(PlacementVerdict.Unknown verdict) {
@@ -84,7 +95,7 @@ public final class RenderBean {
      * policy, so no policy change requeues it.
      */
     public boolean needsRetry(PlacementVerdict verdict, @Header(Headers.COPY) CopyKey key) {
-        return verdict.equals(PlacementVerdict.Unknown.FOR_NOW)
+        return verdict.equals(PlacementVerdict.Unknown.PENDING)
                 || verdict.equals(PlacementVerdict.Unknown.NOT_IN_HELM_RECORD)
                 || key.object().isContainer();
     }
@@ -94,7 +105,7 @@ public final class RenderBean {
         CopyKey key = Headers.copy(exchange);
         PlacementVerdict.Wanted verdict = exchange.getMessage().getBody(PlacementVerdict.Wanted.class);
         CopyState.Variant variant = new CopyState.Variant(
-                verdict.recipe(),
+                verdict.renderInputs(),
                 key.object(),
                 version(key),
                 hub.isCustom(key.object().kind()));
@@ -106,7 +117,7 @@ public final class RenderBean {
         }
         CopyState.Rendering shared = cache.find(variant).orElse(null);
         if (shared == null) {
-            new RenderJob(key, verdict, variant).assignTo(exchange);
+            startJob(exchange, new RenderJob(key, verdict, variant));
         } else {
             copies.recordRender(key, shared);
             exchange.getMessage().setBody(shared.put());
@@ -117,8 +128,8 @@ public final class RenderBean {
     private String version(CopyKey key) {
         Kind kind = key.object().kind();
         List<String> versions =
-                hub.catalog().find(kind).map(ApiResource::versions).orElse(List.of("v1"));
-        ApiDiscovery edge = edgeStates.get(key.edge()).catalog();
+                hub.discovery().find(kind).map(ApiResource::versions).orElse(List.of("v1"));
+        ApiDiscovery edge = edgeStates.get(key.edge()).discovery();
         return versions.stream()
                 .filter(version -> edge.serves(kind, version))
                 .findFirst()
@@ -126,7 +137,7 @@ public final class RenderBean {
     }
 
     public boolean isInOtherVersion(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = jobOf(exchange);
         return !job.verdict()
                 .source()
                 .apiVersion()
@@ -135,7 +146,7 @@ public final class RenderBean {
 
     /** Reads the object in the version that the edge needs. Only the hub's API server can convert an object. */
     public CompletableFuture<CanonicalJson> readInOtherVersion(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = jobOf(exchange);
         return reader.inVersion(job.verdict().source().key(), job.variant().version());
     }
 
@@ -154,11 +165,11 @@ public final class RenderBean {
 
     /** Sanitizes the hub object's content and applies the overrides. Returns the copy as JSON text. */
     public String render(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = jobOf(exchange);
         CopyState.Variant variant = job.variant();
         CanonicalJson source = exchange.getMessage().getBody(CanonicalJson.class);
         exchange.setProperty(SOURCE, source);
-        ObjectNode copy = ObjectSanitizer.clean(source, variant.identity());
+        ObjectNode copy = ObjectSanitizer.sanitize(source, variant.identity());
         hub.dialects().implementing(OptionalDialect.class).forEach(dialect -> dialect.removeMarkers(copy));
         exchange.setProperty(
                 DRAFT,
@@ -166,9 +177,9 @@ public final class RenderBean {
                         variant.identity(),
                         job.verdict().source().key(),
                         DesiredState.Origin.of(
-                                job.verdict().source().uid(), variant.recipe().policies(), copy),
+                                job.verdict().source().uid(), variant.inputs().policies(), copy),
                         variant.version(),
-                        variant.recipe().terms(),
+                        variant.inputs().options(),
                         variant.isCustom(),
                         CanonicalJson.of(copy)));
         job.verdict().share().ifPresent(share -> copy.withObjectProperty("spec").put("replicas", share));
@@ -181,7 +192,7 @@ public final class RenderBean {
     private void applyOverrides(ObjectNode copy, CanonicalJson source, RenderJob job) {
         DialectSet dialects = hub.dialects();
         for (Dialect dialect : dialects.all()) {
-            List<CopyRequest> requests = job.verdict().claims().stream()
+            List<CopyRequest> requests = job.verdict().requests().stream()
                     .filter(request -> dialects.of(request.policy().kind()).equals(Optional.of(dialect)))
                     .toList();
             if (!requests.isEmpty()) {
@@ -203,13 +214,13 @@ public final class RenderBean {
 
     /** Adds the hash and the ownership labels to the JSON in the body, and caches the finished render. */
     public DesiredState stamp(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = jobOf(exchange);
         JsonNode copy =
                 Json.parse(Objects.requireNonNullElse(exchange.getMessage().getBody(String.class), "null"));
         UnstampedCopy draft = exchange.getProperty(DRAFT, UnstampedCopy.class);
         SyncOptions options = DefaultClasses.leftToEdge(
-                draft.terms(), draft.identity().kind(), exchange.getProperty(SOURCE, CanonicalJson.class), copy);
-        DesiredState.Put put = OwnershipStamper.seal(draft.with(options), copy, hub.id());
+                draft.options(), draft.identity().kind(), exchange.getProperty(SOURCE, CanonicalJson.class), copy);
+        DesiredState.Put put = OwnershipStamper.stamp(draft.with(options), copy, hub.id());
         CopyState.Rendering rendering = new CopyState.Rendering(job.variant(), put);
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
             rendering = cache.share(rendering);
@@ -220,7 +231,7 @@ public final class RenderBean {
 
     /** The desired state of a copy whose render has failed: the edge keeps the last good copy. */
     public DesiredState keepAfterFailure(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = jobOf(exchange);
         exchange.setProperty(FAILED, true);
         String cause = ClientExceptions.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
         // An error from a user's route may quote the Secret values that an override put into the copy.

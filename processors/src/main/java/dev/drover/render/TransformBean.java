@@ -48,7 +48,7 @@ public final class TransformBean extends ServiceSupport {
      * Stores the exchange's render job. The body becomes the job's queue key, or its failure if it has failed before.
      */
     public Object defer(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = RenderBean.jobOf(exchange);
         Optional<DesiredState.Keep> failure = pending.add(job);
         return failure.isPresent() ? failure.get() : new Key(job.copy());
     }
@@ -61,7 +61,7 @@ public final class TransformBean extends ServiceSupport {
     public void loadJob(Exchange exchange) {
         CopyKey copy = exchange.getMessage().getBody(Key.class).copy();
         Headers.describe(exchange.getMessage(), copy);
-        pending.find(copy).ifPresent(job -> job.assignTo(exchange));
+        pending.find(copy).ifPresent(job -> RenderBean.startJob(exchange, job));
     }
 
     /**
@@ -69,7 +69,7 @@ public final class TransformBean extends ServiceSupport {
      * limit.
      */
     public CompletableFuture<String> call(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = RenderBean.jobOf(exchange);
         Exchange own = exchange.copy();
         own.getExchangeExtension().setUnitOfWork(null);
         return executor.submit(List.of(job.copy(), job.variant()), () -> {
@@ -83,7 +83,7 @@ public final class TransformBean extends ServiceSupport {
 
     /** Stores a failure for the copy's own exchange to report, and returns the queue key. */
     public Key recordResult(Exchange exchange) {
-        RenderJob job = RenderJob.of(exchange);
+        RenderJob job = RenderBean.jobOf(exchange);
         pending.finish(job, exchange.getMessage().getBody(DesiredState.class));
         return new Key(job.copy());
     }

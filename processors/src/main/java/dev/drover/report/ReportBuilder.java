@@ -54,15 +54,15 @@ public record ReportBuilder(
         if (!targets.isCertain() || targets.mode() != StatusReturnMode.NEVER) {
             return targets.isTargetCountUnsuitable();
         }
-        return hub.dialects().hasMarkedStatus(object)
-                || !placements.selections().of(object.key()).matching().isEmpty();
+        return hub.dialects().hasReturnedStatus(object)
+                || !placements.policyMatches().of(object.key()).matching().isEmpty();
     }
 
     /** The kinds that a policy might select and that the hub fails to list, each with its problem. */
     public Map<Kind, Problem> unlistedKinds(Policy policy) {
         Map<Kind, Problem> unlisted = new LinkedHashMap<>();
-        hub.catalog().resources().forEach((kind, resource) -> {
-            Problem problem = hub.listing(kind).problem();
+        hub.discovery().resources().forEach((kind, resource) -> {
+            Problem problem = hub.syncState(kind).problem();
             if (problem != null && policy.mightSelect(resource)) {
                 unlisted.put(kind, problem);
             }
@@ -79,7 +79,7 @@ public record ReportBuilder(
                     new CopyKey("its undecided edges", source.key()),
                     false,
                     statusTargets.invalidPolicyProblem(placements).orElse(null),
-                    ObservedCopy.Condition.NONE));
+                    ObservedCopy.StatusDigest.NONE));
         }
         return reports;
     }
@@ -92,17 +92,17 @@ public record ReportBuilder(
 
     /** The targets, without the unreachable ones if every policy that requests the status tolerates that many. */
     private Collection<CopyKey> counted(StatusTargets statusTargets) {
-        Set<CopyKey> targets = statusTargets.shown();
-        int allowance = statusTargets.selection().matching().stream()
-                .filter(policy -> !placements.choice(policy).edges().isEmpty())
+        Set<CopyKey> targets = statusTargets.toAggregate();
+        int allowance = statusTargets.requesters().matching().stream()
+                .filter(policy -> !placements.decision(policy).edges().isEmpty())
                 .mapToInt(policy -> policy.tolerance()
-                        .among(placements.choice(policy).edges().size()))
+                        .among(placements.decision(policy).edges().size()))
                 .min()
                 .orElse(0);
         if (allowance == 0) {
             return targets;
         }
-        Set<String> tolerated = edgeStates.excused(
+        Set<String> tolerated = edgeStates.tolerated(
                 targets.stream().map(CopyKey::edge).distinct().toList(), allowance);
         return targets.stream()
                 .filter(target -> !tolerated.contains(target.edge()))
@@ -120,8 +120,9 @@ public record ReportBuilder(
     }
 
     private CopyReport of(CopyKey key, CopyState copy, Predicate<RenderInputs> isRenderCurrent) {
-        ObservedCopy observed = copy.seen();
-        ObservedCopy.Condition condition = observed == null ? ObservedCopy.Condition.NONE : observed.condition();
+        ObservedCopy observed = copy.observed();
+        ObservedCopy.StatusDigest condition =
+                observed == null ? ObservedCopy.StatusDigest.NONE : observed.statusDigest();
         EdgeHealth health = edgeStates.get(key.edge()).health();
         if (health.is(EdgeHealth.State.DOWN)) {
             return new CopyReport(key, false, new Problem(ProblemReason.UNREACHABLE, health.message()), condition);
@@ -129,29 +130,29 @@ public record ReportBuilder(
         CopyState.Rendering rendering = copy.rendering();
         boolean isCurrent = copy.isWanted()
                 && rendering != null
-                && copy.isMet(rendering.put())
-                && isRenderCurrent.test(rendering.variant().recipe());
+                && copy.isInSyncWith(rendering.put())
+                && isRenderCurrent.test(rendering.variant().inputs());
         if (isCurrent && observed == null) {
             // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
-            condition = jobRuns.spent(key)
+            condition = jobRuns.startedRun(key)
                     .filter(run -> rendering != null
                             && run.uid().equals(rendering.put().origin().uid()))
                     .map(run -> ReadinessRules.of(run.asJob()))
-                    .orElseGet(() -> new ObservedCopy.Condition(CanonicalJson.EMPTY, 0, true, null));
+                    .orElseGet(() -> new ObservedCopy.StatusDigest(CanonicalJson.EMPTY, 0, true, null));
         } else if (hub.crds().declaresConditions(copy.source().kind())) {
             condition = ReadinessRules.expectingConditions(condition);
         }
         OptionalInt share = rendering == null || !isCurrent
                 ? OptionalInt.empty()
-                : rendering.variant().recipe().share();
-        return new CopyReport(key, isCurrent, copy.progress().problem(), condition, share);
+                : rendering.variant().inputs().share();
+        return new CopyReport(key, isCurrent, copy.delivery().problem(), condition, share);
     }
 
     /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
     private boolean isRenderCurrent(RenderInputs inputs, CopyKey key, HubObject source) {
         return inputs.revision().equals(source.revision())
                 && placements.verdict(key, source.key(), false) instanceof PlacementVerdict.Wanted wanted
-                && wanted.recipe().equals(inputs);
+                && wanted.renderInputs().equals(inputs);
     }
 
     /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */

@@ -31,9 +31,9 @@ public final class ReportCache<T> {
     @SuppressWarnings("ReferenceEquality")
     public Optional<T> get(ObjectKey key, BiFunction<HubObject, MatchingPolicies, T> compute) {
         // The versions are read before the data, so that a change in between has the value computed again.
-        long epoch = reports.placements().epoch() + reports.edgeStates().epoch();
+        long epoch = reports.placements().epoch() + reports.edgeStates().outageVersion();
         long changedAt = reports.copies().changedAt(key);
-        MatchingPolicies matches = reports.placements().selections().of(key);
+        MatchingPolicies matches = reports.placements().policyMatches().of(key);
         HubObject source = reports.hub().get(key).orElse(null);
         if (source == null) {
             return Optional.empty();

@@ -32,9 +32,9 @@ public final class StatusControllers {
         StatusManagers managers = object.statusManagers();
         return managers.hasController()
                 || !managers.routes().isEmpty()
-                || (!managers.sinceDrover().isEmpty()
+                || (!managers.notOverwritten().isEmpty()
                         && managersOf(object.key().kind(), data(hub.get(CONFIG_MAP)))
-                                .anyMatch(managers.sinceDrover()::contains));
+                                .anyMatch(managers.notOverwritten()::contains));
     }
 
     /** The objects whose status an edit of the ConfigMap can give to Drover, or take from it. */

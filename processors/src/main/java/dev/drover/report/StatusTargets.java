@@ -21,24 +21,25 @@ import java.util.Set;
  *
  * @param isCertain whether every requesting policy has matched the object and chosen its edges
  */
-public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, Set<CopyKey> copies, boolean isCertain) {
+public record StatusTargets(
+        MatchingPolicies requesters, StatusReturnMode mode, Set<CopyKey> copies, boolean isCertain) {
     public static StatusTargets of(HubQueries hub, PlacementIndex placements, CopyQueries copies, HubObject object) {
-        SelectionCandidate candidate = hub.subject(object).orElse(null);
+        SelectionCandidate candidate = hub.candidate(object).orElse(null);
         if (candidate == null) {
             return new StatusTargets(MatchingPolicies.NONE, StatusReturnMode.NEVER, Set.of(), true);
         }
-        MatchingPolicies matches = placements.selections().of(object.key());
-        MatchingPolicies all = matches.where(policy -> policy.statusWish(candidate) != StatusReturnMode.NEVER);
+        MatchingPolicies matches = placements.policyMatches().of(object.key());
+        MatchingPolicies all = matches.where(policy -> policy.statusReturnMode(candidate) != StatusReturnMode.NEVER);
         MatchingPolicies requesters = withoutInvalidPolicies(hub, placements, copies, object, all);
         StatusReturnMode mode = StatusReturnMode.NEVER;
         for (Policy policy : requesters.matching()) {
-            mode = mode.or(policy.statusWish(candidate));
+            mode = mode.or(policy.statusReturnMode(candidate));
         }
         return new StatusTargets(
                 requesters,
                 mode,
-                PlacementRules.targets(object.key(), requesters, placements::choice),
-                PlacementRules.isCertain(requesters, placements::choice));
+                PlacementRules.targets(object.key(), requesters, placements::decision),
+                PlacementRules.isCertain(requesters, placements::decision));
     }
 
     /** A policy that is stuck spoils no status but one that it has asked for before. */
@@ -51,7 +52,7 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
         MatchingPolicies valid = requesters.where(policy -> !placements.isStuck(policy, requesters));
         // After a start, the object's marks show that at once, and its copies only once their edges are listed.
         if (valid.equals(requesters)
-                || (valid.policyKeys().isEmpty() && hub.dialects().hasMarkedStatus(object))) {
+                || (valid.policyKeys().isEmpty() && hub.dialects().hasReturnedStatus(object))) {
             return requesters;
         }
         return requesters.where(policy -> !placements.isStuck(policy, requesters)
@@ -60,9 +61,9 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
 
     /** Why the targets will stay uncertain, if a policy has a mistake. */
     Optional<Problem> invalidPolicyProblem(PlacementIndex placements) {
-        return selection
+        return requesters
                 .policies()
-                .filter(policy -> placements.isStuck(policy, selection))
+                .filter(policy -> placements.isStuck(policy, requesters))
                 .findFirst()
                 .map(policy -> new Problem(ProblemReason.HELD, policy.key() + " is invalid"));
     }
@@ -73,7 +74,7 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
     }
 
     /** Whether Drover may write an object's status at all. */
-    public static boolean canHave(HubObject object, HubQueries hub) {
+    public static boolean isDroversToWrite(HubObject object, HubQueries hub) {
         return hasWritableStatus(object, hub) && !StatusControllers.writeStatusOf(object, hub);
     }
 
@@ -87,7 +88,7 @@ public record StatusTargets(MatchingPolicies selection, StatusReturnMode mode, S
     }
 
     /** The targets whose status the object is to show. */
-    public Set<CopyKey> shown() {
+    public Set<CopyKey> toAggregate() {
         return isTargetCountUnsuitable() ? Set.of() : copies;
     }
 

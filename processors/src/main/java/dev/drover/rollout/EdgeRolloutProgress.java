@@ -87,15 +87,15 @@ final class EdgeRolloutProgress {
             snapshot.objects().forEach(source -> parts.add(ofWanted(edge, source)));
         }
         copies.forEach(edge, (key, copy) -> {
-            ObservedCopy observed = copy.seen();
+            ObservedCopy observed = copy.observed();
             if (observed != null && !snapshot.wants(edge, copy.source()) && isLeftover(key, copy)) {
-                boolean hasVerdict = copy.wish() instanceof CopyState.Wish.Unwanted
-                        || copy.progress().problem() != null;
+                boolean hasVerdict = copy.desire() instanceof CopyState.Desire.Unwanted
+                        || copy.delivery().problem() != null;
                 parts.add(new EdgeSummary(
                         hasVerdict ? 1 : 0,
                         !hasVerdict,
                         false,
-                        observed.shape().hash().hashCode(),
+                        observed.spec().hash().hashCode(),
                         0));
             }
         });
@@ -112,21 +112,21 @@ final class EdgeRolloutProgress {
         CopyReport report = reports.of(key, source);
         Optional<CopyState> copy = copies.get(key);
         // A Job that has run and gone keeps the hash of its render.
-        Optional<String> hash = copy.map(CopyState::seen)
-                .map(observed -> observed.shape().hash())
+        Optional<String> hash = copy.map(CopyState::observed)
+                .map(observed -> observed.spec().hash())
                 .or(() -> copy.map(CopyState::rendering)
                         .filter(any -> report.isCurrent())
                         .map(rendering -> rendering.put().hash()));
-        boolean isInProgress = report.isInMotion()
-                && copy.filter(each -> each.progress().parkedFor() == Action.Need.ROLLOUT_ADMISSION)
+        boolean isInProgress = report.isInProgress()
+                && copy.filter(each -> each.delivery().parkedFor() == Action.Need.ROLLOUT_ADMISSION)
                         .isEmpty();
         return new EdgeSummary(
                 report.isCurrent() || isInProgress ? 0 : 1,
                 isInProgress,
-                hash.isPresent() && report.condition().waitsFor() != null,
+                hash.isPresent() && report.statusDigest().notReadyReason() != null,
                 hash.map(String::hashCode).orElse(0),
-                copy.map(CopyState::seen)
-                        .map(observed -> observed.stamp().count())
+                copy.map(CopyState::observed)
+                        .map(observed -> observed.provenance().count())
                         .orElse(0L));
     }
 
@@ -134,8 +134,11 @@ final class EdgeRolloutProgress {
     Instant lastTransition(String edge) {
         return snapshot.objects().stream()
                 .flatMap(source -> copies.observed(snapshot.copyOn(edge, source.key())).stream())
-                .flatMap(observed ->
-                        observed.condition().status().tree().path("conditions").valueStream())
+                .flatMap(observed -> observed.statusDigest()
+                        .status()
+                        .tree()
+                        .path("conditions")
+                        .valueStream())
                 .map(condition -> parseTime(condition.path("lastTransitionTime").asText()))
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
@@ -151,7 +154,7 @@ final class EdgeRolloutProgress {
 
     /** Whether the policy has wanted a copy that is to go. A Namespace or CRD counts once its contents have gone. */
     private boolean isLeftover(CopyKey key, CopyState copy) {
-        if (key.object().isContainer() && copy.wish() instanceof CopyState.Wish.Unknown) {
+        if (key.object().isContainer() && copy.desire() instanceof CopyState.Desire.Unknown) {
             return false;
         }
         if (placements.unknownIfNotInHelmRecord(copy.source(), key.edge()).isPresent()) {

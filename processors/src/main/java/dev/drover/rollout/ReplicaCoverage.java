@@ -78,7 +78,7 @@ final class ReplicaCoverage {
     private boolean runsReplicas(CopyKey key) {
         return copyIndex
                 .observed(key)
-                .filter(observed -> observed.condition().replicas() > 0)
+                .filter(observed -> observed.statusDigest().replicas() > 0)
                 .isPresent();
     }
 
@@ -95,10 +95,10 @@ final class ReplicaCoverage {
         if (put == null || observed == null) {
             return false;
         }
-        String hash = observed.shape().hash();
-        return put.terms().isCreateOnly()
+        String hash = observed.spec().hash();
+        return put.options().isCreateOnly()
                 || hash.equals(put.hash())
-                || hash.equals(put.hashWithReplicas(observed.condition().replicas()));
+                || hash.equals(put.hashWithReplicas(observed.statusDigest().replicas()));
     }
 
     /** Null until the copy has been rendered from what the hub holds now. */
@@ -108,7 +108,7 @@ final class ReplicaCoverage {
         return copy != null
                         && rendering != null
                         && placements.verdict(key, copy.source(), false) instanceof PlacementVerdict.Wanted wanted
-                        && wanted.recipe().equals(rendering.variant().recipe())
+                        && wanted.renderInputs().equals(rendering.variant().inputs())
                 ? rendering.put()
                 : null;
     }

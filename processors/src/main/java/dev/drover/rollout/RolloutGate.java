@@ -50,7 +50,7 @@ public record RolloutGate(
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        if (hub.staged().isEmpty()) {
+        if (hub.policiesWithRollout().isEmpty()) {
             return desired;
         }
         CopyState copy = copies.get(key).orElse(null);
@@ -58,7 +58,7 @@ public record RolloutGate(
         if (copy == null || edge == null || edge.isDraining() || isAwaitedNamespace(key, copy)) {
             return desired;
         }
-        List<Policy> policies = hub.staged().stream()
+        List<Policy> policies = hub.policiesWithRollout().stream()
                 .filter(policy -> desired instanceof DesiredState.Put put
                         ? put.origin().policies().contains(policy.key())
                         : previousPolicies.wanted(policy, key, copy))
@@ -81,7 +81,7 @@ public record RolloutGate(
         if (admissions.stream().allMatch(admission -> admission.isExempt() || admits(admission, key, copy, desired))) {
             return desired;
         }
-        if (!copy.isMet(desired)) {
+        if (!copy.isInSyncWith(desired)) {
             admissions.forEach(admission -> admission.all().recordHeld(key, admission.ofEdge()));
         }
         return DesiredState.Hold.byRollout(desired, cause(admissions), waitingRollouts(admissions));
@@ -129,10 +129,10 @@ public record RolloutGate(
     /** A copy that no rollout holds back gets its Namespace, whichever policy selects that. */
     private boolean isAwaitedNamespace(CopyKey key, CopyState copy) {
         return key.object().is(Kind.NAMESPACE)
-                && copy.seen() == null
+                && copy.observed() == null
                 && copies.on(
                                 key.edge(),
-                                (object, inside) -> inside.progress().isParked()
+                                (object, inside) -> inside.delivery().isParkedForNamespace()
                                         && object.namespace()
                                                 .equals(key.object().name()))
                         .findAny()
@@ -141,9 +141,9 @@ public record RolloutGate(
 
     /** Only a first delivery waits, and not that of a copy which the awaited policies want too. */
     private boolean awaitsOthers(Policy policy, CopyState copy, DesiredState desired) {
-        boolean isFirst = copy.seen() == null
-                && copy.progress().write() == null
-                && copy.progress().proof() == null;
+        boolean isFirst = copy.observed() == null
+                && copy.delivery().write() == null
+                && copy.delivery().lastInSync() == null;
         return !policy.after().isEmpty()
                 && isFirst
                 && desired instanceof DesiredState.Put put

@@ -94,15 +94,15 @@ public final class RolloutReconciler {
 
     /** The policies whose admissions may change with the copies of this object. */
     public List<ObjectKey> affectedPolicies(ObjectKey object) {
-        if (hub.staged().isEmpty()) {
+        if (hub.policiesWithRollout().isEmpty()) {
             return List.of();
         }
-        Set<ObjectKey> selecting = placements.selections().of(object).policyKeys();
+        Set<ObjectKey> selecting = placements.policyMatches().of(object).policyKeys();
         // Any of the policies may have wanted a copy that is to go.
         boolean isLeaving = copies.of(object).stream()
                 .anyMatch(
                         key -> copies.get(key).filter(copy -> !copy.isWanted()).isPresent());
-        return hub.staged().stream()
+        return hub.policiesWithRollout().stream()
                 .filter(policy -> isLeaving
                         || selecting.contains(policy.key())
                         || policy.after().stream().anyMatch(selecting::contains))
@@ -116,7 +116,7 @@ public final class RolloutReconciler {
     }
 
     public synchronized Result reconcile(ObjectKey key) {
-        Policy policy = hub.staged().stream()
+        Policy policy = hub.policiesWithRollout().stream()
                 .filter(each -> each.key().equals(key))
                 .findFirst()
                 .orElse(null);
@@ -213,7 +213,7 @@ public final class RolloutReconciler {
     private Optional<String> whyNotReady(Policy earlier, @Nullable EdgeRolloutProgress theirs, String edge) {
         if (theirs == null) {
             return Optional.of(
-                    placements.choice(earlier) instanceof PlacementDecision.Waiting ? "" : "cannot be evaluated");
+                    placements.decision(earlier) instanceof PlacementDecision.Waiting ? "" : "cannot be evaluated");
         }
         if (!theirs.snapshot().edges().contains(edge)) {
             return Optional.of("does not go to this edge");

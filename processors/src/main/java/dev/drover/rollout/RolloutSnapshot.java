@@ -52,7 +52,7 @@ final class RolloutSnapshot {
         // The epoch is read first. Were it read last, an edit in between would count as covered, and an edge that was
         // admitted to the old state could update or delete a copy ahead of its wave.
         long epoch = placements.epoch();
-        PlacementDecision decision = placements.choice(policy);
+        PlacementDecision decision = placements.decision(policy);
         if (!(decision instanceof PlacementDecision.Chosen)) {
             return Optional.empty();
         }
@@ -60,9 +60,9 @@ final class RolloutSnapshot {
         Map<ObjectKey, HubObject> objects = new HashMap<>();
         Set<String> parts = new TreeSet<>();
         hub.get(policy.key()).ifPresent(object -> parts.add(object.revision()));
-        for (ObjectKey key : placements.selections().objectsOf(policy.key())) {
+        for (ObjectKey key : placements.policyMatches().objectsOf(policy.key())) {
             HubObject object = hub.get(key).orElse(null);
-            MatchResult match = placements.selections().of(key).by(policy.key());
+            MatchResult match = placements.policyMatches().of(key).matchOf(policy.key());
             if (match == MatchResult.UNKNOWN) {
                 return Optional.empty();
             }
@@ -134,6 +134,6 @@ final class RolloutSnapshot {
                 ? !wants(edge, copy.source())
                 : source != null
                         && rendering != null
-                        && rendering.variant().recipe().revision().equals(source.revision());
+                        && rendering.variant().inputs().revision().equals(source.revision());
     }
 }

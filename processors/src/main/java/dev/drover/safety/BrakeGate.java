@@ -132,12 +132,12 @@ public final class BrakeGate implements Gate {
         return state.connections() > 0
                 && state.agent().isListed()
                 && state.kinds().values().stream()
-                        .allMatch(kind -> kind.listing().isComplete())
+                        .allMatch(kind -> kind.syncState().isComplete())
                 && copies.on(
                                 edge,
-                                (key, copy) -> copy.wish() instanceof CopyState.Wish.Unknown
+                                (key, copy) -> copy.desire() instanceof CopyState.Desire.Unknown
                                         && !key.isContainer()
-                                        && held.has(PendingDeletion.mark(copy.source()), edge))
+                                        && held.has(PendingDeletion.digest(copy.source()), edge))
                         .findAny()
                         .isEmpty();
     }

@@ -42,7 +42,7 @@ public record DeletionConfirmationGate(
     private static final Duration VALIDITY = Duration.ofSeconds(20);
 
     /** A copy whose grace has passed. Its verdict tells this period of being unwanted from any later one. */
-    public record Due(CopyKey key, ObjectKey source, CopyState.Wish.Unwanted verdict) {}
+    public record Due(CopyKey key, ObjectKey source, CopyState.Desire.Unwanted verdict) {}
 
     /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
     record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
@@ -58,12 +58,12 @@ public record DeletionConfirmationGate(
         return desired instanceof DesiredState.Remove
                         && copy.filter(this::isPermitted).isEmpty()
                 ? new DesiredState.Keep(
-                        copy.map(each -> each.progress().problem()).orElse(null))
+                        copy.map(each -> each.delivery().problem()).orElse(null))
                 : desired;
     }
 
     private boolean isPermitted(CopyState copy) {
-        return copy.wish() instanceof CopyState.Wish.Unwanted unwanted
+        return copy.desire() instanceof CopyState.Desire.Unwanted unwanted
                 && unwanted.permit().stream().anyMatch(time -> !ticker.hasPassed(VALIDITY, time));
     }
 
@@ -72,8 +72,8 @@ public record DeletionConfirmationGate(
         return (edgeStates.get(key.edge()).isOpen()
                         || hubCache.transport(key.edge()).hasAgent())
                 && copies.get(key)
-                        .filter(copy -> copy.wish() instanceof CopyState.Wish.Unwanted
-                                && copy.seen() != null
+                        .filter(copy -> copy.desire() instanceof CopyState.Desire.Unwanted
+                                && copy.observed() != null
                                 && !isPermitted(copy))
                         .isPresent();
     }
@@ -82,7 +82,7 @@ public record DeletionConfirmationGate(
         List<Due> due = new ArrayList<>();
         for (CopyKey key : keys) {
             copies.get(key).ifPresent(copy -> {
-                if (copy.wish() instanceof CopyState.Wish.Unwanted unwanted
+                if (copy.desire() instanceof CopyState.Desire.Unwanted unwanted
                         && ticker.hasPassed(GRACE, unwanted.since())) {
                     due.add(new Due(key, copy.source(), unwanted));
                 }
@@ -98,7 +98,7 @@ public record DeletionConfirmationGate(
                         due.stream()
                                 .flatMap(each ->
                                         fresh.policiesConcerning(each.source()).map(Policy::key)),
-                        freshHub.senders().stream().map(Policy::key))
+                        freshHub.policiesWithDependencies().stream().map(Policy::key))
                 .distinct()
                 .forEach(policy -> chooseAgain(fresh, policy));
         List<Due> confirmed = new ArrayList<>();

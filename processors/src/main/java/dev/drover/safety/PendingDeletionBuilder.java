@@ -33,13 +33,13 @@ public record PendingDeletionBuilder(
     /** Empty for a copy that is not to be deleted, and for any on an edge that is draining. */
     Optional<PendingDeletion> build(CopyKey key, LongUnaryOperator tickerToMillis, long now) {
         CopyState copy = copies.get(key).orElse(null);
-        ObservedCopy observed = copy == null ? null : copy.seen();
+        ObservedCopy observed = copy == null ? null : copy.observed();
         if (copy == null
                 || observed == null
-                || observed.shape().isDeleting()
-                || observed.shape().removal() == DeletionPolicy.ORPHAN
-                || !(copy.wish() instanceof CopyState.Wish.Unwanted unwanted)
-                || unwanted.isSpared()
+                || observed.spec().isDeleting()
+                || observed.spec().deletionPolicy() == DeletionPolicy.ORPHAN
+                || !(copy.desire() instanceof CopyState.Desire.Unwanted unwanted)
+                || unwanted.shouldOrphan()
                 || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
                 || isDrainedByDialect(key.edge(), observed, now)) {
             return Optional.empty();
@@ -55,16 +55,16 @@ public record PendingDeletionBuilder(
             traits.add(PendingDeletion.Trait.ON_HUB);
         }
         List<String> containers = verdicts.containersOf(key).stream()
-                .map(container -> PendingDeletion.mark(copies.sourceOf(container)))
+                .map(container -> PendingDeletion.digest(copies.sourceOf(container)))
                 .toList();
         long wantedUntil =
                 unwanted.wantedUntil().stream().map(tickerToMillis).findAny().orElse(0);
         return Optional.of(new PendingDeletion(
-                PendingDeletion.mark(copy.source()),
+                PendingDeletion.digest(copy.source()),
                 key.edge(),
                 containers,
                 wantedUntil,
-                observed.stamp().count(),
+                observed.provenance().count(),
                 traits));
     }
 
@@ -74,7 +74,7 @@ public record PendingDeletionBuilder(
         Predicate<Dialect> drains = dialect ->
                 dialect instanceof DialectHooks.Drain drain && drain.isDraining(edge, hub, Instant.ofEpochMilli(now));
         List<ObjectKey> policies =
-                dialects.all().stream().anyMatch(drains) ? observed.stamp().policies() : List.of();
+                dialects.all().stream().anyMatch(drains) ? observed.provenance().policies() : List.of();
         return !policies.isEmpty()
                 && policies.stream()
                         .allMatch(policy ->
@@ -85,8 +85,8 @@ public record PendingDeletionBuilder(
     private boolean isStillOnHub(CopyState copy, ObservedCopy observed) {
         boolean wasImplied = copy.source().is(Kind.NAMESPACE)
                 && (copy.rendering() == null
-                        ? observed.stamp().policies().isEmpty()
-                        : copy.rendering().variant().recipe().policies().isEmpty());
+                        ? observed.provenance().policies().isEmpty()
+                        : copy.rendering().variant().inputs().policies().isEmpty());
         return !wasImplied
                 && !hub.isInDeletedNamespace(copy.source())
                 && hub.get(copy.source()).filter(object -> !object.isDeleting()).isPresent();

@@ -35,7 +35,7 @@ public record PendingWithdrawals(
                 .filter(edge -> edgeStates.get(edge.name()).isOpen())
                 .flatMap(edge -> copies.on(
                         edge.name(),
-                        (key, copy) -> copy.seen() != null
+                        (key, copy) -> copy.observed() != null
                                 && !key.isContainer()
                                 && !(objects.contains(copy.source())
                                         && decision.edges().contains(edge.name()))
@@ -53,14 +53,14 @@ public record PendingWithdrawals(
 
     /** A copy whose wave has just come goes on showing as Held until its removal is confirmed. */
     private boolean isStuck(CopyKey key, CopyState copy) {
-        Problem problem = copy.progress().problem();
-        ObservedCopy observed = copy.seen();
+        Problem problem = copy.delivery().problem();
+        ObservedCopy observed = copy.observed();
         if (problem == null || observed == null || copy.isWanted()) {
             return false;
         }
         return problem.reason() != ProblemReason.HELD
-                || copy.wish() instanceof CopyState.Wish.Unknown
-                || observed.shape().isDeleting()
+                || copy.desire() instanceof CopyState.Desire.Unknown
+                || observed.spec().isDeleting()
                 || gates.pausesDeletion(key);
     }
 }

@@ -75,7 +75,7 @@ public final class SafeguardBean {
         return writeFreeze.reason(key.edge()).isEmpty()
                 && copies.get(key)
                         .filter(copy ->
-                                copy.wish().equals(new CopyState.Wish.Wanted(false)) && copy.rendering() != null)
+                                copy.desire().equals(new CopyState.Desire.Wanted(false)) && copy.rendering() != null)
                         .isPresent();
     }
 
@@ -86,7 +86,7 @@ public final class SafeguardBean {
 
     /** Replaces a write with a failed outcome, because the counter could not be raised for it. */
     public void failWrite(Exchange exchange) {
-        RequestOutcome outcome = new RequestOutcome.Lacking(
+        RequestOutcome outcome = new RequestOutcome.PrerequisiteMissing(
                 Action.Need.TIME, unsaved(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class)));
         exchange.getMessage().setBody(outcome);
         Headers.setCase(exchange.getMessage(), outcome);

@@ -41,7 +41,7 @@ public final class SafeguardReconciler {
         this.brakeState = brakeState;
         this.ledger = ledger;
         this.brakeGate = brakeGate;
-        restoreGuard.start(HubLedgerCodec.count(ledger.current()));
+        restoreGuard.start(HubLedgerCodec.epoch(ledger.current()));
         brakeState.set(HubLedgerCodec.brake(ledger.current()));
     }
 
@@ -57,9 +57,10 @@ public final class SafeguardReconciler {
                 return new HubLedger.Change(stored, () -> {});
             }
             long edits = restoreGuard.edits();
-            HubEpoch next = HubLedgerCodec.count(stored)
+            HubEpoch next = HubLedgerCodec.epoch(stored)
                     .raise(brakeGate.now(), !restoreGuard.hasBeenRaised(), restoreGuard.foreignCounts());
-            return new HubLedger.Change(HubLedgerCodec.with(stored, next), () -> restoreGuard.raised(next, edits));
+            return new HubLedger.Change(
+                    HubLedgerCodec.with(stored, next), () -> restoreGuard.recordRaised(next, edits));
         });
     }
 
@@ -72,20 +73,20 @@ public final class SafeguardReconciler {
     }
 
     private CompletableFuture<Void> saveReview(Supplier<List<CopyKey>> removals) {
-        return ledger.update(stored -> stored.note(HubLedger.RELEASE).isEmpty()
+        return ledger.update(stored -> stored.value(HubLedger.RELEASE).isEmpty()
                 ? brake(stored, brakeState.get(), removals.get())
                 : release(stored, removals.get()));
     }
 
     private HubLedger.Change release(Ledger stored, List<CopyKey> removals) {
         long edits = restoreGuard.edits();
-        HubEpoch epoch = HubLedgerCodec.count(stored).accept(brakeGate.now(), restoreGuard.foreignCounts());
+        HubEpoch epoch = HubLedgerCodec.epoch(stored).accept(brakeGate.now(), restoreGuard.foreignCounts());
         DeletionBrake released = brakeGate.release(brakeState.get(), epoch.value());
         HubLedger.Change change =
-                brake(HubLedgerCodec.with(stored.withNote(HubLedger.RELEASE, ""), epoch), released, removals);
+                brake(HubLedgerCodec.with(stored.withValue(HubLedger.RELEASE, ""), epoch), released, removals);
         return new HubLedger.Change(change.next(), () -> {
             change.then().run();
-            affectedEdges.append(restoreGuard.raised(epoch, edits));
+            affectedEdges.append(restoreGuard.recordRaised(epoch, edits));
             affectedEdges.append(released.released().edges());
         });
     }

@@ -41,7 +41,7 @@ public interface Dialect {
     void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests);
 
     /** The merge patch that saves a decision in a policy's status, for {@link PlacementDecision#savedIn} to read. */
-    default ObjectNode choiceAsStatus(PlacementDecision decision) {
+    default ObjectNode decisionAsStatus(PlacementDecision decision) {
         ObjectNode status = Json.object();
         decision.edges().forEach(status.putArray("clusters")::add);
         return status;

@@ -22,7 +22,7 @@ public interface DialectHooks {
     /** For a dialect that mirrors an edge's own objects on the hub, as kcp does with PersistentVolumes. */
     interface Upsync {
         /** Selects the objects to watch on an edge. Only a push edge can be watched. */
-        Optional<EdgeLocalObjects.Interest> edgeLocalSelector(String edge, HubView hub);
+        Optional<EdgeLocalObjects.Selector> edgeLocalSelector(String edge, HubView hub);
 
         /** Whether a hub object is a mirror, whose status the dialect's routes write and the engine leaves alone. */
         boolean isMirror(HubObject object);

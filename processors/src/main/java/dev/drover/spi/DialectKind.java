@@ -9,15 +9,15 @@ public record DialectKind(Kind kind, String plural, Role role) {
         /** Each object is a policy. */
         POLICY,
         /** Policies read the kind to choose edges or render copies, so no decision is made before it has synced. */
-        STEERING,
-        /** Like {@link #STEERING}, but {@code install} leaves the CRD unchanged if another project has installed it. */
-        BORROWED,
+        CONTROL,
+        /** Like {@link #CONTROL}, but {@code install} leaves the CRD unchanged if another project has installed it. */
+        THIRD_PARTY,
         /** The kind affects no copy, so nothing waits for it to sync. */
-        RECORD
+        INFORMATIONAL
     }
 
     /** The key of the kind's CRD. */
-    public ObjectKey definition() {
-        return new ObjectKey(Kind.DEFINITION, "", plural + "." + kind.group());
+    public ObjectKey crdKey() {
+        return new ObjectKey(Kind.CRD, "", plural + "." + kind.group());
     }
 }

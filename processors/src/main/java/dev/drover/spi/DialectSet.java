@@ -25,7 +25,7 @@ public final class DialectSet {
     private final List<Dialect> all;
     private final Map<Kind, Served> kinds = new LinkedHashMap<>();
     private final List<Kind> reportingKinds;
-    private final List<Kind> steeringKinds;
+    private final List<Kind> controlKinds;
 
     /** Serves each of the given dialects, with all its kinds. */
     public DialectSet(List<Dialect> all) {
@@ -42,7 +42,7 @@ public final class DialectSet {
                 .filter(each -> isBuiltIn(dialect) || isPresent.test(each))
                 .forEach(each -> kinds.put(each.kind(), new Served(dialect, each.role()))));
         this.reportingKinds = kindsAndEdgeCluster(role -> role == DialectKind.Role.POLICY);
-        this.steeringKinds = kindsAndEdgeCluster(role -> role != DialectKind.Role.RECORD);
+        this.controlKinds = kindsAndEdgeCluster(role -> role != DialectKind.Role.INFORMATIONAL);
     }
 
     private List<Kind> kindsAndEdgeCluster(Predicate<DialectKind.Role> test) {
@@ -103,11 +103,11 @@ public final class DialectSet {
     }
 
     /** The keys of the optional dialects' CRDs, which tell which dialects a hub has. */
-    public List<ObjectKey> definitions() {
+    public List<ObjectKey> crdKeys() {
         return known.stream()
                 .filter(OptionalDialect.class::isInstance)
                 .flatMap(dialect -> dialect.kinds().stream())
-                .map(DialectKind::definition)
+                .map(DialectKind::crdKey)
                 .toList();
     }
 
@@ -116,9 +116,9 @@ public final class DialectSet {
      * controllers may be running there. A dialect that was served before stays served: otherwise the loss of a label
      * would withdraw all its copies, and the loss of its CRDs would leave its markers behind.
      */
-    public DialectSet on(Function<ObjectKey, Optional<HubObject>> definitions, Set<String> servedBefore) {
+    public DialectSet forHub(Function<ObjectKey, Optional<HubObject>> definitions, Set<String> servedBefore) {
         Function<DialectKind, Optional<HubObject>> established =
-                kind -> definitions.apply(kind.definition()).filter(DialectSet::isEstablished);
+                kind -> definitions.apply(kind.crdKey()).filter(DialectSet::isEstablished);
         List<Dialect> served = known.stream()
                 .filter(dialect -> isBuiltIn(dialect)
                         || servedBefore.contains(dialect.name())
@@ -147,22 +147,22 @@ public final class DialectSet {
         return known.stream()
                 .flatMap(DialectSet::policyKinds)
                 .filter(each -> !kinds.containsKey(each.kind()))
-                .map(DialectKind::definition)
+                .map(DialectKind::crdKey)
                 .toList();
     }
 
     /** Whether a hub with these CRDs needs another set of dialects or kinds. */
     public boolean isOutdatedBy(Function<ObjectKey, Optional<HubObject>> definitions) {
-        return !on(definitions, Set.copyOf(names())).kinds.keySet().equals(kinds.keySet());
+        return !forHub(definitions, Set.copyOf(names())).kinds.keySet().equals(kinds.keySet());
     }
 
     /** Whether a hub with these CRDs has a policy kind that is not served. Only policy kinds' CRDs are needed. */
     public boolean missesPoliciesOf(Function<ObjectKey, Optional<HubObject>> definitions) {
-        return !reportingKinds.containsAll(on(definitions, Set.copyOf(names())).reportingKinds);
+        return !reportingKinds.containsAll(forHub(definitions, Set.copyOf(names())).reportingKinds);
     }
 
     /** The dialects that are still served, though the hub has lost all their policy kinds. */
-    public List<OptionalDialect> vacant() {
+    public List<OptionalDialect> retiring() {
         return implementing(OptionalDialect.class)
                 .filter(dialect -> policyKinds(dialect).noneMatch(each -> owns(each.kind())))
                 .toList();
@@ -192,13 +192,13 @@ public final class DialectSet {
     }
 
     /** The kinds that decide where objects go, and in what form. No copy is withdrawn until all have synced. */
-    public List<Kind> steeringKinds() {
-        return steeringKinds;
+    public List<Kind> controlKinds() {
+        return controlKinds;
     }
 
     /** Whether every copy must be requeued when this kind has synced, since any may have waited for it. */
-    public boolean concernsAll(Kind kind) {
-        return steeringKinds.contains(kind)
+    public boolean affectsAllCopies(Kind kind) {
+        return controlKinds.contains(kind)
                 || implementing(DialectHooks.RenderSources.class).anyMatch(each -> each.rendersFrom(kind));
     }
 
@@ -207,15 +207,15 @@ public final class DialectSet {
     }
 
     /** Whether a kind belongs to a dialect and affects no copy. */
-    public boolean isRecord(Kind kind) {
-        return owns(kind) && !steeringKinds.contains(kind);
+    public boolean isInformational(Kind kind) {
+        return owns(kind) && !controlKinds.contains(kind);
     }
 
     public boolean excludes(HubObject object) {
         return owns(object.key().kind()) || all.stream().anyMatch(each -> each.excludes(object));
     }
 
-    public boolean hasMarkedStatus(HubObject object) {
+    public boolean hasReturnedStatus(HubObject object) {
         return implementing(DialectHooks.StatusReturn.class).anyMatch(each -> each.hasReturnedStatus(object));
     }
 

@@ -14,10 +14,10 @@ import java.util.Optional;
  * @param failure why the objects cannot be listed, though the edge answers
  */
 public record EdgeLocalObjects(
-        Interest interest, Map<ObjectKey, CanonicalJson> objects, boolean isComplete, Optional<String> failure) {
+        Selector selector, Map<ObjectKey, CanonicalJson> objects, boolean isComplete, Optional<String> failure) {
     /** The limit for one edge. The objects are cached whole, and an edge is not trusted. */
-    public static final int MOST = 10_000;
+    public static final int MAX_OBJECTS = 10_000;
 
     /** Selects the objects of a kind that have a label with this value. */
-    public record Interest(Kind kind, String label, String value) {}
+    public record Selector(Kind kind, String label, String value) {}
 }

@@ -51,7 +51,7 @@ public record HelmRelease(String namespace, String name) {
                 || !annotatedOn(object).map(this::equals).orElse(true)) {
             return MatchResult.NO;
         }
-        String home = object.key().home();
+        String home = object.key().ownNamespace();
         if (home.isEmpty() || home.equals(namespace)) {
             return MatchResult.YES;
         }

@@ -21,18 +21,18 @@ public interface HubView {
     List<ObjectKey> keys(Kind kind);
 
     /** Whether a list of the kind has ever completed. Before that, an object's absence proves nothing. */
-    boolean isKnown(Kind kind);
+    boolean hasListed(Kind kind);
 
     /** A counter that rises after {@link #get} shows an edit of any object of the kind. */
-    long editsOf(Kind kind);
+    long editCount(Kind kind);
 
     /** The object with all that a policy's selectors read. Empty if the hub does not serve its kind. */
-    Optional<SelectionCandidate> subject(HubObject object);
+    Optional<SelectionCandidate> candidate(HubObject object);
 
     Optional<EdgeClusterSpec> edge(String name);
 
     Map<ObjectKey, Policy> policies();
 
     /** Whether all policies and edges have synced, and the list of every other kind has either completed or failed. */
-    boolean isSettled();
+    boolean hasSynced();
 }

@@ -39,8 +39,8 @@ public final class MetadataPatch {
         ObjectNode parts = Json.object();
         for (String part : List.of("labels", "annotations", "finalizers")) {
             JsonNode wanted = metadata.path(part);
-            boolean isGone = Json.isHollow(wanted);
-            if (isGone ? !Json.isHollow(present.path(part)) : !wanted.equals(present.path(part))) {
+            boolean isGone = Json.isEmpty(wanted);
+            if (isGone ? !Json.isEmpty(present.path(part)) : !wanted.equals(present.path(part))) {
                 parts.set("/metadata/" + part, isGone ? parts.nullNode() : wanted);
             }
         }

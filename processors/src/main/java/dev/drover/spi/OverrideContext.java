@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values the Secret that the EdgeCluster names; null if it names none, or the hub's cache lacks that Secret
  * @param earlier the other policies' requests whose changes are applied first
- * @param choice the policy's own decision, which may lack this edge while the policy cannot be evaluated
+ * @param decision the policy's own decision, which may lack this edge while the policy cannot be evaluated
  */
 public record OverrideContext(
         EdgeClusterSpec edge,
         @Nullable HubObject values,
         List<CopyRequest> earlier,
-        PlacementDecision choice,
+        PlacementDecision decision,
         HubView hub) {}

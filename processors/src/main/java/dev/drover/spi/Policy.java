@@ -18,7 +18,7 @@ import java.util.Optional;
 public interface Policy {
     ObjectKey key();
 
-    /** The policy after a check against the kinds that the hub serves, which can reveal a {@link #mistake}. */
+    /** The policy after a check against the kinds that the hub serves, which can reveal a {@link #specError}. */
     default Policy checkedAgainst(ApiDiscovery discovery) {
         return this;
     }
@@ -59,23 +59,23 @@ public interface Policy {
     }
 
     /** Explains why the policy does not select an object. Call it only for such an object. */
-    default SkipReason objection(SelectionCandidate candidate) {
+    default SkipReason whySkipped(SelectionCandidate candidate) {
         return new SkipReason("spec", "it does not select the object");
     }
 
     /** Explains why the policy has not chosen an edge. Call it only for such an edge. */
-    default SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
+    default SkipReason whySkipped(SchedulingContext scheduling, EdgeClusterSpec edge) {
         return new SkipReason("spec", "it has not chosen the edge");
     }
 
     /** The options that apply to every object of the policy. */
-    SyncOptions terms();
+    SyncOptions syncOptions();
 
-    default SyncOptions terms(SelectionCandidate candidate) {
-        return terms();
+    default SyncOptions syncOptions(SelectionCandidate candidate) {
+        return syncOptions();
     }
 
-    default StatusReturnMode statusWish(SelectionCandidate candidate) {
+    default StatusReturnMode statusReturnMode(SelectionCandidate candidate) {
         return StatusReturnMode.ALWAYS;
     }
 
@@ -83,17 +83,17 @@ public interface Policy {
      * An error that leaves the policy's matches unknown until someone corrects it. Such a policy keeps copies from
      * being withdrawn, but affects another policy's copy only where it wanted that copy before.
      */
-    default Optional<String> mistake() {
+    default Optional<String> specError() {
         return Optional.empty();
     }
 
     /** The problem to report for the objects whose match is unknown, if the policy knows the cause. */
-    default Optional<Problem> causeOfDoubt() {
+    default Optional<Problem> causeOfUnknown() {
         return Optional.empty();
     }
 
     /** Whether the dialect's objects on the hub record that the policy wanted an object on an edge before. */
-    default boolean hasWanted(SelectionCandidate candidate, String edge, HubView hub) {
+    default boolean wantedBefore(SelectionCandidate candidate, String edge, HubView hub) {
         return false;
     }
 

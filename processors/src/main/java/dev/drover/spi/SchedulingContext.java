@@ -14,7 +14,7 @@ public interface SchedulingContext {
      *
      * @param unclaimed the held copies that no other policy wants there
      */
-    record Holding(int selected, int held, int unclaimed) {}
+    record HeldCopies(int selected, int held, int unclaimed) {}
 
     Collection<EdgeClusterSpec> edges();
 
@@ -22,7 +22,7 @@ public interface SchedulingContext {
     HubView hub();
 
     /** The edges of the policy's last decision. */
-    Set<String> saved();
+    Set<String> savedEdges();
 
     EdgeHealth.State health(String edge);
 
@@ -33,12 +33,12 @@ public interface SchedulingContext {
     boolean isDownFor(String edge, Duration span);
 
     /** Whether a wall-clock time has passed. If it has not, the policy is requeued for then. */
-    boolean hasCome(Instant time);
+    boolean hasPassed(Instant time);
 
     /** Counts the copies under the names that these details give. Takes time in proportion to the policy's objects. */
-    Holding holding(String edge, PlacementDecision.Details details);
+    HeldCopies heldCopies(String edge, PlacementDecision.Details details);
 
-    default Holding holding(String edge) {
-        return holding(edge, PlacementDecision.Details.NONE);
+    default HeldCopies heldCopies(String edge) {
+        return heldCopies(edge, PlacementDecision.Details.NONE);
     }
 }

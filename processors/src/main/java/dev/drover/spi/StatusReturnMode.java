@@ -5,9 +5,9 @@ public enum StatusReturnMode {
     /** The policy's edges do not count towards the status. */
     NEVER,
     /** The status returns while there is exactly one edge, and is otherwise empty. */
-    OF_ONE_EDGE,
+    SINGLE_EDGE,
     /** The status returns while there is at least one edge, and is otherwise empty. */
-    OF_ANY_EDGES,
+    ANY_EDGES,
     /** The status always returns. With no edge, it is rewritten so that it no longer claims to be ready. */
     ALWAYS;
 
@@ -18,8 +18,8 @@ public enum StatusReturnMode {
     public boolean isMetBy(int edges) {
         return switch (this) {
             case NEVER -> false;
-            case OF_ONE_EDGE -> edges == 1;
-            case OF_ANY_EDGES -> edges > 0;
+            case SINGLE_EDGE -> edges == 1;
+            case ANY_EDGES -> edges > 0;
             case ALWAYS -> true;
         };
     }

@@ -9,7 +9,7 @@ public record UnreachableTolerance(int amount, boolean isPercent) {
     }
 
     /** No edge is left out if more are lost than allowed, or if all are lost, since no status would remain. */
-    public static boolean excuses(int allowance, int lost, int edges) {
+    public static boolean tolerates(int allowance, int lost, int edges) {
         return lost <= allowance && lost < edges;
     }
 }

@@ -75,12 +75,12 @@ public final class CopyIndex implements CopyQueries {
     public ObjectKey sourceOf(CopyKey key) {
         return get(key).map(CopyState::source).orElseGet(() -> {
             String name = hubNames.get(namespaceOf(key));
-            return name == null ? key.object() : key.object().movedTo(name);
+            return name == null ? key.object() : key.object().withNamespace(name);
         });
     }
 
     private static CopyKey namespaceOf(CopyKey key) {
-        return new CopyKey(key.edge(), ObjectKey.ofNamespace(key.object().home()));
+        return new CopyKey(key.edge(), ObjectKey.ofNamespace(key.object().ownNamespace()));
     }
 
     /** Starts a record of the copy if there is none. */
@@ -94,15 +94,15 @@ public final class CopyIndex implements CopyQueries {
     }
 
     /** Starts a record of a copy that a mailbox lists on behalf of these policies, if there is none. */
-    public void trackPosted(CopyKey key, ObjectKey source, List<ObjectKey> policies) {
+    public void trackFromMailbox(CopyKey key, ObjectKey source, List<ObjectKey> policies) {
         track(key, source);
         mailboxPolicies.put(key, policies);
     }
 
     /** Tracks a copy that placement wants. This hub object outranks the one that the copy's annotations name. */
     public void assign(CopyKey key, ObjectKey source) {
-        if (!source.home().equals(key.object().home())) {
-            hubNames.put(namespaceOf(key), source.home());
+        if (!source.ownNamespace().equals(key.object().ownNamespace())) {
+            hubNames.put(namespaceOf(key), source.ownNamespace());
         }
         if (!track(key, source).source().equals(source)) {
             reassign(key, source);
@@ -110,7 +110,7 @@ public final class CopyIndex implements CopyQueries {
     }
 
     @Override
-    public boolean wasPostedFor(CopyKey key, ObjectKey policy) {
+    public boolean wasInMailboxFor(CopyKey key, ObjectKey policy) {
         return mailboxPolicies.getOrDefault(key, List.of()).contains(policy);
     }
 
@@ -173,8 +173,8 @@ public final class CopyIndex implements CopyQueries {
     /** Records what is left to do for a copy on a pull edge, as planned from its agent's report. */
     public void recordPullDelivery(CopyKey key, DesiredState desired, Action action, @Nullable Problem ofWrite) {
         update(key, copy -> {
-            DeliveryState next = DeliveryState.ofPullCopy(copy.seen(), desired, action, ofWrite);
-            return next.equals(copy.progress()) ? copy : copy.with(next);
+            DeliveryState next = DeliveryState.ofPullCopy(copy.observed(), desired, action, ofWrite);
+            return next.equals(copy.delivery()) ? copy : copy.with(next);
         });
     }
 
@@ -182,27 +182,27 @@ public final class CopyIndex implements CopyQueries {
     public void resetDelivery(CopyKey key) {
         update(
                 key,
-                copy -> copy.with(DeliveryState.NONE.withProblem(copy.progress().problem())));
+                copy -> copy.with(DeliveryState.NONE.withProblem(copy.delivery().problem())));
     }
 
     public void recordProblem(CopyKey key, @Nullable Problem problem) {
-        update(key, copy -> copy.with(copy.progress().withProblem(problem)));
+        update(key, copy -> copy.with(copy.delivery().withProblem(problem)));
     }
 
     public void markWaitingForNamespace(CopyKey key) {
-        update(key, copy -> copy.with(copy.progress().parked(Action.Need.NAMESPACE)));
+        update(key, copy -> copy.with(copy.delivery().parked(Action.Need.NAMESPACE)));
     }
 
     /** Permits the copy's deletion, unless its verdict has changed since {@code confirmed} was read. */
-    public void grantDeletion(CopyKey key, CopyState.Wish.Unwanted confirmed, long now) {
-        update(key, copy -> copy.wish().equals(confirmed) ? copy.with(confirmed.permitted(now)) : copy);
+    public void grantDeletion(CopyKey key, CopyState.Desire.Unwanted confirmed, long now) {
+        update(key, copy -> copy.desire().equals(confirmed) ? copy.with(confirmed.permitted(now)) : copy);
     }
 
     /** Records why the copy may not be deleted, unless its verdict has changed since {@code asked} was read. */
-    public void denyDeletion(CopyKey key, CopyState.Wish.Unwanted asked, Problem problem) {
+    public void denyDeletion(CopyKey key, CopyState.Desire.Unwanted asked, Problem problem) {
         update(
                 key,
-                copy -> copy.wish().equals(asked) ? copy.with(copy.progress().withProblem(problem)) : copy);
+                copy -> copy.desire().equals(asked) ? copy.with(copy.delivery().withProblem(problem)) : copy);
     }
 
     /** A change that returns the same instance is no change, and raises no version. */
@@ -221,8 +221,8 @@ public final class CopyIndex implements CopyQueries {
         if (before != null && !(before.isWanted() && copy.isWanted())) {
             index(
                     key,
-                    copy.isWanted() ? null : copy.progress().problem(),
-                    copy.wish() instanceof CopyState.Wish.Unwanted);
+                    copy.isWanted() ? null : copy.delivery().problem(),
+                    copy.desire() instanceof CopyState.Desire.Unwanted);
         }
         Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
         edgeVersions.put(key.edge(), ++changes);
@@ -254,7 +254,7 @@ public final class CopyIndex implements CopyQueries {
 
     /** Drops the record unless the edge holds the copy. */
     public void forgetIfAbsent(CopyKey key) {
-        forgetIf(key, copy -> copy.seen() == null);
+        forgetIf(key, copy -> copy.observed() == null);
     }
 
     /** Drops the record if the copy is unwanted and gone from its edge. Returns whether the record was dropped. */
@@ -264,7 +264,7 @@ public final class CopyIndex implements CopyQueries {
 
     /** As {@link #forgetIfWithdrawn(CopyKey)}, but keeps the record while the watch has yet to show a write. */
     public boolean forgetIfWithdrawn(CopyKey key, Ticker ticker) {
-        return forgetIf(key, copy -> copy.isWithdrawn() && !copy.isAwaited(ticker));
+        return forgetIf(key, copy -> copy.isWithdrawn() && !copy.isAwaitingWatch(ticker));
     }
 
     private synchronized boolean forgetIf(CopyKey key, Predicate<CopyState> test) {
@@ -297,26 +297,26 @@ public final class CopyIndex implements CopyQueries {
     }
 
     /** Records a copy as an edge's watch shows it. Returns what kind of change that is, if any. */
-    public synchronized Optional<ChangeEvent.Type> saw(CopyKey key, ObservedCopy observed) {
+    public synchronized Optional<ChangeEvent.Type> recordObserved(CopyKey key, ObservedCopy observed) {
         CopyState copy = track(key, observed.source());
-        ObservedCopy before = copy.seen();
+        ObservedCopy before = copy.observed();
         autoscalers.recordObserved(key, observed);
         put(key, copy.withObserved(observed, versionOf(observed.resourceVersion())));
-        DeliveryState.Write write = copy.progress().write();
-        boolean wasAwaited = write != null && copy.seenVersion() < write.version();
-        if (before == null || wasAwaited || !before.shape().equals(observed.shape())) {
+        DeliveryState.Write write = copy.delivery().write();
+        boolean wasAwaited = write != null && copy.observedVersion() < write.version();
+        if (before == null || wasAwaited || !before.spec().equals(observed.spec())) {
             return Optional.of(ChangeEvent.Type.CHANGED);
         }
-        return before.condition().equals(observed.condition())
+        return before.statusDigest().equals(observed.statusDigest())
                 ? Optional.empty()
                 : Optional.of(ChangeEvent.Type.STATUS);
     }
 
     /** Records that a copy is gone from its edge, or is no longer this hub's. Returns whether that is a change. */
-    public synchronized boolean lost(CopyKey key) {
-        Optional<CopyState> held = get(key).filter(copy -> copy.seen() != null);
+    public synchronized boolean recordGone(CopyKey key) {
+        Optional<CopyState> held = get(key).filter(copy -> copy.observed() != null);
         // The deletion has a resource version of its own, later than the last one that was observed.
-        held.ifPresent(copy -> put(key, copy.withObserved(null, copy.seenVersion() + 1)));
+        held.ifPresent(copy -> put(key, copy.withObserved(null, copy.observedVersion() + 1)));
         return held.isPresent();
     }
 

@@ -18,14 +18,14 @@ public interface CopyQueries {
 
     /** The copy as its edge was last seen to hold it. Empty if the edge does not. */
     default Optional<ObservedCopy> observed(CopyKey key) {
-        return get(key).map(CopyState::seen);
+        return get(key).map(CopyState::observed);
     }
 
     /** The hub object of a copy, also of one that has no record. */
     ObjectKey sourceOf(CopyKey key);
 
     /** Whether a pull edge's mailbox listed the copy on behalf of this policy when Drover started. */
-    boolean wasPostedFor(CopyKey key, ObjectKey policy);
+    boolean wasInMailboxFor(CopyKey key, ObjectKey policy);
 
     /** The autoscalers that were last seen to scale a workload's copy. They may have gone since. */
     Set<CopyKey> autoscalersOf(CopyKey workload);

@@ -17,130 +17,132 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the copy's hub object
  * @param rendering the last good render
- * @param seenVersion the resource version up to which the edge's watch has shown the copy
+ * @param observedVersion the resource version up to which the edge's watch has shown the copy
  */
 public record CopyState(
         ObjectKey source,
-        Wish wish,
+        Desire desire,
         @Nullable Rendering rendering,
-        @Nullable ObservedCopy seen,
-        long seenVersion,
-        DeliveryState progress) {
+        @Nullable ObservedCopy observed,
+        long observedVersion,
+        DeliveryState delivery) {
     /** The last placement verdict, as far as later steps need it. */
-    public sealed interface Wish {
+    public sealed interface Desire {
         /** When the copy ceased to be wanted. Empty if the copy is wanted, or has not been since the start. */
         default OptionalLong wantedUntil() {
             return OptionalLong.empty();
         }
 
-        record Unknown(OptionalLong wantedUntil) implements Wish {}
+        record Unknown(OptionalLong wantedUntil) implements Desire {}
 
-        record Wanted(boolean isSuspended) implements Wish {}
+        record Wanted(boolean isSuspended) implements Desire {}
 
         /**
          * No policy wants the copy. All times are readings of the {@link Ticker}.
          *
          * @param permit when a fresh read of the hub confirmed that the copy is unwanted
-         * @param isSpared whether anything has asked meanwhile for the copy to be released instead of deleted
+         * @param shouldOrphan whether anything has asked meanwhile for the copy to be released instead of deleted
          */
-        record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, boolean isSpared) implements Wish {
+        record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, boolean shouldOrphan)
+                implements Desire {
             Unwanted permitted(long now) {
-                return new Unwanted(wantedUntil, since, OptionalLong.of(now), isSpared);
+                return new Unwanted(wantedUntil, since, OptionalLong.of(now), shouldOrphan);
             }
         }
     }
 
     /** All that a render depends on, the user's transform aside. Copies of one variant share one render. */
-    public record Variant(RenderInputs recipe, ObjectKey identity, String version, boolean isCustom) {}
+    public record Variant(RenderInputs inputs, ObjectKey identity, String version, boolean isCustom) {}
 
     public record Rendering(Variant variant, DesiredState.Put put) {}
 
-    private static final Wish UNKNOWN = new Wish.Unknown(OptionalLong.empty());
-    private static final Wish WANTED = new Wish.Wanted(false);
-    private static final Wish SUSPENDED = new Wish.Wanted(true);
+    private static final Desire UNKNOWN = new Desire.Unknown(OptionalLong.empty());
+    private static final Desire WANTED = new Desire.Wanted(false);
+    private static final Desire SUSPENDED = new Desire.Wanted(true);
 
     public static CopyState of(ObjectKey source) {
         return new CopyState(source, UNKNOWN, null, null, 0, DeliveryState.NONE);
     }
 
     public boolean isWanted() {
-        return wish instanceof Wish.Wanted;
+        return desire instanceof Desire.Wanted;
     }
 
     /** Whether the copy is unwanted, and its edge does not hold it. */
     public boolean isWithdrawn() {
-        return wish instanceof Wish.Unwanted && seen == null;
+        return desire instanceof Desire.Unwanted && observed == null;
     }
 
-    public boolean isSpared() {
-        return wish instanceof Wish.Unwanted unwanted && unwanted.isSpared();
+    public boolean shouldOrphan() {
+        return desire instanceof Desire.Unwanted unwanted && unwanted.shouldOrphan();
     }
 
     /** Whether the watch has yet to show Drover's last write. */
-    public boolean isAwaited(Ticker ticker) {
-        DeliveryState.Write write = progress.write();
+    public boolean isAwaitingWatch(Ticker ticker) {
+        DeliveryState.Write write = delivery.write();
         return write != null
-                && seenVersion < write.version()
-                && !ticker.hasPassed(DeliveryState.PATIENCE, write.time());
+                && observedVersion < write.version()
+                && !ticker.hasPassed(DeliveryState.WATCH_TIMEOUT, write.time());
     }
 
     /** Whether the copy was found to be in sync with this desired state, and has not changed since. */
-    public boolean isMet(DesiredState desired) {
-        DeliveryState.Proof proof = progress.proof();
-        Problem problem = progress.problem();
-        return proof != null
+    public boolean isInSyncWith(DesiredState desired) {
+        DeliveryState.LastInSync inSync = delivery.lastInSync();
+        Problem problem = delivery.problem();
+        return inSync != null
                 && (problem == null
                         || (problem.reason() == ProblemReason.DROPPED
-                                && proof.put().terms().omitsUnknownFields()))
-                && proof.put().equals(desired)
-                && Objects.equals(proof.shape(), seen == null ? null : seen.shape());
+                                && inSync.put().options().omitsUnknownFields()))
+                && inSync.put().equals(desired)
+                && Objects.equals(inSync.spec(), observed == null ? null : observed.spec());
     }
 
     CopyState withVerdict(PlacementVerdict verdict, boolean shouldOrphan, long now) {
         if (verdict instanceof PlacementVerdict.Wanted wanted) {
-            Wish next = wanted.terms().isSuspended() ? SUSPENDED : WANTED;
-            return next.equals(wish) ? this : with(next);
+            Desire next = wanted.options().isSuspended() ? SUSPENDED : WANTED;
+            return next.equals(desire) ? this : with(next);
         }
-        OptionalLong until = isWanted() ? OptionalLong.of(now) : wish.wantedUntil();
+        OptionalLong until = isWanted() ? OptionalLong.of(now) : desire.wantedUntil();
         if (verdict instanceof PlacementVerdict.Unknown) {
-            return with(new Wish.Unknown(until));
+            return with(new Desire.Unknown(until));
         }
-        return wish instanceof Wish.Unwanted before
-                ? with(new Wish.Unwanted(until, before.since(), before.permit(), shouldOrphan || before.isSpared()))
-                : with(new Wish.Unwanted(until, now, OptionalLong.empty(), shouldOrphan))
-                        .with(progress.withProblem(null));
+        return desire instanceof Desire.Unwanted before
+                ? with(new Desire.Unwanted(
+                        until, before.since(), before.permit(), shouldOrphan || before.shouldOrphan()))
+                : with(new Desire.Unwanted(until, now, OptionalLong.empty(), shouldOrphan))
+                        .with(delivery.withProblem(null));
     }
 
     CopyState withMailboxVerdict(boolean isWanted, boolean isRemoved, long now) {
         if (isWanted) {
             return with(WANTED);
         }
-        if (!isRemoved && seen != null) {
+        if (!isRemoved && observed != null) {
             return with(UNKNOWN);
         }
         return with(
-                wish instanceof Wish.Unwanted
-                        ? wish
-                        : new Wish.Unwanted(OptionalLong.empty(), now, OptionalLong.empty(), false));
+                desire instanceof Desire.Unwanted
+                        ? desire
+                        : new Desire.Unwanted(OptionalLong.empty(), now, OptionalLong.empty(), false));
     }
 
-    CopyState with(Wish next) {
-        return new CopyState(source, next, rendering, seen, seenVersion, progress);
+    CopyState with(Desire next) {
+        return new CopyState(source, next, rendering, observed, observedVersion, delivery);
     }
 
     CopyState with(Rendering next) {
-        return new CopyState(source, wish, next, seen, seenVersion, progress);
+        return new CopyState(source, desire, next, observed, observedVersion, delivery);
     }
 
     CopyState with(DeliveryState next) {
-        return new CopyState(source, wish, rendering, seen, seenVersion, next);
+        return new CopyState(source, desire, rendering, observed, observedVersion, next);
     }
 
     CopyState withSource(ObjectKey other) {
-        return new CopyState(other, wish, rendering, seen, seenVersion, progress);
+        return new CopyState(other, desire, rendering, observed, observedVersion, delivery);
     }
 
     CopyState withObserved(@Nullable ObservedCopy next, long version) {
-        return new CopyState(source, wish, rendering, next, version, progress);
+        return new CopyState(source, desire, rendering, next, version, delivery);
     }
 }

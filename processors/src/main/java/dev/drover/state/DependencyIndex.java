@@ -34,7 +34,7 @@ public final class DependencyIndex {
     /** Call this after the cache shows the edit, so that whoever sees the new version also sees its cause. */
     void recordEdit(ObjectKey key, Set<ObjectKey> references) {
         Set<ObjectKey> affected = replace(key, references);
-        if (!hub.senders().isEmpty()) {
+        if (!hub.policiesWithDependencies().isEmpty()) {
             crds.definitionOf(key.kind()).ifPresent(affected::add);
             if (key.is(Kind.NAMESPACE)) { // Its labels can select the custom objects in it.
                 affected.addAll(crds.definitions());
@@ -47,7 +47,7 @@ public final class DependencyIndex {
 
     /** Helm's records are Secrets, so their first listing can change which objects are selected. */
     void recordSecretsListed() {
-        if (!hub.senders().isEmpty()) {
+        if (!hub.policiesWithDependencies().isEmpty()) {
             changes.append(dependenciesOf(hub.helmRecords().objects()));
         }
     }

@@ -23,7 +23,7 @@ final class EdgeAutoscalerIndex {
 
     /** Indexes a copy, if that is an autoscaler. */
     synchronized void recordObserved(CopyKey copy, ObservedCopy observed) {
-        AutoscalerKinds.targetOf(copy.object(), observed.stamp().tags())
+        AutoscalerKinds.targetOf(copy.object(), observed.provenance().metadata())
                 .map(target -> new CopyKey(copy.edge(), target))
                 .filter(workload -> !workload.equals(workloads.get(copy)))
                 .ifPresent(workload -> {

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class EdgeLocalCache {
     private final Map<String, EdgeLocalObjects> byEdge = new ConcurrentHashMap<>();
-    private final ChangeBus feed = new ChangeBus();
+    private final ChangeBus changes = new ChangeBus();
 
     /** A live view, by edge name. */
     public Map<String, EdgeLocalObjects> byEdge() {
@@ -20,8 +20,8 @@ public final class EdgeLocalCache {
     }
 
     /** The bus that announces each object that changes, and each change to an edge's listing. */
-    public ChangeBus feed() {
-        return feed;
+    public ChangeBus changes() {
+        return changes;
     }
 
     public void put(String edge, EdgeLocalObjects edgeLocalObjects) {
@@ -34,7 +34,7 @@ public final class EdgeLocalCache {
     }
 
     private void announce(String edge, EdgeLocalObjects edgeLocalObjects) {
-        feed.publish(new ChangeEvent.OfEdgeKind(
-                new ChangeEvent.EdgeKind(edge, edgeLocalObjects.interest().kind())));
+        changes.publish(new ChangeEvent.OfEdgeKind(
+                new ChangeEvent.EdgeKind(edge, edgeLocalObjects.selector().kind())));
     }
 }

@@ -24,15 +24,15 @@ public record EdgeState(
         String version,
         boolean isConnected,
         int connections,
-        ApiDiscovery catalog,
+        ApiDiscovery discovery,
         Map<Kind, Watched> kinds,
         boolean hasLeft,
         Agent agent,
         UnsearchedKinds unsearched) {
-    public static final EdgeState UNHEARD = new EdgeState(
+    public static final EdgeState INITIAL = new EdgeState(
             EdgeHealth.UNHEARD, "", false, 0, ApiDiscovery.EMPTY, Map.of(), false, Agent.NONE, UnsearchedKinds.NONE);
 
-    public record Watched(String version, boolean isCustom, CacheSyncState listing) {}
+    public record Watched(String version, boolean isCustom, CacheSyncState syncState) {}
 
     /**
      * A pull edge's agent.
@@ -57,14 +57,14 @@ public record EdgeState(
     public Map<Kind, Problem> listingProblems() {
         Map<Kind, Problem> problems = new HashMap<>();
         kinds.forEach((kind, watched) ->
-                Optional.ofNullable(watched.listing().problem()).ifPresent(problem -> problems.put(kind, problem)));
+                Optional.ofNullable(watched.syncState().problem()).ifPresent(problem -> problems.put(kind, problem)));
         return problems;
     }
 
     /** Whether Drover cannot watch the copies of a kind, so that their last status may no longer be true. */
-    public boolean isOutOfSight(Kind kind) {
+    public boolean isUnobservable(Kind kind) {
         return health.is(EdgeHealth.State.DOWN)
-                || watched(kind).map(each -> each.listing().problem()).isPresent();
+                || watched(kind).map(each -> each.syncState().problem()).isPresent();
     }
 
     /** Whether the edge answers, and each kind in its ledger has been listed, or has failed to be. */
@@ -76,11 +76,12 @@ public record EdgeState(
     public boolean isFullyListed() {
         return isConnected
                 && agent.isCaughtUp()
-                && kinds.values().stream().allMatch(watched -> watched.listing().isComplete());
+                && kinds.values().stream()
+                        .allMatch(watched -> watched.syncState().isComplete());
     }
 
     EdgeState with(EdgeHealth next) {
-        return new EdgeState(next, version, isConnected, connections, catalog, kinds, hasLeft, agent, unsearched);
+        return new EdgeState(next, version, isConnected, connections, discovery, kinds, hasLeft, agent, unsearched);
     }
 
     EdgeState with(ApiDiscovery next, String nextVersion) {
@@ -94,15 +95,15 @@ public record EdgeState(
     }
 
     EdgeState with(Map<Kind, Watched> next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, next, hasLeft, agent, unsearched);
+        return new EdgeState(health, version, isConnected, connections, discovery, next, hasLeft, agent, unsearched);
     }
 
     EdgeState with(Agent next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, next, unsearched);
+        return new EdgeState(health, version, isConnected, connections, discovery, kinds, hasLeft, next, unsearched);
     }
 
     EdgeState with(UnsearchedKinds next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, kinds, hasLeft, agent, next);
+        return new EdgeState(health, version, isConnected, connections, discovery, kinds, hasLeft, agent, next);
     }
 
     EdgeState retaining(Predicate<Kind> test) {
@@ -112,7 +113,7 @@ public record EdgeState(
     }
 
     EdgeState left(boolean next) {
-        return new EdgeState(health, version, isConnected, connections, catalog, kinds, next, agent, unsearched);
+        return new EdgeState(health, version, isConnected, connections, discovery, kinds, next, agent, unsearched);
     }
 
     EdgeState connected(boolean next) {
@@ -121,7 +122,7 @@ public record EdgeState(
                 version,
                 next,
                 connections + (next && !isConnected ? 1 : 0),
-                catalog,
+                discovery,
                 kinds,
                 hasLeft,
                 agent,

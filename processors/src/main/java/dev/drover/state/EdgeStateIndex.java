@@ -68,7 +68,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
 
     @Override
     public EdgeState get(String edge) {
-        return states.getOrDefault(edge, EdgeState.UNHEARD);
+        return states.getOrDefault(edge, EdgeState.INITIAL);
     }
 
     /** Marks the edge as connected and Ready. */
@@ -80,7 +80,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
     public void markWatching(String edge, UnsearchedKinds unsearched) {
         update(edge, state -> {
             boolean isListing = state.kinds().values().stream()
-                    .anyMatch(kind -> kind.listing().isPending());
+                    .anyMatch(kind -> kind.syncState().isPending());
             // A group in which the search has found copies counts as unsearched until those have been listed.
             return (isListing ? state : state.with(EdgeHealth.READY).with(unsearched)).connected(true);
         });
@@ -143,7 +143,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
                 edge,
                 state -> state.with(agent)
                         .with(unsearched)
-                        .with(state.catalog(), kubernetesVersion)
+                        .with(state.discovery(), kubernetesVersion)
                         .left(hasLeft));
     }
 
@@ -162,14 +162,14 @@ public final class EdgeStateIndex implements EdgeStateQueries {
                     (same, awaited) -> (awaited == null ? next.kinds().keySet() : awaited)
                             .stream()
                                     .filter(kind -> next.watched(kind)
-                                            .filter(each -> !each.listing().isComplete())
+                                            .filter(each -> !each.syncState().isComplete())
                                             .isPresent())
                                     .collect(Collectors.toSet()));
         }
         if ((before.is(EdgeHealth.State.DOWN) || isDown) && !before.equals(next.health())) {
             outages.incrementAndGet();
         }
-        notifyListeners(edge, next, kind -> last.isOutOfSight(kind) != next.isOutOfSight(kind));
+        notifyListeners(edge, next, kind -> last.isUnobservable(kind) != next.isUnobservable(kind));
     }
 
     /** Keeps the time at which a condition began to hold for an edge, for as long as it holds. */
@@ -187,7 +187,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
     public List<String> failingSinceStart() {
         return states.keySet().stream()
                 .filter(edge -> Optional.ofNullable(awaitedKinds.get(edge))
-                        .map(awaited -> awaited.stream().anyMatch(get(edge)::isOutOfSight))
+                        .map(awaited -> awaited.stream().anyMatch(get(edge)::isUnobservable))
                         .orElseGet(() -> isDown(edge)))
                 .toList();
     }
@@ -218,14 +218,14 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         unlistedAt.remove(edge);
         awaitedKinds.remove(edge);
         outages.incrementAndGet();
-        notifyListeners(edge, last, kind -> !last.isOutOfSight(kind));
+        notifyListeners(edge, last, kind -> !last.isUnobservable(kind));
     }
 
     /**
      * Moves a lost edge's timers on to when the hub was last reached again. While the hub is unreachable too, the fault
      * may lie on Drover's side.
      */
-    public void discount(String edge, OptionalLong hubReachedSince) {
+    public void discountHubOutage(String edge, OptionalLong hubReachedSince) {
         long from = hubReachedSince.orElseGet(ticker::nanos);
         for (Map<String, Long> times : List.of(lostAt, downAt)) {
             times.computeIfPresent(edge, (same, time) -> from - time > 0 ? from : time);
@@ -269,16 +269,16 @@ public final class EdgeStateIndex implements EdgeStateQueries {
     }
 
     @Override
-    public Set<String> excused(Collection<String> edges, int allowance) {
+    public Set<String> tolerated(Collection<String> edges, int allowance) {
         if (allowance == 0) {
             return Set.of();
         }
         Set<String> down = edges.stream().filter(this::isDown).collect(Collectors.toCollection(TreeSet::new));
-        return UnreachableTolerance.excuses(allowance, down.size(), edges.size()) ? down : Set.of();
+        return UnreachableTolerance.tolerates(allowance, down.size(), edges.size()) ? down : Set.of();
     }
 
     @Override
-    public long epoch() {
+    public long outageVersion() {
         return outages.get();
     }
 }

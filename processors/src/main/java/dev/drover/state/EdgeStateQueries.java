@@ -41,8 +41,8 @@ public interface EdgeStateQueries {
     boolean isDown(String edge);
 
     /** The edges among these that are down, sorted, if the allowance tolerates them all. Otherwise none. */
-    Set<String> excused(Collection<String> edges, int allowance);
+    Set<String> tolerated(Collection<String> edges, int allowance);
 
     /** Rises after an edge has gone down, come back, or changed its reason for being down. */
-    long epoch();
+    long outageVersion();
 }

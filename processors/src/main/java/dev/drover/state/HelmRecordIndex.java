@@ -50,7 +50,7 @@ public final class HelmRecordIndex implements HelmRecords {
                 return next.isEmpty() ? null : next;
             });
             recordEdits.incrementAndGet();
-        } else if (!key.home().isEmpty()) {
+        } else if (!key.ownNamespace().isEmpty()) {
             releaseNames.compute(
                     key,
                     (same, old) ->
@@ -77,7 +77,7 @@ public final class HelmRecordIndex implements HelmRecords {
     public List<ObjectKey> objectsOutside(HelmRelease release) {
         return releaseNames.entrySet().stream()
                 .filter(entry -> entry.getValue().equals(release.name())
-                        && !entry.getKey().home().equals(release.namespace()))
+                        && !entry.getKey().ownNamespace().equals(release.namespace()))
                 .map(Map.Entry::getKey)
                 .toList();
     }

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * them. The hub's watches write it under its lock, and any thread may read it without one.
  *
  * <p>Three counters invalidate what others cache. {@link #edits} rises <em>before</em> the cache shows an edit, so that
- * no copy is sent under a hub counter that lacks the edit. {@link #editsOf} rises <em>after</em> the cache shows it,
- * and {@link #steeringEdits} after the parsed policies, edges and CRDs do. Read those two before the data.
+ * no copy is sent under a hub counter that lacks the edit. {@link #editCount} rises <em>after</em> the cache shows it,
+ * and {@link #controlEdits} after the parsed policies, edges and CRDs do. Read those two before the data.
  */
 public final class HubCache implements HubQueries {
     private final String id;
@@ -39,7 +39,7 @@ public final class HubCache implements HubQueries {
     private final CrdIndex crds = new CrdIndex();
     private final DependencyIndex dependencies = new DependencyIndex(this, crds);
     private final ScaleTargetIndex scaleTargets = new ScaleTargetIndex();
-    private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> isKnown(Kind.SECRET));
+    private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> hasListed(Kind.SECRET));
     private final ChangeBus changes = new ChangeBus();
     private final AtomicLong edits = new AtomicLong();
     private final AtomicLong controlEdits = new AtomicLong();
@@ -50,7 +50,7 @@ public final class HubCache implements HubQueries {
         this.id = id;
         this.dialects = dialects;
         this.policies = new PolicyCache(dialects);
-        this.sync = new HubCacheSync(dialects.steeringKinds());
+        this.sync = new HubCacheSync(dialects.controlKinds());
     }
 
     /** Adds or replaces an object. Returns what kind of change that is, if any. */
@@ -105,9 +105,9 @@ public final class HubCache implements HubQueries {
 
     /** Records how far the listing of a kind has come, and returns whether that is a change. */
     public boolean setListing(Kind kind, CacheSyncState listing) {
-        boolean wereSecretsListed = isKnown(Kind.SECRET);
+        boolean wereSecretsListed = hasListed(Kind.SECRET);
         boolean hasChanged = sync.set(kind, listing);
-        if (!wereSecretsListed && isKnown(Kind.SECRET)) {
+        if (!wereSecretsListed && hasListed(Kind.SECRET)) {
             dependencies.recordSecretsListed();
         }
         return hasChanged;
@@ -126,7 +126,7 @@ public final class HubCache implements HubQueries {
     public void countEdit(ObjectKey key) {
         boolean isRecord = key.namespace().equals(Ownership.SYSTEM_NAMESPACE)
                 ? !key.is(Kind.SECRET) // A Secret there may hold an edge's values.
-                : dialects.isRecord(key.kind());
+                : dialects.isInformational(key.kind());
         if (!isRecord) {
             edits.incrementAndGet();
         }
@@ -137,12 +137,12 @@ public final class HubCache implements HubQueries {
         policies.update(key, object, servedKinds);
         if (key.is(Kind.EDGE)) {
             edges.compute(key.name(), (same, old) -> object == null ? null : EdgeClusterSpec.of(object));
-        } else if (key.is(Kind.DEFINITION) && object != null) {
+        } else if (key.is(Kind.CRD) && object != null) {
             crds.put(object);
-        } else if (key.is(Kind.DEFINITION)) {
+        } else if (key.is(Kind.CRD)) {
             crds.remove(key);
         }
-        if (key.is(Kind.DEFINITION) || dialects.steeringKinds().contains(key.kind())) {
+        if (key.is(Kind.CRD) || dialects.controlKinds().contains(key.kind())) {
             controlEdits.incrementAndGet();
         }
     }
@@ -162,12 +162,12 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
-    public long steeringEdits() {
+    public long controlEdits() {
         return controlEdits.get();
     }
 
     @Override
-    public long editsOf(Kind kind) {
+    public long editCount(Kind kind) {
         return editsByKind.getOrDefault(kind, 0L);
     }
 
@@ -212,12 +212,12 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
-    public List<Policy> senders() {
+    public List<Policy> policiesWithDependencies() {
         return policies.withDependencies();
     }
 
     @Override
-    public List<Policy> staged() {
+    public List<Policy> policiesWithRollout() {
         return policies.withRollout();
     }
 

@@ -34,13 +34,13 @@ public interface HubQueries extends HubView {
     ScaleTargetIndex scaleTargets();
 
     /** The policies that send their objects' dependencies along. */
-    List<Policy> senders();
+    List<Policy> policiesWithDependencies();
 
     /** The policies that have a rollout, or come after others. */
-    List<Policy> staged();
+    List<Policy> policiesWithRollout();
 
     /** Rises after each edit of a policy, an edge, its values or a CRD, any of which can affect every copy. */
-    long steeringEdits();
+    long controlEdits();
 
     int count(Kind kind);
 
@@ -52,26 +52,26 @@ public interface HubQueries extends HubView {
     ApiDiscovery servedKinds();
 
     /** The kinds that the hub serves and Drover watches. */
-    default ApiDiscovery catalog() {
+    default ApiDiscovery discovery() {
         return sync().catalog();
     }
 
-    default CacheSyncState listing(Kind kind) {
+    default CacheSyncState syncState(Kind kind) {
         return sync().of(kind);
     }
 
     @Override
-    default boolean isKnown(Kind kind) {
+    default boolean hasListed(Kind kind) {
         return sync().wasEverComplete(kind);
     }
 
     @Override
-    default boolean isSettled() {
+    default boolean hasSynced() {
         return sync().hasSynced();
     }
 
     /** Whether every policy and every edge is known. */
-    default boolean isSteeringComplete() {
+    default boolean hasListedControlKinds() {
         return sync().hasListedControlKinds();
     }
 
@@ -88,12 +88,12 @@ public interface HubQueries extends HubView {
     }
 
     @Override
-    default Optional<SelectionCandidate> subject(HubObject object) {
+    default Optional<SelectionCandidate> candidate(HubObject object) {
         HubObject namespace =
                 get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
-        return catalog()
+        return discovery()
                 .find(object.key().kind())
-                .map(resource -> MatchingPolicies.subject(object, resource, namespace, helmRecords()));
+                .map(resource -> MatchingPolicies.candidate(object, resource, namespace, helmRecords()));
     }
 
     /** Whether an object is a Helm hook that is no longer to be created. */
@@ -108,7 +108,7 @@ public interface HubQueries extends HubView {
     default boolean isInDeletedNamespace(ObjectKey key) {
         // Order matters: were the Namespace looked up first, its listing could finish between the miss and isKnown.
         return key.isNamespaced()
-                && isKnown(Kind.NAMESPACE)
+                && hasListed(Kind.NAMESPACE)
                 && get(ObjectKey.ofNamespace(key.namespace())).isEmpty();
     }
 
@@ -118,11 +118,11 @@ public interface HubQueries extends HubView {
     }
 
     default boolean hasStatusSubresource(Kind kind) {
-        return catalog().find(kind).filter(ApiResource::hasStatus).isPresent();
+        return discovery().find(kind).filter(ApiResource::hasStatus).isPresent();
     }
 
     /** Whether a complete listing of the CRDs has none for this kind. */
-    default boolean lacksDefinition(Kind kind) {
-        return listing(Kind.DEFINITION).isComplete() && !isCustom(kind);
+    default boolean lacksCrd(Kind kind) {
+        return syncState(Kind.CRD).isComplete() && !isCustom(kind);
     }
 }

@@ -70,12 +70,12 @@ public final class RestoreGuard {
     }
 
     /** Records a count that another process has saved, and returns the edges that are no longer ahead. */
-    public Set<String> raised(HubEpoch saved) {
-        return raised(saved, edits());
+    public Set<String> recordRaised(HubEpoch saved) {
+        return recordRaised(saved, edits());
     }
 
     /** Records a newly saved count and the edits that it covers. Returns the edges that are no longer ahead. */
-    public synchronized Set<String> raised(HubEpoch saved, long edits) {
+    public synchronized Set<String> recordRaised(HubEpoch saved, long edits) {
         epoch = saved;
         editsCovered = Math.max(editsCovered, edits);
         Set<String> accepted = new HashSet<>(ahead.keySet());
@@ -85,14 +85,14 @@ public final class RestoreGuard {
     }
 
     /** Records the count that a copy or an edge's ledger carries. */
-    public synchronized void saw(String edge, long carried) {
+    public synchronized void recordObserved(String edge, long carried) {
         if (epoch.isForeign(carried)) {
             ahead.merge(edge, carried, Math::max);
         }
     }
 
     /** Records the one count that an agent reports for all of its edge's copies. */
-    public synchronized void replace(String edge, long reported) {
+    public synchronized void recordReported(String edge, long reported) {
         ahead.compute(edge, (same, old) -> epoch.isForeign(reported) ? Long.valueOf(reported) : null);
     }
 

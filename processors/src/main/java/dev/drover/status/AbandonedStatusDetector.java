@@ -55,7 +55,7 @@ final class AbandonedStatusDetector {
             history.outdatedSince = null;
         }
         history.hasBeenUnready |=
-                targets.stream().anyMatch(target -> target.obstacle().isPresent());
+                targets.stream().anyMatch(target -> target.notReadyProblem().isPresent());
         boolean isEdited = hasSubresource && object.generation() != history.generation;
         boolean isOutdated = isEdited || isOutdated(object, targets, history.hasBeenUnready, hasSubresource);
         history.wasOverwritten &= isOutdated && !isEdited;

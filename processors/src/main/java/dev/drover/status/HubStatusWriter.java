@@ -9,9 +9,9 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.hub.HubLedger;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
 import dev.drover.spi.HubWrite;
@@ -25,7 +25,7 @@ public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledge
     @Override
     public CompletableFuture<Result> write(StatusWrite write, Duration timeout) {
         HubObject object = write.object();
-        ApiResource resource = hub.catalog().find(object.key().kind()).orElseThrow();
+        ApiResource resource = hub.discovery().find(object.key().kind()).orElseThrow();
         String path = ApiPaths.object(resource, resource.preferredVersion(), object.key())
                 + (resource.hasStatus() ? "/status" : "");
         ApiRequest request;
@@ -44,21 +44,22 @@ public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledge
             }
             request = ApiRequest.jsonPatch(path, patch);
         }
-        return server.send(request.forMetadata().within(timeout))
+        return server.send(request.forMetadata().withTimeout(timeout))
                 .thenApply(response -> classify(response, object.key()));
     }
 
     @Override
-    public CompletableFuture<Result> amend(HubWrite.Write write, Duration timeout) {
+    public CompletableFuture<Result> writeObject(HubWrite.Write write, Duration timeout) {
         if (write instanceof HubWrite.Status status) {
             return write(new StatusWrite(status.object(), status.status(), false), timeout);
         }
         ObjectKey key = write.key();
-        ApiResource resource = hub.catalog().find(key.kind()).orElse(null);
+        ApiResource resource = hub.discovery().find(key.kind()).orElse(null);
         if (resource == null) {
-            return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "it does not serve " + key.kind()));
+            return CompletableFuture.completedFuture(new Result(Outcome.FAILED, "it does not serve " + key.kind()));
         }
-        return server.send(request(write, resource).within(timeout)).thenApply(response -> classify(response, key));
+        return server.send(request(write, resource).withTimeout(timeout))
+                .thenApply(response -> classify(response, key));
     }
 
     private static ApiRequest request(HubWrite.Write write, ApiResource resource) {
@@ -95,37 +96,37 @@ public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledge
 
     private static Result classify(ApiResponse response, ObjectKey key) {
         if (response.isOk()) {
-            return new Result(Verdict.WRITTEN, response.resourceVersion());
+            return new Result(Outcome.WRITTEN, response.resourceVersion());
         }
         if (response.isConflict() || response.isAbsent(key)) {
-            return new Result(Verdict.STALE, response.message());
+            return new Result(Outcome.STALE, response.message());
         }
         return new Result(
-                response.code() == 400 || response.code() == 422 ? Verdict.INVALID : Verdict.FAILED,
+                response.code() == 400 || response.code() == 422 ? Outcome.INVALID : Outcome.FAILED,
                 response.message());
     }
 
     @Override
-    public CompletableFuture<Result> announce(CanonicalJson event, Duration timeout) {
+    public CompletableFuture<Result> createEvent(CanonicalJson event, Duration timeout) {
         ObjectNode body = event.tree();
         String events = ApiPaths.collection("v1", "events", ObjectKey.of(body).namespace());
-        return server.send(ApiRequest.create(events, body).within(timeout)).thenApply(response -> {
+        return server.send(ApiRequest.create(events, body).withTimeout(timeout)).thenApply(response -> {
             if (response.isOk() || response.isConflict()) {
-                return new Result(Verdict.WRITTEN, "");
+                return new Result(Outcome.WRITTEN, "");
             }
-            return new Result(response.isOutage() ? Verdict.FAILED : Verdict.INVALID, response.message());
+            return new Result(response.isOutage() ? Outcome.FAILED : Outcome.INVALID, response.message());
         });
     }
 
     @Override
-    public boolean isNoted(Kind kind) {
+    public boolean isInLedger(Kind kind) {
         return ledger.current().kinds().containsKey(kind);
     }
 
     @Override
-    public CompletableFuture<Void> note(Kind kind) {
+    public CompletableFuture<Void> addToLedger(Kind kind) {
         Ledger.Entry entry =
-                new Ledger.Entry(hub.catalog().find(kind).orElseThrow().preferredVersion(), hub.isCustom(kind));
-        return ledger.update(stored -> new HubLedger.Change(stored.with("", Map.of(kind, entry)), () -> {}));
+                new Ledger.Entry(hub.discovery().find(kind).orElseThrow().preferredVersion(), hub.isCustom(kind));
+        return ledger.update(stored -> new HubLedger.Change(stored.withKinds("", Map.of(kind, entry)), () -> {}));
     }
 }

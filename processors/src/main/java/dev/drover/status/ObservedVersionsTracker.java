@@ -87,7 +87,7 @@ public final class ObservedVersionsTracker {
         Map<String, String> digests = digester.digests(policy, objects);
         // The list can still have an object that has just been deleted, and that the digests leave out.
         Set<ObjectKey> selected = objects.stream()
-                .filter(key -> placements.selections().of(key).by(policy.key()) != MatchResult.NO)
+                .filter(key -> placements.policyMatches().of(key).matchOf(policy.key()) != MatchResult.NO)
                 .collect(Collectors.toSet());
         return new Inputs(policy, decision, selected, digests);
     }

@@ -48,7 +48,7 @@ public final class PodDiagnosisCache {
     /** Appends the cached diagnoses to a policy's problems. Returns the copies that no policy listed before. */
     synchronized List<CopyKey> appendDiagnoses(HubObject policy, PolicyCounts counts) {
         Map<CopyKey, ProblemEntry> problems = counts.listedNotReady();
-        problems.keySet().removeIf(copy -> !PodDiagnosis.concerns(copy.object().kind()));
+        problems.keySet().removeIf(copy -> !PodDiagnosis.appliesTo(copy.object().kind()));
         setListed(policy.key(), problems.keySet());
         List<CopyKey> newlyListed = new ArrayList<>();
         problems.forEach((copy, entry) -> {
@@ -104,7 +104,7 @@ public final class PodDiagnosisCache {
         String before = diagnosis.text;
         diagnosis.failedReads = answer.isPresent() ? 0 : diagnosis.failedReads + 1;
         diagnosis.text =
-                PodDiagnosis.steady(before, answer.orElse(diagnosis.failedReads < MAX_FAILED_READS ? before : ""));
+                PodDiagnosis.stabilize(before, answer.orElse(diagnosis.failedReads < MAX_FAILED_READS ? before : ""));
         return diagnosis.text.equals(before) ? Set.of() : Set.copyOf(diagnosis.policies);
     }
 

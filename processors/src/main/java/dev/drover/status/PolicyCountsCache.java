@@ -93,7 +93,7 @@ public final class PolicyCountsCache {
 
     /** The unreachable edges whose copies are not counted, though their problems are listed. */
     public Set<String> toleratedEdges(Policy policy, PlacementDecision decision) {
-        return edgeStates.excused(
+        return edgeStates.tolerated(
                 decision.edges(), policy.tolerance().among(decision.edges().size()));
     }
 
@@ -104,7 +104,7 @@ public final class PolicyCountsCache {
     private PolicyCounts count(
             Policy policy, PlacementDecision decision, HubObject source, MatchingPolicies selection) {
         PolicyCounts counts = new PolicyCounts();
-        boolean isMatchUnknown = selection.doubtful().contains(policy);
+        boolean isMatchUnknown = selection.unknown().contains(policy);
         Set<String> tolerated = toleratedEdges(policy, decision);
         for (String edge : decision.edges()) {
             CopyKey copy = decision.copyOn(edge, source.key());
@@ -112,7 +112,7 @@ public final class PolicyCountsCache {
                 counts.addBlocker(new ProblemEntry(copy, unknownMatchProblem(policy)));
             } else if (tolerated.contains(edge)) {
                 reports.of(copy, source)
-                        .obstacle()
+                        .notReadyProblem()
                         .ifPresent(problem -> counts.addProblem(new ProblemEntry(copy, problem)));
             } else {
                 counts.add(reports.of(copy, source));
@@ -123,7 +123,7 @@ public final class PolicyCountsCache {
 
     /** The problem of an object for which a policy's rules cannot be evaluated. */
     public static Problem unknownMatchProblem(Policy policy) {
-        return policy.causeOfDoubt().orElse(UNKNOWN_MATCH);
+        return policy.causeOfUnknown().orElse(UNKNOWN_MATCH);
     }
 
     /**
@@ -136,7 +136,7 @@ public final class PolicyCountsCache {
         PolicyDependencyGraph.cycle(policy, hub.policies())
                 .ifPresent(cycle -> add.accept(new Problem(ProblemReason.HELD, cycle)));
         policy.warning(hub.servedKinds()).ifPresent(text -> add.accept(new Problem(ProblemReason.KIND_MISSING, text)));
-        policy.causeOfDoubt().ifPresent(add);
+        policy.causeOfUnknown().ifPresent(add);
         Map<Kind, Problem> unlisted = reports.unlistedKinds(policy);
         for (String edge : decision.edges()) {
             unlisted.forEach((kind, problem) -> counts.addBlocker(new ProblemEntry(edge, kind.name(), problem)));
@@ -154,7 +154,7 @@ public final class PolicyCountsCache {
     /** Whether a copy that remains on its edge is of one of the policy's objects, or may have been. */
     private boolean belongsTo(Policy policy, PlacementDecision decision, CopyKey copy) {
         ObjectKey source = copies.sourceOf(copy);
-        if (placements.selections().of(source).policyKeys().contains(policy.key())) {
+        if (placements.policyMatches().of(source).policyKeys().contains(policy.key())) {
             // A copy that the policy still targets has been counted already.
             return !decision.edges().contains(copy.edge())
                     || !decision.copyOn(copy.edge(), source).equals(copy);
@@ -167,7 +167,7 @@ public final class PolicyCountsCache {
         return decision.edges().contains(copy.edge())
                 && edgeStates
                         .get(copy.edge())
-                        .catalog()
+                        .discovery()
                         .find(source.kind())
                         .filter(resource -> policy.mightSelect(resource, source))
                         .isPresent()

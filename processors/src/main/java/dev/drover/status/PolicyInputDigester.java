@@ -35,7 +35,7 @@ public final class PolicyInputDigester {
 
     public PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
         this.hub = hub;
-        this.policyMatches = placements.selections();
+        this.policyMatches = placements.policyMatches();
     }
 
     /** Whether a policy's digests can depend on objects of a kind. */
@@ -43,7 +43,7 @@ public final class PolicyInputDigester {
         Kind kind = resource.kind();
         return List.of(policy.key().kind(), Kind.EDGE, Kind.NAMESPACE).contains(kind)
                 || policy.mightSelect(resource)
-                || (policy.sendsDependencies() && PodTemplateReferences.canBeNeeded(kind))
+                || (policy.sendsDependencies() && PodTemplateReferences.canBeDependency(kind))
                 || (kind.equals(Kind.SECRET) && areHelmRecordsConsulted());
     }
 
@@ -61,7 +61,7 @@ public final class PolicyInputDigester {
         Set<ObjectKey> inputs = new HashSet<>(Set.of(policy.key()));
         for (ObjectKey key : candidates) {
             MatchingPolicies selection = policyMatches.of(key);
-            if (selection.by(policy.key()) == MatchResult.YES) {
+            if (selection.matchOf(policy.key()) == MatchResult.YES) {
                 inputs.add(key);
                 inputs.add(ObjectKey.ofNamespace(key.namespace()));
                 selection.matching().stream()

@@ -37,11 +37,11 @@ public record PolicyStatusReconciler(
 
     StatusReconciler.Result reconcile(HubObject object, Policy policy) {
         HubQueries hub = planner.hub();
-        if (!hub.isSettled() && planner.debouncer().lasts(object.key(), true, Stream.empty())) {
+        if (!hub.hasSynced() && planner.debouncer().shouldWait(object.key(), true, Stream.empty())) {
             return WAIT;
         }
-        PlacementDecision choice = placements.choice(policy);
-        List<ObjectKey> objects = placements.selections().objectsOf(policy.key());
+        PlacementDecision choice = placements.decision(policy);
+        List<ObjectKey> objects = placements.policyMatches().objectsOf(policy.key());
         if (planner.rateLimiter().isPaused(object) && !countsCache.areAllReady(policy, choice, objects)) {
             return WAIT;
         }
@@ -49,9 +49,9 @@ public record PolicyStatusReconciler(
         ObservedVersionsTracker.Inputs inputs = versions.readInputs(policy, choice, objects);
         PolicyCounts counts = countsCache.of(policy, choice, objects);
         boolean isChanging =
-                choice instanceof PlacementDecision.Waiting || counts.isChangeInFlight() || !hub.isSettled();
+                choice instanceof PlacementDecision.Waiting || counts.isChangeInFlight() || !hub.hasSynced();
         BooleanSupplier isKnownWrong = () -> EarlyStatusRules.isDue(object, counts);
-        if (planner.debouncer().lasts(object.key(), isChanging, choice.edges().stream(), isKnownWrong)) {
+        if (planner.debouncer().shouldWait(object.key(), isChanging, choice.edges().stream(), isKnownWrong)) {
             return WAIT;
         }
 

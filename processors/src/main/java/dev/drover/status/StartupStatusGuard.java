@@ -35,7 +35,7 @@ final class StartupStatusGuard {
                 lines.removeIf(line -> line.isTextual() && messages.stream().anyMatch(line.asText()::endsWith));
             }
         }
-        return CanonicalJson.of(rest.removeIf(Json::isHollow));
+        return CanonicalJson.of(rest.removeIf(Json::isEmpty));
     }
 
     /** Whether a stored status lists a copy that has yet to be reconciled, or whose edge has yet to be listed. */
@@ -56,7 +56,7 @@ final class StartupStatusGuard {
         return copies.on(
                         edge,
                         (key, copy) -> !copy.isWanted()
-                                && copy.progress().problem() == null
+                                && copy.delivery().problem() == null
                                 && objects.contains(key.toString()))
                 .findAny()
                 .isPresent();

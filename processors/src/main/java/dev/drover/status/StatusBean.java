@@ -35,10 +35,10 @@ public record StatusBean(
     /** The policies whose status reports on an object. */
     public Set<ObjectKey> policiesOf(@Header(Headers.OBJECT) ObjectKey object) {
         Set<ObjectKey> policies =
-                new HashSet<>(placements.selections().of(object).policyKeys());
+                new HashSet<>(placements.policyMatches().of(object).policyKeys());
         if (object.is(Kind.EDGE)) { // An edge's problems are those of unwanted copies, which policies list too.
             hub.policies().values().stream()
-                    .filter(policy -> placements.choice(policy).edges().contains(object.name()))
+                    .filter(policy -> placements.decision(policy).edges().contains(object.name()))
                     .forEach(policy -> policies.add(policy.key()));
         }
         return policies;
@@ -78,18 +78,18 @@ public record StatusBean(
 
     /** Adds a hub controller to the ConfigMap {@code status-controllers}. Returns whether that worked. */
     public CompletableFuture<Boolean> addToControllerList(StatusDecision.Yield yielding) {
-        return writer.amend(yielding.listing(), Duration.ofSeconds(30))
-                .thenApply(result -> result.verdict() == StatusWriter.Verdict.WRITTEN);
+        return writer.writeObject(yielding.listing(), Duration.ofSeconds(30))
+                .thenApply(result -> result.outcome() == StatusWriter.Outcome.WRITTEN);
     }
 
     /** Whether this is a user's kind that the hub's ledger does not have yet. */
     public boolean isFirstOfKind(StatusWrite write) {
         Kind kind = write.object().key().kind();
-        return !writer.isNoted(kind) && !hub.dialects().reportingKinds().contains(kind);
+        return !writer.isInLedger(kind) && !hub.dialects().reportingKinds().contains(kind);
     }
 
     public CompletableFuture<StatusWrite> addKindToLedger(StatusWrite write) {
-        return writer.note(write.object().key().kind()).thenApply(added -> write);
+        return writer.addToLedger(write.object().key().kind()).thenApply(added -> write);
     }
 
     /** Records the hub's answer, and returns the line to log if that was a refusal. */

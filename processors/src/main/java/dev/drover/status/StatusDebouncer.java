@@ -42,13 +42,13 @@ public final class StatusDebouncer {
     }
 
     /** Whether a status is to stay as it is for now, given the edges from which a change is awaited. */
-    boolean lasts(Object key, boolean isChangeInFlight, Stream<String> edges) {
-        hasHubSynced = hasHubSynced || hub.isSettled();
+    boolean shouldWait(Object key, boolean isChangeInFlight, Stream<String> edges) {
+        hasHubSynced = hasHubSynced || hub.hasSynced();
         if (!isChangeInFlight) {
             forget(key);
             return false;
         }
-        return lasts(key, !hasHubSynced || edges.anyMatch(this::awaitsFirstList));
+        return shouldWait(key, !hasHubSynced || edges.anyMatch(this::awaitsFirstList));
     }
 
     /**
@@ -57,9 +57,10 @@ public final class StatusDebouncer {
      *
      * @param isKnownWrong whether an edge that has answered is not ready, and the stored status does not say so
      */
-    public boolean lasts(Object key, boolean isChangeInFlight, Stream<String> edges, BooleanSupplier isKnownWrong) {
-        boolean shouldWait = lasts(key, isChangeInFlight, edges);
-        if (!shouldWait || !hub.isSettled() || !isKnownWrong.getAsBoolean()) {
+    public boolean shouldWait(
+            Object key, boolean isChangeInFlight, Stream<String> edges, BooleanSupplier isKnownWrong) {
+        boolean shouldWait = shouldWait(key, isChangeInFlight, edges);
+        if (!shouldWait || !hub.hasSynced() || !isKnownWrong.getAsBoolean()) {
             knownWrongSince.remove(key);
             return shouldWait;
         }
@@ -77,7 +78,7 @@ public final class StatusDebouncer {
      * @param awaitsFirstList whether a server's first list is awaited. A server that answers may take longer over that
      *     than a lost one takes to count as unreachable
      */
-    boolean lasts(Object key, boolean awaitsFirstList) {
+    boolean shouldWait(Object key, boolean awaitsFirstList) {
         /** Whether the first lists, and the first reconcile of each listed copy, may still be under way. */
         if (awaitsFirstList && isStartingUp()) {
             waits.put(key, new Wait(ticker.nanos(), WAIT_AFTER_LIST));

@@ -42,7 +42,7 @@ public record StatusReconciler(
 
     void recordOutcome(StatusDecision.Write decided, StatusWriter.Result result) {
         planner.history().record(decided.write(), result);
-        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+        if (result.outcome() == StatusWriter.Outcome.WRITTEN) {
             planner.rateLimiter().recordStored(decided.write().object(), decided.pause());
             workloads.recordWrite(decided.write().object(), result.detail());
         }

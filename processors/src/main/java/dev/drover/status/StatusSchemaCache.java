@@ -20,9 +20,9 @@ final class StatusSchemaCache {
     }
 
     StatusSchema of(Kind kind) {
-        ApiResource resource = hub.catalog().find(kind).orElse(null);
+        ApiResource resource = hub.discovery().find(kind).orElse(null);
         HubObject definition =
-                resource == null ? null : hub.get(resource.definition()).orElse(null);
+                resource == null ? null : hub.get(resource.crdKey()).orElse(null);
         if (resource == null || definition == null) {
             entries.remove(kind);
             return StatusSchema.NONE;

@@ -63,13 +63,13 @@ final class StatusWriteHistory {
     void record(StatusWrite write, StatusWriter.Result result) {
         ObjectKey key = write.object().key();
         String hash = hashWithoutTimes(write.status());
-        if (result.verdict() == StatusWriter.Verdict.WRITTEN) {
+        if (result.outcome() == StatusWriter.Outcome.WRITTEN) {
             written.put(key, new Written(write.object().resourceVersion(), hash, result.detail()));
             refused.computeIfPresent(key, (same, before) -> before.hashes().isEmpty() ? null : before);
-        } else if (result.verdict() != StatusWriter.Verdict.STALE) {
+        } else if (result.outcome() != StatusWriter.Outcome.STALE) {
             Refused before = refused.get(key);
             Set<String> hashes = new HashSet<>(before == null ? Set.of() : before.hashes());
-            if (result.verdict() == StatusWriter.Verdict.INVALID) {
+            if (result.outcome() == StatusWriter.Outcome.INVALID) {
                 hashes.add(hash);
             }
             String message = "the hub did not take its status: " + result.detail();

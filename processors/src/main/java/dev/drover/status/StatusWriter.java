@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 /** Writes status on the hub, the Events that tell of its changes, and what the dialects add to it. */
 public interface StatusWriter {
     @HeaderCases("DroverHubOutcome")
-    enum Verdict {
+    enum Outcome {
         WRITTEN,
         /** The object has changed or gone. Its event will start the next attempt. */
         STALE,
@@ -20,18 +20,18 @@ public interface StatusWriter {
     }
 
     /** The detail is the new resource version, or why the write failed. */
-    record Result(Verdict verdict, String detail) {}
+    record Result(Outcome outcome, String detail) {}
 
     CompletableFuture<Result> write(StatusWrite write, Duration timeout);
 
-    CompletableFuture<Result> amend(HubWrite.Write write, Duration timeout);
+    CompletableFuture<Result> writeObject(HubWrite.Write write, Duration timeout);
 
     /** Creates an Event. One of the same name counts as written. */
-    CompletableFuture<Result> announce(CanonicalJson event, Duration timeout);
+    CompletableFuture<Result> createEvent(CanonicalJson event, Duration timeout);
 
     /** Whether the hub's ledger has a kind, so that objects of it may hold a status of Drover's. */
-    boolean isNoted(Kind kind);
+    boolean isInLedger(Kind kind);
 
     /** Puts a kind into the hub's ledger. That must succeed before the first status of the kind is written. */
-    CompletableFuture<Void> note(Kind kind);
+    CompletableFuture<Void> addToLedger(Kind kind);
 }

@@ -65,21 +65,21 @@ public final class WorkloadStatusReconciler {
     StatusDecision reconcile(HubObject object) {
         ObjectKey key = object.key();
         StatusManagers managers = object.statusManagers();
-        if (!StatusTargets.canHave(object, hub)) {
+        if (!StatusTargets.isDroversToWrite(object, hub)) {
             conflicts.forget(key);
             if (StatusTargets.hasWritableStatus(object, hub) && mayBeAbandoned(managers)) {
                 return reclaimIfAbandoned(object);
             }
             boolean mayProveCustom =
-                    managers.hasDrover() && hub.listing(Kind.DEFINITION).isPending();
+                    managers.hasDrover() && hub.syncState(Kind.CRD).isPending();
             return mayProveCustom ? new StatusDecision.Wait() : new StatusDecision.None();
         }
-        boolean isDrovers = managers.hasDrover() && writer.isNoted(key.kind());
-        if (!hub.isSteeringComplete()) {
-            boolean isSelected = !reports.placements().selections().of(key).equals(MatchingPolicies.NONE);
+        boolean isDrovers = managers.hasDrover() && writer.isInLedger(key.kind());
+        if (!hub.hasListedControlKinds()) {
+            boolean isSelected = !reports.placements().policyMatches().of(key).equals(MatchingPolicies.NONE);
             return isDrovers || isSelected ? new StatusDecision.Wait() : new StatusDecision.None();
         }
-        CacheSyncState controllers = hub.listing(StatusControllers.CONFIG_MAP.kind());
+        CacheSyncState controllers = hub.syncState(StatusControllers.CONFIG_MAP.kind());
         if (!managers.unclassified().isEmpty() && controllers.isPending()) {
             return new StatusDecision.Wait();
         }
@@ -113,7 +113,7 @@ public final class WorkloadStatusReconciler {
         if (!left.get().isZero()) {
             return new StatusDecision.Recheck(left.get());
         }
-        return hub.isSteeringComplete() ? aggregate(object, true) : new StatusDecision.Wait();
+        return hub.hasListedControlKinds() ? aggregate(object, true) : new StatusDecision.Wait();
     }
 
     private StatusDecision yieldTo(String manager, Kind kind) {
@@ -131,10 +131,11 @@ public final class WorkloadStatusReconciler {
             return new StatusDecision.Wait();
         }
         List<CopyReport> copies = reports.of(object, targets);
-        boolean isChanging = copies.stream().anyMatch(CopyReport::isInMotion);
-        Stream<String> awaited = copies.stream().filter(CopyReport::isInMotion).map(CopyReport::edge);
+        boolean isChanging = copies.stream().anyMatch(CopyReport::isInProgress);
+        Stream<String> awaited =
+                copies.stream().filter(CopyReport::isInProgress).map(CopyReport::edge);
         if (planner.debouncer()
-                .lasts(object.key(), isChanging, awaited, () -> EarlyStatusRules.isDue(object, copies))) {
+                .shouldWait(object.key(), isChanging, awaited, () -> EarlyStatusRules.isDue(object, copies))) {
             return new StatusDecision.Wait();
         }
 
@@ -148,7 +149,7 @@ public final class WorkloadStatusReconciler {
         boolean isEdited =
                 isRequested && hasSubresource && object.statusManagers().hasManualEdit();
         boolean isReported =
-                copies.stream().anyMatch(copy -> !copy.condition().status().isEmpty());
+                copies.stream().anyMatch(copy -> !copy.statusDigest().status().isEmpty());
         if (!isDrovers && !isUndelivered && !isEdited && !isReported) {
             return new StatusDecision.None();
         }

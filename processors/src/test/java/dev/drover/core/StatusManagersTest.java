@@ -44,7 +44,7 @@ class StatusManagersTest {
         for (String manager : List.of("route.mirror", "operator")) {
             StatusManagers managers =
                     managers(entry.formatted(manager, second) + ", " + entry.formatted("drover", "10"));
-            assertThat(managers.sinceDrover().contains(manager)).isEqualTo(counts);
+            assertThat(managers.notOverwritten().contains(manager)).isEqualTo(counts);
         }
     }
 

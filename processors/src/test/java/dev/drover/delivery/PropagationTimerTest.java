@@ -42,24 +42,24 @@ class PropagationTimerTest {
         assertThat(step(PUT, CREATE, new RequestOutcome.Written(1))).isEmpty();
         assertThat(step(PUT, new Action.Wait(Action.Need.TIME, null), null)).isEmpty();
 
-        assertThat(step(PUT, new Action.Right(null), null)).contains(4L);
-        assertThat(step(PUT, new Action.Right(null), null)).isEmpty();
+        assertThat(step(PUT, new Action.InSync(null), null)).contains(4L);
+        assertThat(step(PUT, new Action.InSync(null), null)).isEmpty();
     }
 
     @Test
     void aCopyThatARestartFindsRightIsNoChange() {
         step(PUT, new Action.Wait(Action.Need.KIND, null), null);
 
-        assertThat(step(PUT, new Action.Right(null), null)).isEmpty();
+        assertThat(step(PUT, new Action.InSync(null), null)).isEmpty();
     }
 
     static Stream<Arguments> interruptions() {
         return Stream.of(
                 Arguments.of(PUT, CREATE, new RequestOutcome.Refused(PROBLEM, List.of())),
-                Arguments.of(PUT, CREATE, new RequestOutcome.Unanswered(PROBLEM)),
+                Arguments.of(PUT, CREATE, new RequestOutcome.NoResponse(PROBLEM)),
                 Arguments.of(PUT, new Action.Wait(Action.Need.EDGE, null), null),
                 Arguments.of(PUT, new Action.Wait(Action.Need.TIME, PROBLEM), null),
-                Arguments.of(new DesiredState.Hold(PUT, "suspended", true), new Action.Rest(PROBLEM), null),
+                Arguments.of(new DesiredState.Hold(PUT, "suspended", true), new Action.NoOp(PROBLEM), null),
                 Arguments.of(
                         new DesiredState.Remove(false), new Action.Delete("u", "1"), new RequestOutcome.Written(2)));
     }
@@ -67,10 +67,10 @@ class PropagationTimerTest {
     @ParameterizedTest
     @MethodSource("interruptions")
     void theClockStartsAgainAfter(DesiredState desired, Action action, RequestOutcome outcome) {
-        step(PUT, new Action.Inspect(), new RequestOutcome.Absent());
+        step(PUT, new Action.Get(), new RequestOutcome.Absent());
         step(desired, action, outcome);
         step(PUT, CREATE, new RequestOutcome.Written(3));
 
-        assertThat(step(PUT, new Action.Right(null), null)).contains(2L);
+        assertThat(step(PUT, new Action.InSync(null), null)).contains(2L);
     }
 }

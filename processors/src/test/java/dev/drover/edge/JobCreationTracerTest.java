@@ -6,7 +6,7 @@ import dev.drover.Fixtures;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import org.junit.jupiter.api.Test;
 
 class JobCreationTracerTest {
@@ -32,8 +32,8 @@ class JobCreationTracerTest {
         assertThat(read(200, "{\"type\": \"ERROR\", \"object\": {\"code\": 410}}\n"))
                 .isEqualTo(UNKNOWN);
         assertThat(read(410, "")).isEqualTo(UNKNOWN);
-        assertThat(read(503, "")).isInstanceOf(RequestOutcome.Unanswered.class);
-        assertThat(read(0, "reset")).isInstanceOf(RequestOutcome.Unanswered.class);
+        assertThat(read(503, "")).isInstanceOf(RequestOutcome.NoResponse.class);
+        assertThat(read(0, "reset")).isInstanceOf(RequestOutcome.NoResponse.class);
     }
 
     @Test
@@ -44,11 +44,11 @@ class JobCreationTracerTest {
         assertThat(JobCreationTracer.readControl(new ApiResponse(403, "")))
                 .isEqualTo(new RequestOutcome.JobNeverCreated());
         assertThat(JobCreationTracer.readControl(new ApiResponse(200, "")))
-                .isInstanceOf(RequestOutcome.Unanswered.class);
+                .isInstanceOf(RequestOutcome.NoResponse.class);
         assertThat(JobCreationTracer.readControl(new ApiResponse(200, "<html/>")))
-                .isInstanceOf(RequestOutcome.Unanswered.class);
+                .isInstanceOf(RequestOutcome.NoResponse.class);
         assertThat(JobCreationTracer.readControl(new ApiResponse(503, "")))
-                .isInstanceOf(RequestOutcome.Unanswered.class);
+                .isInstanceOf(RequestOutcome.NoResponse.class);
     }
 
     @Test

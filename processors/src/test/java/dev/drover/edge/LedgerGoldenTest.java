@@ -91,7 +91,8 @@ class LedgerGoldenTest extends KubeClientTestBase {
     void anEdgesLedgerHoldsKindsCountAgentJobsAndUnsearchedGroups() {
         CopySearchBacklog backlog = new CopySearchBacklog();
         backlog.record(group -> true, new CopySearch.Result(Map.of(), Map.of("metrics.k8s.io", "down"), Set.of()));
-        Ledger ledger = AgentOwnershipCodec.stake(Ledger.blank(EDGE_LEDGER).with("shop-17", KINDS));
+        Ledger ledger =
+                AgentOwnershipCodec.markServedByAgent(Ledger.blank(EDGE_LEDGER).withKinds("shop-17", KINDS));
         ledger = JobRunPages.withPageCount(JobRunCodec.with(EdgeLedgerEpochCodec.with(ledger, COUNTER), RUNS), 1);
         backlog.saveIn(ledger).write(server).join();
 
@@ -100,7 +101,7 @@ class LedgerGoldenTest extends KubeClientTestBase {
         assertThat(stored.kinds()).isEqualTo(KINDS);
         assertThat(EdgeLedgerEpochCodec.read(stored)).isEqualTo(COUNTER);
         assertThat(JobRunCodec.read(stored)).isEqualTo(RUNS);
-        assertThat(AgentOwnershipCodec.dismissal(stored)).isEmpty();
+        assertThat(AgentOwnershipCodec.takeover(stored)).isEmpty();
         CopySearchBacklog reloaded = new CopySearchBacklog();
         reloaded.load(stored);
         assertThat(reloaded.groups(false)).containsExactly("metrics.k8s.io");
@@ -113,11 +114,14 @@ class LedgerGoldenTest extends KubeClientTestBase {
 
     @Test
     void aDismissedAgentIsRecordedWithTheLedgersVersion() {
-        Ledger serving = AgentOwnershipCodec.stake(Ledger.blank(EDGE_LEDGER).with("shop-17", KINDS));
-        AgentOwnershipCodec.dismiss(serving.write(server).join()).write(server).join();
+        Ledger serving =
+                AgentOwnershipCodec.markServedByAgent(Ledger.blank(EDGE_LEDGER).withKinds("shop-17", KINDS));
+        AgentOwnershipCodec.markTakenOver(serving.write(server).join())
+                .write(server)
+                .join();
 
         Ledger stored = compareAndReadBack("edge-ledger-dismissed", EDGE_LEDGER);
-        assertThat(AgentOwnershipCodec.dismissal(stored)).contains("dismissed at 7");
+        assertThat(AgentOwnershipCodec.takeover(stored)).contains("dismissed at 7");
     }
 
     @Test
@@ -136,8 +140,8 @@ class LedgerGoldenTest extends KubeClientTestBase {
     @Test
     void theHubsLedgerHoldsKindsCounterAndBrake() {
         HubEpoch counter = new HubEpoch(COUNTER, List.of(new HubEpoch.Gap(0, 5), new HubEpoch.Gap(9, 20)));
-        String settings = PendingDeletion.mark(Fixtures.key("ConfigMap/shop/settings"));
-        String web = PendingDeletion.mark(Fixtures.key("Deployment.apps/shop/web"));
+        String settings = PendingDeletion.digest(Fixtures.key("ConfigMap/shop/settings"));
+        String web = PendingDeletion.digest(Fixtures.key("Deployment.apps/shop/web"));
         DeletionBrake brake = new DeletionBrake(
                 Map.of(settings, 10L),
                 Map.of("shop-17", 10L),
@@ -145,14 +149,14 @@ class LedgerGoldenTest extends KubeClientTestBase {
                 new DeletionBrake.Scope(Set.of(settings, web), Set.of("shop-18"), 20, 0),
                 0,
                 new DeletionBrake.Scope(Set.of(web), Set.of("shop-19"), 15, 9));
-        Ledger ledger = Ledger.blank(HUB_LEDGER).with("", KINDS).withNote(HubLedger.RELEASE, "now");
+        Ledger ledger = Ledger.blank(HUB_LEDGER).withKinds("", KINDS).withValue(HubLedger.RELEASE, "now");
         HubLedgerCodec.with(HubLedgerCodec.with(ledger, counter), brake)
                 .write(server)
                 .join();
 
         Ledger stored = compareAndReadBack("hub-ledger", HUB_LEDGER);
         assertThat(stored.kinds()).isEqualTo(KINDS);
-        assertThat(HubLedgerCodec.count(stored)).isEqualTo(counter);
+        assertThat(HubLedgerCodec.epoch(stored)).isEqualTo(counter);
         assertThat(HubLedgerCodec.brake(stored)).isEqualTo(brake);
     }
 }

@@ -10,7 +10,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,8 +58,8 @@ class ResponseClassifierTest {
                     case "Create" -> new Action.Create(put(false));
                     case "Update" -> new Action.Update(put(false), "u", null);
                     case "Replace" -> new Action.Update(put(true), "u", null);
-                    case "Vet" -> new Action.Vet(put(true));
-                    default -> new Action.Inspect();
+                    case "Vet" -> new Action.DryRunCreate(put(true));
+                    default -> new Action.Get();
                 };
         assertThat(ResponseClassifier.read(KEY, made, new ApiResponse(code, body))
                         .toString())
@@ -80,7 +80,7 @@ class ResponseClassifierTest {
     void aRefusedFieldObstructsOnlyIfTheRenderLacksIt() {
         String status = "details: {causes: [{reason: FieldValueForbidden, field: spec.strategy.rollingUpdate}]}";
         assertThat(refusal("{strategy: {type: Recreate}}", false, 422, status))
-                .isEqualTo(new RequestOutcome.Obstructed(List.of("/spec/strategy/rollingUpdate")));
+                .isEqualTo(new RequestOutcome.FieldsConflict(List.of("/spec/strategy/rollingUpdate")));
         assertThat(refusal("{strategy: {type: Recreate, rollingUpdate: {}}}", false, 422, status))
                 .isInstanceOf(RequestOutcome.Refused.class);
     }
@@ -89,7 +89,7 @@ class ResponseClassifierTest {
     void anUnknownFieldIsARefusalUnlessItMayBeLeftOut() {
         String status = "message: '.spec.a: field not declared in schema'";
         assertThat(refusal("{a: 1}", false, 500, status)).isInstanceOf(RequestOutcome.Refused.class);
-        assertThat(refusal("{a: 1}", true, 500, status)).isInstanceOf(RequestOutcome.Unrecognised.class);
+        assertThat(refusal("{a: 1}", true, 500, status)).isInstanceOf(RequestOutcome.FieldsUnknown.class);
     }
 
     @Test
@@ -115,6 +115,6 @@ class ResponseClassifierTest {
     void aCreateThatFoundNoConnectionIsKnownNotToHaveLanded() {
         ApiResponse unsent = new ApiResponse(0, "Connection refused", false);
         assertThat(ResponseClassifier.read(KEY, new Action.Create(put(false)), unsent))
-                .isInstanceOf(RequestOutcome.Lacking.class);
+                .isInstanceOf(RequestOutcome.PrerequisiteMissing.class);
     }
 }

@@ -39,14 +39,14 @@ class HubLedgerTest implements HubLedger.Storage {
         stored = Ledger.blank("l");
         assertThat(ledger.refresh()).isCompletedExceptionally();
         assertThat(falls).hasValue(2);
-        assertThat(ledger.current().note("count")).isEqualTo("8");
+        assertThat(ledger.current().value("count")).isEqualTo("8");
     }
 
     @Test
     void manyWhoAskForOneChangeCostOneWrite() {
         AtomicInteger done = new AtomicInteger();
         for (int each = 0; each < 3; each++) {
-            ledger.update(now -> new HubLedger.Change(now.withNote("a", "b"), done::incrementAndGet))
+            ledger.update(now -> new HubLedger.Change(now.withValue("a", "b"), done::incrementAndGet))
                     .join();
         }
         assertThat(writes).hasValue(1);

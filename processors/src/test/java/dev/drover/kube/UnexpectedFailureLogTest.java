@@ -3,7 +3,6 @@ package dev.drover.kube;
 import static dev.drover.kube.config.KubeconfigSamples.TOKEN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClientTestBase;
 import dev.drover.kube.http.StubApiServer;
 import dev.drover.kube.watch.WatchEventReader;

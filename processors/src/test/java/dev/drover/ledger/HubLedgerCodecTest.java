@@ -13,8 +13,10 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class HubLedgerCodecTest {
-    private static final Ledger STORED =
-            Ledger.blank("l").withNote("count", "9").withNote("gaps", "[[0,5]]").withNote("brake", """
+    private static final Ledger STORED = Ledger.blank("l")
+            .withValue("count", "9")
+            .withValue("gaps", "[[0,5]]")
+            .withValue("brake", """
                     {"edges":{"a":10},"held":{"count":0,"edges":["b"],"objects":["y"],"time":20},"objects":{"x":10},\
                     "released":{"count":9,"edges":["c"],"objects":["z"],"time":15},"tripped":"edges"}""");
 
@@ -28,23 +30,23 @@ class HubLedgerCodecTest {
                 new DeletionBrake.Scope(Set.of("y"), Set.of("b"), 20, 0),
                 0,
                 new DeletionBrake.Scope(Set.of("z"), Set.of("c"), 15, 9));
-        assertThat(HubLedgerCodec.count(STORED)).isEqualTo(epoch);
+        assertThat(HubLedgerCodec.epoch(STORED)).isEqualTo(epoch);
         assertThat(HubLedgerCodec.brake(STORED)).isEqualTo(brake);
         assertThat(HubLedgerCodec.with(HubLedgerCodec.with(Ledger.blank("l"), epoch), brake))
                 .isEqualTo(STORED);
-        assertThat(PendingDeletion.mark(Fixtures.key("ConfigMap/shop/settings")))
+        assertThat(PendingDeletion.digest(Fixtures.key("ConfigMap/shop/settings")))
                 .isEqualTo("1dsoidb");
     }
 
     @Test
     void aLedgerWithoutThemHasNoCountAndAnIdleBrake() {
-        assertThat(HubLedgerCodec.count(Ledger.blank("l"))).isEqualTo(HubEpoch.ZERO);
+        assertThat(HubLedgerCodec.epoch(Ledger.blank("l"))).isEqualTo(HubEpoch.ZERO);
         assertThat(HubLedgerCodec.brake(Ledger.blank("l"))).isEqualTo(DeletionBrake.IDLE);
     }
 
     @Test
     void damageIsNamed() {
-        assertThatThrownBy(() -> HubLedgerCodec.brake(STORED.withNote("brake", "{")))
+        assertThatThrownBy(() -> HubLedgerCodec.brake(STORED.withValue("brake", "{")))
                 .hasMessageContaining("'brake' is not JSON");
     }
 }

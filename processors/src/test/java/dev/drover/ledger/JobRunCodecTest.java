@@ -21,7 +21,7 @@ class JobRunCodecTest {
 
     @Test
     void theStoredFormIsReadAndWrittenAsItWas() {
-        Ledger stored = Ledger.blank("l").withNote("jobs", """
+        Ledger stored = Ledger.blank("l").withValue("jobs", """
                 {"Job.batch/shop/a":{"uid":"1"},\
                 "Job.batch/shop/b":{"end":{"conditions":[{"status":"True","type":"Failed"}]},"uid":"2"}}""");
         Map<ObjectKey, JobRun> runs = Map.of(
@@ -52,7 +52,7 @@ class JobRunCodecTest {
         List<Map<ObjectKey, JobRun>> pages = JobRunCodec.paginate(List.of(Map.of()), longest(0, 4001));
         assertThat(pages).extracting(Map::size).containsExactly(2000, 2000, 1);
         assertThat(JobRunCodec.with(Ledger.blank("l"), pages.get(0))
-                        .note("jobs")
+                        .value("jobs")
                         .length())
                 .isLessThan(900_000);
     }

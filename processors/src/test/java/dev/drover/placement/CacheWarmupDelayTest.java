@@ -4,30 +4,30 @@ import static dev.drover.Fixtures.CONFIG_MAP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
+import dev.drover.app.HubWiring;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.EdgeState;
-import dev.drover.state.Store;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class CacheWarmupDelayTest {
     private long now;
-    private final Store store =
-            new Store("hub-1", new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
+    private final HubWiring wiring = new HubWiring(
+            "hub-1", new HubWiring.SafetySettings(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
     private final CacheWarmupDelay warmupDelay =
-            new CacheWarmupDelay(store.hubCache(), store.edgeStates(), store.ticker());
+            new CacheWarmupDelay(wiring.hubCache, wiring.edgeStates, wiring.ticker);
 
     private void open(String edge) {
-        store.edgeStates().recordDiscovery(edge, Fixtures.catalog(Fixtures.resource(CONFIG_MAP, true)), "v1");
-        store.edgeStates().markConnected(edge);
+        wiring.edgeStates.recordDiscovery(edge, Fixtures.catalog(Fixtures.resource(CONFIG_MAP, true)), "v1");
+        wiring.edgeStates.markConnected(edge);
     }
 
     private void list(CacheSyncState listing) {
-        store.edgeStates().recordListing("a", CONFIG_MAP, new EdgeState.Watched("v1", false, listing));
+        wiring.edgeStates.recordListing("a", CONFIG_MAP, new EdgeState.Watched("v1", false, listing));
     }
 
     private Duration delayOf(String edge, String id) {
@@ -65,7 +65,7 @@ class CacheWarmupDelayTest {
     @Test
     void anEdgeThatHasNotAnsweredYetIsWaitedForOnlyIfItHasJoined() {
         assertThat(delayOf("a", "ConfigMap/shop/one")).isZero();
-        store.hubCache().put(Fixtures.hubObject(Kind.EDGE + "//a", "{}"));
+        wiring.hubCache.put(Fixtures.hubObject(Kind.EDGE + "//a", "{}"));
         assertThat(delayOf("a", "ConfigMap/shop/one")).isPositive();
     }
 }

@@ -41,7 +41,7 @@ class PlacementIndexTest {
 
     PlacementIndexTest() {
         hub.setCatalog(Fixtures.catalog(resource(CONFIG_MAP, true)));
-        List.of(CONFIG_MAP, PROPAGATION, Kind.EDGE, Kind.DEFINITION)
+        List.of(CONFIG_MAP, PROPAGATION, Kind.EDGE, Kind.CRD)
                 .forEach(kind -> hub.setListing(kind, CacheSyncState.COMPLETE));
         hub.put(hubObject(SETTINGS.id(), "{}"));
         hub.put(hubObject(Kind.EDGE + "//a", "{}"));
@@ -63,12 +63,14 @@ class PlacementIndexTest {
     @Test
     void overlappingPoliciesMakeOneCopyWithTheOptionsThatDestroyLess() {
         placements.commit(policy("bold", "Adopt"), new PlacementDecision.Chosen(Set.of("a", "b")));
-        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false)).terms().adopts())
+        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false))
+                        .options()
+                        .adopts())
                 .isTrue();
         placements.commit(policy("careful", "Refuse"), new PlacementDecision.Chosen(Set.of("a")));
         PlacementVerdict.Wanted wanted = (PlacementVerdict.Wanted) verdict(SETTINGS, false);
-        assertThat(wanted.claims()).hasSize(2);
-        assertThat(wanted.terms().adopts()).isFalse();
+        assertThat(wanted.requests()).hasSize(2);
+        assertThat(wanted.options().adopts()).isFalse();
         assertThat(placements.targets(SETTINGS)).map(CopyKey::edge).containsExactly("a", "b");
     }
 
@@ -76,7 +78,9 @@ class PlacementIndexTest {
     void aPolicyThatHasNotChosenYetAlreadyForbidsAdoption() {
         placements.commit(policy("bold", "Adopt"), new PlacementDecision.Chosen(Set.of("a")));
         policy("careful", "Refuse");
-        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false)).terms().adopts())
+        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false))
+                        .options()
+                        .adopts())
                 .isFalse();
     }
 
@@ -92,7 +96,7 @@ class PlacementIndexTest {
         placements.commit(policy("plain", "Refuse"), new PlacementDecision.Chosen(Set.of("a")));
         PlacementVerdict alone = verdict(SETTINGS, false);
         Policy other = policyWith("other", field);
-        assertThat(verdict(SETTINGS, false)).isEqualTo(PlacementVerdict.Unknown.FOR_NOW);
+        assertThat(verdict(SETTINGS, false)).isEqualTo(PlacementVerdict.Unknown.PENDING);
         placements.commit(other, new PlacementDecision.Chosen(Set.of("b")));
         assertThat(verdict(SETTINGS, false)).isEqualTo(alone).isInstanceOf(PlacementVerdict.Wanted.class);
     }
@@ -116,7 +120,7 @@ class PlacementIndexTest {
         placements.commit(policy("p", "Refuse"), new PlacementDecision.Chosen(Set.of("b")));
         assertThat(verdict(SETTINGS, false)).isEqualTo(new PlacementVerdict.Unwanted());
         policy("p", "Adopt");
-        assertThat(verdict(SETTINGS, false)).isEqualTo(PlacementVerdict.Unknown.FOR_NOW);
+        assertThat(verdict(SETTINGS, false)).isEqualTo(PlacementVerdict.Unknown.PENDING);
     }
 
     @Test
@@ -134,7 +138,7 @@ class PlacementIndexTest {
         hub.remove(SETTINGS);
         assertThat(verdict(SETTINGS, false)).isEqualTo(new PlacementVerdict.Unwanted());
         hub.setListing(Kind.parse(kind), CacheSyncState.PENDING);
-        assertThat(verdict(SETTINGS, false)).isEqualTo(PlacementVerdict.Unknown.FOR_NOW);
+        assertThat(verdict(SETTINGS, false)).isEqualTo(PlacementVerdict.Unknown.PENDING);
         hub.setListing(Kind.parse(kind), CacheSyncState.failed(ProblemReason.HELD, "it is forbidden"));
         assertThat(((PlacementVerdict.Unknown) verdict(SETTINGS, false))
                         .problem()
@@ -144,8 +148,8 @@ class PlacementIndexTest {
 
     @Test
     void aKindIsGoneOnlyWhenItsCrdIs() {
-        HubObject crd = hubObject(
-                Kind.DEFINITION + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
+        HubObject crd =
+                hubObject(Kind.CRD + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
         hub.put(crd);
         assertThat(verdict(WIDGET, true)).isInstanceOf(PlacementVerdict.Unknown.class);
         hub.remove(crd.key());
@@ -205,10 +209,14 @@ class PlacementIndexTest {
     @Test
     void unknownFieldsAreLeftOutOnlyIfEveryPolicyAllowsIt() {
         placements.commit(policyWith("lenient", "unknownFields: Warn"), new PlacementDecision.Chosen(Set.of("a")));
-        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false)).terms().omitsUnknownFields())
+        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false))
+                        .options()
+                        .omitsUnknownFields())
                 .isTrue();
         placements.commit(policyWith("strict", "unknownFields: Reject"), new PlacementDecision.Chosen(Set.of("a")));
-        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false)).terms().omitsUnknownFields())
+        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false))
+                        .options()
+                        .omitsUnknownFields())
                 .isFalse();
     }
 
@@ -223,13 +231,13 @@ class PlacementIndexTest {
         chooseFor("workload", "{objects: [{names: [web]}]}", new PlacementDecision.Chosen(Set.of("a")));
 
         chooseFor("scaler", "{objects: [{names: [scaler]}]}", new PlacementDecision.Chosen(Set.of("b")));
-        assertThat(((PlacementVerdict.Wanted) verdict(web, false)).terms().edgeOwned())
+        assertThat(((PlacementVerdict.Wanted) verdict(web, false)).options().edgeOwned())
                 .isEmpty();
         chooseFor("scaler", "{objects: [{names: [scaler]}]}", new PlacementDecision.Chosen(Set.of("a")));
-        assertThat(((PlacementVerdict.Wanted) verdict(web, false)).terms().edgeOwned())
+        assertThat(((PlacementVerdict.Wanted) verdict(web, false)).options().edgeOwned())
                 .containsExactly("/spec/replicas");
         hub.put(hubObject(kind + "/shop/scaler", "spec: {scaleTargetRef: {name: other}}"));
-        assertThat(((PlacementVerdict.Wanted) verdict(web, false)).terms().edgeOwned())
+        assertThat(((PlacementVerdict.Wanted) verdict(web, false)).options().edgeOwned())
                 .isEmpty();
     }
 
@@ -242,16 +250,16 @@ class PlacementIndexTest {
         chooseFor("workload", "{objects: [{names: [web]}]}", new PlacementDecision.Chosen(Set.of("a")));
         copies.track(web);
         JsonNode onEdge = Fixtures.object(scaler.object().id(), "spec: {scaleTargetRef: {name: web}}");
-        copies.saw(scaler, ObservedCopyMapper.of(scaler.object(), onEdge, new ValueInterner()));
+        copies.recordObserved(scaler, ObservedCopyMapper.of(scaler.object(), onEdge, new ValueInterner()));
         assertThat(((PlacementVerdict.Wanted) verdict(web.object(), false))
-                        .terms()
+                        .options()
                         .edgeOwned())
                 .containsExactly("/spec/replicas");
 
-        copies.lost(scaler);
+        copies.recordGone(scaler);
         assertThat(placements.autoscaledReplicas().afterWithdrawal(scaler)).containsExactly(web);
         assertThat(((PlacementVerdict.Wanted) verdict(web.object(), false))
-                        .terms()
+                        .options()
                         .edgeOwned())
                 .isEmpty();
     }
@@ -266,9 +274,9 @@ class PlacementIndexTest {
 
     @Test
     void aCrdIsNeededForAsLongAsAnObjectOfItIsSelected() {
-        HubObject crd = hubObject(
-                Kind.DEFINITION + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
-        hub.setCatalog(Fixtures.catalog(resource(Kind.DEFINITION, false), resource(WIDGET.kind(), true)));
+        HubObject crd =
+                hubObject(Kind.CRD + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
+        hub.setCatalog(Fixtures.catalog(resource(Kind.CRD, false), resource(WIDGET.kind(), true)));
         hub.setListing(WIDGET.kind(), CacheSyncState.COMPLETE);
         hub.put(crd);
         chooseFor(
@@ -277,12 +285,12 @@ class PlacementIndexTest {
                 new PlacementDecision.Chosen(Set.of("a")));
         assertThat(placements.targets(crd.key())).isEmpty();
         hub.put(hubObject(WIDGET.id(), "{}"));
-        assertThat(placements.selections().unplacedDependencies()).containsExactly(crd.key());
+        assertThat(placements.policyMatches().unplacedDependencies()).containsExactly(crd.key());
         assertThat(verdict(crd.key(), false)).isInstanceOf(PlacementVerdict.Wanted.class);
-        placements.selections().markPlaced(crd.key());
-        assertThat(placements.selections().unplacedDependencies()).isEmpty();
+        placements.policyMatches().markPlaced(crd.key());
+        assertThat(placements.policyMatches().unplacedDependencies()).isEmpty();
         hub.remove(WIDGET);
-        assertThat(placements.selections().unplacedDependencies()).containsExactly(crd.key());
+        assertThat(placements.policyMatches().unplacedDependencies()).containsExactly(crd.key());
         assertThat(verdict(crd.key(), false)).isEqualTo(new PlacementVerdict.Unwanted());
     }
 
@@ -294,7 +302,7 @@ class PlacementIndexTest {
         String spec = "{objects: [{names: [web]}]}";
         chooseFor("one", spec, new PlacementDecision.Chosen(Set.of("a"), Map.of("a", 2)));
         policyWith("two", "replicas: Divide");
-        assertThat(verdict(web, false)).isEqualTo(PlacementVerdict.Unknown.FOR_NOW);
+        assertThat(verdict(web, false)).isEqualTo(PlacementVerdict.Unknown.PENDING);
         chooseFor("two", spec, new PlacementDecision.Chosen(Set.of("b"), Map.of("b", 1)));
         assertThat(((PlacementVerdict.Wanted) verdict(web, false)).share()).hasValue(4);
         chooseFor("two", spec, new PlacementDecision.Chosen(Set.of("b")));
@@ -306,7 +314,9 @@ class PlacementIndexTest {
         placements.commit(policyWith("one", "edgeOwned: [/data/a]"), new PlacementDecision.Chosen(Set.of("a")));
         placements.commit(
                 policyWith("two", "edgeOwned: [/data/b, /data/a]"), new PlacementDecision.Chosen(Set.of("a")));
-        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false)).terms().edgeOwned())
+        assertThat(((PlacementVerdict.Wanted) verdict(SETTINGS, false))
+                        .options()
+                        .edgeOwned())
                 .containsExactly("/data/a", "/data/b");
     }
 }

@@ -12,7 +12,7 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.delivery.rules.Action;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import java.util.List;

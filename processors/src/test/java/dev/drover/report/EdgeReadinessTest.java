@@ -43,7 +43,7 @@ class EdgeReadinessTest {
     @Test
     void theTimeOfAnOutageDoesNotCount() {
         list(FAILED);
-        served.store.edgeStates().markDisconnected("a");
+        served.wiring.edgeStates.markDisconnected("a");
         served.pass(Duration.ofSeconds(10));
         list(FAILED);
 
@@ -52,8 +52,8 @@ class EdgeReadinessTest {
 
     private void list(CacheSyncState listing) {
         EdgeState.Watched watched = new EdgeState.Watched("v1", false, listing);
-        served.store.edgeStates().recordListing("a", Fixtures.CONFIG_MAP, watched);
-        served.store.edgeStates().markConnected("a");
+        served.wiring.edgeStates.recordListing("a", Fixtures.CONFIG_MAP, watched);
+        served.wiring.edgeStates.markConnected("a");
     }
 
     /** The reason that is written over a condition with this status. */
@@ -61,8 +61,8 @@ class EdgeReadinessTest {
         HubObject edge = served.put(
                 "EdgeCluster.drover.dev//a", "status: {conditions: [{type: Ready, status: '%s'}]}".formatted(previous));
         return Conditions.find(
-                        served.store
-                                .reports()
+                        served.wiring
+                                .reports
                                 .of(EdgeClusterSpec.of(edge))
                                 .toStatus(edge, Instant.EPOCH)
                                 .orElseThrow(),

@@ -25,14 +25,14 @@ class DialectSetTest {
 
     private void define(String name, boolean isDrovers, String established) {
         HubObject definition = hubObject(
-                Kind.DEFINITION + "//" + name,
+                Kind.CRD + "//" + name,
                 "{metadata: {labels: {%s: 'true'}}, status: {conditions: [{type: Established, status: '%s'}]}}"
                         .formatted(isDrovers ? Ownership.INSTALLED : "other", established));
         hub.put(definition.key(), definition);
     }
 
     private DialectSet served(String... before) {
-        return DialectSet.builtIn().on(definitions, Set.of(before));
+        return DialectSet.builtIn().forHub(definitions, Set.of(before));
     }
 
     @Test
@@ -64,10 +64,10 @@ class DialectSetTest {
     void onlyTheKindsThatTheHubHasAreWaitedFor() {
         define(POLICIES, true, "True");
         DialectSet before = served();
-        assertThat(before.steeringKinds()).doesNotContain(CLUSTER);
+        assertThat(before.controlKinds()).doesNotContain(CLUSTER);
         define(CLUSTERS, false, "True");
         assertThat(before.isOutdatedBy(definitions)).isTrue();
-        assertThat(served().steeringKinds()).contains(CLUSTER);
+        assertThat(served().controlKinds()).contains(CLUSTER);
         assertThat(served().reportingKinds()).doesNotContain(CLUSTER);
     }
 
@@ -80,7 +80,7 @@ class DialectSetTest {
         assertThat(served("kubestellar").names()).containsExactly("kubestellar");
         hub.clear();
         assertThat(before.isOutdatedBy(definitions)).isTrue();
-        assertThat(before.vacant()).isEmpty();
-        assertThat(served("kubestellar").vacant()).map(Dialect::name).containsExactly("kubestellar");
+        assertThat(before.retiring()).isEmpty();
+        assertThat(served("kubestellar").retiring()).map(Dialect::name).containsExactly("kubestellar");
     }
 }

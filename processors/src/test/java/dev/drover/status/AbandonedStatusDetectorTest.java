@@ -30,8 +30,8 @@ class AbandonedStatusDetectorTest {
     }
 
     private Optional<Duration> timeLeft(HubObject object, boolean isEdgeReady) {
-        ObservedCopy.Condition condition =
-                new ObservedCopy.Condition(CanonicalJson.EMPTY, 0, true, isEdgeReady ? null : "it is broken");
+        ObservedCopy.StatusDigest condition =
+                new ObservedCopy.StatusDigest(CanonicalJson.EMPTY, 0, true, isEdgeReady ? null : "it is broken");
         return detector.timeLeft(
                 object, List.of(new CopyReport(new CopyKey("a", object.key()), true, null, condition)), true);
     }

@@ -40,8 +40,8 @@ class PodDiagnosisCacheTest {
     /** The messages of a policy whose copies are all not ready. */
     private List<String> show(HubObject policy, List<CopyKey> copies) {
         PolicyCounts counts = new PolicyCounts();
-        copies.forEach(copy -> counts.add(
-                new CopyReport(copy, true, null, new ObservedCopy.Condition(CanonicalJson.EMPTY, 1, true, "0 of 1"))));
+        copies.forEach(copy -> counts.add(new CopyReport(
+                copy, true, null, new ObservedCopy.StatusDigest(CanonicalJson.EMPTY, 1, true, "0 of 1"))));
         newlyListed = cache.appendDiagnoses(policy, counts);
         return counts.summary(new PlacementDecision.Waiting(), 1, Set.of(), null).problems().stream()
                 .map(entry -> entry.problem().message())

@@ -2,12 +2,12 @@ package dev.drover.status;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.app.HubWiring;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,14 +16,14 @@ class StatusDebouncerTest {
     private static final ObjectKey KEY = ObjectKey.ofNamespace("shop");
 
     private long now;
-    private final Store store =
-            new Store("hub-1", new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
+    private final HubWiring wiring = new HubWiring(
+            "hub-1", new HubWiring.SafetySettings(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> now);
     private final StatusDebouncer debouncer =
-            new StatusDebouncer(store.hubCache(), store.edgeStates(), store.ticker(), Duration.ofSeconds(20));
+            new StatusDebouncer(wiring.hubCache, wiring.edgeStates, wiring.ticker, Duration.ofSeconds(20));
 
     private boolean waitsAt(int second, boolean isListing) {
         now = Duration.ofSeconds(second).toNanos();
-        return debouncer.lasts(KEY, isListing);
+        return debouncer.shouldWait(KEY, isListing);
     }
 
     @Test
@@ -37,15 +37,15 @@ class StatusDebouncerTest {
 
     @Test
     void aStatusThatIsKnownToBeWrongWaitsOnlyForAMomentThroughTheStart() {
-        store.hubCache()
+        wiring.hubCache
                 .dialects()
-                .steeringKinds()
-                .forEach(kind -> store.hubCache().setListing(kind, CacheSyncState.COMPLETE));
-        store.hubCache().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
-        assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> true)).isTrue();
+                .controlKinds()
+                .forEach(kind -> wiring.hubCache.setListing(kind, CacheSyncState.COMPLETE));
+        wiring.hubCache.setListing(Kind.CRD, CacheSyncState.COMPLETE);
+        assertThat(debouncer.shouldWait(KEY, true, Stream.empty(), () -> true)).isTrue();
         now = Duration.ofSeconds(2).toNanos();
-        assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> true)).isFalse();
-        assertThat(debouncer.lasts(KEY, true, Stream.empty(), () -> false)).isTrue();
+        assertThat(debouncer.shouldWait(KEY, true, Stream.empty(), () -> true)).isFalse();
+        assertThat(debouncer.shouldWait(KEY, true, Stream.empty(), () -> false)).isTrue();
     }
 
     @Test

@@ -20,7 +20,7 @@ class StatusWriteHistoryTest {
 
     @Test
     void aStatusThatTheHubStoredInAnotherFormIsNotSentAgain() {
-        history.record(new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Verdict.WRITTEN, "2"));
+        history.record(new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Outcome.WRITTEN, "2"));
         assertThat(history.firstWorthSending(at(1), List.of(CanonicalJson.EMPTY)))
                 .as("before the watch shows the write")
                 .isEmpty();
@@ -33,7 +33,7 @@ class StatusWriteHistoryTest {
     @Test
     void anInvalidStatusGivesWayToTheNextAndShowsUntilItChanges() {
         history.record(
-                new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Verdict.INVALID, "no"));
+                new StatusWrite(at(1), FULL, false), new StatusWriter.Result(StatusWriter.Outcome.INVALID, "no"));
         assertThat(history.firstWorthSending(at(1), CANDIDATES)).contains(CanonicalJson.EMPTY);
         assertThat(history.refusal(at(1).key())).isPresent();
         CanonicalJson other = CanonicalJson.of(Fixtures.yaml("phase: Down"));

@@ -54,7 +54,7 @@ class StoredStatusGoldenTest {
         PolicySummary summary = new PolicySummary(decision, 1, 3, 1, 1, held, List.of(held), Set.of(), rollout);
 
         GoldenFiles.assertMatches(
-                "policy-status", PolicyStatus.of(policyWith(dialect.choiceAsStatus(decision)), summary, NOW));
+                "policy-status", PolicyStatus.of(policyWith(dialect.decisionAsStatus(decision)), summary, NOW));
 
         HubObject stored = policyWith(GoldenFiles.read("policy-status"));
         assertThat(PlacementDecision.savedIn(stored)).isEqualTo(decision.edges());
@@ -70,7 +70,7 @@ class StoredStatusGoldenTest {
         HubObject key = state.put("Secret/shop/key", "metadata: {uid: uid-k, resourceVersion: '13'}");
         HubObject policy = state.put(POLICY, SPEC);
 
-        Map<String, String> digests = new PolicyInputDigester(state.hub, state.store.placements())
+        Map<String, String> digests = new PolicyInputDigester(state.hub, state.wiring.placements)
                 .digests(state.hub.policies().get(policy.key()), List.of(web.key(), key.key()));
         ObjectNode status = Json.object();
         digests.forEach(status.putObject(PolicyInputDigester.STATUS_FIELD)::put);

@@ -3,30 +3,33 @@ package dev.drover.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
+import dev.drover.app.HubWiring;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.CacheSyncState;
-import dev.drover.state.Store;
 import java.time.Clock;
 import org.junit.jupiter.api.Test;
 
 class WorkloadStatusReconcilerTest {
-    private final Store store = new Store(
-            Fixtures.HUB_ID, new Store.Caution(false, DeletionBrake.Limits.OFF), DialectSet.builtIn(), () -> 0);
+    private final HubWiring wiring = new HubWiring(
+            Fixtures.HUB_ID,
+            new HubWiring.SafetySettings(false, DeletionBrake.Limits.OFF),
+            DialectSet.builtIn(),
+            () -> 0);
     private final WorkloadStatusReconciler reconciler = new WorkloadStatusReconciler(
-            store.hubCache(), store.reports(), null, null, store.ticker(), Clock.systemUTC(), manager -> false);
+            wiring.hubCache, wiring.reports, null, null, wiring.ticker, Clock.systemUTC(), manager -> false);
 
     @Test
     void aStatusOfDroversWithoutASubresourceWaitsUntilTheCustomKindsAreKnown() {
         HubObject widget = Fixtures.hubObject("Widget.example.com/shop/w", """
                 metadata: {managedFields: [{manager: drover, fieldsV1: {'f:status': {'f:phase': {}}}}]}
                 status: {phase: Up}""");
-        store.hubCache().put(widget);
+        wiring.hubCache.put(widget);
         assertThat(reconciler.reconcile(widget)).isEqualTo(new StatusDecision.Wait());
 
-        store.hubCache().setListing(Kind.DEFINITION, CacheSyncState.COMPLETE);
+        wiring.hubCache.setListing(Kind.CRD, CacheSyncState.COMPLETE);
         assertThat(reconciler.reconcile(widget)).isEqualTo(new StatusDecision.None());
     }
 }

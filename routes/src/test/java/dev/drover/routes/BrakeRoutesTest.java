@@ -2,10 +2,10 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.app.HubWiring;
 import dev.drover.report.rules.Conditions;
 import dev.drover.routes.support.RouteTestBase;
 import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.state.Store;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -13,8 +13,8 @@ import org.junit.jupiter.api.Test;
 
 class BrakeRoutesTest extends RouteTestBase {
     @Override
-    protected Store.Caution caution() {
-        return new Store.Caution(false, new DeletionBrake.Limits(Optional.of(3), Optional.of(1)));
+    protected HubWiring.SafetySettings safetySettings() {
+        return new HubWiring.SafetySettings(false, new DeletionBrake.Limits(Optional.of(3), Optional.of(1)));
     }
 
     private void expectHeld(boolean isHeld) {

@@ -49,7 +49,7 @@ class ExceptRoutesTest extends RouteTestBase {
         Map<Kind, ApiResource> served = new HashMap<>(MemoryHub.CATALOG.resources());
         Kind installed = Kind.parse("Secrte.example.com");
         served.put(installed, MemoryHub.resource(installed));
-        HubEventHandler.serve(store.hubCache(), new ApiDiscovery(served, Set.of()));
+        HubEventHandler.publishServedKinds(wiring.hubCache, new ApiDiscovery(served, Set.of()));
         expectApplied("True", 6);
     }
 

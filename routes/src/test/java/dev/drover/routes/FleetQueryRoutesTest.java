@@ -24,21 +24,21 @@ class FleetQueryRoutesTest extends RouteTestBase {
     private static final ObjectKey KEY = MemoryHub.key(POLICY);
 
     private final FleetQueryService queryService = new FleetQueryService(
-            store.hubCache(),
-            store.placements(),
-            store.copies(),
-            store.edgeStates(),
-            store.reports(),
-            store.previousPolicies());
+            wiring.hubCache,
+            wiring.placements,
+            wiring.copies,
+            wiring.edgeStates,
+            wiring.reports,
+            wiring.previousPolicies);
 
     private void expectCell(String edge, Map<String, Integer> states) {
-        eventually(
-                () -> assertThat(queryService.survey().policies().get(0).cells().get(edge))
-                        .isEqualTo(states));
+        eventually(() -> assertThat(
+                        queryService.snapshot().policies().get(0).cells().get(edge))
+                .isEqualTo(states));
     }
 
     private FleetSnapshot.Row rowOfB() {
-        return queryService.survey().edges().get(1);
+        return queryService.snapshot().edges().get(1);
     }
 
     private void refuseOnB() {
@@ -64,7 +64,7 @@ class FleetQueryRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(hub.status(POLICY).path("problems")).hasSize(20));
         assertThat(queryService.problemsOfPolicy(KEY).total()).isEqualTo(25);
         assertThat(queryService.problemsOnEdge("b")).isEqualTo(queryService.problemsOfPolicy(KEY));
-        assertThat(queryService.survey().policies().get(0).conditions())
+        assertThat(queryService.snapshot().policies().get(0).conditions())
                 .extracting(FleetSnapshot.Condition::reason)
                 .containsOnly("Rejected");
     }
@@ -76,17 +76,15 @@ class FleetQueryRoutesTest extends RouteTestBase {
 
         edges.faults.put("b", new CompletableFuture<>());
         hub.put(SETTINGS, "data: {colour: blue}");
-        assertThat(queryService.survey().policies().get(0).cells().get("b"))
+        assertThat(queryService.snapshot().policies().get(0).cells().get("b"))
                 .isEqualTo(Map.of("Ready", 1, "Pending", 1));
 
-        store.edgeStates().recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away"));
+        wiring.edgeStates.recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away"));
         expectCell("b", Map.of("Unreachable", 2));
-        assertThat(rowOfB().notes()).extracting(FleetSnapshot.Note::word).containsExactly("Unreachable");
+        assertThat(rowOfB().flags()).extracting(FleetSnapshot.Flag::word).containsExactly("Unreachable");
 
-        store.hubCache()
-                .setListing(
-                        MemoryHub.key("Deployment.apps/shop/web").kind(),
-                        CacheSyncState.failed(ProblemReason.HELD, "denied"));
+        wiring.hubCache.setListing(
+                MemoryHub.key("Deployment.apps/shop/web").kind(), CacheSyncState.failed(ProblemReason.HELD, "denied"));
         expectCell("a", Map.of("Ready", 2, "Held", 1));
         assertThat(queryService.problems(KEY, "a").first())
                 .extracting(ProblemEntry::object)
@@ -108,20 +106,20 @@ class FleetQueryRoutesTest extends RouteTestBase {
                 .contains(new ProblemEntry(
                         "b", "ConfigMap shop/settings", new Problem(ProblemReason.REJECTED, "no room"))));
         assertThat(rowOfB().leftovers()).isPositive();
-        assertThat(rowOfB().notes()).extracting(FleetSnapshot.Note::word).containsExactly("Draining", "Cordoned");
+        assertThat(rowOfB().flags()).extracting(FleetSnapshot.Flag::word).containsExactly("Draining", "Cordoned");
     }
 
     @Test
     void anEdgeThatDoesNotAnswerHasNoReadyCopyThoughTheStatusStillCountsThem() {
         deliverSettings();
-        eventually(() -> assertThat(queryService.survey().policies().get(0).conditions())
+        eventually(() -> assertThat(queryService.snapshot().policies().get(0).conditions())
                 .isNotEmpty()
                 .allMatch(FleetSnapshot.Condition::isTrue));
 
-        store.edgeStates().recordHealth("b", new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "no answer"));
+        wiring.edgeStates.recordHealth("b", new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "no answer"));
 
         expectCell("b", Map.of("Silent", 2));
-        assertThat(queryService.survey().policies().get(0).conditions())
+        assertThat(queryService.snapshot().policies().get(0).conditions())
                 .extracting(FleetSnapshot.Condition::reason)
                 .containsExactly("Silent");
     }

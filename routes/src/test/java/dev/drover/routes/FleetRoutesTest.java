@@ -29,10 +29,10 @@ class FleetRoutesTest extends RouteTestBase {
         eventually(() ->
                 assertThat(hub.status(POLICY).at("/copies/applied").asInt()).isEqualTo(1));
         String first = hub.status(POLICY).at("/clusters/0").asText();
-        long lostAt = store.ticker().nanos();
+        long lostAt = wiring.ticker.nanos();
         lose(first);
         expectColour(first.equals("a") ? "b" : "a", "red");
-        assertThat(store.ticker().since(lostAt)).isGreaterThan(Duration.ofMillis(1500));
+        assertThat(wiring.ticker.since(lostAt)).isGreaterThan(Duration.ofMillis(1500));
     }
 
     @Test

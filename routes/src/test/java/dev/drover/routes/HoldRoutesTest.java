@@ -89,7 +89,7 @@ class HoldRoutesTest extends RouteTestBase {
 
     /** The policies that the object was last rendered for on edge a. */
     private List<String> rendersFor(String object) {
-        CopyState copy = store.copies()
+        CopyState copy = wiring.copies
                 .get(new CopyKey("a", ObjectKey.parse(object).orElseThrow()))
                 .orElseThrow();
         return copy.rendering().put().origin().policies().stream()
@@ -125,7 +125,7 @@ class HoldRoutesTest extends RouteTestBase {
         hub.edit(renamed, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace]}], suspend: true}");
         expectProblem("EdgeCluster.drover.dev//b", "it would be deleted, but Propagation renamed is suspended");
 
-        store.edgeStates().markConnected("a");
+        wiring.edgeStates.markConnected("a");
         template.sendBodyAndHeader("direct:drover-edge-changed", "a", "DroverEdge", "a");
         expectProblem(EDGE_A, "it would be deleted, but Propagation renamed is suspended");
         assertThat(policiesOn("a")).contains(renamed);
@@ -173,7 +173,7 @@ class HoldRoutesTest extends RouteTestBase {
     @Test
     void anEdgeThatIsAheadOfTheHubIsLeftAloneUntilReleased() {
         deliverSettings();
-        long ahead = store.restoreGuard().value() + 1_000_000;
+        long ahead = wiring.restoreGuard.value() + 1_000_000;
         edges.edit(
                 "a",
                 SETTINGS,
@@ -198,11 +198,11 @@ class HoldRoutesTest extends RouteTestBase {
         ledger.refusesWrites = false;
         eventually(() -> assertThat(Ownership.annotation(edges.get("a", SHOP), Ownership.COUNT))
                 .isNotEmpty()
-                .isEqualTo(ledger.read().join().note("count")));
+                .isEqualTo(ledger.read().join().value("count")));
     }
 
     private long hubCount() {
-        return Long.parseLong(ledger.read().join().note("count"));
+        return Long.parseLong(ledger.read().join().value("count"));
     }
 
     @Test
@@ -235,7 +235,7 @@ class HoldRoutesTest extends RouteTestBase {
         long inBackup = hubCount();
         edges.refusesLedgerWrites = true;
         hub.delete(SETTINGS);
-        eventually(() -> assertThat(store.copies().stuck("a").values())
+        eventually(() -> assertThat(wiring.copies.stuck("a").values())
                 .anyMatch(
                         problem -> problem.message().equals("the edge's ledger cannot be written: the edge said no")));
         assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));

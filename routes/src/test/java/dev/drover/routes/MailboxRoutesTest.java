@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.app.HubWiring;
 import dev.drover.app.PullWiring;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxSnapshot;
@@ -19,7 +20,6 @@ import dev.drover.routes.support.MemoryMailboxes;
 import dev.drover.routes.support.RouteTestBase;
 import dev.drover.routes.support.ScriptedAgent;
 import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,20 +34,20 @@ import org.junit.jupiter.api.Test;
 /** Tests mailbox.yaml, with the push edges a and b and the pull edge p. */
 class MailboxRoutesTest extends RouteTestBase {
     private static final String PULL = "EdgeCluster.drover.dev//p";
-    private static final ObjectKey WORK = new ObjectKey(Kind.WORK, "drover-edge-p", "copies-1");
+    private static final ObjectKey WORK = new ObjectKey(Kind.MANIFEST_WORK, "drover-edge-p", "copies-1");
 
     private final MemoryMailboxes mailboxes = new MemoryMailboxes();
     private final ScriptedAgent agent = new ScriptedAgent(mailboxes, "p");
 
     @Override
-    protected Store.Caution caution() {
-        return new Store.Caution(false, new DeletionBrake.Limits(Optional.of(3), Optional.empty()));
+    protected HubWiring.SafetySettings safetySettings() {
+        return new HubWiring.SafetySettings(false, new DeletionBrake.Limits(Optional.of(3), Optional.empty()));
     }
 
     @Override
     protected CamelContext createCamelContext() throws Exception {
         CamelContext camel = super.createCamelContext();
-        PullWiring.of(store, mailboxes, mailboxes.cache, mailboxes, Duration.ofMinutes(5))
+        PullWiring.of(wiring, mailboxes, mailboxes.cache, mailboxes, Duration.ofMinutes(5))
                 .install(camel, mailboxes);
         load(camel, "mailbox");
         // Stands where edges.yaml would.
@@ -56,13 +56,12 @@ class MailboxRoutesTest extends RouteTestBase {
                 routes -> routes.from("work:edges")
                         .filter(routes.body().isEqualTo("p"))
                         .setHeader("DroverEdge", routes.body())
-                        .setProperty(
-                                "wasOpen", () -> store.edgeStates().get("p").isOpen())
+                        .setProperty("wasOpen", () -> wiring.edgeStates.get("p").isOpen())
                         .to("direct:drover-import-reports")
                         .setBody(routes.constant(key(PULL)))
                         .to("work:status")
                         .filter(exchange -> !exchange.getProperty("wasOpen")
-                                .equals(store.edgeStates().get("p").isOpen()))
+                                .equals(wiring.edgeStates.get("p").isOpen()))
                         .to("direct:drover-edge-changed"));
         return camel;
     }
@@ -194,7 +193,7 @@ class MailboxRoutesTest extends RouteTestBase {
                         && problem.path("message").asText().contains("would be created")));
         assertThat(storedManifests()).doesNotContain("migrate");
 
-        agent.rememberRun(key(job), store.hubCache().get(key(job)).orElseThrow().uid());
+        agent.rememberRun(key(job), wiring.hubCache.get(key(job)).orElseThrow().uid());
 
         withAgent(() -> assertThat(snapshot().kept()).contains(key(job)));
     }
@@ -209,7 +208,7 @@ class MailboxRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(storedManifests()).contains("migrate"));
         hub.edit(POLICY, policy + ", suspend: true}");
         eventually(() -> assertThat(snapshot().kept()).contains(key(job)));
-        agent.rememberRun(key(job), store.hubCache().get(key(job)).orElseThrow().uid());
+        agent.rememberRun(key(job), wiring.hubCache.get(key(job)).orElseThrow().uid());
 
         hub.edit(job, "metadata: {labels: {colour: blue}}");
 
@@ -243,12 +242,12 @@ class MailboxRoutesTest extends RouteTestBase {
     void anUndoneMistakeEndsTheBrakeThoughTheAgentIsAway() {
         IntStream.range(0, 3).forEach(n -> hub.put("ConfigMap/shop/c" + n, "data: {a: b}"));
         deliver(EVERYWHERE, 15);
-        eventually(() -> assertThat(store.edgeStates().get("p").isFullyListed()).isTrue());
+        eventually(() -> assertThat(wiring.edgeStates.get("p").isFullyListed()).isTrue());
         hub.delete(POLICY);
         eventually(() -> assertThat(snapshot().kept()).contains(key(SETTINGS)));
         assertThat(snapshot().index().removals()).isEmpty();
         hub.put(POLICY, EVERYWHERE);
-        eventually(() -> assertThat(store.brakeState().get().isEngaged()).isFalse());
+        eventually(() -> assertThat(wiring.brakeState.get().isEngaged()).isFalse());
         eventually(() -> assertThat(snapshot().kept()).isEmpty());
     }
 
@@ -257,10 +256,10 @@ class MailboxRoutesTest extends RouteTestBase {
         deliver(EVERYWHERE, 6);
         for (String batch : List.of("first", "second")) {
             agent.renew("", unlisted(batch, AgentHeartbeat.MAX_UNLISTED));
-            eventually(() -> assertThat(store.copies().get(new CopyKey("p", key("ConfigMap/shop/" + batch + 0))))
+            eventually(() -> assertThat(wiring.copies.get(new CopyKey("p", key("ConfigMap/shop/" + batch + 0))))
                     .isPresent());
         }
-        eventually(() -> assertThat(store.copies().count("p")).isEqualTo(AgentHeartbeat.MAX_UNLISTED + 2));
+        eventually(() -> assertThat(wiring.copies.count("p")).isEqualTo(AgentHeartbeat.MAX_UNLISTED + 2));
     }
 
     @Test
@@ -270,8 +269,8 @@ class MailboxRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(snapshot().index().removals()).containsOnlyKeys(key(SETTINGS)));
         agent.renew(snapshot().id(), unlisted("other", AgentHeartbeat.MAX_UNLISTED + 1));
         eventually(() ->
-                assertThat(store.copies().get(new CopyKey("p", key(SETTINGS)))).isEmpty());
-        assertThat(store.edgeStates().get("p").isFullyListed()).isFalse();
+                assertThat(wiring.copies.get(new CopyKey("p", key(SETTINGS)))).isEmpty());
+        assertThat(wiring.edgeStates.get("p").isFullyListed()).isFalse();
     }
 
     private static List<AgentCopyStatus> unlisted(String stem, int count) {

@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.app.HubWiring;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.routes.support.RouteTestBase;
 import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.state.Store;
-import dev.drover.status.StatusWriter.Verdict;
+import dev.drover.status.StatusWriter.Outcome;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tag;
 import java.util.List;
@@ -22,8 +22,8 @@ import org.junit.jupiter.api.Test;
 
 class MonitorRoutesTest extends RouteTestBase {
     @Override
-    protected Store.Caution caution() {
-        return new Store.Caution(false, new DeletionBrake.Limits(Optional.empty(), Optional.of(1)));
+    protected HubWiring.SafetySettings safetySettings() {
+        return new HubWiring.SafetySettings(false, new DeletionBrake.Limits(Optional.empty(), Optional.of(1)));
     }
 
     /** The series of a gauge that are not zero, by the values of their labels. */
@@ -78,7 +78,7 @@ class MonitorRoutesTest extends RouteTestBase {
         deliverSettings();
         expect("drover.edge.ready", Map.of("a", 1, "b", 1));
 
-        store.edgeStates().recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away"));
+        wiring.edgeStates.recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away"));
         expect("drover.edge.ready", Map.of("a", 1));
         expect("drover.copies", Map.of("Ready", 2, "Unreachable", 2));
         expect("drover.problems", Map.of("b Unreachable", 2));
@@ -133,12 +133,12 @@ class MonitorRoutesTest extends RouteTestBase {
         deliverSettings();
         eventually(() -> assertThat(eventsOf("shop")).hasSize(2));
 
-        hub.eventVerdicts.add(Verdict.FAILED);
+        hub.eventVerdicts.add(Outcome.FAILED);
         refuseOn("b");
         hub.put(SETTINGS, "data: {colour: blue}");
         eventually(() -> assertThat(eventsOf("shop")).endsWith("Warning Rejected"));
 
-        hub.eventVerdicts.add(Verdict.INVALID);
+        hub.eventVerdicts.add(Outcome.INVALID);
         edges.faults.clear();
         eventually(() -> assertThat(eventsOf("shop")).endsWith("Normal Ready"));
         hub.delete(POLICY);

@@ -17,9 +17,9 @@ class ObservedVersionsRoutesTest extends RolloutRouteTestBase {
     private static final String NORTH = SPEC.formatted("{matchLabels: {name: a}}", "");
 
     private Map<String, String> onHub() {
-        Policy policy = store.hubCache().policies().get(MemoryHub.key(POLICY));
-        return new PolicyInputDigester(store.hubCache(), store.placements())
-                .digests(policy, store.hubCache().keys().toList());
+        Policy policy = wiring.hubCache.policies().get(MemoryHub.key(POLICY));
+        return new PolicyInputDigester(wiring.hubCache, wiring.placements)
+                .digests(policy, wiring.hubCache.keys().toList());
     }
 
     private Map<String, String> reported() {

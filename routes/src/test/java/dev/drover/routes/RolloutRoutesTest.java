@@ -108,10 +108,10 @@ class RolloutRoutesTest extends RolloutRouteTestBase {
         expectColour("b", "blue");
         setReady("b", SETTINGS, false);
         expectProblem(POLICY, "Ready is False");
-        long recovered = store.ticker().nanos();
+        long recovered = wiring.ticker.nanos();
         setReady("b", SETTINGS, true);
         expectColour("a", "blue");
-        assertThat(store.ticker().since(recovered)).isGreaterThan(Duration.ofSeconds(1));
+        assertThat(wiring.ticker.since(recovered)).isGreaterThan(Duration.ofSeconds(1));
     }
 
     @Test
@@ -190,15 +190,15 @@ class RolloutRoutesTest extends RolloutRouteTestBase {
         change.accept(saved.withObjectProperty("rollout"));
         ObjectNode policy = ((ObjectNode) hub.get(POLICY)).set("status", saved);
         RolloutReconciler restarted = new RolloutReconciler(
-                store.hubCache(),
-                store.placements(),
-                store.copies(),
-                store.edgeStates(),
-                store.reports(),
-                store.previousPolicies(),
-                store.ticker());
+                wiring.hubCache,
+                wiring.placements,
+                wiring.copies,
+                wiring.edgeStates,
+                wiring.reports,
+                wiring.previousPolicies,
+                wiring.ticker);
         synchronized (hub) { // No status write can replace it meanwhile.
-            store.hubCache().put(HubObject.of(policy));
+            wiring.hubCache.put(HubObject.of(policy));
             restarted.reconcile(MemoryHub.key(POLICY));
         }
         return restarted.progress(MemoryHub.key(POLICY)).orElseThrow().wave() == 2;

@@ -117,16 +117,16 @@ class SourceRoutesTest extends RouteTestBase {
 
         lose("b");
         eventually(() -> assertThat(received).containsExactly(reachable, lost));
-        store.edgeStates().markConnected("b");
+        wiring.edgeStates.markConnected("b");
         eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable));
-        watch.failed(new IllegalStateException("denied"));
+        watch.onFailure(new IllegalStateException("denied"));
         eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable, lost));
-        watch.listed(Set.of(MemoryHub.key(SETTINGS)));
+        watch.onSynced(Set.of(MemoryHub.key(SETTINGS)));
         eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable, lost, reachable));
-        store.edgeStates().forget("b");
-        store.jobRuns().forget("b");
-        store.restoreGuard().forget("b");
-        store.copies().on("b", (key, copy) -> copy.seen() != null).toList().forEach(store.copies()::lost);
+        wiring.edgeStates.forget("b");
+        wiring.jobRuns.forget("b");
+        wiring.restoreGuard.forget("b");
+        wiring.copies.on("b", (key, copy) -> copy.observed() != null).toList().forEach(wiring.copies::recordGone);
         eventually(() -> assertThat(received).containsExactly(reachable, lost, reachable, lost, reachable, lost));
     }
 }

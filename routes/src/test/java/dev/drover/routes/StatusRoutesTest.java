@@ -82,7 +82,7 @@ class StatusRoutesTest extends RouteTestBase {
         expectCopies("{desired: 4, applied: 4, ready: 4}");
         hub.put(SETTINGS, "{}");
         expectCopies("{desired: 6, applied: 6, ready: 6}");
-        store.edgeStates().recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is off"));
+        wiring.edgeStates.recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is off"));
         hub.delete(SETTINGS);
         expectCopies("{desired: 4, applied: 2, ready: 2}");
         hub.delete("EdgeCluster.drover.dev//b");

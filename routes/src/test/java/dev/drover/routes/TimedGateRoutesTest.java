@@ -2,11 +2,11 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.app.HubWiring;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.gate.Gate;
 import dev.drover.routes.support.RouteTestBase;
 import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.state.Store;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +27,8 @@ class TimedGateRoutesTest extends RouteTestBase {
     }
 
     @Override
-    protected Store.Caution caution() {
-        return new Store.Caution(false, new DeletionBrake.Limits(Optional.of(10), Optional.of(1)));
+    protected HubWiring.SafetySettings safetySettings() {
+        return new HubWiring.SafetySettings(false, new DeletionBrake.Limits(Optional.of(10), Optional.of(1)));
     }
 
     @Test
@@ -61,10 +61,10 @@ class TimedGateRoutesTest extends RouteTestBase {
         hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace], names: [shop]}]}");
 
         eventually(() -> assertThat(deletions()).hasSize(1).allMatch(write -> write.endsWith("on a")));
-        assertThat(store.brakeState().get().isEngaged()).isFalse();
-        assertThat(store.brakeState().get().edges()).containsOnlyKeys("a");
+        assertThat(wiring.brakeState.get().isEngaged()).isFalse();
+        assertThat(wiring.brakeState.get().edges()).containsOnlyKeys("a");
 
-        eventually(() -> assertThat(store.brakeState().get().isEngaged()).isTrue());
+        eventually(() -> assertThat(wiring.brakeState.get().isEngaged()).isTrue());
         assertThat(Instant.now()).isAfter(opensAt);
         assertThat(deletions()).hasSize(1);
     }

@@ -76,9 +76,8 @@ class TransformRoutesTest extends RouteTestBase {
         expectColour("a", "blue");
         expectColour("b", "blue");
         assertThat(hanging).as("of 1,000 copies that were ahead of the edit").hasValueLessThan(160);
-        eventually(() -> assertThat(store.copies()
-                        .all((key, copy) -> String.valueOf(copy.progress().problem())
-                                .contains("the transform did not finish within 10 s")))
+        eventually(() -> assertThat(wiring.copies.all((key, copy) ->
+                        String.valueOf(copy.delivery().problem()).contains("the transform did not finish within 10 s")))
                 .isNotEmpty());
     }
 

@@ -29,7 +29,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
         eventually(() -> assertThat(edges.writes)
                 .hasSize(8)
                 .containsSubsequence("Delete ConfigMap shop/settings on a", "Delete Namespace shop on a"));
-        eventually(() -> assertThat(store.copies().all((key, copy) -> true)).isEmpty());
+        eventually(() -> assertThat(wiring.copies.all((key, copy) -> true)).isEmpty());
     }
 
     @Test
@@ -80,22 +80,22 @@ class WithdrawalRoutesTest extends RouteTestBase {
     void aKindThatCannotBeListedKeepsItsCopiesAndSaysWhy() {
         deliverSettings();
         HubEventHandler configMaps =
-                new HubEventHandler(store.hubCache(), MemoryHub.key(SETTINGS).kind());
-        configMaps.failed(new DroverException("forbidden"));
+                new HubEventHandler(wiring.hubCache, MemoryHub.key(SETTINGS).kind());
+        configMaps.onFailure(new DroverException("forbidden"));
         hub.delete(SETTINGS);
         eventually(() -> assertThat(hub.status("EdgeCluster.drover.dev//a")
                         .at("/problems/0/message")
                         .asText())
                 .contains("forbidden"));
         assertThat(edges.writes).hasSize(4);
-        configMaps.listed(Set.of());
+        configMaps.onSynced(Set.of());
         eventually(() -> assertThat(edges.writes).contains("Delete ConfigMap shop/settings on a"));
     }
 
     @Test
     void aPolicyIsNotReadyWhileAnEdgeCannotListItsCopies() {
         deliverSettings();
-        edges.intake("a", MemoryHub.key(SETTINGS).kind()).failed(new DroverException("no right"));
+        edges.intake("a", MemoryHub.key(SETTINGS).kind()).onFailure(new DroverException("no right"));
 
         expectProblem(POLICY, "the edge cannot list ConfigMap: no right");
         assertThat(Conditions.isTrue(Conditions.find(hub.status(POLICY), "Ready")))
@@ -106,14 +106,14 @@ class WithdrawalRoutesTest extends RouteTestBase {
     void aNamespaceThatWaitsForTheListingOfAnotherKindGoesOnceThatSucceeds() {
         deliverSettings();
         EdgeEventHandler secrets = edges.intake("a", Kind.SECRET);
-        secrets.failed(new DroverException("no right"));
+        secrets.onFailure(new DroverException("no right"));
         hub.delete(POLICY);
         eventually(() -> assertThat(edges.writes).contains("Delete Namespace shop on b"));
         eventually(() -> assertThat(
                         hub.status("EdgeCluster.drover.dev//a").path("problems").toString())
                 .contains("left as it is, because the edge cannot list Secret"));
         assertThat(edges.writes).doesNotContain("Delete Namespace shop on a");
-        secrets.listed(Set.of());
+        secrets.onSynced(Set.of());
         eventually(() -> assertThat(edges.writes).contains("Delete Namespace shop on a"));
     }
 
@@ -141,7 +141,7 @@ class WithdrawalRoutesTest extends RouteTestBase {
     @Test
     void aNamespaceThatOnlyTheCacheLacksTakesNoCopyAlong() {
         deliverSettings();
-        new HubEventHandler(store.hubCache(), Kind.NAMESPACE).gone(MemoryHub.key(SHOP));
+        new HubEventHandler(wiring.hubCache, Kind.NAMESPACE).onDelete(MemoryHub.key(SHOP));
         eventually(() -> assertThat(hub.freshReads).hasValueGreaterThan(1));
         assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));
     }

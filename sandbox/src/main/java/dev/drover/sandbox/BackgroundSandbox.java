@@ -25,10 +25,10 @@ public final class BackgroundSandbox {
     private static final Duration GRACE = Duration.ofSeconds(15);
 
     /** The name, version and kubeconfig of one running cluster. */
-    public record Member(String name, String version, Path kubeconfig) {}
+    public record RunningCluster(String name, String version, Path kubeconfig) {}
 
     /** What a user needs to work with a running sandbox. */
-    public record Running(Member hub, List<Member> edges, Path kubectl) {}
+    public record RunningSandbox(RunningCluster hub, List<RunningCluster> edges, Path kubectl) {}
 
     private final SandboxDirectory directory;
     private final ChildProcesses background;
@@ -50,24 +50,25 @@ public final class BackgroundSandbox {
         return new HostEnvironment(env).cache().resolve("sandbox");
     }
 
-    public Optional<Running> running() {
+    public Optional<RunningSandbox> running() {
         List<String> ready = lines(SandboxDaemon.READY);
         if (ready.isEmpty() || !background.isRunning(DAEMON)) {
             return Optional.empty();
         }
         List<String> names = Sandbox.clusterNames(Integer.parseInt(ready.get(0)));
         List<String> versions = ready.subList(2, ready.size());
-        List<Member> members = IntStream.range(0, names.size())
-                .mapToObj(index -> new Member(
+        List<RunningCluster> members = IntStream.range(0, names.size())
+                .mapToObj(index -> new RunningCluster(
                         names.get(index),
                         index < versions.size() ? versions.get(index) : "unknown",
                         directory.kubeconfig(names.get(index))))
                 .toList();
-        return Optional.of(new Running(members.get(0), members.subList(1, members.size()), Path.of(ready.get(1))));
+        return Optional.of(
+                new RunningSandbox(members.get(0), members.subList(1, members.size()), Path.of(ready.get(1))));
     }
 
     /** Starts the sandbox. Whether this fails or not, {@link #abandon} undoes it. */
-    public Running up(int edges, ClusterVersions versions, Consumer<String> progress) {
+    public RunningSandbox up(int edges, ClusterVersions versions, Consumer<String> progress) {
         Sandbox.requireEdges(edges);
         versions.requireClusters(edges);
         launch(edges, versions);
@@ -82,7 +83,7 @@ public final class BackgroundSandbox {
         return running()
                 .orElseThrow(() -> new SandboxException(lines(SandboxDaemon.FAILED).stream()
                         .findFirst()
-                        .orElseGet(() -> "the sandbox did not start: " + lastWords(DAEMON))));
+                        .orElseGet(() -> "the sandbox did not start: " + lastLogLine(DAEMON))));
     }
 
     /** Runs a main class of this program in a JVM of its own, which {@link #down} ends before the clusters. */
@@ -110,7 +111,7 @@ public final class BackgroundSandbox {
         return background.log(name);
     }
 
-    public String lastWords(String name) {
+    public String lastLogLine(String name) {
         return background.lastLogLine(name);
     }
 

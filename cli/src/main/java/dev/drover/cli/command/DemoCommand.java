@@ -3,7 +3,7 @@ package dev.drover.cli.command;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.sandbox.BackgroundSandbox;
-import dev.drover.sandbox.BackgroundSandbox.Running;
+import dev.drover.sandbox.BackgroundSandbox.RunningSandbox;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,7 +27,7 @@ public final class DemoCommand extends BaseCommand implements Runnable {
         BackgroundSandbox sandbox = new BackgroundSandbox(folder(), env());
         Class<?> mainClass = command.root().userObject().getClass();
         SandboxOptions.runOrTearDown(sandbox, () -> {
-            Running fleet = new DemoScript(sandbox, terminal, mainClass).show(kubernetes.versions());
+            RunningSandbox fleet = new DemoScript(sandbox, terminal, mainClass).show(kubernetes.versions());
             terminal.blank();
             if (keep) {
                 suggest(fleet, sandbox.log(DemoScript.DROVER), terminal);
@@ -47,7 +47,7 @@ public final class DemoCommand extends BaseCommand implements Runnable {
                         .resolveSibling("demo-" + ProcessHandle.current().pid());
     }
 
-    private void suggest(Running fleet, Path log, Terminal terminal) {
+    private void suggest(RunningSandbox fleet, Path log, Terminal terminal) {
         Terminal lines = terminal.indented();
         LauncherInfo drover = LauncherInfo.current();
         terminal.line("The fleet and Drover are still running. Point your shell at the hub:");

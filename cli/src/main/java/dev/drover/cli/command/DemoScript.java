@@ -9,14 +9,14 @@ import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.config.EdgeKubeconfig;
 import dev.drover.kube.config.HubKubeconfig;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.sandbox.BackgroundSandbox;
-import dev.drover.sandbox.BackgroundSandbox.Member;
-import dev.drover.sandbox.BackgroundSandbox.Running;
+import dev.drover.sandbox.BackgroundSandbox.RunningCluster;
+import dev.drover.sandbox.BackgroundSandbox.RunningSandbox;
 import dev.drover.sandbox.ClusterVersions;
 import dev.drover.sandbox.ConditionWaiter;
 import dev.drover.sandbox.Ports;
@@ -54,13 +54,13 @@ final class DemoScript {
         this.detail = terminal.indented();
     }
 
-    Running show(ClusterVersions versions) {
+    RunningSandbox show(ClusterVersions versions) {
         step("Start a hub and two edges");
         detail.line("$ drover sandbox up"
                 + versions.choices().stream()
                         .map(choice -> " " + KubernetesVersionOptions.FLAG + " " + choice)
                         .collect(Collectors.joining()));
-        Running fleet = sandbox.up(2, versions, detail::line);
+        RunningSandbox fleet = sandbox.up(2, versions, detail::line);
         try (BlockingKubeClient hub = connect(fleet.hub())) {
             runDrover(fleet, hub);
             join(fleet, hub);
@@ -70,7 +70,7 @@ final class DemoScript {
         return fleet;
     }
 
-    private void runDrover(Running fleet, BlockingKubeClient hub) {
+    private void runDrover(RunningSandbox fleet, BlockingKubeClient hub) {
         step("Run Drover against the hub");
         detail.line("$ drover install");
         InstallCommand.install(hub, detail);
@@ -87,9 +87,9 @@ final class DemoScript {
         detail.line("Drover is ready, with the fleet page at " + address.resolve("/"));
     }
 
-    private void join(Running fleet, BlockingKubeClient hub) {
+    private void join(RunningSandbox fleet, BlockingKubeClient hub) {
         step("Join the edges");
-        for (Member edge : fleet.edges()) {
+        for (RunningCluster edge : fleet.edges()) {
             detail.line("$ drover join " + edge.name() + " --label region=eu --edge-kubeconfig "
                     + edge.kubeconfig().getFileName());
             String kubeconfig = EdgeKubeconfig.selfContained(edge.kubeconfig(), Optional.empty());
@@ -103,7 +103,7 @@ final class DemoScript {
         detail.line("Drover reaches both");
     }
 
-    private void deliver(Running fleet, BlockingKubeClient hub) {
+    private void deliver(RunningSandbox fleet, BlockingKubeClient hub) {
         step("Apply a shop to the hub, with a Propagation that sends it to every edge in region=eu");
         detail.line("$ kubectl apply -f " + LauncherInfo.current().example(EXAMPLE));
         for (JsonNode object : BundledManifests.read("examples/" + EXAMPLE)) {
@@ -118,7 +118,7 @@ final class DemoScript {
         detail.line("The hub runs no pods. It shows the weakest edge, so 2/2 there means 2/2 everywhere.");
     }
 
-    private void drain(Running fleet, BlockingKubeClient hub) {
+    private void drain(RunningSandbox fleet, BlockingKubeClient hub) {
         String name = fleet.edges().get(1).name();
         step("Drain " + name + ": its copies are withdrawn, and the shop stays open on the other edge");
         detail.line("$ drover drain " + name + " --wait");
@@ -131,10 +131,10 @@ final class DemoScript {
         showFleet(fleet, hub);
     }
 
-    private void showFleet(Running fleet, BlockingKubeClient hub) {
+    private void showFleet(RunningSandbox fleet, BlockingKubeClient hub) {
         List<List<String>> rows = new ArrayList<>(List.of(List.of("CLUSTER", "DEPLOYMENT", "READY")));
         rows.add(row(fleet.hub(), hub));
-        for (Member edge : fleet.edges()) {
+        for (RunningCluster edge : fleet.edges()) {
             try (BlockingKubeClient client = connect(edge)) {
                 rows.add(row(edge, client));
             }
@@ -145,7 +145,7 @@ final class DemoScript {
         OverviewTables.print(FleetOverview.read(hub), detail);
     }
 
-    private static List<String> row(Member member, BlockingKubeClient cluster) {
+    private static List<String> row(RunningCluster member, BlockingKubeClient cluster) {
         ApiResponse response = cluster.send(ApiRequest.get(WEB));
         if (response.isNotFound()) {
             return List.of(member.name(), "(none)", "-");
@@ -178,18 +178,18 @@ final class DemoScript {
     private void await(String what, BlockingKubeClient hub, Callable<Boolean> condition) {
         boolean inTime = ConditionWaiter.until(TIMEOUT, () -> {
             if (!sandbox.isRunning(DROVER)) {
-                throw new DroverException("the demo's Drover ended: " + sandbox.lastWords(DROVER));
+                throw new DroverException("the demo's Drover ended: " + sandbox.lastLogLine(DROVER));
             }
             return condition.call();
         });
         if (!inTime) {
             OverviewTables.print(FleetOverview.read(hub), detail);
             throw new DroverException("the demo waited " + TIMEOUT.toMinutes() + " minutes in vain for " + what
-                    + "; Drover's log ends: " + sandbox.lastWords(DROVER));
+                    + "; Drover's log ends: " + sandbox.lastLogLine(DROVER));
         }
     }
 
-    private static BlockingKubeClient connect(Member cluster) {
+    private static BlockingKubeClient connect(RunningCluster cluster) {
         return new BlockingKubeClient(
                 cluster.name(), HubKubeconfig.load(Optional.of(cluster.kubeconfig()), Optional.empty(), Map.of()));
     }

@@ -54,7 +54,7 @@ public final class ExplainCommand extends HubCommand implements Runnable {
         pipeline.dryRun(options, (hub, preview) -> {
             only.ifPresent(name -> new EdgeClusterClient(hub, name).read());
             HubOverlayReader reader = preview.hubReader();
-            List<ObjectKey> keys = reader.kindsCalled(parts[0]).stream()
+            List<ObjectKey> keys = reader.kindsNamed(parts[0]).stream()
                     .map(kind -> reader.key(kind, hub.namespace(namespace), parts[1]))
                     .toList();
             if (keys.isEmpty()) {
@@ -62,9 +62,9 @@ public final class ExplainCommand extends HubCommand implements Runnable {
                         "the hub has no kind '" + parts[0] + "'; `kubectl api-resources` lists those it has");
             }
             PlanResult whole = preview.plan();
-            PlanResult plan = only.map(whole::on).orElse(whole);
+            PlanResult plan = only.map(whole::onEdge).orElse(whole);
             PlacementExplanation explanation = preview.explain(choose(keys, reader, whole), plan);
-            PlacementExplanation shown = only.map(explanation::on).orElse(explanation);
+            PlacementExplanation shown = only.map(explanation::onEdge).orElse(explanation);
             output.print(shown, terminal -> ExplanationText.print(shown, terminal));
             output.printWarnings(plan);
         });
@@ -73,7 +73,8 @@ public final class ExplainCommand extends HubCommand implements Runnable {
     /** Picks the object, as kinds of several groups may share a name. A deleted object counts while it has a copy. */
     private static ObjectKey choose(List<ObjectKey> keys, HubOverlayReader reader, PlanResult plan) {
         List<ObjectKey> known = keys.stream()
-                .filter(key -> reader.find(key).isPresent() || !plan.of(key).isEmpty())
+                .filter(key ->
+                        reader.find(key).isPresent() || !plan.copiesOf(key).isEmpty())
                 .toList();
         if (known.isEmpty()) {
             throw new DroverException("the hub has no " + keys.get(0) + "; check the name"
@@ -81,7 +82,7 @@ public final class ExplainCommand extends HubCommand implements Runnable {
         }
         if (known.size() > 1) {
             throw new DroverException("several kinds have an object of this name; use one of "
-                    + MessageText.few(known.stream()
+                    + MessageText.firstFew(known.stream()
                             .map(key -> key.kind() + "/" + key.name())
                             .toList()));
         }

@@ -7,7 +7,7 @@ import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.core.DroverException;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.RequestFailedException;
+import dev.drover.kube.RequestFailedException;
 import dev.drover.settings.Settings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -45,10 +45,10 @@ final class PipelineOptions {
             try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes)) {
                 work.accept(hub, preview);
             } catch (RequestFailedException e) {
-                throw hub.failure(e.reply());
+                throw hub.failure(e.response());
             } catch (CompletionException e) {
                 throw e.getCause() instanceof RequestFailedException failed
-                        ? hub.failure(failed.reply())
+                        ? hub.failure(failed.response())
                         : new DroverException(ClientExceptions.describe(e), e);
             }
         }

@@ -68,7 +68,7 @@ public final class PlanCommand extends HubCommand implements Runnable {
             only.filter(name -> !preview.hubReader().hasEdge(name))
                     .ifPresent(name -> new EdgeClusterClient(hub, name).read());
             PlanResult whole = preview.plan();
-            PlanResult plan = only.map(whole::on).orElse(whole);
+            PlanResult plan = only.map(whole::onEdge).orElse(whole);
             boolean hasColour = Terminal.hasColour(env());
             output.print(steps(plan), terminal -> new PlanText(terminal, hasColour).print(plan));
             output.printNotes(preview.unsentObjects());
@@ -78,19 +78,19 @@ public final class PlanCommand extends HubCommand implements Runnable {
     }
 
     private static void requireComplete(PlanResult plan) {
-        List<String> unread = plan.doubts().stream()
-                .filter(PlanResult.Doubt::isReadFailure)
+        List<String> unread = plan.unknowns().stream()
+                .filter(PlanResult.Unknown::isReadFailure)
                 .map(doubt -> doubt.edge().isEmpty() ? "the hub" : doubt.edge())
                 .distinct()
                 .toList();
         if (!unread.isEmpty()) {
-            throw new DroverException("the plan is incomplete, since " + MessageText.few(unread)
+            throw new DroverException("the plan is incomplete, since " + MessageText.firstFew(unread)
                     + " could not be read in full; `drover status` shows the state of each edge");
         }
     }
 
     private static List<Step> steps(PlanResult plan) {
-        return plan.prospects().stream().flatMap(each -> step(each).stream()).toList();
+        return plan.copies().stream().flatMap(each -> step(each).stream()).toList();
     }
 
     /** Empty for a copy that needs no change. */
@@ -99,8 +99,8 @@ public final class PlanCommand extends HubCommand implements Runnable {
         String object = copyPlan.copy().object().toString();
         return Optional.ofNullable(copyPlan.change())
                 .map(change -> new Step(edge, object, change.verb().word(), "", ""))
-                .or(() -> copyPlan.obstacle()
+                .or(() -> copyPlan.blockingProblem()
                         .map(problem ->
-                                new Step(edge, object, "none", problem.reason().word(), problem.message())));
+                                new Step(edge, object, "none", problem.reason().text(), problem.message())));
     }
 }

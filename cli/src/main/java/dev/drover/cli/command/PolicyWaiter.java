@@ -52,7 +52,7 @@ final class PolicyWaiter {
     }
 
     private List<Kind> neededKinds() {
-        return hub.catalog().resources().values().stream()
+        return hub.discovery().resources().values().stream()
                 .filter(this::needs)
                 .map(ApiResource::kind)
                 .toList();
@@ -65,7 +65,7 @@ final class PolicyWaiter {
 
     private List<Kind> unlistedKinds() {
         return neededKinds().stream()
-                .filter(kind -> !hub.isKnown(kind) && !watcher.isForbidden(kind))
+                .filter(kind -> !hub.hasListed(kind) && !watcher.isForbidden(kind))
                 .toList();
     }
 
@@ -77,7 +77,7 @@ final class PolicyWaiter {
     /** Records the hub's current state, and returns why the wait is not over. Throws if it never can be. */
     Optional<String> notReadyReason() {
         requireReadable(PROPAGATION);
-        boolean isListed = hub.isKnown(PROPAGATION); // Read first, or the list could end after the miss.
+        boolean isListed = hub.hasListed(PROPAGATION); // Read first, or the list could end after the miss.
         Policy policy = hub.policies().get(key);
         if (isListed && policy == null) {
             throw new DroverException("the hub has no Propagation " + name() + "; `drover status` lists those it has");
@@ -91,7 +91,10 @@ final class PolicyWaiter {
                             .orElse(""));
         }
         history.add(
-                neededKinds().stream().filter(hub::isKnown).map(Kind::toString).collect(Collectors.toSet()),
+                neededKinds().stream()
+                        .filter(hub::hasListed)
+                        .map(Kind::toString)
+                        .collect(Collectors.toSet()),
                 inputs.digests(policy, hub.keys().toList()));
         return checkStatus(asJson());
     }
@@ -110,7 +113,7 @@ final class PolicyWaiter {
         List<String> outdated = history.outdatedKinds(reported);
         return outdated.isEmpty()
                 ? Optional.empty()
-                : Optional.of("Drover has not reported on the latest change of " + MessageText.few(outdated)
+                : Optional.of("Drover has not reported on the latest change of " + MessageText.firstFew(outdated)
                         + "; is `drover run` running?");
     }
 
@@ -119,7 +122,7 @@ final class PolicyWaiter {
             throw new DroverException("cannot tell whether " + name() + " is up to date without reading " + kind
                     + "; use an account that may list that kind in all namespaces");
         }
-        if (hub.catalog().failedGroups().contains(kind.group())) {
+        if (hub.discovery().failedGroups().contains(kind.group())) {
             throw new DroverException("the hub's API group " + kind.group() + " is unavailable; try again");
         }
     }

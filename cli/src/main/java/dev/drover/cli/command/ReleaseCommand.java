@@ -9,7 +9,7 @@ import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
 import dev.drover.hub.HubLedger;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiRequest;
 import dev.drover.ledger.Ledger;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class ReleaseCommand extends HubCommand implements Runnable {
                 .filter(edge -> StatusCondition.of(edge, condition).isTrue())
                 .map(ReleaseCommand::name)
                 .toList();
-        return names.isEmpty() ? Optional.empty() : Optional.of(MessageText.few(names));
+        return names.isEmpty() ? Optional.empty() : Optional.of(MessageText.firstFew(names));
     }
 
     private static String name(JsonNode object) {

@@ -4,8 +4,8 @@ import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
 import dev.drover.sandbox.BackgroundSandbox;
-import dev.drover.sandbox.BackgroundSandbox.Member;
-import dev.drover.sandbox.BackgroundSandbox.Running;
+import dev.drover.sandbox.BackgroundSandbox.RunningCluster;
+import dev.drover.sandbox.BackgroundSandbox.RunningSandbox;
 import dev.drover.sandbox.ClusterVersions;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public final class SandboxCommand {
             Terminal terminal = terminal();
             BackgroundSandbox sandbox = options.sandbox();
             ClusterVersions versions = kubernetes.versions();
-            Optional<Running> earlier = sandbox.running();
+            Optional<RunningSandbox> earlier = sandbox.running();
             if (earlier.isEmpty()) {
                 SandboxOptions.runOrTearDown(
                         sandbox, () -> describe(sandbox.up(edges, versions, terminal::line), terminal));
@@ -48,7 +48,7 @@ public final class SandboxCommand {
                 throw alreadyUp("--edges " + running);
             }
             versions.requireClusters(running);
-            for (Member cluster : clusters(earlier.get())) {
+            for (RunningCluster cluster : clusters(earlier.get())) {
                 if (!versions.chosenFor(cluster.name())
                         .orElse(cluster.version())
                         .equals(cluster.version())) {
@@ -64,11 +64,11 @@ public final class SandboxCommand {
                     + options.downCommand() + "`");
         }
 
-        private static List<Member> clusters(Running fleet) {
+        private static List<RunningCluster> clusters(RunningSandbox fleet) {
             return Stream.concat(Stream.of(fleet.hub()), fleet.edges().stream()).toList();
         }
 
-        private void describe(Running fleet, Terminal terminal) {
+        private void describe(RunningSandbox fleet, Terminal terminal) {
             terminal.blank();
             terminal.table(Stream.concat(
                             Stream.of(List.of("CLUSTER", "KUBECONFIG")),
@@ -82,7 +82,7 @@ public final class SandboxCommand {
             LauncherInfo drover = LauncherInfo.current();
             lines.line("export KUBECONFIG=" + Terminal.quoted(fleet.hub().kubeconfig()));
             lines.line(drover.line("install"));
-            for (Member edge : fleet.edges()) {
+            for (RunningCluster edge : fleet.edges()) {
                 lines.line(drover.line("join " + edge.name()) + " --label region=eu --edge-kubeconfig "
                         + Terminal.quoted(edge.kubeconfig()));
             }

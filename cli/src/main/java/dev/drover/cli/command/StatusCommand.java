@@ -47,15 +47,15 @@ public final class StatusCommand extends HubCommand implements Runnable {
         NameValidator.requireEdge(name);
         pipeline.dryRun(options, (hub, preview) -> {
             new EdgeClusterClient(hub, name).read();
-            PlanResult plan = preview.plan().on(name);
+            PlanResult plan = preview.plan().onEdge(name);
             DialectSet dialects = DialectSet.builtIn();
-            List<CopyStatusRow> copies = preview.withPodDiagnoses(plan.prospects()).stream()
+            List<CopyStatusRow> copies = preview.withPodDiagnoses(plan.copies()).stream()
                     .map(copyPlan -> CopyStatusRow.of(copyPlan, dialects))
                     .toList();
             output.print(copies, terminal -> {
                 if (!copies.isEmpty()) {
                     CopyStatusRow.print(copies, terminal);
-                } else if (plan.doubts().isEmpty()) {
+                } else if (plan.unknowns().isEmpty()) {
                     terminal.line(name + " holds no copy, and no policy sends it one.");
                 } else {
                     terminal.line("No copy is known to be on " + name + ".");

@@ -34,7 +34,7 @@ public final class UnjoinCommand extends EdgeCommand {
     void change(EdgeClusterClient edge, Terminal terminal) {
 
         UnjoinOperation operation = new UnjoinOperation(edge);
-        if (operation.begin(keep ? EdgeClusterSpec.Leaving.KEEP : EdgeClusterSpec.Leaving.DRAIN)) {
+        if (operation.begin(keep ? EdgeClusterSpec.UnjoinMode.KEEP : EdgeClusterSpec.UnjoinMode.DRAIN)) {
             terminal.line(name + (keep ? " is having its copies released" : " is draining"));
             operation
                     .outage()

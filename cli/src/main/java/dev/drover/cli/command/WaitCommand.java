@@ -65,7 +65,7 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
         watcher.hubCache().changes().subscribe(event -> changes.release());
         while (true) {
             boolean isListing = waiters.stream().anyMatch(PolicyWaiter::isListing);
-            watcher.follow(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));
+            watcher.syncWatches(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));
             Map<PolicyWaiter, String> notReady = new LinkedHashMap<>();
             waiters.forEach(waiter -> waiter.notReadyReason().ifPresent(why -> notReady.put(waiter, why)));
             boolean isTimeUp = ticker.hasPassed(timeout.limit, start)
@@ -116,7 +116,7 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
                 .toList();
         if (!forbidden.isEmpty()) {
             Terminal.ofErrors(command)
-                    .line("this account may not list " + MessageText.few(forbidden)
+                    .line("this account may not list " + MessageText.firstFew(forbidden)
                             + ", so a first object of such a kind was not waited for");
         }
     }

@@ -8,11 +8,11 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.hub.HubConnection;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
-import dev.drover.kube.http.RequestFailedException;
 import dev.drover.kube.leader.LeaderElection;
 import dev.drover.kube.leader.LeaderElection.State;
 import dev.drover.monitor.rules.PageState;
@@ -63,7 +63,7 @@ public final class LeaderLoop {
     /** Why /readyz fails. A standby that could take over is ready, or a rolling update would never end. */
     public Optional<String> notReadyReason() {
         HubApplication running = application;
-        return running == null ? notReadyReason : running.obstacle();
+        return running == null ? notReadyReason : running.whyNotReady();
     }
 
     public PageState pageState() {
@@ -72,8 +72,8 @@ public final class LeaderLoop {
 
     private static PageState pageStateOf(HubApplication running, LeaderElection election) {
         return election.fence().isRenewalLate()
-                ? running.outlook().withHubLost("The hub has stopped taking renewals of the Lease.")
-                : running.outlook();
+                ? running.pageState().withHubLost("The hub has stopped taking renewals of the Lease.")
+                : running.pageState();
     }
 
     /** Returns when the process is told to stop. The address is that of the HTTP endpoints. */
@@ -86,14 +86,14 @@ public final class LeaderLoop {
                 if (!(e.getCause() instanceof RequestFailedException failed)) {
                     throw new DroverException(ClientExceptions.describe(e), e);
                 }
-                waitOut(failed.reply());
+                waitOut(failed.response());
                 daemon.sleep(RETRY_DELAY);
             }
         }
     }
 
     private void runElection(String holder, String endpoints) {
-        String identity = hub.server().identity(TIMEOUT).join();
+        String identity = hub.server().clusterUid(TIMEOUT).join();
         try (LeaderElection election = new LeaderElection(hub.server(), identity, this::hubId, holder)) {
             boolean shouldResign = true;
             try {
@@ -151,7 +151,7 @@ public final class LeaderLoop {
         AtomicBoolean isReplaced = new AtomicBoolean();
         try (KubeClientFactory clients = new KubeClientFactory(election.fence())) {
             KubeClient server = clients.connect(hub.server());
-            if (!server.identity(TIMEOUT).join().equals(identity)) {
+            if (!server.clusterUid(TIMEOUT).join().equals(identity)) {
                 return; // The hub became another cluster while this process stood by.
             }
             HubConnection led = new HubConnection(server, identity, () -> isReplaced.set(true));
@@ -163,8 +163,8 @@ public final class LeaderLoop {
                     pageState = pageStateOf(running, election);
                     daemon.sleep(POLL_INTERVAL);
                 }
-                notReadyReason = running.obstacle().or(() -> NOT_RUNNING);
-                pageState = pageState.standing() == PageState.Standing.HUB_LOST ? pageState : PageState.STARTING;
+                notReadyReason = running.whyNotReady().or(() -> NOT_RUNNING);
+                pageState = pageState.phase() == PageState.Phase.HUB_LOST ? pageState : PageState.STARTING;
                 application = null;
                 if (isReplaced.get()) {
                     logOnce("The hub is not as it was; starting afresh");

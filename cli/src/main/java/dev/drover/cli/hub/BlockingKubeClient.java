@@ -7,9 +7,9 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.SecretMask;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.spi.DialectKind;
@@ -65,7 +65,7 @@ public final class BlockingKubeClient implements AutoCloseable {
         int attemptsLeft = request.method().equals("GET") ? 1 : MAX_ATTEMPTS;
         ApiResponse response;
         do {
-            response = server.send(request.within(TIMEOUT)).join();
+            response = server.send(request.withTimeout(TIMEOUT)).join();
         } while (response.code() == 429 && --attemptsLeft > 0 && System.nanoTime() - start < TIMEOUT.toNanos());
         return response;
     }

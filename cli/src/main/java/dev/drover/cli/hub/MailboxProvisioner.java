@@ -2,9 +2,9 @@ package dev.drover.cli.hub;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Kind;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.pull.format.MailboxNames;
 import dev.drover.pull.format.MailboxResources;
 import java.util.Optional;

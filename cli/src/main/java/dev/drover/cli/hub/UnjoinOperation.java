@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The steps of {@code drover unjoin}: ask Drover to clear the edge, wait for that, and delete its hub objects. */
 public record UnjoinOperation(EdgeClusterClient edge) {
     /** Annotates the EdgeCluster with the request, and returns whether Drover has anything to clear. */
-    public boolean begin(EdgeClusterSpec.Leaving how) {
+    public boolean begin(EdgeClusterSpec.UnjoinMode how) {
         ObjectNode object = edge.read();
         if (StatusCondition.of(object, "Ready").reason().equals("Duplicate")) {
             return false; // Nothing was written through a duplicate, and the ledger there is another edge's.

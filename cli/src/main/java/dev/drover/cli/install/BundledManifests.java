@@ -2,7 +2,7 @@ package dev.drover.cli.install;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.ApiPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -27,7 +27,7 @@ public record DialectManifests(HubInstaller installer, Dialect dialect) {
     private List<DialectKind> define(List<DialectKind> kinds) {
         List<DialectKind> left = new ArrayList<>();
         for (DialectKind kind : kinds) {
-            if (kind.role() == Role.BORROWED) {
+            if (kind.role() == Role.THIRD_PARTY) {
                 if (!installer.installThirdPartyCrd(definition(kind))) {
                     left.add(kind);
                 }

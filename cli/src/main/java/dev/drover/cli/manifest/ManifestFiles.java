@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
 import dev.drover.core.ObjectLimits;
-import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.ApiPaths;
 import dev.drover.preview.InputManifest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

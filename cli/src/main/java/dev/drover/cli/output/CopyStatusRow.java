@@ -19,8 +19,8 @@ public record CopyStatusRow(String cluster, String object, String state, List<St
 
     public static void print(List<CopyStatusRow> copies, Terminal terminal) {
         List<List<String>> rows = OverviewTables.table("OBJECT", "STATE", "POLICIES", "MESSAGE");
-        copies.forEach(copy -> rows.add(
-                OverviewTables.row(copy.object(), copy.state(), MessageText.few(copy.policies()), copy.message())));
+        copies.forEach(copy -> rows.add(OverviewTables.row(
+                copy.object(), copy.state(), MessageText.firstFew(copy.policies()), copy.message())));
         terminal.table(rows);
     }
 }

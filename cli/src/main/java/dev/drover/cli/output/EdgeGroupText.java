@@ -19,7 +19,7 @@ final class EdgeGroupText {
 
     static String brief(Collection<String> edges) {
         List<String> sorted = edges.stream().sorted(ORDER).toList();
-        return sorted.size() <= MAX_NAMES ? String.join(", ", sorted) : MessageText.few(sorted);
+        return sorted.size() <= MAX_NAMES ? String.join(", ", sorted) : MessageText.firstFew(sorted);
     }
 
     /** The message that all the rows share, or else the first row's message with its edge's name. */

@@ -2,7 +2,7 @@ package dev.drover.cli.output;
 
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.preview.PlacementExplanation;
-import dev.drover.preview.PlacementExplanation.Destination;
+import dev.drover.preview.PlacementExplanation.EdgePlacement;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -19,10 +19,10 @@ public final class ExplanationText {
     private ExplanationText() {}
 
     public static void print(PlacementExplanation explanation, Terminal terminal) {
-        List<Destination> edges = explanation.clusters().stream()
-                .sorted(Comparator.comparing(Destination::cluster, EdgeGroupText.ORDER))
+        List<EdgePlacement> edges = explanation.clusters().stream()
+                .sorted(Comparator.comparing(EdgePlacement::cluster, EdgeGroupText.ORDER))
                 .toList();
-        long wanted = edges.stream().filter(Destination::wanted).count();
+        long wanted = edges.stream().filter(EdgePlacement::wanted).count();
         terminal.line(explanation.object()
                 + (explanation.excluded().isEmpty()
                         ? " goes to " + wanted + " of " + EdgeGroupText.count(edges.size())
@@ -32,7 +32,7 @@ public final class ExplanationText {
             terminal.blank();
             terminal.table(rows(edges));
         }
-        List<PlacementExplanation.Veto> vetoes = explanation.ruledOut();
+        List<PlacementExplanation.RuledOut> vetoes = explanation.ruledOut();
         if (!vetoes.isEmpty()) {
             List<List<String>> rows = OverviewTables.table("POLICY", "RULED OUT BY", "MESSAGE");
             vetoes.stream()
@@ -46,8 +46,8 @@ public final class ExplanationText {
         }
     }
 
-    private static List<List<String>> rows(List<Destination> edges) {
-        Collection<List<Destination>> groups = edges.size() <= MAX_ROWS
+    private static List<List<String>> rows(List<EdgePlacement> edges) {
+        Collection<List<EdgePlacement>> groups = edges.size() <= MAX_ROWS
                 ? edges.stream().map(List::of).toList()
                 : edges.stream()
                         .collect(Collectors.groupingBy(
@@ -56,14 +56,15 @@ public final class ExplanationText {
                                 Collectors.toList()))
                         .values();
         List<List<String>> rows = OverviewTables.table("EDGE", "GOES THERE", "STATE", "WHY", "MESSAGE");
-        for (List<Destination> group : groups) {
-            Destination first = group.get(0);
+        for (List<EdgePlacement> group : groups) {
+            EdgePlacement first = group.get(0);
             rows.add(OverviewTables.row(
-                    EdgeGroupText.brief(group.stream().map(Destination::cluster).toList()),
+                    EdgeGroupText.brief(
+                            group.stream().map(EdgePlacement::cluster).toList()),
                     first.wanted() ? "yes" : "no",
                     first.state(),
                     first.why(),
-                    EdgeGroupText.message(group, Destination::cluster, Destination::message)));
+                    EdgeGroupText.message(group, EdgePlacement::cluster, EdgePlacement::message)));
         }
         return rows;
     }

@@ -61,7 +61,7 @@ public final class OverviewTables {
                     policy.ready().status(),
                     copies.applied() + "/" + copies.desired(),
                     copies.ready() + "/" + copies.desired(),
-                    MessageText.few(policy.clusters())));
+                    MessageText.firstFew(policy.clusters())));
         }
         return rows;
     }

@@ -48,7 +48,7 @@ public final class PlanText {
     public void print(PlanResult plan) {
         Map<Heading, Map<Variant, List<String>>> groups =
                 new TreeMap<>(Comparator.comparing(Heading::object).thenComparing(Heading::verb));
-        for (CopyPlan each : plan.prospects()) {
+        for (CopyPlan each : plan.copies()) {
             PlannedChange change = each.change();
             if (change != null) {
                 groups.computeIfAbsent(new Heading(each.copy().object(), change.verb()), same -> new LinkedHashMap<>())
@@ -71,7 +71,7 @@ public final class PlanText {
             notes.add("Held: " + change.hold());
         }
         if (refusal != null) {
-            notes.add(refusal.reason().word() + " at the last try: " + refusal.message());
+            notes.add(refusal.reason().text() + " at the last try: " + refusal.message());
         }
         if (!change.remark().isEmpty()) {
             notes.add(change.remark());
@@ -140,8 +140,8 @@ public final class PlanText {
     private boolean printBlocked(PlanResult plan) {
         Map<Blocked, List<CopyPlan>> blocked =
                 new TreeMap<>(Comparator.comparing(Blocked::reason).thenComparing(Blocked::object));
-        for (CopyPlan each : plan.prospects()) {
-            Problem problem = each.obstacle().orElse(null);
+        for (CopyPlan each : plan.copies()) {
+            Problem problem = each.blockingProblem().orElse(null);
             if (problem != null && problem.reason() != ProblemReason.UNREACHABLE) {
                 blocked.computeIfAbsent(new Blocked(each.copy().object(), problem.reason()), same -> new ArrayList<>())
                         .add(each);
@@ -152,7 +152,7 @@ public final class PlanText {
         }
         List<List<String>> rows = OverviewTables.table("PROBLEM", "OBJECT", "EDGES", "MESSAGE");
         blocked.forEach((obstacle, all) -> rows.add(List.of(
-                obstacle.reason().word(),
+                obstacle.reason().text(),
                 obstacle.object().toString(),
                 EdgeGroupText.brief(all.stream().map(each -> each.copy().edge()).toList()),
                 EdgeGroupText.message(all, each -> each.copy().edge(), CopyPlan::message))));
@@ -165,7 +165,7 @@ public final class PlanText {
         Map<PlannedChange.Verb, Integer> counts = new EnumMap<>(PlannedChange.Verb.class);
         Set<String> edges = new HashSet<>();
         int held = 0;
-        for (CopyPlan each : plan.prospects()) {
+        for (CopyPlan each : plan.copies()) {
             PlannedChange change = each.change();
             if (change != null) {
                 counts.merge(change.verb(), 1, Integer::sum);
@@ -174,7 +174,7 @@ public final class PlanText {
             }
         }
         if (counts.isEmpty()) {
-            return isBlocked || !plan.doubts().isEmpty() ? "No changes that can be made now." : "No changes.";
+            return isBlocked || !plan.unknowns().isEmpty() ? "No changes that can be made now." : "No changes.";
         }
         return counts.entrySet().stream()
                         .map(each -> each.getValue() + " to " + each.getKey().word())

@@ -14,7 +14,7 @@ final class PlanWarnings {
 
     static List<String> of(PlanResult plan) {
         Map<String, List<String>> edgesByCause = new LinkedHashMap<>();
-        plan.doubts()
+        plan.unknowns()
                 .forEach(doubt -> edgesByCause
                         .computeIfAbsent(doubt.cause(), same -> new ArrayList<>())
                         .add(doubt.edge()));

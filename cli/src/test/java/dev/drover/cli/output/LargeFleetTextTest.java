@@ -108,8 +108,8 @@ class LargeFleetTextTest {
 
     @Test
     void unreachableEdgesTakeAFewLines() {
-        List<PlanResult.Doubt> doubts =
-                thousand(edge -> new PlanResult.Doubt("edge-" + edge, "no answer from " + edge));
+        List<PlanResult.Unknown> doubts =
+                thousand(edge -> new PlanResult.Unknown("edge-" + edge, "no answer from " + edge));
 
         assertThat(PlanWarnings.of(new PlanResult(List.of(), doubts, List.of())))
                 .hasSize(11)
@@ -120,10 +120,10 @@ class LargeFleetTextTest {
 
     @Test
     void edgesThatFareAlikeShareARowOfAnExplanation() {
-        List<PlacementExplanation.Destination> edges = thousand(edge -> edge == 7
-                ? new PlacementExplanation.Destination(
+        List<PlacementExplanation.EdgePlacement> edges = thousand(edge -> edge == 7
+                ? new PlacementExplanation.EdgePlacement(
                         "edge-7", true, List.of("shop"), "by shop", List.of(), "Ready", "")
-                : new PlacementExplanation.Destination(
+                : new PlacementExplanation.EdgePlacement(
                         "edge-" + edge, false, List.of(), "shop: clusters.count", List.of(), "Absent", ""));
 
         ExplanationText.print(new PlacementExplanation(WEB.toString(), "", List.of(), edges), terminal);

@@ -16,7 +16,7 @@ import dev.drover.itest.convergence.oracle.CheckpointInterval;
 import dev.drover.itest.convergence.oracle.PlacementBounds;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import java.util.Set;
 
 /**

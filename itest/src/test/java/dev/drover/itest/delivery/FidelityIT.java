@@ -10,7 +10,7 @@ import dev.drover.itest.support.FleetTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 

@@ -6,7 +6,7 @@ import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.SharedFleetExtension;
 import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.TestFleet;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;

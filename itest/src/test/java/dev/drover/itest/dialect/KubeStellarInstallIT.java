@@ -11,7 +11,7 @@ import dev.drover.itest.support.AccessReviews;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.TestFleet;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

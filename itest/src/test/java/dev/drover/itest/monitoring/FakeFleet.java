@@ -56,7 +56,7 @@ final class FakeFleet implements FleetQueries {
     }
 
     @Override
-    public FleetSnapshot survey() {
+    public FleetSnapshot snapshot() {
         return new FleetSnapshot(
                 edges.stream().map(this::row).toList(),
                 policies.stream().map(this::column).toList());
@@ -67,12 +67,12 @@ final class FakeFleet implements FleetQueries {
     }
 
     private FleetSnapshot.Row row(String edge) {
-        List<FleetSnapshot.Note> notes =
+        List<FleetSnapshot.Flag> notes =
                 switch (edge) {
-                    case AWAY -> List.of(new FleetSnapshot.Note("Unreachable", "the connection was refused"));
-                    case SILENT -> isSilent ? List.of(new FleetSnapshot.Note("Silent", "it timed out")) : List.of();
-                    case DRAINING -> List.of(new FleetSnapshot.Note("Draining", "no policy keeps it; copies left: 1"));
-                    case "shop-0120" -> List.of(new FleetSnapshot.Note("Cordoned", "no policy newly chooses it"));
+                    case AWAY -> List.of(new FleetSnapshot.Flag("Unreachable", "the connection was refused"));
+                    case SILENT -> isSilent ? List.of(new FleetSnapshot.Flag("Silent", "it timed out")) : List.of();
+                    case DRAINING -> List.of(new FleetSnapshot.Flag("Draining", "no policy keeps it; copies left: 1"));
+                    case "shop-0120" -> List.of(new FleetSnapshot.Flag("Cordoned", "no policy newly chooses it"));
                     default -> List.of();
                 };
         Map<String, String> labels = Map.of("region", numberOf(edge) % 4 == 0 ? "us" : "eu");
@@ -92,7 +92,7 @@ final class FakeFleet implements FleetQueries {
                 .orElseThrow()
                 .problem()
                 .reason()
-                .word();
+                .text();
         boolean isReady = reason.equals("Unreachable"); // They tolerate that.
         return new FleetSnapshot.Column(
                 keyOf(policy),
@@ -110,7 +110,7 @@ final class FakeFleet implements FleetQueries {
         List<ProblemEntry> problems = findings(keyOf(policy), edge);
         Map<String, Integer> counts = new HashMap<>();
         problems.forEach(
-                each -> counts.merge(each.problem().reason().word().replace("Rejected", "Failed"), 1, Integer::sum));
+                each -> counts.merge(each.problem().reason().text().replace("Rejected", "Failed"), 1, Integer::sum));
         if (problems.size() < COPIES) {
             counts.put(isSilent && edge.equals(SILENT) ? "Silent" : "Ready", COPIES - problems.size());
         }

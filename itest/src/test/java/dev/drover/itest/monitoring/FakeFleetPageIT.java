@@ -99,7 +99,7 @@ class FakeFleetPageIT {
     private FakeFleet show(int edges, int policies) {
         FakeFleet fleet = new FakeFleet(edges, policies);
         link = Link.UP;
-        pageState = new PageState(PageState.Standing.LIVE, "", Optional.of(fleet));
+        pageState = new PageState(PageState.Phase.LIVE, "", Optional.of(fleet));
         browser.prefer("light");
         browser.open(address);
         browser.awaitText("#pulse", "Live");
@@ -298,7 +298,7 @@ class FakeFleetPageIT {
         link = Link.DOWN;
         expectStale("Not connected", "Drover does not answer", "may be out of date");
         link = Link.UP;
-        pageState = new PageState(PageState.Standing.HUB_LOST, "", live.lookout());
+        pageState = new PageState(PageState.Phase.HUB_LOST, "", live.queries());
         expectStale("Hub lost", "cannot reach the hub", "may be out of date");
         browser.saveScreenshot("hub-lost");
         pageState = PageState.standby("node-b");

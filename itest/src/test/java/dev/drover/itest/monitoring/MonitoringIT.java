@@ -28,8 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("slow")
 class MonitoringIT extends FleetTestBase {
     private static final Set<String> RARE = Stream.concat(
-                    Stream.of(ProblemReason.values()).map(reason -> "reason=" + reason.word()),
-                    Stream.of(StatusWriter.Verdict.values()).map(verdict -> "outcome=" + verdict))
+                    Stream.of(ProblemReason.values()).map(reason -> "reason=" + reason.text()),
+                    Stream.of(StatusWriter.Outcome.values()).map(verdict -> "outcome=" + verdict))
             .collect(toSet());
 
     @Test

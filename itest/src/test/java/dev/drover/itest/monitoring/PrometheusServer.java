@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.support.process.ChildProcess;
 import dev.drover.itest.support.process.LoopbackHttp;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.net.URLEncoder;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

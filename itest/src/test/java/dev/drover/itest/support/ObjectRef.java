@@ -1,6 +1,6 @@
 package dev.drover.itest.support;
 
-import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.ApiPaths;
 import java.util.Locale;
 
 /** Names one object, in whichever cluster. The namespace of a cluster-scoped object is the empty string. */

@@ -9,7 +9,7 @@ import org.apache.camel.Processor;
 /** A Camel consumer that turns change events into exchanges. Its own queue and thread isolate a slow route. */
 public abstract class ChangeBusConsumer extends QueueConsumer {
     private final ChangeSource changes;
-    private final Consumer<ChangeEvent> subscriber = this::hear;
+    private final Consumer<ChangeEvent> subscriber = this::onEvent;
 
     public ChangeBusConsumer(Endpoint endpoint, Processor processor, WorkQueue queue, ChangeSource changes) {
         super(endpoint, processor, queue, 1);
@@ -17,15 +17,15 @@ public abstract class ChangeBusConsumer extends QueueConsumer {
     }
 
     /** Called on a watch's thread for each event. It must not block. */
-    protected abstract void hear(ChangeEvent event);
+    protected abstract void onEvent(ChangeEvent event);
 
     /** Queues what the caches already held when this consumer subscribed. */
-    protected void catchUp() {}
+    protected void queueExisting() {}
 
     @Override
     protected void doStart() throws Exception {
         changes.subscribe(subscriber);
-        catchUp();
+        queueExisting();
         super.doStart();
     }
 

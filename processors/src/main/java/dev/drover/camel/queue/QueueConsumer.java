@@ -43,7 +43,7 @@ public abstract class QueueConsumer extends DefaultConsumer {
     protected abstract boolean fill(Message message, Object key);
 
     /** Called when an exchange has ended without a failure. */
-    protected void sent() {}
+    protected void onSent() {}
 
     @Override
     protected void doStart() throws Exception {
@@ -108,7 +108,7 @@ public abstract class QueueConsumer extends DefaultConsumer {
                 LOG.debug("The failure in full", failure);
                 queue.retry(key);
             } else if (failure == null) {
-                sent();
+                onSent();
             }
             queue.done(key);
         });

@@ -88,7 +88,7 @@ public final class WorkComponent extends DefaultComponent {
             return copy.edge();
         }
         if (key instanceof PartitionedKey laned) {
-            return laned.lane();
+            return laned.partition();
         }
         return key instanceof String edge ? edge : "";
     }

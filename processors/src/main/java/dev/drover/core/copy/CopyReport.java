@@ -12,33 +12,34 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isCurrent whether the edge is reachable, and holds the hub object's latest content in full
  * @param problem why the copy is not current; null while a change is in progress. For a current copy, a warning
- * @param condition the copy's status as last observed
+ * @param statusDigest the copy's status as last observed
  * @param share the edge's share of the replicas, if the object's replicas are divided and the copy is current
  */
 public record CopyReport(
         CopyKey copy,
         boolean isCurrent,
         @Nullable Problem problem,
-        ObservedCopy.Condition condition,
+        ObservedCopy.StatusDigest statusDigest,
         OptionalInt share) {
-    public CopyReport(CopyKey copy, boolean isCurrent, @Nullable Problem problem, ObservedCopy.Condition condition) {
-        this(copy, isCurrent, problem, condition, OptionalInt.empty());
+    public CopyReport(
+            CopyKey copy, boolean isCurrent, @Nullable Problem problem, ObservedCopy.StatusDigest statusDigest) {
+        this(copy, isCurrent, problem, statusDigest, OptionalInt.empty());
     }
 
     public String edge() {
         return copy.edge();
     }
 
-    public boolean isInMotion() {
+    public boolean isInProgress() {
         return !isCurrent && problem == null;
     }
 
     public boolean isObserved() {
-        return isCurrent && condition.isObserved();
+        return isCurrent && statusDigest.isObserved();
     }
 
     public boolean isReady() {
-        return isCurrent && condition.waitsFor() == null;
+        return isCurrent && statusDigest.notReadyReason() == null;
     }
 
     /** A problem that blocks nothing: the fields that the copy was sent without, under {@code unknownFields: Warn}. */
@@ -47,9 +48,10 @@ public record CopyReport(
     }
 
     /** Why the copy is not ready. Empty if the copy is ready, or if a change is merely in progress. */
-    public Optional<Problem> obstacle() {
+    public Optional<Problem> notReadyProblem() {
         return isCurrent
-                ? Optional.ofNullable(condition.waitsFor()).map(why -> new Problem(ProblemReason.NOT_READY, why))
+                ? Optional.ofNullable(statusDigest.notReadyReason())
+                        .map(why -> new Problem(ProblemReason.NOT_READY, why))
                 : Optional.ofNullable(problem);
     }
 }

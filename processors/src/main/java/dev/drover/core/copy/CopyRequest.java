@@ -8,6 +8,6 @@ import java.util.List;
 /**
  * One policy's request to have one copy on an edge.
  *
- * @param changes the overrides that make this copy differ from the hub object, in the policy's dialect
+ * @param overrides the overrides that make this copy differ from the hub object, in the policy's dialect
  */
-public record CopyRequest(ObjectKey policy, CopyKey copy, SyncOptions terms, List<CanonicalJson> changes) {}
+public record CopyRequest(ObjectKey policy, CopyKey copy, SyncOptions options, List<CanonicalJson> overrides) {}

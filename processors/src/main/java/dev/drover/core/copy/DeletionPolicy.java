@@ -5,18 +5,18 @@ public enum DeletionPolicy {
     DELETE("Delete"),
     ORPHAN("Orphan");
 
-    private final String word;
+    private final String apiValue;
 
-    DeletionPolicy(String word) {
-        this.word = word;
+    DeletionPolicy(String apiValue) {
+        this.apiValue = apiValue;
     }
 
     /** Any text other than "Delete" means Orphan, so that a typing mistake keeps the object. */
     public static DeletionPolicy parse(String text) {
-        return text.strip().equalsIgnoreCase(DELETE.word) ? DELETE : ORPHAN;
+        return text.strip().equalsIgnoreCase(DELETE.apiValue) ? DELETE : ORPHAN;
     }
 
-    public String word() {
-        return word;
+    public String apiValue() {
+        return apiValue;
     }
 }

@@ -28,7 +28,7 @@ public sealed interface DesiredState {
     record Put(
             CanonicalJson body,
             String hash,
-            SyncOptions terms,
+            SyncOptions options,
             Origin origin,
             String version,
             boolean isCustom,
@@ -39,7 +39,7 @@ public sealed interface DesiredState {
             ObjectNode copy = body.tree();
             ObjectNode annotations = copy.withObjectProperty("metadata")
                     .withObjectProperty("annotations")
-                    .setAll(records(count));
+                    .setAll(bookkeepingAnnotations(count));
             if (ObjectKey.of(copy).is(Kind.JOB)) {
                 annotations.put(Ownership.SOURCE_UID, origin.uid());
             } else if (ObjectKey.of(copy).is(Kind.POD)) {
@@ -49,7 +49,7 @@ public sealed interface DesiredState {
         }
 
         public Put with(CanonicalJson next) {
-            return new Put(next, hash, terms, origin, version, isCustom, isVerbatim);
+            return new Put(next, hash, options, origin, version, isCustom, isVerbatim);
         }
 
         /** The hash that a workload's copy would have with another number of replicas, and no other difference. */
@@ -58,20 +58,20 @@ public sealed interface DesiredState {
             ObjectNode metadata = copy.withObjectProperty("metadata");
             metadata.withObjectProperty("labels").remove(Ownership.LABELS);
             metadata.withObjectProperty("annotations").remove(Ownership.ANNOTATIONS);
-            metadata.removeIf(Json::isHollow);
+            metadata.removeIf(Json::isEmpty);
             copy.withObjectProperty("spec").put("replicas", replicas);
-            return CanonicalJson.of(EdgeOwnedFields.without(copy, terms.edgeOwned()))
+            return CanonicalJson.of(EdgeOwnedFields.without(copy, options.edgeOwned()))
                     .hash();
         }
 
         public Put suspended() {
-            return new Put(body, hash, terms.suspended(), origin, version, isCustom, isVerbatim);
+            return new Put(body, hash, options.suspended(), origin, version, isCustom, isVerbatim);
         }
 
         /** The annotations that record the copy's deletion policy, the hub's counter, and the policies that want it. */
-        public ObjectNode records(long count) {
+        public ObjectNode bookkeepingAnnotations(long count) {
             ObjectNode records = Json.object()
-                    .put(Ownership.REMOVAL, terms.removal().word())
+                    .put(Ownership.REMOVAL, options.deletionPolicy().apiValue())
                     .put(Ownership.COUNT, Long.toString(count));
             if (!origin.policies().isEmpty()) {
                 records.put(
@@ -121,7 +121,7 @@ public sealed interface DesiredState {
     /**
      * The copy should leave the edge. A copy that must be orphaned is released, whatever deletion policy it records.
      */
-    record Remove(boolean isSpared) implements DesiredState {}
+    record Remove(boolean shouldOrphan) implements DesiredState {}
 
     /**
      * The hub object and the policies behind a copy.
@@ -133,7 +133,7 @@ public sealed interface DesiredState {
     record Origin(String uid, List<ObjectKey> policies, boolean recreates) {
         /** Objects of these kinds hold data or other objects, or must run only once. */
         private static final Set<Kind> IRREPLACEABLE =
-                Set.of(Kind.NAMESPACE, Kind.DEFINITION, Kind.CLAIM, Kind.VOLUME, Kind.JOB);
+                Set.of(Kind.NAMESPACE, Kind.CRD, Kind.PVC, Kind.VOLUME, Kind.JOB);
 
         public static Origin of(String uid, List<ObjectKey> policies, JsonNode object) {
             boolean isAsked =
@@ -146,7 +146,7 @@ public sealed interface DesiredState {
     }
 
     /** This desired state or, for a hold, the one that is held back. */
-    default DesiredState intent() {
+    default DesiredState withoutHold() {
         return this instanceof Hold hold ? hold.withheld() : this;
     }
 }

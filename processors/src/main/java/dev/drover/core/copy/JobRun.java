@@ -11,15 +11,15 @@ import java.util.Set;
  * An edge ledger's record that a hub Job has run on that edge, or is about to, so that it never runs twice.
  *
  * @param uid the UID of the Job on the hub
- * @param end the essentials of the Job's final status; empty until the Job has been seen to end
+ * @param finalStatus the essentials of the Job's final status; empty until the Job has been seen to end
  * @param intentVersion a resource version of the edge's Jobs from before any request to create this Job. It is empty
  *     once the Job is known to have been created, or once that can no longer be found out
  */
-public record JobRun(String uid, CanonicalJson end, String intentVersion) {
+public record JobRun(String uid, CanonicalJson finalStatus, String intentVersion) {
     private static final Set<String> ENDS = Set.of("Complete", "Failed");
 
-    public JobRun(String uid, CanonicalJson end) {
-        this(uid, end, "");
+    public JobRun(String uid, CanonicalJson finalStatus) {
+        this(uid, finalStatus, "");
     }
 
     public static JobRun of(String uid, JsonNode status) {
@@ -40,7 +40,7 @@ public record JobRun(String uid, CanonicalJson end, String intentVersion) {
     }
 
     public boolean hasEnded() {
-        return !end.isEmpty();
+        return !finalStatus.isEmpty();
     }
 
     /** A Job object with the recorded status, which stands in for the Job once it has left the edge. */
@@ -48,6 +48,6 @@ public record JobRun(String uid, CanonicalJson end, String intentVersion) {
         return Json.object()
                 .put("apiVersion", Kind.JOB.apiVersion("v1"))
                 .put("kind", Kind.JOB.name())
-                .set("status", end.tree());
+                .set("status", finalStatus.tree());
     }
 }

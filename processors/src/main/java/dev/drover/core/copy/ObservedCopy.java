@@ -16,31 +16,31 @@ import org.jspecify.annotations.Nullable;
 public record ObservedCopy(
         ObjectKey source,
         String resourceVersion,
-        Shape shape,
+        SpecDigest spec,
         List<String> finalizers,
-        Condition condition,
-        Stamp stamp,
+        StatusDigest statusDigest,
+        Provenance provenance,
         long statusTime) {
     /**
      * What a copy's labels and annotations say about where it came from.
      *
      * @param count the hub's counter when the copy was written; 0 if the copy records none
      * @param sourceUid for a Job, the UID of the hub's Job; otherwise empty
-     * @param tags the copy's labels and short annotations, which tell what selected it once its hub object is gone. For
+     * @param metadata the copy's labels and short annotations, which tell what selected it once its hub object is gone. For
      *     an autoscaler, also its scale target
      */
-    public record Stamp(long count, String sourceUid, CanonicalJson tags) {
-        public static final Stamp NONE = new Stamp(0, "", CanonicalJson.EMPTY);
+    public record Provenance(long count, String sourceUid, CanonicalJson metadata) {
+        public static final Provenance NONE = new Provenance(0, "", CanonicalJson.EMPTY);
 
         /** The policies that wanted the copy when it was last written. */
         public List<ObjectKey> policies() {
-            return Stream.of(Ownership.annotation(tags.tree(), Ownership.POLICIES)
+            return Stream.of(Ownership.annotation(metadata.tree(), Ownership.POLICIES)
                             .split(","))
                     .flatMap(id -> ObjectKey.parse(id).stream())
                     .toList();
         }
 
-        public boolean names(ObjectKey policy) {
+        public boolean namesPolicy(ObjectKey policy) {
             return policies().contains(policy);
         }
     }
@@ -48,17 +48,18 @@ public record ObservedCopy(
     /**
      * The facts that tell whether the copy is in sync. They stay the same when only the status changes.
      *
-     * @param footprint the fields that Drover owns, without their values
+     * @param ownedFields the fields that Drover owns, without their values
      */
-    public record Shape(
+    public record SpecDigest(
             String uid,
             String hash,
-            DeletionPolicy removal,
-            CanonicalJson footprint,
+            DeletionPolicy deletionPolicy,
+            CanonicalJson ownedFields,
             boolean isDeleting,
             Traits traits) {
-        public Shape(String uid, String hash, DeletionPolicy removal, CanonicalJson footprint, boolean isDeleting) {
-            this(uid, hash, removal, footprint, isDeleting, Traits.NONE);
+        public SpecDigest(
+                String uid, String hash, DeletionPolicy deletionPolicy, CanonicalJson ownedFields, boolean isDeleting) {
+            this(uid, hash, deletionPolicy, ownedFields, isDeleting, Traits.NONE);
         }
     }
 
@@ -82,13 +83,13 @@ public record ObservedCopy(
      *
      * @param replicas the replicas that the copy's spec asks for; 0 if it has no such field
      * @param isObserved whether the copy's controller has observed its current generation
-     * @param waitsFor why the copy is not ready; null if it is ready
+     * @param notReadyReason why the copy is not ready; null if it is ready
      */
-    public record Condition(
+    public record StatusDigest(
             CanonicalJson status,
             long replicas,
             boolean isObserved,
-            @Nullable String waitsFor) {
-        public static final Condition NONE = new Condition(CanonicalJson.EMPTY, 0, false, "there is no copy");
+            @Nullable String notReadyReason) {
+        public static final StatusDigest NONE = new StatusDigest(CanonicalJson.EMPTY, 0, false, "there is no copy");
     }
 }

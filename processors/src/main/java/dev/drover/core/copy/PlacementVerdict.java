@@ -21,20 +21,20 @@ public sealed interface PlacementVerdict {
      * @param share this edge's share of the replicas, if the object's replicas are divided
      */
     @WireName("Wanted")
-    record Wanted(HubObject source, List<CopyRequest> claims, SyncOptions terms, OptionalInt share)
+    record Wanted(HubObject source, List<CopyRequest> requests, SyncOptions options, OptionalInt share)
             implements PlacementVerdict {
-        public Wanted(HubObject source, List<CopyRequest> claims, SyncOptions terms) {
-            this(source, claims, terms, OptionalInt.empty());
+        public Wanted(HubObject source, List<CopyRequest> requests, SyncOptions options) {
+            this(source, requests, options, OptionalInt.empty());
         }
 
-        public RenderInputs recipe() {
-            List<ObjectKey> policies = new ArrayList<>(claims.size());
+        public RenderInputs renderInputs() {
+            List<ObjectKey> policies = new ArrayList<>(requests.size());
             List<CanonicalJson> changes = new ArrayList<>(0);
-            for (CopyRequest request : claims) {
+            for (CopyRequest request : requests) {
                 policies.add(request.policy());
-                changes.addAll(request.changes());
+                changes.addAll(request.overrides());
             }
-            return new RenderInputs(source.revision(), terms, List.copyOf(policies), List.copyOf(changes), share);
+            return new RenderInputs(source.revision(), options, List.copyOf(policies), List.copyOf(changes), share);
         }
     }
 
@@ -45,7 +45,7 @@ public sealed interface PlacementVerdict {
     /** The copy must stay as it is. The problem is null if the answer is expected within moments. */
     @WireName("Unknown")
     record Unknown(@Nullable Problem problem) implements PlacementVerdict {
-        public static final Unknown FOR_NOW = new Unknown(null);
+        public static final Unknown PENDING = new Unknown(null);
         public static final Unknown NOT_IN_HELM_RECORD =
                 because("it may belong to a Helm release elsewhere, whose record is missing, unreadable or lacks it");
 

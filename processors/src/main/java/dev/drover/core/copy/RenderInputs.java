@@ -7,4 +7,8 @@ import java.util.OptionalInt;
 
 /** Everything on the hub that the render of a wanted copy depends on. Equal inputs give an equal render. */
 public record RenderInputs(
-        String revision, SyncOptions terms, List<ObjectKey> policies, List<CanonicalJson> changes, OptionalInt share) {}
+        String revision,
+        SyncOptions options,
+        List<ObjectKey> policies,
+        List<CanonicalJson> overrides,
+        OptionalInt share) {}

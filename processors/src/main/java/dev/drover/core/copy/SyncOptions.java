@@ -14,20 +14,20 @@ import java.util.stream.Stream;
  */
 public record SyncOptions(
         boolean adopts,
-        DeletionPolicy removal,
+        DeletionPolicy deletionPolicy,
         boolean isCreateOnly,
         boolean isSuspended,
         List<String> edgeOwned,
         boolean omitsUnknownFields) {
-    public SyncOptions(boolean adopts, DeletionPolicy removal, boolean isCreateOnly, boolean isSuspended) {
-        this(adopts, removal, isCreateOnly, isSuspended, List.of(), false);
+    public SyncOptions(boolean adopts, DeletionPolicy deletionPolicy, boolean isCreateOnly, boolean isSuspended) {
+        this(adopts, deletionPolicy, isCreateOnly, isSuspended, List.of(), false);
     }
 
     /** Combines the options of two policies. Where they disagree, the less destructive option wins. */
     public SyncOptions merge(SyncOptions other) {
         return new SyncOptions(
                 adopts && other.adopts,
-                removal == DeletionPolicy.DELETE ? other.removal : removal,
+                deletionPolicy == DeletionPolicy.DELETE ? other.deletionPolicy : deletionPolicy,
                 isCreateOnly || other.isCreateOnly,
                 isSuspended || other.isSuspended,
                 other.edgeOwned.isEmpty()
@@ -43,11 +43,12 @@ public record SyncOptions(
     }
 
     public SyncOptions suspended() {
-        return new SyncOptions(adopts, removal, isCreateOnly, true, edgeOwned, omitsUnknownFields);
+        return new SyncOptions(adopts, deletionPolicy, isCreateOnly, true, edgeOwned, omitsUnknownFields);
     }
 
     /** These options, with one more field that is left to the edge. */
-    public SyncOptions leaving(String pointer) {
-        return merge(new SyncOptions(adopts, removal, isCreateOnly, isSuspended, List.of(pointer), omitsUnknownFields));
+    public SyncOptions withEdgeOwned(String pointer) {
+        return merge(new SyncOptions(
+                adopts, deletionPolicy, isCreateOnly, isSuspended, List.of(pointer), omitsUnknownFields));
     }
 }

@@ -23,7 +23,7 @@ public final class EdgeOwnedFields {
                 .toList();
     }
 
-    public static boolean names(String step, int index) {
+    public static boolean matchesIndex(String step, int index) {
         return step.equals(EVERY) || step.equals(Integer.toString(index));
     }
 
@@ -46,7 +46,8 @@ public final class EdgeOwnedFields {
         if (value.isArray()) {
             return Json.array()
                     .addAll(IntStream.range(0, value.size())
-                            .mapToObj(index -> pruned(value.path(index), below(paths, step -> names(step, index))))
+                            .mapToObj(index ->
+                                    pruned(value.path(index), below(paths, step -> matchesIndex(step, index))))
                             .filter(item -> !item.isMissingNode())
                             .toList());
         }

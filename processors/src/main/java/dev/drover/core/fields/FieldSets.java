@@ -46,7 +46,7 @@ public final class FieldSets {
     }
 
     /** Whether a step names this item of a list. Where the list repeats a key, one step names several items. */
-    public static boolean names(String step, JsonNode item) {
+    public static boolean matchesItem(String step, JsonNode item) {
         return indexOf(Json.array().add(item), step) == 0;
     }
 

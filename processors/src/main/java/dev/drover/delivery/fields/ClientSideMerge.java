@@ -24,11 +24,11 @@ import java.util.stream.Stream;
  * owned and the render lacks. It also rewrites {@code managedFields}, so that Drover owns exactly the rendered fields.
  *
  * @param live the object as it was just read
- * @param obstructing JSON pointers to further fields to remove
+ * @param conflicting JSON pointers to further fields to remove
  * @param isBusy whether the patch tests the parts that it replaces instead of the resource version, so that a change of
  *     status does not fail it
  */
-public record ClientSideMerge(CanonicalJson live, List<String> obstructing, boolean isBusy) {
+public record ClientSideMerge(CanonicalJson live, List<String> conflicting, boolean isBusy) {
     private static final JsonPointer METADATA = JsonPointer.compile("/metadata");
 
     /** These maps merge key by key, although {@code managedFields} records an empty one as if it were atomic. */
@@ -76,7 +76,7 @@ public record ClientSideMerge(CanonicalJson live, List<String> obstructing, bool
         if (ObjectKey.of(render).is(Kind.POD) && PodUpdateMerge.isPossible(render, before)) {
             after.set("spec", PodUpdateMerge.spec(after.path("spec"), before.path("spec")));
         }
-        obstructing.forEach(pointer -> Json.remove(after, JsonPointer.compile(pointer)));
+        conflicting.forEach(pointer -> Json.remove(after, JsonPointer.compile(pointer)));
 
         ObjectNode claimed = render.deepCopy().remove(List.of("apiVersion", "kind"));
         Json.remove(claimed, "/metadata", "name", "namespace");

@@ -39,7 +39,7 @@ public record DriftResult(
     public static DriftResult of(DesiredState.Put put, CanonicalJson ownedFields) {
         ObjectNode body = put.body().tree();
         Kind kind = ObjectKey.of(body).kind();
-        ObjectNode render = EdgeOwnedFields.without(body, put.terms().edgeOwned());
+        ObjectNode render = EdgeOwnedFields.without(body, put.options().edgeOwned());
         render.remove(List.of("apiVersion", "kind")); // An object's identity has no field manager.
         Json.remove(render, "/metadata", "name", "namespace");
         if (kind.equals(Kind.SIGNING_REQUEST)) {
@@ -79,7 +79,7 @@ public record DriftResult(
         void owned(JsonNode value, JsonNode ownedFields, String path) {
             if (ownedFields.equals(BooleanNode.TRUE)) {
                 hasDrifted |= !value.isNull();
-            } else if (Json.isHollow(value)) {
+            } else if (Json.isEmpty(value)) {
                 // An empty map can be significant, as an empty selector is, and an API server always records its owner.
                 hasDrifted |= value.isObject() && ownedFields.isMissingNode();
                 boolean isStoredAsNull = ownedFields.path(0).isBoolean();
@@ -131,14 +131,14 @@ public record DriftResult(
             // List items that repeat a key share one entry in a field set.
             if (matched.size() < list.size()
                     && !list.valueStream()
-                            .allMatch(item -> matched.stream().anyMatch(step -> FieldSets.names(step, item)))) {
+                            .allMatch(item -> matched.stream().anyMatch(step -> FieldSets.matchesItem(step, item)))) {
                 hasDrifted = true;
                 brokenLists.add(List.copyOf(steps));
             }
         }
 
         private void descend(String step, JsonNode value, JsonNode ownedFields, String path) {
-            if (ownedFields.isObject() && !ownedFields.has(step) && !Json.isHollow(value)) {
+            if (ownedFields.isObject() && !ownedFields.has(step) && !Json.isEmpty(value)) {
                 brokenMaps.add(List.copyOf(steps));
             }
             steps.add(step);

@@ -30,13 +30,13 @@ public final class EdgeOwnedMerge {
 
     /** The desired state with the live object's values in the edge-owned fields. */
     public static DesiredState.Put of(DesiredState.Put put, ObjectNode live) {
-        return put.terms().edgeOwned().isEmpty() ? put : put.with(CanonicalJson.of(merge(put, live)));
+        return put.options().edgeOwned().isEmpty() ? put : put.with(CanonicalJson.of(merge(put, live)));
     }
 
     private static ObjectNode merge(DesiredState.Put put, ObjectNode live) {
         Owners owners = new Owners(FieldOwners.of(live), false);
         ObjectNode body = put.body().tree();
-        for (String pointer : put.terms().edgeOwned()) {
+        for (String pointer : put.options().edgeOwned()) {
             merge(body, live, EdgeOwnedFields.steps(pointer), owners);
         }
         // A policy may leave all labels or annotations to the edge, but Drover's own stay Drover's.
@@ -70,7 +70,7 @@ public final class EdgeOwnedMerge {
         }
         if (live.isArray() && rendered instanceof ArrayNode list) {
             for (int index = 0; index < list.size(); index++) {
-                if (EdgeOwnedFields.names(step, index)) {
+                if (EdgeOwnedFields.matchesIndex(step, index)) {
                     mergeItem(list, index, live, rest, owners);
                 }
             }

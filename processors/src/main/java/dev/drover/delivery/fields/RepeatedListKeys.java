@@ -32,7 +32,7 @@ public final class RepeatedListKeys {
     }
 
     private static boolean areIn(JsonNode object) {
-        return !ObjectKey.of(object).is(Kind.DEFINITION)
+        return !ObjectKey.of(object).is(Kind.CRD)
                 && KEYS_BY_LIST.entrySet().stream()
                         .anyMatch(list -> object.findValues(list.getKey()).stream()
                                 .anyMatch(items -> repeats(items, list.getValue())));

@@ -42,7 +42,7 @@ public record UnknownFields(String schemaId, List<String> pointers) {
     }
 
     /** The value of {@link Ownership#OMITTED} for a copy that is sent without these fields. Empty if there are none. */
-    public String mark() {
+    public String annotationValue() {
         return pointers.isEmpty() ? "" : new CanonicalJson(String.join("\n", pointers)).hash();
     }
 
@@ -53,7 +53,7 @@ public record UnknownFields(String schemaId, List<String> pointers) {
         }
         ObjectNode body = put.body().tree();
         pointers.forEach(pointer -> Json.remove(body, JsonPointer.compile(pointer)));
-        body.withObject("/metadata/annotations").put(Ownership.OMITTED, mark());
+        body.withObject("/metadata/annotations").put(Ownership.OMITTED, annotationValue());
         return put.with(CanonicalJson.of(body));
     }
 

@@ -33,15 +33,15 @@ public sealed interface Action {
 
     /** The copy has its desired state, apart from any dropped fields that the problem names. */
     @WireName("InSync")
-    record Right(@Nullable Problem dropped) implements Action {}
+    record InSync(@Nullable Problem dropped) implements Action {}
 
     /** The edge has a Namespace of this name that Drover does not own. Drover uses it without changing it. */
     @WireName("UseExistingNamespace")
-    record Borrow() implements Action {}
+    record UseExistingNamespace() implements Action {}
 
     /** There is nothing to do until something changes. */
     @WireName("NoOp")
-    record Rest(@Nullable Problem problem) implements Action {}
+    record NoOp(@Nullable Problem problem) implements Action {}
 
     @WireName("Wait")
     record Wait(Need need, @Nullable Problem problem) implements Action {}
@@ -51,15 +51,15 @@ public sealed interface Action {
 
     /** Reads the object that has the copy's name, because the watch shows only the objects that Drover owns. */
     @WireName("Inspect")
-    record Inspect() implements Call {}
+    record Get() implements Call {}
 
     /** Lists the objects in a Namespace, or the custom objects of a CRD. */
     @WireName("Survey")
-    record Survey() implements Call {}
+    record ListContents() implements Call {}
 
     /** Asks in a dry run whether the edge would create the copy if its name were free. */
     @WireName("Vet")
-    record Vet(DesiredState.Put put) implements Call {}
+    record DryRunCreate(DesiredState.Put put) implements Call {}
 
     /**
      * Finds the rendered fields that the edge's schema lacks. The known result is reused if the schema is unchanged.
@@ -116,7 +116,7 @@ public sealed interface Action {
      * @param count the counter value that the copy was seen to carry, or 0. The write fails if that has changed
      */
     @WireName("Mark")
-    record Mark(DesiredState.Put put, String uid, long count) implements Write {}
+    record PatchAnnotations(DesiredState.Put put, String uid, long count) implements Write {}
 
     /** Labels an object as Drover's that createOnly keeps from being updated. It gets no hash, as it is no render. */
     @WireName("Adopt")
@@ -124,7 +124,7 @@ public sealed interface Action {
 
     /** Rewrites {@code managedFields}, and nothing else. */
     @WireName("TakeOver")
-    record TakeOver(String uid, String resourceVersion, String managedFields) implements Write {}
+    record TakeOverFields(String uid, String resourceVersion, String managedFields) implements Write {}
 
     @WireName("Delete")
     record Delete(String uid, String resourceVersion) implements Write {}

@@ -29,7 +29,7 @@ public final class ActionPlanner {
     }
 
     public Action decide(ObjectKey key, DesiredState desired, PlannerInput input) {
-        Action unheld = next(key, desired.intent(), input);
+        Action unheld = next(key, desired.withoutHold(), input);
         Action action = desired instanceof DesiredState.Hold hold ? HoldRules.decide(hold, unheld, input) : unheld;
         if (action instanceof Action.Write && input.has(PlannerInput.Flag.CONTESTED)) {
             return new Action.Wait(Action.Need.DRIFT_BACKOFF, CONTESTED);
@@ -39,15 +39,15 @@ public final class ActionPlanner {
 
     private Action next(ObjectKey key, DesiredState desired, PlannerInput input) {
         if (desired instanceof DesiredState.Keep keep) {
-            return new Action.Rest(keep.problem());
+            return new Action.NoOp(keep.problem());
         }
-        if (input.obstacle() != null) {
-            return input.obstacle();
+        if (input.blocker() != null) {
+            return input.blocker();
         }
         if (input.has(PlannerInput.Flag.WATCH_BEHIND)) {
             return new Action.Wait(Action.Need.TIME, null);
         }
-        ObservedCopy copy = input.copy();
+        ObservedCopy copy = input.observed();
         if (desired instanceof DesiredState.Put rendered) {
             if (needsSchema(rendered, input)) {
                 return new Action.ReadSchema(rendered, input.feedback().unknown());
@@ -59,18 +59,18 @@ public final class ActionPlanner {
         }
         return copy != null && desired instanceof DesiredState.Remove remove
                 ? RemovalRules.decide(key, remove, copy, input)
-                : new Action.Rest(null);
+                : new Action.NoOp(null);
     }
 
     /** A copy that was sent without some fields is checked against the edge's schema at each reconcile. */
     private static boolean needsSchema(DesiredState.Put put, PlannerInput input) {
-        ObservedCopy copy = input.copy();
+        ObservedCopy copy = input.observed();
         boolean isRechecked = input.previous() == null
                 && copy != null
-                && copy.shape().traits().omitsFields()
-                && !put.terms().isCreateOnly();
-        return put.terms().omitsUnknownFields()
-                && (isRechecked || input.previous() instanceof RequestOutcome.Unrecognised);
+                && copy.spec().traits().omitsFields()
+                && !put.options().isCreateOnly();
+        return put.options().omitsUnknownFields()
+                && (isRechecked || input.previous() instanceof RequestOutcome.FieldsUnknown);
     }
 
     private Action create(ObjectKey key, DesiredState.Put put, PlannerInput input) {
@@ -79,20 +79,20 @@ public final class ActionPlanner {
             return AdoptionRules.decide(found.object().tree(), put, hubId);
         }
         if (previous instanceof RequestOutcome.TakenOver taken) {
-            return AdoptionRules.mark(put, taken.uid(), taken.resourceVersion());
+            return AdoptionRules.label(put, taken.uid(), taken.resourceVersion());
         }
         if (input.has(PlannerInput.Flag.EXPIRED_HOOK)) {
-            return new Action.Right(null);
+            return new Action.InSync(null);
         }
         if (input.has(PlannerInput.Flag.NAMESPACE_PENDING)) {
             return new Action.Wait(Action.Need.NAMESPACE, null);
         }
         // A create that finds the name taken still counts as a write, so read first where a conflict is likely.
         boolean mayBeTaken = previous instanceof RequestOutcome.NameTaken
-                || previous instanceof RequestOutcome.Obstructed
+                || previous instanceof RequestOutcome.FieldsConflict
                 || key.is(Kind.NAMESPACE)
-                || input.has(PlannerInput.Flag.STRANGER);
-        boolean hasRead = previous instanceof RequestOutcome.Absent || previous instanceof RequestOutcome.Vetted;
-        return mayBeTaken && !hasRead ? new Action.Inspect() : new Action.Create(put, repeatedKeys.areIn(put));
+                || input.has(PlannerInput.Flag.NAME_MAY_BE_TAKEN);
+        boolean hasRead = previous instanceof RequestOutcome.Absent || previous instanceof RequestOutcome.DryRunPassed;
+        return mayBeTaken && !hasRead ? new Action.Get() : new Action.Create(put, repeatedKeys.areIn(put));
     }
 }

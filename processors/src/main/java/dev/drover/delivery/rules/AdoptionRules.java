@@ -46,7 +46,7 @@ final class AdoptionRules {
                     ? new Action.Wait(
                             Action.Need.TIME,
                             new Problem(ProblemReason.FORBIDDEN, "the Namespace is terminating on the edge"))
-                    : new Action.Borrow();
+                    : new Action.UseExistingNamespace();
         }
         if (owner.isPresent()) {
             return conflict(other(owner.get(), hubId) + " owns the object of this name on the edge");
@@ -57,7 +57,7 @@ final class AdoptionRules {
         if (hubId.startsWith(Ownership.ROUTE)) {
             return conflict("the edge has an object of this name that the route does not own; delete it there");
         }
-        return put.terms().adopts()
+        return put.options().adopts()
                 ? adopt(object, put, INSTALLERS.asMatchPredicate())
                 : conflict("the edge has an object of this name that Drover does not own;"
                         + " delete it there, or set onConflict: Adopt");
@@ -70,13 +70,15 @@ final class AdoptionRules {
         String uid = object.at("/metadata/uid").asText();
         String version = object.at("/metadata/resourceVersion").asText();
         return ManagedFields.takeFrom(object, managers)
-                .<Action>map(entries -> new Action.TakeOver(uid, version, Json.write(entries)))
-                .orElseGet(() -> mark(put, uid, version));
+                .<Action>map(entries -> new Action.TakeOverFields(uid, version, Json.write(entries)))
+                .orElseGet(() -> label(put, uid, version));
     }
 
     /** The last step of an adoption, which puts Drover's labels on the object. */
-    static Action mark(DesiredState.Put put, String uid, String version) {
-        return put.terms().isCreateOnly() ? new Action.Adopt(put, uid, version) : new Action.Update(put, uid, version);
+    static Action label(DesiredState.Put put, String uid, String version) {
+        return put.options().isCreateOnly()
+                ? new Action.Adopt(put, uid, version)
+                : new Action.Update(put, uid, version);
     }
 
     private static String other(String owner, String self) {

@@ -12,9 +12,9 @@ import java.util.Optional;
 public final class CascadeCheck {
     public enum Fate {
         /** Drover may not delete the object, so its Namespace or CRD is released instead of deleted. */
-        STAYS,
+        MUST_STAY,
         /** The object is being deleted anyway, and its Namespace or CRD waits for that. */
-        GOING
+        BEING_DELETED
     }
 
     public record Item(ObjectKey key, Fate fate) {}
@@ -22,20 +22,20 @@ public final class CascadeCheck {
     private CascadeCheck() {}
 
     /** Whether objects of a kind can keep a Namespace from being deleted. */
-    public static boolean counts(Kind kind) {
+    public static boolean canBlockDeletion(Kind kind) {
         return !kind.equals(new Kind("", "Event")) && !kind.equals(new Kind("events.k8s.io", "Event"));
     }
 
     /** Returns empty for an object that may be deleted with its Namespace, such as the default ServiceAccount. */
-    public static Optional<Item> judge(ObjectKey container, JsonNode object, ApiDiscovery discovery, String hubId) {
+    public static Optional<Item> classify(ObjectKey container, JsonNode object, ApiDiscovery discovery, String hubId) {
         ObjectKey key = ObjectKey.of(object);
         if (Ownership.isOwnedBy(hubId, object) || object.path("metadata").has("deletionTimestamp")) {
-            return Optional.of(new Item(key, Fate.GOING));
+            return Optional.of(new Item(key, Fate.BEING_DELETED));
         }
         boolean isExpendable = container.is(Kind.NAMESPACE)
-                && !key.is(Kind.CLAIM)
+                && !key.is(Kind.PVC)
                 && (isGenerated(key, object) || isOwnedWithinNamespace(object, discovery));
-        return isExpendable ? Optional.empty() : Optional.of(new Item(key, Fate.STAYS));
+        return isExpendable ? Optional.empty() : Optional.of(new Item(key, Fate.MUST_STAY));
     }
 
     private static boolean isGenerated(ObjectKey key, JsonNode object) {

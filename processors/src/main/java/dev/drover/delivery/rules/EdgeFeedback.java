@@ -8,17 +8,17 @@ import java.util.List;
  * What an edge's responses have shown about one render, which changes how the next request for it is made.
  *
  * @param hash the hash of the render
- * @param obstructing JSON pointers to the live fields that the edge refuses in combination with the rendered ones
+ * @param conflicting JSON pointers to the live fields that the edge refuses in combination with the rendered ones
  * @param unknown the fields that the edge's schema lacks; {@link UnknownFields#NONE} until the schema has been read
  * @param conflicts how many writes in a row have failed because the copy had changed since it was observed
  */
-public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown, int conflicts) {
+public record EdgeFeedback(String hash, List<String> conflicting, UnknownFields unknown, int conflicts) {
     public static final EdgeFeedback NONE = new EdgeFeedback("", List.of(), UnknownFields.NONE);
 
     private static final int CONFLICTS_OF_A_BUSY_COPY = 3;
 
-    public EdgeFeedback(String hash, List<String> obstructing, UnknownFields unknown) {
-        this(hash, obstructing, unknown, 0);
+    public EdgeFeedback(String hash, List<String> conflicting, UnknownFields unknown) {
+        this(hash, conflicting, unknown, 0);
     }
 
     /** Whether the copy changes faster than a request can follow, as when a controller keeps writing its status. */
@@ -37,16 +37,16 @@ public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields 
             return NONE;
         }
         EdgeFeedback known = about(put);
-        if (outcome instanceof RequestOutcome.Obstructed obstructed) {
+        if (outcome instanceof RequestOutcome.FieldsConflict obstructed) {
             return new EdgeFeedback(put.hash(), obstructed.pointers(), known.unknown);
         }
         if (outcome instanceof RequestOutcome.SchemaRead read) {
-            return new EdgeFeedback(put.hash(), known.obstructing, read.unknown(), known.conflicts);
+            return new EdgeFeedback(put.hash(), known.conflicting, read.unknown(), known.conflicts);
         }
         if (outcome instanceof RequestOutcome.Stale) {
-            return new EdgeFeedback(put.hash(), known.obstructing, known.unknown, known.conflicts + 1);
+            return new EdgeFeedback(put.hash(), known.conflicting, known.unknown, known.conflicts + 1);
         }
-        return outcome instanceof RequestOutcome.Written && (!known.obstructing.isEmpty() || known.conflicts > 0)
+        return outcome instanceof RequestOutcome.Written && (!known.conflicting.isEmpty() || known.conflicts > 0)
                 ? new EdgeFeedback(put.hash(), List.of(), known.unknown)
                 : known;
     }
@@ -57,6 +57,6 @@ public record EdgeFeedback(String hash, List<String> obstructing, UnknownFields 
 
     /** The fields to leave out of the copy. */
     UnknownFields omittedFrom(DesiredState.Put put) {
-        return put.terms().omitsUnknownFields() ? unknown : UnknownFields.NONE;
+        return put.options().omitsUnknownFields() ? unknown : UnknownFields.NONE;
     }
 }

@@ -21,19 +21,19 @@ final class FieldConflictResolver {
 
     private FieldConflictResolver() {}
 
-    static Action repair(DesiredState.Put put, ObservedCopy.Shape copy, DriftResult drift, PlannerInput input) {
+    static Action repair(DesiredState.Put put, ObservedCopy.SpecDigest copy, DriftResult drift, PlannerInput input) {
         Action update = new Action.Update(put, copy.uid(), null);
         List<List<String>> colliding = colliding(drift, copy.hash().equals(put.hash()), input.refusedFields());
         if (colliding.isEmpty() || input.previous() instanceof RequestOutcome.TakenOver) {
             return update;
         }
         if (!(input.previous() instanceof RequestOutcome.Found found)) {
-            return new Action.Inspect();
+            return new Action.Get();
         }
         ObjectNode object = found.object().tree();
         String version = object.at("/metadata/resourceVersion").asText();
         return ManagedFields.takeParts(object, colliding)
-                .<Action>map(entries -> new Action.TakeOver(copy.uid(), version, Json.write(entries)))
+                .<Action>map(entries -> new Action.TakeOverFields(copy.uid(), version, Json.write(entries)))
                 .orElse(update);
     }
 

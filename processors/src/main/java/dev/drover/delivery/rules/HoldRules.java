@@ -13,20 +13,20 @@ final class HoldRules {
 
     static Action decide(DesiredState.Hold hold, Action action, PlannerInput input) {
         boolean isCreation = action instanceof Action.Create
-                || action instanceof Action.Vet
+                || action instanceof Action.DryRunCreate
                 || (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD)
                 || (hold.awaitsTurn() && lacksKind(action));
         if (!isCreation && !(action instanceof Action.Write)) {
             return action;
         }
-        ObservedCopy copy = input.copy();
+        ObservedCopy copy = input.observed();
         Optional<Action> mark = hold.keepsRecord() && copy != null && hold.withheld() instanceof DesiredState.Put put
-                ? UpdateRules.mark(put, copy)
+                ? UpdateRules.patchAnnotations(put, copy)
                 : Optional.empty();
         String verb = isCreation && copy == null ? "created" : heldVerb(action, hold.withheld(), copy);
         return mark.orElseGet(() -> hold.cause().isEmpty()
                 ? new Action.Wait(Action.Need.ROLLOUT_ADMISSION, null)
-                : new Action.Rest(new Problem(ProblemReason.HELD, "it would be " + verb + ", but " + hold.cause())));
+                : new Action.NoOp(new Problem(ProblemReason.HELD, "it would be " + verb + ", but " + hold.cause())));
     }
 
     /** Whether the edge lacks the copy's kind. The CRD may be waiting for the same rollout. */

@@ -22,16 +22,16 @@ final class JobRules {
     static Action decide(DesiredState.Put put, PlannerInput input, Action ordinary, String hubId) {
         JobRun run = input.run();
         JobRun own = run != null && run.uid().equals(put.origin().uid()) ? run : null;
-        ObservedCopy copy = input.copy();
+        ObservedCopy copy = input.observed();
         if (copy != null) {
-            if (isEarlier(copy.stamp().sourceUid(), put, run)) {
+            if (isEarlier(copy.provenance().sourceUid(), put, run)) {
                 // If createOnly keeps an earlier Job, that Job's recorded deletion policy must stay up to date.
-                boolean isMarkedFirst = put.terms().isCreateOnly() && ordinary instanceof Action.Mark;
-                return copy.shape().isDeleting() || isMarkedFirst
+                boolean isMarkedFirst = put.options().isCreateOnly() && ordinary instanceof Action.PatchAnnotations;
+                return copy.spec().isDeleting() || isMarkedFirst
                         ? ordinary
-                        : replace(put, copy.shape().uid(), copy.resourceVersion());
+                        : replace(put, copy.spec().uid(), copy.resourceVersion());
             }
-            return copy.shape().isDeleting() ? gone(own) : ordinary;
+            return copy.spec().isDeleting() ? gone(own) : ordinary;
         }
         if (input.previous() instanceof RequestOutcome.Found found) {
             JsonNode object = found.object().tree();
@@ -50,7 +50,7 @@ final class JobRules {
         if (own != null && !(input.previous() instanceof RequestOutcome.TakenOver)) {
             return missing(own, input);
         }
-        return ordinary instanceof Action.Create && !input.has(PlannerInput.Flag.INTENT_NOTED)
+        return ordinary instanceof Action.Create && !input.has(PlannerInput.Flag.INTENT_RECORDED)
                 ? prepare(put, input)
                 : ordinary;
     }
@@ -61,7 +61,7 @@ final class JobRules {
             return gone(run);
         }
         if (!(input.previous() instanceof RequestOutcome.Absent)) {
-            return new Action.Inspect(); // The watch does not show a Job that was released.
+            return new Action.Get(); // The watch does not show a Job that was released.
         }
         return run.isIntent() ? new Action.TraceJob(run) : gone(run);
     }
@@ -73,15 +73,15 @@ final class JobRules {
     }
 
     static Action replace(DesiredState.Put put, String uid, String resourceVersion) {
-        return put.terms().isCreateOnly()
-                ? new Action.Rest(new Problem(
+        return put.options().isCreateOnly()
+                ? new Action.NoOp(new Problem(
                         ProblemReason.HELD,
                         "createOnly keeps the copy of an earlier Job of this name; delete that on the edge"))
                 : new Action.Delete(uid, resourceVersion);
     }
 
     private static Action gone(@Nullable JobRun run) {
-        return run != null && run.hasEnded() ? new Action.Right(null) : new Action.Rest(GONE_WITHOUT_RESULT);
+        return run != null && run.hasEnded() ? new Action.InSync(null) : new Action.NoOp(GONE_WITHOUT_RESULT);
     }
 
     /**
@@ -89,14 +89,14 @@ final class JobRules {
      * So no intent is recorded while the name is taken, and while the edge refuses the Job, a dry run comes first.
      */
     private static Action prepare(DesiredState.Put put, PlannerInput input) {
-        if (input.previous() instanceof RequestOutcome.Vetted) {
+        if (input.previous() instanceof RequestOutcome.DryRunPassed) {
             return new Action.Wait(Action.Need.JOB_RECORD, null);
         }
         if (input.has(PlannerInput.Flag.INTENT_REVOKED)) {
-            return new Action.Vet(put);
+            return new Action.DryRunCreate(put);
         }
         return input.previous() instanceof RequestOutcome.Absent
                 ? new Action.Wait(Action.Need.JOB_RECORD, null)
-                : new Action.Inspect();
+                : new Action.Get();
     }
 }

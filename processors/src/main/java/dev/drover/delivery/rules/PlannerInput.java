@@ -9,29 +9,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * The observed state of one copy and its edge, as the input to {@link ActionPlanner}.
  *
- * @param obstacle what to wait for before the edge's list of this kind can be trusted; null if it can be
- * @param copy null if the edge holds no object of that name that this hub owns
+ * @param blocker what to wait for before the edge's list of this kind can be trusted; null if it can be
+ * @param observed null if the edge holds no object of that name that this hub owns
  * @param previous the outcome of the preceding request, if this step continues from that request
  * @param refusedFields the fields that the edge found invalid when it last refused this desired state
  * @param feedback what the edge's other responses have shown about this desired state
  * @param run the last Job of this name that may have been created on the edge
  */
 public record PlannerInput(
-        Action.@Nullable Wait obstacle,
-        @Nullable ObservedCopy copy,
+        Action.@Nullable Wait blocker,
+        @Nullable ObservedCopy observed,
         @Nullable RequestOutcome previous,
         List<String> refusedFields,
         @Nullable JobRun run,
-        Set<Flag> notes,
+        Set<Flag> flags,
         EdgeFeedback feedback) {
     public PlannerInput(
-            Action.@Nullable Wait obstacle,
-            @Nullable ObservedCopy copy,
+            Action.@Nullable Wait blocker,
+            @Nullable ObservedCopy observed,
             @Nullable RequestOutcome previous,
             List<String> refusedFields,
             @Nullable JobRun run,
-            Set<Flag> notes) {
-        this(obstacle, copy, previous, refusedFields, run, notes, EdgeFeedback.NONE);
+            Set<Flag> flags) {
+        this(blocker, observed, previous, refusedFields, run, flags, EdgeFeedback.NONE);
     }
 
     public enum Flag {
@@ -42,13 +42,13 @@ public record PlannerInput(
         /** Drover has not yet created or found the copy's Namespace. */
         NAMESPACE_PENDING,
         /** An object that Drover does not own may have the copy's name, as one had at the last attempt. */
-        STRANGER,
+        NAME_MAY_BE_TAKEN,
         /** The edge refused the last write. */
         REFUSED,
         /** The copy has drifted too often, and the last correction was only moments ago. */
         CONTESTED,
         /** The ledger records the intent to create this Job, and no create request can have reached the edge. */
-        INTENT_NOTED,
+        INTENT_RECORDED,
         /** The edge refused to create this Job, so the intent was removed from the ledger. */
         INTENT_REVOKED,
         /** The hub object is a hook for deletion, rollback or test that has ended. */
@@ -57,7 +57,7 @@ public record PlannerInput(
         OVERDUE
     }
 
-    public boolean has(Flag note) {
-        return notes.contains(note);
+    public boolean has(Flag flag) {
+        return flags.contains(flag);
     }
 }

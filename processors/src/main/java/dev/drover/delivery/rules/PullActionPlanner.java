@@ -35,7 +35,7 @@ public final class PullActionPlanner {
     private PullActionPlanner() {}
 
     public static Action decide(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, AgentResult result) {
-        return underHold(desired, next(key, desired.intent(), copy, result), copy);
+        return underHold(desired, next(key, desired.withoutHold(), copy, result), copy);
     }
 
     private static Action underHold(DesiredState desired, Action unheld, @Nullable ObservedCopy copy) {
@@ -50,27 +50,27 @@ public final class PullActionPlanner {
      */
     public static Optional<Action> skipExpiredHook(
             DesiredState desired, @Nullable ObservedCopy copy, @Nullable JobRun run) {
-        if (!(desired.intent() instanceof DesiredState.Put put)) {
+        if (!(desired.withoutHold() instanceof DesiredState.Put put)) {
             return Optional.empty();
         }
         if (copy == null) {
             boolean hasRun = run != null && run.uid().equals(put.origin().uid());
-            return hasRun ? Optional.empty() : Optional.of(new Action.Right(null));
+            return hasRun ? Optional.empty() : Optional.of(new Action.InSync(null));
         }
-        return JobRules.isEarlier(copy.stamp().sourceUid(), put, run)
+        return JobRules.isEarlier(copy.provenance().sourceUid(), put, run)
                 ? Optional.of(underHold(desired, JobRules.replace(put, "", ""), copy))
                 : Optional.empty();
     }
 
     private static Action next(ObjectKey key, DesiredState desired, @Nullable ObservedCopy copy, AgentResult result) {
         if (desired instanceof DesiredState.Keep keep) {
-            return new Action.Rest(keep.problem());
+            return new Action.NoOp(keep.problem());
         }
         Problem problem = result.isCurrent() ? result.problem() : null;
         if (desired instanceof DesiredState.Put put
                 && (isInSync(key, put, copy, result)
                         || (problem != null && problem.reason() == ProblemReason.DROPPED))) {
-            return awaitsMarks(put, copy) ? new Action.Mark(put, "", 0) : new Action.Right(problem);
+            return awaitsMarks(put, copy) ? new Action.PatchAnnotations(put, "", 0) : new Action.InSync(problem);
         }
         if (problem != null && !REFUSALS.contains(problem.reason())) {
             return new Action.Wait(Action.Need.TIME, problem);
@@ -78,10 +78,10 @@ public final class PullActionPlanner {
         if (desired instanceof DesiredState.Put put) {
             return copy == null ? new Action.Create(put) : new Action.Update(put, "", null);
         }
-        if (copy == null || copy.shape().isDeleting()) {
-            return new Action.Rest(problem);
+        if (copy == null || copy.spec().isDeleting()) {
+            return new Action.NoOp(problem);
         }
-        return ((DesiredState.Remove) desired).isSpared() || copy.shape().removal() == DeletionPolicy.ORPHAN
+        return ((DesiredState.Remove) desired).shouldOrphan() || copy.spec().deletionPolicy() == DeletionPolicy.ORPHAN
                 ? new Action.Release("", "")
                 : new Action.Delete("", "");
     }
@@ -98,22 +98,24 @@ public final class PullActionPlanner {
         if (copy == null) {
             return result.isInSync() && key.is(Kind.NAMESPACE); // An unmanaged Namespace is used as it is.
         }
-        boolean suffices = put.terms().isCreateOnly()
-                ? !copy.shape().isDeleting()
-                : result.isInSync() && copy.shape().hash().equals(put.hash());
+        boolean suffices = put.options().isCreateOnly()
+                ? !copy.spec().isDeleting()
+                : result.isInSync() && copy.spec().hash().equals(put.hash());
         return suffices
                 && (!key.is(Kind.JOB)
-                        || copy.stamp().sourceUid().equals(put.origin().uid()));
+                        || copy.provenance().sourceUid().equals(put.origin().uid()));
     }
 
     /** Whether a copy records another removal rule, or lacks the name of a policy that wants it. */
     public static boolean areMarksOutdated(DesiredState.Put put, @Nullable ObservedCopy copy) {
-        return copy != null && UpdateRules.mark(put, copy).isPresent();
+        return copy != null && UpdateRules.patchAnnotations(put, copy).isPresent();
     }
 
     /** Unless it is suspended, a policy's name on the copy is not waited for, since the manifest records it. */
     private static boolean awaitsMarks(DesiredState.Put put, @Nullable ObservedCopy copy) {
         return copy != null
-                && (put.terms().isSuspended() ? areMarksOutdated(put, copy) : UpdateRules.isRuleOld(put, copy));
+                && (put.options().isSuspended()
+                        ? areMarksOutdated(put, copy)
+                        : UpdateRules.hasOldDeletionPolicy(put, copy));
     }
 }

@@ -14,25 +14,25 @@ final class RemovalRules {
     private RemovalRules() {}
 
     static Action decide(ObjectKey key, DesiredState.Remove remove, ObservedCopy copy, PlannerInput input) {
-        ObservedCopy.Shape shape = copy.shape();
+        ObservedCopy.SpecDigest shape = copy.spec();
         if (shape.isDeleting()) {
             boolean isOverdue = input.has(PlannerInput.Flag.OVERDUE);
             return isOverdue
-                    ? new Action.Rest(new Problem(ProblemReason.HELD, stuck(copy)))
+                    ? new Action.NoOp(new Problem(ProblemReason.HELD, describeDeletion(copy)))
                     : new Action.Wait(Action.Need.TIME, null);
         }
         Action release = new Action.Release(shape.uid(), copy.resourceVersion());
         Action delete = new Action.Delete(shape.uid(), copy.resourceVersion());
-        if (remove.isSpared() || shape.removal() == DeletionPolicy.ORPHAN) {
+        if (remove.shouldOrphan() || shape.deletionPolicy() == DeletionPolicy.ORPHAN) {
             return release;
         }
         if (!key.isContainer()) {
             return delete;
         }
-        if (!(input.previous() instanceof RequestOutcome.Surveyed surveyed)) {
-            return new Action.Survey();
+        if (!(input.previous() instanceof RequestOutcome.ContentsListed surveyed)) {
+            return new Action.ListContents();
         }
-        if (surveyed.items().stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.STAYS)) {
+        if (surveyed.items().stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.MUST_STAY)) {
             return release;
         }
         if (surveyed.items().isEmpty()) {
@@ -43,14 +43,14 @@ final class RemovalRules {
         return new Action.Wait(
                 Action.Need.TIME,
                 input.has(PlannerInput.Flag.OVERDUE)
-                        ? new Problem(ProblemReason.HELD, "it still holds " + MessageText.few(going))
+                        ? new Problem(ProblemReason.HELD, "it still holds " + MessageText.firstFew(going))
                         : null);
     }
 
-    static String stuck(ObservedCopy copy) {
+    static String describeDeletion(ObservedCopy copy) {
         return "it is being deleted on the edge"
                 + (copy.finalizers().isEmpty()
                         ? ""
-                        : ", and waits for the finalizers " + MessageText.few(copy.finalizers()));
+                        : ", and waits for the finalizers " + MessageText.firstFew(copy.finalizers()));
     }
 }

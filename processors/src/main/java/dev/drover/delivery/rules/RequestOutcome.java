@@ -30,10 +30,10 @@ public sealed interface RequestOutcome {
 
     /** A dry run found nothing wrong with the copy itself. */
     @WireName("Vetted")
-    record Vetted() implements RequestOutcome {}
+    record DryRunPassed() implements RequestOutcome {}
 
     @WireName("Surveyed")
-    record Surveyed(List<CascadeCheck.Item> items) implements RequestOutcome {}
+    record ContentsListed(List<CascadeCheck.Item> items) implements RequestOutcome {}
 
     /** The edge's watch history shows that no request to create the Job has succeeded. */
     @WireName("JobNeverCreated")
@@ -51,11 +51,11 @@ public sealed interface RequestOutcome {
 
     /** No response came, so the edge may or may not have acted on the request. */
     @WireName("Unanswered")
-    record Unanswered(Problem problem) implements RequestOutcome {}
+    record NoResponse(Problem problem) implements RequestOutcome {}
 
     /** The edge lacks something that the copy needs, such as its Namespace, or cannot take the request at present. */
     @WireName("Lacking")
-    record Lacking(Action.Need need, Problem problem) implements RequestOutcome {}
+    record PrerequisiteMissing(Action.Need need, Problem problem) implements RequestOutcome {}
 
     /** The update would change an immutable field, and the copy may be recreated instead. */
     @WireName("Immutable")
@@ -63,11 +63,11 @@ public sealed interface RequestOutcome {
 
     /** An apply would keep these live fields beside the rendered ones, and the edge refuses that combination. */
     @WireName("Obstructed")
-    record Obstructed(List<String> pointers) implements RequestOutcome {}
+    record FieldsConflict(List<String> pointers) implements RequestOutcome {}
 
     /** The edge does not know some of the rendered fields, and the copy may be sent without them. */
     @WireName("Unrecognised")
-    record Unrecognised(Problem problem) implements RequestOutcome {}
+    record FieldsUnknown(Problem problem) implements RequestOutcome {}
 
     @WireName("SchemaRead")
     record SchemaRead(UnknownFields unknown) implements RequestOutcome {}

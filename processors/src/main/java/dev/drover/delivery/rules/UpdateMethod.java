@@ -35,25 +35,25 @@ public record UpdateMethod(DriftResultCache driftResults, RepeatedListKeys repea
 
     public Action decide(ObjectKey key, Action.Update update, PlannerInput input) {
         DesiredState.Put put = update.put();
-        ObservedCopy copy = input.copy();
+        ObservedCopy copy = input.observed();
         boolean isBusy = input.feedback().isCopyBusy();
         boolean isMerged = key.is(Kind.POD)
                 || isBusy
                 || repeatedKeys.areIn(put)
-                || !input.feedback().obstructing().isEmpty()
+                || !input.feedback().conflicting().isEmpty()
                 || (copy != null
-                        && driftResults.of(put, copy.shape().footprint()).empties());
+                        && driftResults.of(put, copy.spec().ownedFields()).empties());
         // No watch shows an object that is being adopted, so only a read tells whether the render empties a part of it.
         boolean mayEmpty = copy == null
                 && (put.body().text().contains(":{}") || put.body().text().contains(":[]"));
-        boolean isPatched = copy != null && copy.shape().traits().isPatched();
-        if (!isMerged && !mayEmpty && !isPatched && put.terms().edgeOwned().isEmpty()) {
+        boolean isPatched = copy != null && copy.spec().traits().isPatched();
+        if (!isMerged && !mayEmpty && !isPatched && put.options().edgeOwned().isEmpty()) {
             return copy == null ? update : new Action.Update(put, update.uid(), copy.resourceVersion(), false, null);
         }
         if (!(input.previous() instanceof RequestOutcome.Found found)) {
             return input.previous() instanceof RequestOutcome.Absent
                     ? new Action.Wait(Action.Need.TIME, null)
-                    : new Action.Inspect();
+                    : new Action.Get();
         }
         ObjectNode live = found.object().tree();
         if (!live.at("/metadata/uid").asText().equals(update.uid())) {
@@ -63,13 +63,13 @@ public record UpdateMethod(DriftResultCache driftResults, RepeatedListKeys repea
         DesiredState.Put merged = EdgeOwnedMerge.of(put, live);
         if (isMerged || DriftResult.of(merged, OwnedFieldSet.of(live)).empties()) {
             ClientSideMerge merge =
-                    new ClientSideMerge(found.object(), input.feedback().obstructing(), isBusy);
+                    new ClientSideMerge(found.object(), input.feedback().conflicting(), isBusy);
             return new Action.Update(merged, update.uid(), version, update.isAdoption(), merge);
         }
         return Optional.of(live)
                 .filter(ManagedFields::isPatched)
                 .flatMap(object -> ManagedFields.takeFrom(object, Ownership.MANAGER::equals))
-                .<Action>map(entries -> new Action.TakeOver(update.uid(), version, Json.write(entries)))
+                .<Action>map(entries -> new Action.TakeOverFields(update.uid(), version, Json.write(entries)))
                 .orElseGet(() -> new Action.Update(merged, update.uid(), version, update.isAdoption(), null));
     }
 }

@@ -27,25 +27,25 @@ final class UpdateRules {
 
     static Action decide(
             ObjectKey key, DesiredState.Put put, ObservedCopy copy, PlannerInput input, DriftResultCache driftResults) {
-        ObservedCopy.Shape shape = copy.shape();
+        ObservedCopy.SpecDigest shape = copy.spec();
         if (shape.isDeleting()) {
-            return new Action.Rest(new Problem(
+            return new Action.NoOp(new Problem(
                     key.is(Kind.NAMESPACE) ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
-                    RemovalRules.stuck(copy) + "; it is created again once it has gone"));
+                    RemovalRules.describeDeletion(copy) + "; it is created again once it has gone"));
         }
-        Optional<Action> mark = mark(put, copy);
-        if (put.terms().isCreateOnly()) {
-            return mark.orElseGet(() -> new Action.Right(null));
+        Optional<Action> mark = patchAnnotations(put, copy);
+        if (put.options().isCreateOnly()) {
+            return mark.orElseGet(() -> new Action.InSync(null));
         }
         if (shape.traits().isHeadless() && asksForClusterIp(put)) {
             // An API server would accept the update, and keep the Service headless.
             return put.origin().recreates()
                     ? recreate(put, copy, input)
-                    : mark.orElseGet(() -> new Action.Rest(STILL_HEADLESS));
+                    : mark.orElseGet(() -> new Action.NoOp(STILL_HEADLESS));
         }
-        DriftResult drift = driftResults.of(put, shape.footprint());
+        DriftResult drift = driftResults.of(put, shape.ownedFields());
         UnknownFields omitted = input.feedback().omittedFrom(put);
-        boolean omitsTheSame = shape.traits().omitted().equals(omitted.mark());
+        boolean omitsTheSame = shape.traits().omitted().equals(omitted.annotationValue());
         if (shape.hash().equals(put.hash()) && omitsTheSame && !drift.hasDrifted()) {
             return mark.orElseGet(() -> inSync(drift, omitted));
         }
@@ -57,16 +57,16 @@ final class UpdateRules {
             return mark.get();
         }
         boolean isImmutable = input.previous() instanceof RequestOutcome.Immutable
-                || input.previous() instanceof RequestOutcome.Vetted;
+                || input.previous() instanceof RequestOutcome.DryRunPassed;
         return put.origin().recreates() && isImmutable
                 ? recreate(put, copy, input)
                 : FieldConflictResolver.repair(put, shape, drift, input);
     }
 
     private static Action recreate(DesiredState.Put put, ObservedCopy copy, PlannerInput input) {
-        return input.previous() instanceof RequestOutcome.Vetted
-                ? new Action.Delete(copy.shape().uid(), copy.resourceVersion())
-                : new Action.Vet(put);
+        return input.previous() instanceof RequestOutcome.DryRunPassed
+                ? new Action.Delete(copy.spec().uid(), copy.resourceVersion())
+                : new Action.DryRunCreate(put);
     }
 
     private static boolean asksForClusterIp(DesiredState.Put put) {
@@ -74,40 +74,41 @@ final class UpdateRules {
         return !spec.has("clusterIP")
                 && !spec.has("clusterIPs")
                 && !spec.path("type").asText().equals("ExternalName")
-                && !put.terms().edgeOwned().contains("/spec/clusterIP");
+                && !put.options().edgeOwned().contains("/spec/clusterIP");
     }
 
     /**
      * Updates the deletion policy and the policy names that a copy records. After a restart, only those names show that
      * a policy which no longer selects the copy still suspends it, or asks for it to be orphaned.
      */
-    static Optional<Action> mark(DesiredState.Put put, ObservedCopy copy) {
-        return isRuleOld(put, copy) || lacksName(put, copy)
-                ? Optional.of(
-                        new Action.Mark(put, copy.shape().uid(), copy.stamp().count()))
+    static Optional<Action> patchAnnotations(DesiredState.Put put, ObservedCopy copy) {
+        return hasOldDeletionPolicy(put, copy) || lacksName(put, copy)
+                ? Optional.of(new Action.PatchAnnotations(
+                        put, copy.spec().uid(), copy.provenance().count()))
                 : Optional.empty();
     }
 
     /** A Namespace that only its contents need has no deletion policy of its own, and keeps the one that it records. */
-    static boolean isRuleOld(DesiredState.Put put, ObservedCopy copy) {
-        return copy.shape().removal() != put.terms().removal()
+    static boolean hasOldDeletionPolicy(DesiredState.Put put, ObservedCopy copy) {
+        return copy.spec().deletionPolicy() != put.options().deletionPolicy()
                 && !put.origin().policies().isEmpty();
     }
 
     private static boolean lacksName(DesiredState.Put put, ObservedCopy copy) {
-        return !put.origin().policies().stream().allMatch(copy.stamp()::names);
+        return !put.origin().policies().stream().allMatch(copy.provenance()::namesPolicy);
     }
 
     private static Action inSync(DriftResult drift, UnknownFields omitted) {
         List<String> losses = new ArrayList<>(0);
         if (!omitted.pointers().isEmpty()) {
-            losses.add("the edge does not know " + MessageText.few(omitted.names()) + ", so the copy was sent without");
+            losses.add("the edge does not know " + MessageText.firstFew(omitted.names())
+                    + ", so the copy was sent without");
         }
         if (!drift.dropped().isEmpty()) {
-            losses.add("the edge accepted but does not store " + MessageText.few(drift.dropped())
+            losses.add("the edge accepted but does not store " + MessageText.firstFew(drift.dropped())
                     + "; a feature gate may be off there");
         }
-        return new Action.Right(
+        return new Action.InSync(
                 losses.isEmpty() ? null : new Problem(ProblemReason.DROPPED, String.join("; ", losses)));
     }
 }

@@ -49,8 +49,7 @@ public final class DroverDialect implements Dialect {
     public boolean excludes(HubObject object) {
         ObjectKey key = object.key();
         return key.kind().group().equals(GROUP)
-                || (key.is(Kind.DEFINITION)
-                        && key.name().replaceFirst("^[^.]*\\.", "").equals(GROUP));
+                || (key.is(Kind.CRD) && key.name().replaceFirst("^[^.]*\\.", "").equals(GROUP));
     }
 
     @Override
@@ -58,7 +57,7 @@ public final class DroverDialect implements Dialect {
         PlaceholderExpander expander = new PlaceholderExpander(copy);
         for (CopyRequest request : requests) {
             try {
-                for (CanonicalJson each : request.changes()) {
+                for (CanonicalJson each : request.overrides()) {
                     JsonNode change = each.tree();
                     MergePatch.apply(copy, change.path("merge"));
                     JsonPatches.apply(copy, change.path("patch"));

@@ -117,7 +117,7 @@ record ObjectRule(
 
     /** Runs the tests that need only the namespace and the name. */
     boolean mightMatch(ObjectKey key) {
-        return allowsNamespace(key.home()) && (names.isEmpty() || names.contains(key.name()));
+        return allowsNamespace(key.ownNamespace()) && (names.isEmpty() || names.contains(key.name()));
     }
 
     boolean allowsNamespace(String namespace) {

@@ -42,7 +42,7 @@ record OverrideRule(
         if (placeholders == null) {
             return Optional.of(change);
         }
-        Stream<CanonicalJson> earlier = context.earlier().stream().flatMap(request -> request.changes().stream());
+        Stream<CanonicalJson> earlier = context.earlier().stream().flatMap(request -> request.overrides().stream());
         return placeholders.lookUp(object, Stream.concat(earlier, own.stream()), context);
     }
 }

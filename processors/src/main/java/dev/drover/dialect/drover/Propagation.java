@@ -45,7 +45,7 @@ record Propagation(
         List<ObjectRule> exceptions,
         List<MisspelledKind> misspellings,
         boolean sendsDependencies,
-        SyncOptions terms,
+        SyncOptions syncOptions,
         boolean dividesReplicas,
         List<OverrideRule> overrides,
         List<ObjectKey> after,
@@ -72,7 +72,7 @@ record Propagation(
                 spec.path("dependencies").asBoolean(),
                 new SyncOptions(
                         spec.path("onConflict").asText().equals("Adopt"),
-                        DeletionPolicy.parse(spec.path("onRemoval").asText(DeletionPolicy.DELETE.word())),
+                        DeletionPolicy.parse(spec.path("onRemoval").asText(DeletionPolicy.DELETE.apiValue())),
                         spec.path("createOnly").asBoolean(),
                         spec.path("suspend").asBoolean(),
                         Json.strings(spec.path("edgeOwned")),
@@ -109,7 +109,7 @@ record Propagation(
                 exceptions,
                 found,
                 sendsDependencies,
-                terms,
+                syncOptions,
                 dividesReplicas,
                 overrides,
                 after,
@@ -117,7 +117,7 @@ record Propagation(
     }
 
     @Override
-    public Optional<String> mistake() {
+    public Optional<String> specError() {
         return misspellings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(MessageText.oneLine(misspellings.stream()
@@ -127,8 +127,8 @@ record Propagation(
     }
 
     @Override
-    public Optional<Problem> causeOfDoubt() {
-        return mistake()
+    public Optional<Problem> causeOfUnknown() {
+        return specError()
                 .map(cause -> new Problem(
                         ProblemReason.KIND_MISSING, cause + "; such objects are neither sent nor withdrawn"));
     }
@@ -164,7 +164,7 @@ record Propagation(
 
     @Override
     public boolean mightSelect(ApiResource resource, ObjectKey object) {
-        boolean mayBeNeeded = sendsDependencies && PodTemplateReferences.canBeNeeded(object.kind());
+        boolean mayBeNeeded = sendsDependencies && PodTemplateReferences.canBeDependency(object.kind());
         return rules.stream()
                 .anyMatch(rule -> (rule.mightMatch(resource) && rule.mightMatch(object))
                         || (mayBeNeeded && (!object.isNamespaced() || rule.allowsNamespace(object.namespace()))));
@@ -227,12 +227,12 @@ record Propagation(
                 .toList();
         return unknown.isEmpty()
                 ? Optional.empty()
-                : Optional.of("except names " + MessageText.few(unknown)
+                : Optional.of("except names " + MessageText.firstFew(unknown)
                         + ", but the hub serves no such kind, so that name leaves nothing out");
     }
 
     @Override
-    public SkipReason objection(SelectionCandidate candidate) {
+    public SkipReason whySkipped(SelectionCandidate candidate) {
         for (int index = 0; index < exceptions.size(); index++) {
             if (exceptions.get(index).testAsException(candidate) == MatchResult.YES) {
                 return new SkipReason("except[" + index + "]", "the object matches this exception");
@@ -245,17 +245,17 @@ record Propagation(
         }
         if (rules.stream().anyMatch(rule -> rule.lacksOnlyHelmRecord(candidate))) {
             return new SkipReason(
-                    MessageText.few(fields),
+                    MessageText.firstFew(fields),
                     "it is outside the release's namespace, and Helm's record does not list it");
         }
         boolean isOnlyGuarded =
                 rules.stream().anyMatch(rule -> rule.mismatch(candidate).isEmpty());
         return new SkipReason(
-                MessageText.few(fields), isOnlyGuarded ? BuiltInExclusions.GUARD : "no rule matches the object");
+                MessageText.firstFew(fields), isOnlyGuarded ? BuiltInExclusions.GUARD : "no rule matches the object");
     }
 
     @Override
-    public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return EdgeChooser.objection(scheduling, edgeSelection, edge);
+    public SkipReason whySkipped(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return EdgeChooser.whySkipped(scheduling, edgeSelection, edge);
     }
 }

@@ -61,7 +61,7 @@ public final class KcpBean {
                 .flatMap(target -> target.evictAfter().stream())
                 .filter(time -> !now.isAfter(time))
                 .min(Comparator.naturalOrder())
-                .map(time -> Ticker.nextLook(now, time))
+                .map(time -> Ticker.delayUntil(now, time))
                 .orElse(null);
     }
 
@@ -115,7 +115,7 @@ public final class KcpBean {
         }
         Optional<HubObject> own =
                 hub.get(key).filter(object -> KcpKinds.ALL.stream().anyMatch(each -> key.is(each.kind())));
-        if (own.isPresent() && !hub.isSettled()) {
+        if (own.isPresent() && !hub.hasSynced()) {
             return new HubWrite.Wait();
         }
         return own.flatMap(object -> nextKcpKindWrite(object, Instant.now())).orElse(new HubWrite.None());
@@ -151,7 +151,8 @@ public final class KcpBean {
         ObjectNode status = Json.object().put("phase", "Bound");
         Stream.of("Ready", "InitialBindingCompleted")
                 .map(type -> Conditions.of(type, true, "Inert", "a hub serves its own kinds, so nothing is bound"))
-                .map(condition -> Conditions.dated(condition, binding.status().tree(), now))
+                .map(condition -> Conditions.withTransitionTime(
+                        condition, binding.status().tree(), now))
                 .forEach(status.putArray("conditions")::add);
         return HubWrite.Status.unlessStored(binding, CanonicalJson.of(status), List.of());
     }

@@ -69,7 +69,7 @@ public final class KcpDialect
     }
 
     @Override
-    public Optional<EdgeLocalObjects.Interest> edgeLocalSelector(String edge, HubView hub) {
+    public Optional<EdgeLocalObjects.Selector> edgeLocalSelector(String edge, HubView hub) {
         return index.target(edge, hub).flatMap(SyncTarget::upsyncSelector);
     }
 
@@ -84,13 +84,13 @@ public final class KcpDialect
     /** Placements that share a copy share its target too, whose spec-diff must be applied only once. */
     @Override
     public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests) {
-        requests.get(0).changes().forEach(change -> KcpRenderer.apply(copy, source, change.tree()));
+        requests.get(0).overrides().forEach(change -> KcpRenderer.apply(copy, source, change.tree()));
     }
 
     @Override
-    public ObjectNode choiceAsStatus(PlacementDecision decision) {
+    public ObjectNode decisionAsStatus(PlacementDecision decision) {
         return OptionalDialect.super
-                .choiceAsStatus(decision)
+                .decisionAsStatus(decision)
                 .set("selectedLocation", SelectedTarget.of(decision).selectedLocation());
     }
 
@@ -100,7 +100,7 @@ public final class KcpDialect
         return policy.status()
                 .tree()
                 .retain("clusters", "selectedLocation")
-                .equals(choiceAsStatus(decision).removeNulls());
+                .equals(decisionAsStatus(decision).removeNulls());
     }
 
     @Override

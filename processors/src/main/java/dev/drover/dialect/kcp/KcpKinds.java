@@ -13,9 +13,9 @@ final class KcpKinds {
     static final Kind API_BINDING = new Kind("apis.kcp.io", "APIBinding");
 
     static final List<DialectKind> ALL = List.of(
-            new DialectKind(SYNC_TARGET, "synctargets", DialectKind.Role.STEERING),
-            new DialectKind(LOCATION, "locations", DialectKind.Role.STEERING),
-            new DialectKind(API_BINDING, "apibindings", DialectKind.Role.RECORD),
+            new DialectKind(SYNC_TARGET, "synctargets", DialectKind.Role.CONTROL),
+            new DialectKind(LOCATION, "locations", DialectKind.Role.CONTROL),
+            new DialectKind(API_BINDING, "apibindings", DialectKind.Role.INFORMATIONAL),
             new DialectKind(PLACEMENT, "placements", DialectKind.Role.POLICY));
 
     private KcpKinds() {}

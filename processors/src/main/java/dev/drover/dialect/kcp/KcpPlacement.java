@@ -65,8 +65,8 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
     @Override
     public boolean mightSelect(ApiResource resource, ObjectKey object) {
         return mightSelect(resource)
-                && !object.home().equals(SYSTEM_NAMESPACE)
-                && !BuiltInExclusions.isGuarded(object.home());
+                && !object.ownNamespace().equals(SYSTEM_NAMESPACE)
+                && !BuiltInExclusions.isGuarded(object.ownNamespace());
     }
 
     @Override
@@ -80,7 +80,7 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
     }
 
     @Override
-    public SkipReason objection(SelectionCandidate candidate) {
+    public SkipReason whySkipped(SelectionCandidate candidate) {
         ObjectKey object = candidate.object().key();
         if (!mightSelect(candidate.resource())) {
             return new SkipReason(
@@ -93,21 +93,21 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
                 "namespaceSelector",
                 mightSelect(candidate.resource(), object)
                         ? "the labels of the Namespace do not match"
-                        : "a Placement never selects " + object.home());
+                        : "a Placement never selects " + object.ownNamespace());
     }
 
     @Override
-    public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
+    public SkipReason whySkipped(SchedulingContext scheduling, EdgeClusterSpec edge) {
         return new SyncTargetScheduler(key, locations, index, scheduling).whySkipped(edge);
     }
 
     @Override
-    public SyncOptions terms() {
+    public SyncOptions syncOptions() {
         return OPTIONS;
     }
 
     @Override
-    public Optional<String> mistake() {
+    public Optional<String> specError() {
         return Stream.concat(locations.errors().stream(), namespaces.errors().stream())
                 .findFirst();
     }
@@ -117,8 +117,8 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
     public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         ObjectKey source = candidate.object().key();
         return context.filter(each ->
-                        each.choice() instanceof PlacementDecision.Chosen || !isSavedEdge(each.edge(), each.hub()))
-                .map(each -> SelectedTarget.of(each.choice()).target().stream()
+                        each.decision() instanceof PlacementDecision.Chosen || !isSavedEdge(each.edge(), each.hub()))
+                .map(each -> SelectedTarget.of(each.decision()).target().stream()
                         .filter(target -> target.name().equals(each.edge().name()))
                         .map(target -> KcpRenderer.change(target, source))
                         .toList());

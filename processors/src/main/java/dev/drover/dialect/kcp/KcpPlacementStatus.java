@@ -59,8 +59,8 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
     ObjectNode status(PolicySummary summary, Instant now) {
         ObjectNode previous = object.status().tree();
         Optional<String> specError =
-                Optional.ofNullable(context.hub().policies().get(object.key())).flatMap(Policy::mistake);
-        PolicySummary effective = specError.map(summary::failing).orElse(summary);
+                Optional.ofNullable(context.hub().policies().get(object.key())).flatMap(Policy::specError);
+        PolicySummary effective = specError.map(summary::withSpecError).orElse(summary);
         ObjectNode status = PolicyStatus.of(object, effective, now);
         status.setAll(previous.deepCopy().retain("selectedLocation"));
         String location = SelectedTarget.locationIn(previous);
@@ -78,8 +78,8 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         Optional<ObjectNode> forKstatus = PolicyStatus.readiness(status).flatMap(PolicyStatus::forKstatus);
         Stream.of(Stream.of(ready, scheduled, applied), markedCondition().stream(), forKstatus.stream())
                 .flatMap(conditions -> conditions)
-                .map(condition ->
-                        Conditions.dated(condition, previous, now).put("observedGeneration", object.generation()))
+                .map(condition -> Conditions.withTransitionTime(condition, previous, now)
+                        .put("observedGeneration", object.generation()))
                 .forEach(status.putArray("conditions")::add);
         return status;
     }
@@ -103,14 +103,16 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
                         + ")")
                 .toList();
         String message = "the Location " + location
-                + (causes.isEmpty() ? " has no SyncTarget" : " has no eligible SyncTarget: " + MessageText.few(causes));
+                + (causes.isEmpty()
+                        ? " has no SyncTarget"
+                        : " has no eligible SyncTarget: " + MessageText.firstFew(causes));
         return unmet(SCHEDULED, "NoValidTarget", message, summary, applied);
     }
 
     /** A false condition. For a Placement that has not decided, it gives the cause of that instead. */
     private static ObjectNode unmet(
             String type, String reason, String message, PolicySummary summary, JsonNode applied) {
-        if (summary.choice() instanceof PlacementDecision.Chosen) {
+        if (summary.decision() instanceof PlacementDecision.Chosen) {
             return Conditions.of(type, false, reason, message);
         }
         String cause = applied.path("reason").asText();
@@ -121,18 +123,18 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
     private static void rewordApplied(
             ObjectNode applied, PolicySummary summary, JsonNode scheduled, List<ObjectKey> namespaces) {
         String reason = applied.path("reason").asText();
-        ProblemEntry first = summary.obstacle();
+        ProblemEntry first = summary.blocker();
         if (reason.equals("NoEdges")) {
             applied.set("message", scheduled.path("message"));
         } else if (reason.equals("NoObjects")) {
             applied.put("message", "no Namespace matches");
-        } else if (first != null && summary.choice() instanceof PlacementDecision.Chosen) {
+        } else if (first != null && summary.decision() instanceof PlacementDecision.Chosen) {
             Stream<ProblemEntry> others =
                     summary.problems().stream().filter(each -> each.problem().reason() != ProblemReason.NOT_READY);
             String problems = Stream.concat(Stream.of(first), others)
                     .distinct()
                     .limit(MAX_PROBLEMS)
-                    .map(each -> each + hubNamespaceHint(each, summary.choice(), namespaces))
+                    .map(each -> each + hubNamespaceHint(each, summary.decision(), namespaces))
                     .collect(Collectors.joining("; "));
             applied.put("message", summary.applied() + " of " + summary.desired() + " copies are applied; " + problems);
         }
@@ -154,7 +156,7 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         List<String> rejections = context.rejections(object.key());
         return rejections.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        Conditions.of("Marked", false, ProblemReason.REJECTED.word(), MessageText.few(rejections)));
+                : Optional.of(Conditions.of(
+                        "Marked", false, ProblemReason.REJECTED.text(), MessageText.firstFew(rejections)));
     }
 }

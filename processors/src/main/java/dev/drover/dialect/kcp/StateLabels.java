@@ -43,9 +43,9 @@ final class StateLabels {
         if (placements.isEmpty() && !mayHaveFinalizer && !areOn(object)) {
             return new HubWrite.None();
         }
-        SelectionCandidate candidate = context.hub().subject(object).orElse(null);
+        SelectionCandidate candidate = context.hub().candidate(object).orElse(null);
         if (candidate == null
-                || !context.hub().isSettled()
+                || !context.hub().hasSynced()
                 || placements.stream().anyMatch(each -> context.decision(each) instanceof PlacementDecision.Waiting)) {
             return new HubWrite.Wait();
         }

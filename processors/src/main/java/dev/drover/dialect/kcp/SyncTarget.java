@@ -67,9 +67,9 @@ record SyncTarget(
     }
 
     /** Selects the edge's volumes that may be mirrored. Empty unless the SyncTarget asks for upsync. */
-    Optional<EdgeLocalObjects.Interest> upsyncSelector() {
+    Optional<EdgeLocalObjects.Selector> upsyncSelector() {
         return upsyncRequest.equalsIgnoreCase(VOLUMES)
-                ? Optional.of(new EdgeLocalObjects.Interest(Kind.VOLUME, KcpLabels.STATE + key(), KcpLabels.UPSYNC))
+                ? Optional.of(new EdgeLocalObjects.Selector(Kind.VOLUME, KcpLabels.STATE + key(), KcpLabels.UPSYNC))
                 : Optional.empty();
     }
 
@@ -79,7 +79,7 @@ record SyncTarget(
         if (edge == null) {
             return Optional.of(new SkipReason("SyncTarget", "it has no EdgeCluster of its name; use `drover join`"));
         }
-        return EdgeChooser.eviction(edge)
+        return EdgeChooser.whyEvicted(edge)
                 .or(() -> evictAfter.filter(hasPassed).map(time -> new SkipReason("evictAfter", time + " has passed")));
     }
 

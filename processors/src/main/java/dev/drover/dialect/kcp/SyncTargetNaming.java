@@ -30,7 +30,7 @@ record SyncTargetNaming(String cluster, String name, String uid, String key, boo
 
     @Override
     public ObjectKey identityOf(ObjectKey source) {
-        return isIsolated ? source.movedTo(isolatedName(source.home())) : source;
+        return isIsolated ? source.withNamespace(isolatedName(source.ownNamespace())) : source;
     }
 
     /** The namespace locator, as JSON. Its keys are in kcp's order, since the isolated name is a hash of this text. */

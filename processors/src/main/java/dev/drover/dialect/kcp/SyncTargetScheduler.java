@@ -36,7 +36,7 @@ record SyncTargetScheduler(
         }
         Optional<SyncTarget> kept = savedTarget()
                 .filter(target -> isIn(pool, target)
-                        && target.whyEvicted(hub(), scheduling::hasCome).isEmpty());
+                        && target.whyEvicted(hub(), scheduling::hasPassed).isEmpty());
         Optional<String> specError = kept.flatMap(SyncTarget::specError);
         if (specError.isPresent()) {
             return new PlacementDecision.Failed(KcpKinds.target(kept.get().name()) + " is invalid: " + specError.get());
@@ -47,14 +47,14 @@ record SyncTargetScheduler(
         List<SyncTarget> open = index.targets(hub())
                 .filter(target -> isIn(pool, target))
                 .filter(target ->
-                        target.whyUnschedulable(hub(), scheduling::hasCome).isEmpty())
+                        target.whyUnschedulable(hub(), scheduling::hasPassed).isEmpty())
                 .toList();
         List<SyncTarget> ready = open.stream()
                 .filter(target -> scheduling.health(target.name()) == EdgeHealth.State.READY)
                 .toList();
         // An edge that has yet to answer may be the only candidate, or hold the copies of a renamed Placement.
         if (kept.isEmpty()
-                && (ready.isEmpty() || scheduling.saved().isEmpty())
+                && (ready.isEmpty() || scheduling.savedEdges().isEmpty())
                 && open.stream().anyMatch(target -> scheduling.health(target.name()) == EdgeHealth.State.UNHEARD)) {
             return new PlacementDecision.Waiting();
         }
@@ -80,8 +80,8 @@ record SyncTargetScheduler(
 
     /** The saved SyncTarget. An exported Placement has lost its status, so its annotation is read instead. */
     private Optional<SyncTarget> savedTarget() {
-        if (!scheduling.saved().isEmpty()) {
-            return index.target(scheduling.saved().iterator().next(), hub());
+        if (!scheduling.savedEdges().isEmpty()) {
+            return index.target(scheduling.savedEdges().iterator().next(), hub());
         }
         return hub().get(placement)
                 .filter(object -> !object.status().tree().has("clusters"))
@@ -105,8 +105,8 @@ record SyncTargetScheduler(
 
     /** Prefers a target that has the copies, so a rename moves nothing. A hash spreads Placements over the rest. */
     private Comparator<SyncTarget> byPreference() {
-        Function<SyncTarget, SchedulingContext.Holding> held =
-                target -> scheduling.holding(target.name(), target.naming());
+        Function<SyncTarget, SchedulingContext.HeldCopies> held =
+                target -> scheduling.heldCopies(target.name(), target.naming());
         return Comparator.<SyncTarget>comparingInt(target -> -held.apply(target).unclaimed())
                 .thenComparing(target -> -held.apply(target).held())
                 .thenComparing(this::isSuspended)
@@ -143,7 +143,7 @@ record SyncTargetScheduler(
         String otherwise = selected.target()
                 .map(other -> "it takes one SyncTarget, and has " + other.name())
                 .orElse("only a Ready SyncTarget is chosen");
-        return target.whyUnschedulable(hub(), scheduling::hasCome)
+        return target.whyUnschedulable(hub(), scheduling::hasPassed)
                 .orElse(new SkipReason("locationSelectors", otherwise));
     }
 }

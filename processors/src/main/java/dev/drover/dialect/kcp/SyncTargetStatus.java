@@ -47,7 +47,7 @@ record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
         Stream<ObjectNode> health = Stream.of("Ready", "HeartbeatHealthy")
                 .map(type -> Conditions.of(type, isReady, isReady ? "Connected" : "ErrorHeartbeat", message));
         Stream.concat(health, upsynced(target, isReady, message, previous).stream())
-                .map(condition -> Conditions.dated(condition, previous, now))
+                .map(condition -> Conditions.withTransitionTime(condition, previous, now))
                 .forEach(status.putArray("conditions")::add);
         return HubWrite.Status.unlessStored(object, CanonicalJson.of(status), List.of());
     }
@@ -64,7 +64,7 @@ record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
             return failing("PullMode", "only a push edge's volumes can be mirrored");
         }
         if (!isReady) {
-            return failing(ProblemReason.UNREACHABLE.word(), "its mirrors are kept as Pending: " + contact);
+            return failing(ProblemReason.UNREACHABLE.text(), "its mirrors are kept as Pending: " + contact);
         }
         EdgeLocalObjects local = upsync.volumesOf(target).orElse(null);
         if (local != null && local.failure().isPresent()) {
@@ -79,13 +79,13 @@ record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
         List<ObjectKey> conflicts = upsync.conflicts(target, local);
         if (!conflicts.isEmpty()) {
             return failing(
-                    ProblemReason.CONFLICT.word(),
-                    "not mirrored, since the hub has another object of that name: " + MessageText.few(conflicts));
+                    ProblemReason.CONFLICT.text(),
+                    "not mirrored, since the hub has another object of that name: " + MessageText.firstFew(conflicts));
         }
         List<String> rejections = context.rejections(KcpKinds.target(target.name()));
         return rejections.isEmpty()
                 ? Optional.of(Conditions.of(UPSYNCED, true, UPSYNCED, "the edge's labelled volumes are mirrored"))
-                : failing(ProblemReason.REJECTED.word(), MessageText.few(rejections));
+                : failing(ProblemReason.REJECTED.text(), MessageText.firstFew(rejections));
     }
 
     private static Optional<ObjectNode> failing(String reason, String message) {

@@ -31,7 +31,7 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
     /** A PersistentVolume has no phase Unknown, and Pending is the phase that says it is not available. */
     private static final CanonicalJson UNKNOWN_STATUS = CanonicalJson.of(Json.object()
             .put("phase", "Pending")
-            .put("reason", ProblemReason.UNREACHABLE.word())
+            .put("reason", ProblemReason.UNREACHABLE.text())
             .put("message", "Drover cannot see the volume on its edge; see Upsynced on the SyncTarget"));
 
     /** Drover's annotation identifies a mirror even if the label is removed. A mirror from kcp has only the label. */
@@ -64,7 +64,7 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
     /** The cached volumes of a target's edge, if the watch uses the target's current selector. */
     Optional<EdgeLocalObjects> volumesOf(SyncTarget target) {
         return Optional.ofNullable(context.edgeLocalObjects().get(target.name()))
-                .filter(local -> target.upsyncSelector().equals(Optional.of(local.interest())));
+                .filter(local -> target.upsyncSelector().equals(Optional.of(local.selector())));
     }
 
     /** The edges that offer a volume of this name, sorted. */
@@ -97,7 +97,7 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
         if (mirror == null ? edgesOffering(key).findAny().isEmpty() : !isMirror(mirror)) {
             return new HubWrite.None();
         }
-        if (!hub.isSettled() || !hub.isKnown(Kind.VOLUME)) {
+        if (!hub.hasSynced() || !hub.hasListed(Kind.VOLUME)) {
             return new HubWrite.Wait();
         }
         if (mirror == null) {

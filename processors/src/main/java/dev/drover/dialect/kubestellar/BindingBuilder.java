@@ -41,7 +41,7 @@ final class BindingBuilder {
         boolean hasChosen = context.decision(policy) instanceof PlacementDecision.Chosen;
         // An unknown match or decision neither adds an object to the list nor removes one.
         context.objectsOf(policy.key()).stream()
-                .flatMap(key -> hub.get(key).flatMap(hub::subject).stream())
+                .flatMap(key -> hub.get(key).flatMap(hub::candidate).stream())
                 .filter(candidate -> (hasChosen && policy.selects(candidate) == MatchResult.YES)
                         || policy.storedBinding(hub).contains(candidate))
                 .sorted(ORDER)
@@ -100,7 +100,7 @@ final class BindingBuilder {
 
     static HubWrite nextWrite(ObjectKey key, DialectContext context) {
         HubView hub = context.hub();
-        if (!hub.isSettled()) {
+        if (!hub.hasSynced()) {
             return new HubWrite.Wait();
         }
         ObjectKey policyKey = new ObjectKey(KubeStellarKinds.POLICY, "", key.name());

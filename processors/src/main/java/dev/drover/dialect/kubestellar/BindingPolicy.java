@@ -154,47 +154,48 @@ final class BindingPolicy implements Policy {
     }
 
     @Override
-    public SkipReason objection(SelectionCandidate candidate) {
+    public SkipReason whySkipped(SelectionCandidate candidate) {
         if (DownsyncClause.isNeverSent(candidate.resource().kind())) {
             return new SkipReason("downsync", "KubeStellar sends no object of its kind");
         }
         List<String> fields = clauses.stream()
                 .map(clause -> clause.field() + "." + clause.mismatch(candidate))
                 .toList();
-        return new SkipReason(fields.isEmpty() ? "downsync" : MessageText.few(fields), "no clause matches the object");
+        return new SkipReason(
+                fields.isEmpty() ? "downsync" : MessageText.firstFew(fields), "no clause matches the object");
     }
 
     @Override
-    public SkipReason objection(SchedulingContext scheduling, EdgeClusterSpec edge) {
+    public SkipReason whySkipped(SchedulingContext scheduling, EdgeClusterSpec edge) {
         if (selectionSpec(scheduling).selector().apply(edge) != MatchResult.YES) {
             return new SkipReason("clusterSelectors", "the labels of the edge and its ManagedCluster do not match");
         }
-        return EdgeChooser.closure(scheduling, edge)
+        return EdgeChooser.whyUnschedulable(scheduling, edge)
                 .orElse(new SkipReason(DownsyncModulation.SINGLETON, "only the first edge by name is chosen"));
     }
 
     @Override
-    public SyncOptions terms() {
+    public SyncOptions syncOptions() {
         return OPTIONS;
     }
 
     @Override
-    public SyncOptions terms(SelectionCandidate candidate) {
+    public SyncOptions syncOptions(SelectionCandidate candidate) {
         return allModulations.isCreateOnly() && modulation(candidate).isCreateOnly() ? CREATE_ONLY : OPTIONS;
     }
 
     @Override
-    public StatusReturnMode statusWish(SelectionCandidate candidate) {
+    public StatusReturnMode statusReturnMode(SelectionCandidate candidate) {
         return modulation(candidate).returnMode();
     }
 
     @Override
-    public Optional<String> mistake() {
+    public Optional<String> specError() {
         return errors.stream().findFirst();
     }
 
     @Override
-    public boolean hasWanted(SelectionCandidate candidate, String edge, HubView hub) {
+    public boolean wantedBefore(SelectionCandidate candidate, String edge, HubView hub) {
         StoredBinding binding = storedBinding(hub);
         return binding.edges().contains(edge) && binding.contains(candidate);
     }

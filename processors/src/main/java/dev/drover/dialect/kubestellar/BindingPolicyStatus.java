@@ -35,13 +35,13 @@ final class BindingPolicyStatus {
         if (policy == null) { // The policy has just been deleted.
             return PolicyStatus.of(object, summary, now);
         }
-        ObjectNode status =
-                PolicyStatus.of(object, policy.mistake().map(summary::failing).orElse(summary), now);
+        ObjectNode status = PolicyStatus.of(
+                object, policy.specError().map(summary::withSpecError).orElse(summary), now);
         ObjectNode previous = object.status().tree();
         ObjectNode synced = Conditions.find(status, "Applied").deepCopy();
         Stream.of(synced.put("type", "Synced"), collectorsAvailable(policy, context.hub(), collectors))
-                .map(condition ->
-                        Conditions.dated(condition, previous, now).put("observedGeneration", object.generation()))
+                .map(condition -> Conditions.withTransitionTime(condition, previous, now)
+                        .put("observedGeneration", object.generation()))
                 .forEach(status.withArrayProperty("conditions")::add);
         Stream.of(
                         policy.errors().stream(),
@@ -51,7 +51,7 @@ final class BindingPolicyStatus {
                         BindingBuilder.truncationWarning(policy, context).stream(),
                         context.rejections(policy.key()).stream(),
                         summary.problems().stream()
-                                .map(each -> each.problem().reason().word() + ": " + each))
+                                .map(each -> each.problem().reason().text() + ": " + each))
                 .flatMap(errors -> errors.limit(MAX_ERRORS_PER_CAUSE))
                 .forEach(error -> status.withArrayProperty("errors").add(error));
         return status;
@@ -72,7 +72,7 @@ final class BindingPolicyStatus {
     private static Stream<String> ignoredFields(HubObject policy) {
         JsonNode spec = policy.at("/spec");
         return Stream.of("numberOfClusters", "upsync")
-                .filter(field -> !Json.isHollow(spec.path(field)))
+                .filter(field -> !Json.isEmpty(spec.path(field)))
                 .map(field -> "spec." + field + " is ignored, as it was by KubeStellar");
     }
 
@@ -81,7 +81,7 @@ final class BindingPolicyStatus {
         return names.isEmpty()
                 ? Optional.empty()
                 : Optional.of("a ManagedCluster is no destination without an EdgeCluster of its name;"
-                        + " use `drover join` for " + MessageText.few(names));
+                        + " use `drover join` for " + MessageText.firstFew(names));
     }
 
     private static Optional<String> singletonError(BindingPolicy policy, DialectContext context) {
@@ -90,8 +90,8 @@ final class BindingPolicyStatus {
         }
         List<String> objects = context.objectsOf(policy.key()).stream()
                 .sorted()
-                .flatMap(key -> context.hub().get(key).flatMap(context.hub()::subject).stream())
-                .filter(candidate -> policy.statusWish(candidate) == StatusReturnMode.OF_ONE_EDGE)
+                .flatMap(key -> context.hub().get(key).flatMap(context.hub()::candidate).stream())
+                .filter(candidate -> policy.statusReturnMode(candidate) == StatusReturnMode.SINGLE_EDGE)
                 .map(SelectionCandidate::object)
                 .flatMap(object -> StatusLabels.Request.of(object, context)
                         .filter(request ->

@@ -43,7 +43,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
     private static List<String> collectors(BindingPolicy policy, HubObject object, HubView hub) {
         return policy.allModulations().collectors().isEmpty()
                 ? List.of()
-                : hub.subject(object)
+                : hub.candidate(object)
                         .map(candidate -> policy.modulation(candidate).collectors())
                         .orElse(List.of());
     }
@@ -64,7 +64,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
 
     /** The queue runs one job of a policy at a time, so that a costly collector delays no other policy. */
     @Override
-    public String lane() {
+    public String partition() {
         return policyUid;
     }
 
@@ -84,14 +84,14 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
     HubWrite nextWrite(DialectContext context, StatusCollectorCache collectors) {
         HubView hub = context.hub();
         Optional<HubObject> stored = hub.get(key());
-        if (!hub.isSettled() || (stored.isPresent() && !hub.isKnown(object.kind()))) {
+        if (!hub.hasSynced() || (stored.isPresent() && !hub.hasListed(object.kind()))) {
             return new HubWrite.Wait();
         }
         HubObject source =
                 hub.get(object).filter(each -> each.uid().equals(objectUid)).orElse(null);
         BindingPolicy policy = source == null ? null : policyOf(source, context).orElse(null);
         SelectionCandidate candidate =
-                source == null ? null : hub.subject(source).orElse(null);
+                source == null ? null : hub.candidate(source).orElse(null);
         if (policy == null || candidate == null) {
             return stored.filter(each -> !each.isDeleting())
                     .<HubWrite>map(each -> new HubWrite.Delete(each, List.of()))
@@ -184,7 +184,7 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
     private static CompiledStatusCollector.Row row(CopyReport report, DialectContext context) {
         return report.isCurrent()
                 ? new CompiledStatusCollector.Row(
-                        report.edge(), report.condition().status(), context.statusTime(report.copy()))
+                        report.edge(), report.statusDigest().status(), context.statusTime(report.copy()))
                 : new CompiledStatusCollector.Row(report.edge(), CanonicalJson.EMPTY, Optional.empty());
     }
 }

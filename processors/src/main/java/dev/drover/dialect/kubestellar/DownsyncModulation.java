@@ -42,9 +42,9 @@ record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean 
 
     StatusReturnMode returnMode() {
         if (wantsMulti) {
-            return StatusReturnMode.OF_ANY_EDGES;
+            return StatusReturnMode.ANY_EDGES;
         }
-        return wantsSingleton ? StatusReturnMode.OF_ONE_EDGE : StatusReturnMode.NEVER;
+        return wantsSingleton ? StatusReturnMode.SINGLE_EDGE : StatusReturnMode.NEVER;
     }
 
     /** Whether any status is to return to the hub. */

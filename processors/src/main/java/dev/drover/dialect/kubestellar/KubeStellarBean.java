@@ -120,7 +120,7 @@ public final class KubeStellarBean {
         if (!key.is(KubeStellarKinds.TRANSFORM)) {
             return StatusLabels.nextWrite(object, context);
         }
-        return hub.isKnown(KubeStellarKinds.TRANSFORM)
+        return hub.hasListed(KubeStellarKinds.TRANSFORM)
                 ? HubWrite.Status.unlessStored(object, renderer.transforms(hub).status(object), List.of())
                 : new HubWrite.Wait();
     }

@@ -43,7 +43,7 @@ public final class KubeStellarDialect
 
     @Override
     public boolean excludes(HubObject object) {
-        String namespace = object.key().home();
+        String namespace = object.key().ownNamespace();
         return namespace.equals(KubeStellarKinds.PROPERTIES) || namespace.equals(KubeStellarKinds.REPORTS);
     }
 
@@ -64,8 +64,8 @@ public final class KubeStellarDialect
 
     @Override
     public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests) {
-        requests.forEach(
-                request -> request.changes().forEach(change -> KubeStellarRenderer.apply(copy, source, change.tree())));
+        requests.forEach(request ->
+                request.overrides().forEach(change -> KubeStellarRenderer.apply(copy, source, change.tree())));
     }
 
     @Override

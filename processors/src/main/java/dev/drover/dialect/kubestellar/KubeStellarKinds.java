@@ -24,11 +24,11 @@ final class KubeStellarKinds {
     static final String REPORTS = "kubestellar-report";
 
     static final List<DialectKind> ALL = List.of(
-            new DialectKind(CLUSTER, "managedclusters", DialectKind.Role.BORROWED),
-            new DialectKind(TRANSFORM, "customtransforms", DialectKind.Role.STEERING),
-            new DialectKind(COLLECTOR, "statuscollectors", DialectKind.Role.RECORD),
-            new DialectKind(COMBINED, "combinedstatuses", DialectKind.Role.RECORD),
-            new DialectKind(BINDING, "bindings", DialectKind.Role.RECORD),
+            new DialectKind(CLUSTER, "managedclusters", DialectKind.Role.THIRD_PARTY),
+            new DialectKind(TRANSFORM, "customtransforms", DialectKind.Role.CONTROL),
+            new DialectKind(COLLECTOR, "statuscollectors", DialectKind.Role.INFORMATIONAL),
+            new DialectKind(COMBINED, "combinedstatuses", DialectKind.Role.INFORMATIONAL),
+            new DialectKind(BINDING, "bindings", DialectKind.Role.INFORMATIONAL),
             new DialectKind(POLICY, "bindingpolicies", DialectKind.Role.POLICY),
             new DialectKind(PLACEMENT, "placements", DialectKind.Role.POLICY));
 

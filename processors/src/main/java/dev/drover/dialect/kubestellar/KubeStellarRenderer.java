@@ -59,7 +59,7 @@ final class KubeStellarRenderer {
         transforms(hub).changeFor(candidate.resource()).ifPresent(changes::add);
         if (own.hasTemplates()) {
             // Before ConfigMaps have synced, a label would stand in for a property that the ConfigMap overrides.
-            if (!hub.isKnown(Kind.CONFIG_MAP)) {
+            if (!hub.hasListed(Kind.CONFIG_MAP)) {
                 return Optional.empty();
             }
             changes.add(properties(context.get().edge(), hub));
@@ -75,7 +75,7 @@ final class KubeStellarRenderer {
     }
 
     CustomTransforms transforms(HubView hub) {
-        long edits = hub.editsOf(KubeStellarKinds.TRANSFORM);
+        long edits = hub.editCount(KubeStellarKinds.TRANSFORM);
         TransformSnapshot cached = snapshots.getIfPresent(hub);
         if (cached == null || cached.edits() != edits) {
             cached = new TransformSnapshot(edits, new CustomTransforms(hub));

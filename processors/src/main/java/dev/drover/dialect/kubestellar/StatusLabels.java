@@ -28,7 +28,7 @@ final class StatusLabels {
         /** Empty while the policies or their edges are unknown. */
         static Optional<Request> of(HubObject object, DialectContext context) {
             return context.hub()
-                    .subject(object)
+                    .candidate(object)
                     .flatMap(candidate ->
                             context.statusRequesters(object).map(requesters -> of(candidate, requesters, context)));
         }
@@ -47,7 +47,7 @@ final class StatusLabels {
 
         /** Whether only singleton status is requested, and there is not exactly one edge. */
         boolean lacksSingleton() {
-            return modulation.returnMode() == StatusReturnMode.OF_ONE_EDGE && edges != 1;
+            return modulation.returnMode() == StatusReturnMode.SINGLE_EDGE && edges != 1;
         }
 
         /** The count can differ from {@code edges}: the object may show no status, or a Propagation's edges too. */
@@ -71,7 +71,7 @@ final class StatusLabels {
 
     static HubWrite nextWrite(HubObject object, DialectContext context) {
         Request request =
-                context.hub().isSettled() ? Request.of(object, context).orElse(null) : null;
+                context.hub().hasSynced() ? Request.of(object, context).orElse(null) : null;
         if (request == null) {
             return new HubWrite.Wait();
         }

@@ -42,7 +42,7 @@ final class StatusReturnTracker {
         PolicyState now = BindingPolicy.find(hub, key)
                 .filter(policy -> policy.allModulations().wantsReturn())
                 .map(policy ->
-                        new PolicyState(policy, context.decision(policy), hub.editsOf(KubeStellarKinds.COLLECTOR)))
+                        new PolicyState(policy, context.decision(policy), hub.editCount(KubeStellarKinds.COLLECTOR)))
                 .orElse(null);
         if (Objects.equals(now, now == null ? lastPolicies.remove(key) : lastPolicies.put(key, now))) {
             return Set.of();

@@ -40,18 +40,19 @@ public record EdgeCacheWriter(
         }
         ObservedCopy observed = ObservedCopyMapper.of(key, object, delayedClasses, interner);
         CopyKey copy = new CopyKey(edge, observed.source().equals(key) ? observed.source() : key);
-        restoreGuard.saw(edge, observed.stamp().count());
+        restoreGuard.recordObserved(edge, observed.provenance().count());
         if (key.is(Kind.JOB)) { // Recorded at once, since a Job may be deleted the moment that it ends.
-            Optional.of(observed.stamp().sourceUid())
+            Optional.of(observed.provenance().sourceUid())
                     .filter(uid -> !uid.isEmpty())
-                    .or(() -> jobRuns.spent(copy).map(JobRun::uid))
-                    .ifPresent(uid -> jobRuns.spend(copy, JobRun.of(uid, object.path("status"))));
+                    .or(() -> jobRuns.startedRun(copy).map(JobRun::uid))
+                    .ifPresent(uid -> jobRuns.recordRun(copy, JobRun.of(uid, object.path("status"))));
         }
-        copies.saw(copy, observed).ifPresent(type -> edgeStates.changes().publish(new ChangeEvent.OfCopy(type, copy)));
+        copies.recordObserved(copy, observed)
+                .ifPresent(type -> edgeStates.changes().publish(new ChangeEvent.OfCopy(type, copy)));
     }
 
     void remove(CopyKey copy) {
-        if (copies.lost(copy)) {
+        if (copies.recordGone(copy)) {
             edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, copy));
         }
     }

@@ -16,7 +16,7 @@ public record EdgeEventHandler(EdgeCacheWriter cache, String edge, Kind kind, Le
         implements ListWatch.Listener {
 
     @Override
-    public void saw(ObjectKey key, ObjectNode object) {
+    public void onUpsert(ObjectKey key, ObjectNode object) {
         put(key, object, Set.of());
     }
 
@@ -25,18 +25,18 @@ public record EdgeEventHandler(EdgeCacheWriter cache, String edge, Kind kind, Le
     }
 
     @Override
-    public void gone(ObjectKey key) {
+    public void onDelete(ObjectKey key) {
         cache.remove(new CopyKey(edge, key));
     }
 
     @Override
-    public void listed(Set<ObjectKey> keys) {
+    public void onSynced(Set<ObjectKey> keys) {
         cache.retain(edge, kind, keys);
         cache.setSyncState(edge, kind, entry, CacheSyncState.COMPLETE);
     }
 
     @Override
-    public void failed(Throwable cause) {
+    public void onFailure(Throwable cause) {
         recordFailure("the edge cannot list " + kind, cause);
     }
 

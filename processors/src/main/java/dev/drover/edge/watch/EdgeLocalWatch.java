@@ -34,7 +34,7 @@ public final class EdgeLocalWatch {
     private final String edge;
 
     @GuardedBy("this")
-    private Optional<EdgeLocalObjects.Interest> watchedSelector = Optional.empty();
+    private Optional<EdgeLocalObjects.Selector> watchedSelector = Optional.empty();
 
     @GuardedBy("this")
     private @Nullable ListWatch watch;
@@ -47,7 +47,7 @@ public final class EdgeLocalWatch {
 
     /** Starts, changes or stops the watch, as the dialects ask. */
     public synchronized void sync(KubeClient server, ApiDiscovery discovery) {
-        Optional<EdgeLocalObjects.Interest> wanted = hub.dialects()
+        Optional<EdgeLocalObjects.Selector> wanted = hub.dialects()
                 .implementing(DialectHooks.Upsync.class)
                 .flatMap(dialect -> dialect.edgeLocalSelector(edge, hub).stream())
                 .findFirst();
@@ -61,14 +61,14 @@ public final class EdgeLocalWatch {
     }
 
     @GuardedBy("this")
-    private void start(KubeClient server, ApiDiscovery discovery, EdgeLocalObjects.Interest selector) {
+    private void start(KubeClient server, ApiDiscovery discovery, EdgeLocalObjects.Selector selector) {
         Handler handler = new Handler(selector);
         // A failure stays in the status while the list is retried.
         handler.setSyncState(
                 false, Optional.ofNullable(edgeLocalCache.byEdge().get(edge)).flatMap(EdgeLocalObjects::failure));
         ApiResource resource = discovery.find(selector.kind()).orElse(null);
         if (resource == null) {
-            handler.failed(new DroverException("it does not serve the kind"));
+            handler.onFailure(new DroverException("it does not serve the kind"));
         } else {
             watch = ListWatch.start(
                     server, resource, resource.preferredVersion(), Map.of(selector.label(), selector.value()), handler);
@@ -82,17 +82,17 @@ public final class EdgeLocalWatch {
     }
 
     private final class Handler implements ListWatch.Listener {
-        private final EdgeLocalObjects.Interest interest;
+        private final EdgeLocalObjects.Selector interest;
         private final Map<ObjectKey, CanonicalJson> objects = new ConcurrentHashMap<>();
 
-        Handler(EdgeLocalObjects.Interest selector) {
+        Handler(EdgeLocalObjects.Selector selector) {
             this.interest = selector;
         }
 
         @Override
-        public void saw(ObjectKey key, ObjectNode object) {
-            if (objects.size() >= EdgeLocalObjects.MOST && !objects.containsKey(key)) {
-                throw new DroverException("it has more than " + EdgeLocalObjects.MOST + " with that label");
+        public void onUpsert(ObjectKey key, ObjectNode object) {
+            if (objects.size() >= EdgeLocalObjects.MAX_OBJECTS && !objects.containsKey(key)) {
+                throw new DroverException("it has more than " + EdgeLocalObjects.MAX_OBJECTS + " with that label");
             }
             Json.remove(object, "/metadata", "managedFields");
             objects.put(key, CanonicalJson.of(object));
@@ -100,22 +100,22 @@ public final class EdgeLocalWatch {
         }
 
         @Override
-        public void gone(ObjectKey key) {
+        public void onDelete(ObjectKey key) {
             objects.remove(key);
             publishChange(key);
         }
 
         private void publishChange(ObjectKey key) {
-            edgeLocalCache.feed().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, new CopyKey(edge, key)));
+            edgeLocalCache.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, new CopyKey(edge, key)));
         }
 
         @Override
-        public void listed(Set<ObjectKey> keys) {
+        public void onSynced(Set<ObjectKey> keys) {
             setSyncState(true, Optional.empty());
         }
 
         @Override
-        public void failed(Throwable cause) {
+        public void onFailure(Throwable cause) {
             setSyncState(
                     false,
                     Optional.of("the edge cannot list " + interest.kind() + ": " + ClientExceptions.describe(cause)));

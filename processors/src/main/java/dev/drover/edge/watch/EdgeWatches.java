@@ -50,7 +50,7 @@ public final class EdgeWatches {
             stopAll();
             watchedServer = server;
         }
-        if (kinds.containsKey(Kind.CLAIM)) {
+        if (kinds.containsKey(Kind.PVC)) {
             storageClasses.sync(server, discovery);
         }
         kinds.forEach((kind, entry) -> sync(server, discovery, kind, entry));
@@ -62,9 +62,9 @@ public final class EdgeWatches {
             stop(kind);
             EdgeEventHandler handler = new EdgeEventHandler(cache, edge, kind, entry);
             if (discovery.failedGroups().contains(kind.group())) {
-                handler.failed(new DroverException("its API group is unavailable"));
+                handler.onFailure(new DroverException("its API group is unavailable"));
             } else {
-                handler.listed(Set.of());
+                handler.onSynced(Set.of());
             }
             return;
         }
@@ -78,7 +78,7 @@ public final class EdgeWatches {
                 cache.setSyncState(edge, kind, served, CacheSyncState.PENDING);
             }
             EdgeEventHandler handler = new EdgeEventHandler(cache, edge, kind, served);
-            ListWatch.Listener listener = kind.equals(Kind.CLAIM) ? storageClasses.attach(handler) : handler;
+            ListWatch.Listener listener = kind.equals(Kind.PVC) ? storageClasses.attach(handler) : handler;
             watches.put(
                     kind, ListWatch.start(server, resource, version, Map.of(Ownership.HUB, cache.ownerId()), listener));
         }
@@ -86,7 +86,7 @@ public final class EdgeWatches {
 
     /** How far the list of a kind has got; empty if it has never been started. */
     public Optional<CacheSyncState> syncState(Kind kind) {
-        return cache.edgeStates().get(edge).watched(kind).map(EdgeState.Watched::listing);
+        return cache.edgeStates().get(edge).watched(kind).map(EdgeState.Watched::syncState);
     }
 
     /** Records, for the copies that wait for a kind, that it is not watched because the ledger must name it first. */
@@ -98,7 +98,7 @@ public final class EdgeWatches {
 
     private synchronized void stop(Kind kind) {
         Optional.ofNullable(watches.remove(kind)).ifPresent(ListWatch::close);
-        if (kind.equals(Kind.CLAIM)) {
+        if (kind.equals(Kind.PVC)) {
             storageClasses.detach();
         }
     }

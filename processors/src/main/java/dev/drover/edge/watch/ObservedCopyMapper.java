@@ -33,19 +33,19 @@ public final class ObservedCopyMapper {
     static ObservedCopy of(ObjectKey key, JsonNode object, Set<String> delayedClasses, ValueInterner interner) {
         JsonNode metadata = object.path("metadata");
         return new ObservedCopy(
-                interner.share(ObjectKey.parse(Ownership.annotation(object, Ownership.SOURCE))
+                interner.intern(ObjectKey.parse(Ownership.annotation(object, Ownership.SOURCE))
                         .orElse(key)),
                 metadata.path("resourceVersion").asText(),
-                new ObservedCopy.Shape(
+                new ObservedCopy.SpecDigest(
                         metadata.path("uid").asText(),
-                        interner.share(Ownership.annotation(object, Ownership.HASH)),
+                        interner.intern(Ownership.annotation(object, Ownership.HASH)),
                         DeletionPolicy.parse(Ownership.annotation(object, Ownership.REMOVAL)),
-                        interner.share(OwnedFieldSet.of(object)),
+                        interner.intern(OwnedFieldSet.of(object)),
                         metadata.has("deletionTimestamp"),
                         traits(key, object)),
                 Json.strings(metadata.path("finalizers")),
-                interner.share(overLimit(object).orElseGet(() -> ReadinessRules.of(object, delayedClasses))),
-                interner.share(new ObservedCopy.Stamp(
+                interner.intern(overLimit(object).orElseGet(() -> ReadinessRules.of(object, delayedClasses))),
+                interner.intern(new ObservedCopy.Provenance(
                         HubEpoch.parse(Ownership.annotation(object, Ownership.COUNT)),
                         Ownership.annotation(object, Ownership.SOURCE_UID),
                         tags(object))),
@@ -53,12 +53,12 @@ public final class ObservedCopyMapper {
     }
 
     /** A copy that has not been read whole never counts as ready, and no part of its status goes to the hub. */
-    private static Optional<ObservedCopy.Condition> overLimit(JsonNode object) {
+    private static Optional<ObservedCopy.StatusDigest> overLimit(JsonNode object) {
         return ObjectLimits.Part.CONTENT
                 .excessIn(object)
                 .map(excess -> "the copy on the edge " + excess)
                 .or(() -> ObjectLimits.Part.STATUS.excessIn(object).map(excess -> "its status on the edge " + excess))
-                .map(cause -> new ObservedCopy.Condition(
+                .map(cause -> new ObservedCopy.StatusDigest(
                         CanonicalJson.EMPTY, object.at("/spec/replicas").asLong(), false, cause));
     }
 

@@ -67,30 +67,30 @@ final class StorageClassWatch implements ListWatch.Listener {
     }
 
     @Override
-    public void saw(ObjectKey key, ObjectNode storageClass) {
+    public void onUpsert(ObjectKey key, ObjectNode storageClass) {
         if (!storageClass.path("volumeBindingMode").asText().equals("WaitForFirstConsumer")) {
-            gone(key);
+            onDelete(key);
         } else if (delayedClasses.add(key.name())) {
             reassessClaims();
         }
     }
 
     @Override
-    public void gone(ObjectKey key) {
+    public void onDelete(ObjectKey key) {
         if (delayedClasses.remove(key.name())) {
             reassessClaims();
         }
     }
 
     @Override
-    public void listed(Set<ObjectKey> keys) {
+    public void onSynced(Set<ObjectKey> keys) {
         delayedClasses.removeIf(name -> !keys.contains(new ObjectKey(STORAGE_CLASS, "", name)));
         endList(true);
     }
 
     /** Claims are still delivered, but are not ready until they are Bound. */
     @Override
-    public void failed(Throwable cause) {
+    public void onFailure(Throwable cause) {
         endList(false);
     }
 

@@ -8,7 +8,7 @@ public final class ValueInterner {
 
     /** Only for records, strings and other values that equal nothing but instances of their own class. */
     @SuppressWarnings("unchecked")
-    public <T> T share(T value) {
+    public <T> T intern(T value) {
         return (T) values.intern(value);
     }
 }

@@ -32,7 +32,7 @@ final class VolumeClaimEventHandler implements ListWatch.Listener {
     }
 
     @Override
-    public synchronized void saw(ObjectKey key, ObjectNode claim) {
+    public synchronized void onUpsert(ObjectKey key, ObjectNode claim) {
         if (claim.at("/status/phase").asText().equals("Bound")) {
             unbound.remove(key);
         } else {
@@ -45,21 +45,21 @@ final class VolumeClaimEventHandler implements ListWatch.Listener {
     }
 
     @Override
-    public synchronized void gone(ObjectKey key) {
+    public synchronized void onDelete(ObjectKey key) {
         unbound.remove(key);
-        handler.gone(key);
+        handler.onDelete(key);
     }
 
     @Override
-    public synchronized void listed(Set<ObjectKey> keys) {
+    public synchronized void onSynced(Set<ObjectKey> keys) {
         heldListing = new HashSet<>(keys);
         reassess();
     }
 
     @Override
-    public synchronized void failed(Throwable cause) {
+    public synchronized void onFailure(Throwable cause) {
         clear();
-        handler.failed(cause);
+        handler.onFailure(cause);
     }
 
     synchronized void reassess() {
@@ -68,7 +68,7 @@ final class VolumeClaimEventHandler implements ListWatch.Listener {
         }
         unbound.forEach((key, claim) -> handler.put(key, claim, storageClasses.delayedClasses()));
         if (heldListing != null) {
-            handler.listed(heldListing);
+            handler.onSynced(heldListing);
             heldListing = null;
         }
     }

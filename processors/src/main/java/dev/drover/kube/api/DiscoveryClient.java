@@ -7,10 +7,10 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
+import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.http.KubeClient;
-import dev.drover.kube.http.RequestFailedException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,8 +43,8 @@ public final class DiscoveryClient {
      * Discovery for a caller that takes an absent kind to have no objects. A starting server answers requests before it
      * lists its CRDs, and its discovery does not reveal that, so this call fails until /readyz succeeds.
      */
-    public static CompletableFuture<ApiDiscovery> whole(KubeClient server) {
-        return server.send(ApiRequest.get("/readyz").within(TIMEOUT)).thenCompose(response -> {
+    public static CompletableFuture<ApiDiscovery> ofReadyServer(KubeClient server) {
+        return server.send(ApiRequest.get("/readyz").withTimeout(TIMEOUT)).thenCompose(response -> {
             if (response.code() == 500) {
                 throw new DroverException("the API server is not ready; its /readyz says why");
             }
@@ -53,7 +53,7 @@ public final class DiscoveryClient {
     }
 
     private static CompletableFuture<ObjectNode> groups(KubeClient server, String path) {
-        return server.send(ApiRequest.get(path).accepting(ACCEPT).within(TIMEOUT))
+        return server.send(ApiRequest.get(path).accepting(ACCEPT).withTimeout(TIMEOUT))
                 .thenApply(ApiResponse::orThrow);
     }
 

@@ -7,8 +7,8 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import java.time.Duration;
 import java.util.Set;
@@ -20,10 +20,10 @@ import java.util.stream.Collectors;
  * Removes the finalizer of an empty, terminating Namespace. Kubernetes' namespace controller does not do so while any
  * APIService is unavailable, even an APIService that can hold no object.
  *
- * @param groupsInDoubt picks, from the API groups whose discovery failed, those that may hold objects
+ * @param unreadableGroups picks, from the API groups whose discovery failed, those that may hold objects
  */
 public record NamespaceFinalizer(
-        KubeClient server, Function<ApiDiscovery, CompletableFuture<Set<String>>> groupsInDoubt) {
+        KubeClient server, Function<ApiDiscovery, CompletableFuture<Set<String>>> unreadableGroups) {
     private static final String FINALIZER = "kubernetes";
     private static final String JSON = "application/json";
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -41,8 +41,8 @@ public record NamespaceFinalizer(
 
     /** Removes Kubernetes' finalizer if the Namespace is terminating and empty, and returns whether it did. */
     public CompletableFuture<Boolean> finish(String name) {
-        return DiscoveryClient.whole(server)
-                .thenCompose(discovery -> groupsInDoubt
+        return DiscoveryClient.ofReadyServer(server)
+                .thenCompose(discovery -> unreadableGroups
                         .apply(discovery)
                         .thenCompose(groups -> groups.isEmpty() ? finish(name, discovery) : NO));
     }

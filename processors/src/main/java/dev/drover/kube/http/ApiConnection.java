@@ -1,6 +1,7 @@
 package dev.drover.kube.http;
 
 import dev.drover.core.DroverException;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.VertxInternals;
 import dev.drover.kube.auth.ServerUrl;
 import io.vertx.core.Context;

@@ -1,6 +1,7 @@
 package dev.drover.kube.http;
 
 import dev.drover.core.Ownership;
+import dev.drover.kube.ApiPaths;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.auth.ServerUrl;
 import io.fabric8.kubernetes.client.utils.HttpClientUtils;

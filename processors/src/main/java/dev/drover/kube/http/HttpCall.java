@@ -1,6 +1,8 @@
 package dev.drover.kube.http;
 
 import dev.drover.core.DroverException;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.UnexpectedFailureLog;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientRequest;

@@ -4,7 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.ObjectKey;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.UnexpectedFailureLog;
 import dev.drover.kube.auth.RefreshingToken;
 import dev.drover.kube.auth.RestConfig;
@@ -27,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * write twice, and completes responses on the {@code drover-kube} pool, except those of {@link #stream}.
  */
 public final class KubeClient implements AutoCloseable {
-    public static final int PAGE = 500;
+    public static final int PAGE_SIZE = 500;
 
     /** A write that has been throttled for longer may be stale, so it fails and its caller decides again. */
     private static final Duration MAX_WRITE_WAIT = Duration.ofSeconds(2);
@@ -46,7 +50,7 @@ public final class KubeClient implements AutoCloseable {
     private final WatchStallMonitor stallMonitor = new WatchStallMonitor();
 
     @GuardedBy("this")
-    private @Nullable KubernetesClient client;
+    private @Nullable KubernetesClient fabric8Client;
 
     KubeClient(RestConfig config, VertxClientFactory http, RequestInterceptor interceptor, KubeClientFactory clients) {
         this.config = config;
@@ -69,11 +73,11 @@ public final class KubeClient implements AutoCloseable {
     }
 
     /** A fabric8 client of the same server, for Camel's Kubernetes components. It is created on first use. */
-    public synchronized KubernetesClient client() {
-        if (client == null) {
-            client = Fabric8Clients.kubernetes(config, http, interceptor, executor);
+    public synchronized KubernetesClient fabric8Client() {
+        if (fabric8Client == null) {
+            fabric8Client = Fabric8Clients.kubernetes(config, http, interceptor, executor);
         }
-        return client;
+        return fabric8Client;
     }
 
     /** Sends a request. The result never fails: a missing response is an {@link ApiResponse} with the code 0. */
@@ -224,12 +228,12 @@ public final class KubeClient implements AutoCloseable {
 
     private CompletableFuture<List<ObjectNode>> page(
             ApiResource resource, String version, String path, String from, List<ObjectNode> all) {
-        return send(ApiRequest.get(path + "limit=" + PAGE + "&continue=" + ApiPaths.escape(from)))
+        return send(ApiRequest.get(path + "limit=" + PAGE_SIZE + "&continue=" + ApiPaths.escape(from)))
                 .thenCompose(response -> {
                     if (!response.isOk()) {
                         throw new RequestFailedException(response);
                     }
-                    ListPageReader items = new ListPageReader(item -> all.add(typed(item, resource, version)));
+                    ListPageReader items = new ListPageReader(item -> all.add(withTypeMeta(item, resource, version)));
                     items.onChunk(response.body().getBytes(StandardCharsets.UTF_8));
                     String next = items.metadata().path("continue").asText();
                     return next.isEmpty()
@@ -239,14 +243,14 @@ public final class KubeClient implements AutoCloseable {
     }
 
     /** Adds apiVersion and kind, which the items in a list of a built-in kind lack. */
-    public static ObjectNode typed(ObjectNode item, ApiResource resource, String version) {
+    public static ObjectNode withTypeMeta(ObjectNode item, ApiResource resource, String version) {
         return item.put("apiVersion", resource.kind().apiVersion(version))
                 .put("kind", resource.kind().name());
     }
 
     /** The UID of the kube-system Namespace, which tells this cluster from every other. */
-    public CompletableFuture<String> identity(Duration timeout) {
-        return send(ApiRequest.get(ApiPaths.namespace("kube-system")).within(timeout))
+    public CompletableFuture<String> clusterUid(Duration timeout) {
+        return send(ApiRequest.get(ApiPaths.namespace("kube-system")).withTimeout(timeout))
                 .thenApply(response -> response.orThrow().at("/metadata/uid").asText());
     }
 
@@ -254,7 +258,7 @@ public final class KubeClient implements AutoCloseable {
     public synchronized void close() {
         if (clients.forget(this)) {
             connection.close();
-            Optional.ofNullable(client).ifPresent(KubernetesClient::close);
+            Optional.ofNullable(fabric8Client).ifPresent(KubernetesClient::close);
         }
     }
 }

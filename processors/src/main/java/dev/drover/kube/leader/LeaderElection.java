@@ -1,8 +1,8 @@
 package dev.drover.kube.leader;
 
 import dev.drover.core.Ticker;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.LeaderFence;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
@@ -63,7 +63,7 @@ public final class LeaderElection implements AutoCloseable {
         this.fence = new LeaderFence(ticker, InstantSource.system());
         this.lease = new LeaseLock(hub, naming.apply(identity), naming, holder, fence, ticker);
         this.elector = new LeaderElector(
-                hub.client(),
+                hub.fabric8Client(),
                 new LeaderElectionConfigBuilder()
                         .withName(lease.describe())
                         .withLock(lease)

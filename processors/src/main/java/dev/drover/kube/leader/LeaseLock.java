@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.Ownership;
 import dev.drover.core.Ticker;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.LeaderFence;
 import dev.drover.kube.leader.LeaderElection.State;
@@ -140,7 +140,7 @@ final class LeaseLock implements Lock {
     }
 
     private ApiResponse send(ApiRequest request) {
-        return hub.send(request.within(TIMEOUT)).join();
+        return hub.send(request.withTimeout(TIMEOUT)).join();
     }
 
     private JsonNode require(ApiResponse response) {

@@ -5,13 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.ObjectKey;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
+import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.UnexpectedFailureLog;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.ListPageReader;
-import dev.drover.kube.http.RequestFailedException;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
@@ -31,14 +31,14 @@ public final class ListWatch implements AutoCloseable {
     /** Receives one call at a time, and none after {@link #close}. It runs on an event loop, and must not block. */
     public interface Listener {
         /** An object was listed, added or modified. The listener may keep or change the object. */
-        void saw(ObjectKey key, ObjectNode object);
+        void onUpsert(ObjectKey key, ObjectNode object);
 
-        void gone(ObjectKey key);
+        void onDelete(ObjectKey key);
 
         /** The list is complete and the watch is open: exactly these objects exist. */
-        void listed(Set<ObjectKey> keys);
+        void onSynced(Set<ObjectKey> keys);
 
-        void failed(Throwable cause);
+        void onFailure(Throwable cause);
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
@@ -119,7 +119,8 @@ public final class ListWatch implements AutoCloseable {
     /** Lists one page. With no resourceVersion, the server reads consistently. */
     private synchronized void list(String from) {
         ListPageReader page = new ListPageReader(this::upsert);
-        ApiRequest request = ApiRequest.get(query + "limit=" + KubeClient.PAGE + "&continue=" + ApiPaths.escape(from));
+        ApiRequest request =
+                ApiRequest.get(query + "limit=" + KubeClient.PAGE_SIZE + "&continue=" + ApiPaths.escape(from));
         current = server.stream(request, page);
         whenEnded(request, response -> {
             if (!response.isOk()) {
@@ -159,7 +160,7 @@ public final class ListWatch implements AutoCloseable {
 
     private synchronized void onStreamOpen() {
         if (state == State.LISTING) {
-            listener.listed(listed);
+            listener.onSynced(listed);
             listed = Set.of();
         }
         enter(State.WATCHING);
@@ -194,7 +195,7 @@ public final class ListWatch implements AutoCloseable {
         if (type.equals("DELETED")) {
             stallDetector.onEvent();
             ObjectKey key = keyOf(object);
-            notifyListener(key, () -> listener.gone(key));
+            notifyListener(key, () -> listener.onDelete(key));
         } else if (!type.equals("BOOKMARK")) {
             upsert(object);
         }
@@ -209,7 +210,7 @@ public final class ListWatch implements AutoCloseable {
         if (state == State.LISTING) {
             listed.add(key);
         }
-        notifyListener(key, () -> listener.saw(key, KubeClient.typed(object, resource, version)));
+        notifyListener(key, () -> listener.onUpsert(key, KubeClient.withTypeMeta(object, resource, version)));
     }
 
     /** Fails the watch if the listener throws. Otherwise the change would be lost while the cache looked in sync. */
@@ -234,7 +235,7 @@ public final class ListWatch implements AutoCloseable {
         return server.send(
                 ApiRequest.get(query + "watch=true&timeoutSeconds=1&resourceVersion=" + ApiPaths.escape(from))
                         .forMetadata()
-                        .within(PROBE_TIMEOUT));
+                        .withTimeout(PROBE_TIMEOUT));
     }
 
     public String version() {
@@ -274,7 +275,7 @@ public final class ListWatch implements AutoCloseable {
     private synchronized void fail(Throwable cause) {
         if (state != State.CLOSED) {
             close();
-            listener.failed(cause);
+            listener.onFailure(cause);
         }
     }
 

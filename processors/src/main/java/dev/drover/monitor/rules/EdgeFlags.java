@@ -3,7 +3,7 @@ package dev.drover.monitor.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
-import dev.drover.monitor.rules.FleetSnapshot.Note;
+import dev.drover.monitor.rules.FleetSnapshot.Flag;
 import dev.drover.report.rules.Conditions;
 import dev.drover.report.rules.ListingFailure;
 import dev.drover.status.rules.EdgeClusterStatus;
@@ -19,27 +19,27 @@ public final class EdgeFlags {
     private EdgeFlags() {}
 
     /** Only the EdgeCluster's stored {@code status} remembers that an edge was drained before it went away. */
-    public static List<Note> of(EdgeClusterStatus facts, JsonNode status) {
+    public static List<Flag> of(EdgeClusterStatus facts, JsonNode status) {
         EdgeClusterSpec edge = facts.edge();
-        List<Note> notes = new ArrayList<>();
+        List<Flag> notes = new ArrayList<>();
         /** The flag for an edge that does not answer, or empty. */
         contact(facts.health()).ifPresent(notes::add);
-        facts.listingFailure().ifPresent(failure -> notes.add(new Note(ListingFailure.REASON, failure.message())));
+        facts.listingFailure().ifPresent(failure -> notes.add(new Flag(ListingFailure.REASON, failure.message())));
         if (facts.safeguards().isHubBehind()) {
-            notes.add(new Note("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
+            notes.add(new Flag("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
         }
-        facts.safeguards().brake().ifPresent(cause -> notes.add(new Note("WithdrawalHeld", cause)));
+        facts.safeguards().brake().ifPresent(cause -> notes.add(new Flag("WithdrawalHeld", cause)));
         if (edge.isDraining()) {
             notes.add(
                     Conditions.isTrue(Conditions.find(status, "Drained"))
-                            ? new Note("Drained", "it holds no copy")
-                            : new Note("Draining", "no policy keeps it; copies left: " + copiesLeft(facts)));
+                            ? new Flag("Drained", "it holds no copy")
+                            : new Flag("Draining", "no policy keeps it; copies left: " + copiesLeft(facts)));
         }
         if (edge.isCordoned()) {
-            notes.add(new Note("Cordoned", "no policy newly chooses it; what it has is kept current"));
+            notes.add(new Flag("Cordoned", "no policy newly chooses it; what it has is kept current"));
         }
         if (edge.isSuspended()) {
-            notes.add(new Note("Suspended", "nothing is changed on it, not even drift"));
+            notes.add(new Flag("Suspended", "nothing is changed on it, not even drift"));
         }
         return List.copyOf(notes);
     }
@@ -49,13 +49,13 @@ public final class EdgeFlags {
     }
 
     /** Empty for an edge that answers. */
-    public static Optional<Note> contact(EdgeHealth health) {
+    public static Optional<Flag> contact(EdgeHealth health) {
         return switch (health.state()) {
             case READY -> Optional.empty();
-            case UNHEARD -> Optional.of(new Note(CONNECTING, health.message()));
+            case UNHEARD -> Optional.of(new Flag(CONNECTING, health.message()));
             case SILENT ->
-                Optional.of(new Note(SILENT, "status on the hub still counts its last reports; " + health.message()));
-            case DOWN -> Optional.of(new Note("Unreachable", health.message() + " (" + health.reason() + ")"));
+                Optional.of(new Flag(SILENT, "status on the hub still counts its last reports; " + health.message()));
+            case DOWN -> Optional.of(new Flag("Unreachable", health.message() + " (" + health.reason() + ")"));
         };
     }
 }

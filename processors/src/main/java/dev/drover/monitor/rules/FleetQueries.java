@@ -5,7 +5,7 @@ import dev.drover.core.ProblemSample;
 
 /** The queries behind the fleet page. They run one at a time on the page's thread, and can take a while. */
 public interface FleetQueries {
-    FleetSnapshot survey();
+    FleetSnapshot snapshot();
 
     /** The problems of a policy's copies on one edge. None if either is unknown. */
     ProblemSample problems(ObjectKey policy, String edge);

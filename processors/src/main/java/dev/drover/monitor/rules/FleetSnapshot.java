@@ -13,13 +13,13 @@ public record FleetSnapshot(List<Row> edges, List<Column> policies) {
      * One edge.
      *
      * @param version the edge's Kubernetes version; empty before the first contact
-     * @param notes the edge's flags, from {@link EdgeFlags}
+     * @param flags the edge's flags, from {@link EdgeFlags}
      * @param leftovers how many problems concern copies that remain though no policy is known to want them
      */
-    public record Row(String name, Map<String, String> labels, String version, List<Note> notes, int leftovers) {}
+    public record Row(String name, Map<String, String> labels, String version, List<Flag> flags, int leftovers) {}
 
     /** A flag on an edge, as one word and as a sentence. */
-    public record Note(String word, String message) {}
+    public record Flag(String word, String message) {}
 
     /**
      * One policy.

@@ -7,12 +7,12 @@ import java.util.Optional;
  * Tells the fleet page whether this process is starting, live, a standby, or cut off from the hub.
  *
  * @param detail the Lease's holder on a standby, and the cause while the hub is lost
- * @param lookout the fleet's queries; empty unless the routes run, or ran until the hub was lost
+ * @param queries the fleet's queries; empty unless the routes run, or ran until the hub was lost
  */
-public record PageState(Standing standing, String detail, Optional<FleetQueries> lookout) {
-    public static final PageState STARTING = new PageState(Standing.STARTING, "", Optional.empty());
+public record PageState(Phase phase, String detail, Optional<FleetQueries> queries) {
+    public static final PageState STARTING = new PageState(Phase.STARTING, "", Optional.empty());
 
-    public enum Standing {
+    public enum Phase {
         /** The hub is not fully listed yet. */
         STARTING,
         LIVE,
@@ -21,11 +21,11 @@ public record PageState(Standing standing, String detail, Optional<FleetQueries>
     }
 
     public static PageState standby(String holder) {
-        return new PageState(Standing.STANDBY, MessageText.oneLine(holder), Optional.empty());
+        return new PageState(Phase.STANDBY, MessageText.oneLine(holder), Optional.empty());
     }
 
     /** Keeps what was last known of the fleet. */
     public PageState withHubLost(String cause) {
-        return new PageState(Standing.HUB_LOST, MessageText.oneLine(cause), lookout);
+        return new PageState(Phase.HUB_LOST, MessageText.oneLine(cause), queries);
     }
 }

@@ -3,7 +3,7 @@ package dev.drover.monitor.rules;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Ticker;
 import dev.drover.monitor.rules.ProblemSnapshot.Entry;
-import dev.drover.monitor.rules.ProblemSnapshot.Trouble;
+import dev.drover.monitor.rules.ProblemSnapshot.ProblemId;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,16 +17,16 @@ import java.util.Set;
  */
 public final class ProblemNotifier {
     /** The start or the end of a problem. {@code since} is the ticker's reading when that was first observed. */
-    public record News(Trouble trouble, Entry entry, boolean isRecovery, long since) {}
+    public record Notification(ProblemId id, Entry entry, boolean isRecovery, long since) {}
 
     private final Ticker ticker;
     private final Duration minDuration;
 
     @GuardedBy("this")
-    private final Map<Trouble, Entry> sent = new HashMap<>();
+    private final Map<ProblemId, Entry> sent = new HashMap<>();
 
     @GuardedBy("this")
-    private Map<Trouble, News> pending = new HashMap<>();
+    private Map<ProblemId, Notification> pending = new HashMap<>();
 
     public ProblemNotifier(Ticker ticker, Duration minDuration) {
         this.ticker = ticker;
@@ -34,8 +34,8 @@ public final class ProblemNotifier {
     }
 
     /** Compares a snapshot with what has been sent, and returns the problems that have a new notification pending. */
-    public synchronized Set<Trouble> review(ProblemSnapshot snapshot) {
-        Map<Trouble, News> next = new HashMap<>();
+    public synchronized Set<ProblemId> review(ProblemSnapshot snapshot) {
+        Map<ProblemId, Notification> next = new HashMap<>();
         snapshot.problems().forEach((id, entry) -> {
             if (sent.replace(id, entry) == null) {
                 next.put(id, notification(id, entry, false));
@@ -46,31 +46,31 @@ public final class ProblemNotifier {
                 next.put(id, notification(id, entry, true));
             }
         });
-        Set<Trouble> fresh = new HashSet<>(next.keySet());
+        Set<ProblemId> fresh = new HashSet<>(next.keySet());
         fresh.removeAll(pending.keySet());
         pending = next;
         return fresh;
     }
 
     @GuardedBy("this")
-    private News notification(Trouble id, Entry entry, boolean isRecovery) {
-        News before = pending.get(id);
-        return new News(id, entry, isRecovery, before == null ? ticker.nanos() : before.since());
+    private Notification notification(ProblemId id, Entry entry, boolean isRecovery) {
+        Notification before = pending.get(id);
+        return new Notification(id, entry, isRecovery, before == null ? ticker.nanos() : before.since());
     }
 
-    public synchronized Optional<News> about(Trouble id) {
+    public synchronized Optional<Notification> pendingFor(ProblemId id) {
         return Optional.ofNullable(pending.get(id));
     }
 
     /** How much longer the change must last before the notification is sent. Zero if it is due. */
-    public Duration waitFor(News notification) {
+    public Duration timeUntilDue(Notification notification) {
         Duration left = minDuration.minus(ticker.since(notification.since()));
         return left.isNegative() ? Duration.ZERO : left;
     }
 
     /** Records that the consumer has taken a notification. No review may have run since it was looked up. */
-    public synchronized void markTold(News notification) {
-        pending.remove(notification.trouble());
-        sent.compute(notification.trouble(), (same, old) -> notification.isRecovery() ? null : notification.entry());
+    public synchronized void markSent(Notification notification) {
+        pending.remove(notification.id());
+        sent.compute(notification.id(), (same, old) -> notification.isRecovery() ? null : notification.entry());
     }
 }

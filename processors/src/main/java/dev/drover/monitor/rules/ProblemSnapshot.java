@@ -21,7 +21,7 @@ import java.util.TreeSet;
 /** Collects the problems that the stored statuses of all policies and EdgeClusters show at one moment. */
 public final class ProblemSnapshot {
     /** Identifies a problem across snapshots. The edge is empty for a problem of a policy as a whole. */
-    public record Trouble(String edge, String object, String reason) {
+    public record ProblemId(String edge, String object, String reason) {
         @Override
         public String toString() {
             return reason + " of " + object + (edge.isEmpty() ? "" : " on " + edge);
@@ -36,7 +36,7 @@ public final class ProblemSnapshot {
     /** A problem's message, the objects whose status shows it, and whether as a condition or in {@code problems}. */
     public record Entry(String message, SortedSet<ObjectKey> shownBy, boolean isCondition) {}
 
-    private final Map<Trouble, Entry> entries = new HashMap<>();
+    private final Map<ProblemId, Entry> entries = new HashMap<>();
     private final Set<String> lostEdges = new HashSet<>();
 
     /** The last entry of each list that is full. A problem that sorts after it may exist without being listed. */
@@ -52,7 +52,7 @@ public final class ProblemSnapshot {
         for (JsonNode condition : status.path("conditions")) {
             if (isProblem(key, condition)) {
                 String edge = key.is(Kind.EDGE) ? key.name() : "";
-                add(new Trouble(edge, key.toString(), condition.path("reason").asText()), condition, key, true);
+                add(new ProblemId(edge, key.toString(), condition.path("reason").asText()), condition, key, true);
                 if (condition.path("type").asText().equals("Ready") && ListingFailure.meansOutage(condition)) {
                     lostEdges.add(edge);
                 }
@@ -73,31 +73,31 @@ public final class ProblemSnapshot {
                         && condition.path("reason").asText().equals("Invalid");
     }
 
-    private static Trouble idOf(JsonNode problem) {
-        return new Trouble(
+    private static ProblemId idOf(JsonNode problem) {
+        return new ProblemId(
                 problem.path("cluster").asText(),
                 problem.path("object").asText(),
                 problem.path("reason").asText());
     }
 
-    private void add(Trouble id, JsonNode source, ObjectKey shownBy, boolean isCondition) {
+    private void add(ProblemId id, JsonNode source, ObjectKey shownBy, boolean isCondition) {
         entries.computeIfAbsent(id, same -> new Entry(source.path("message").asText(), new TreeSet<>(), isCondition))
                 .shownBy()
                 .add(shownBy);
     }
 
     /** All problems, with an unreachable edge as one problem and not as one for each of its copies. */
-    public Map<Trouble, Entry> problems() {
-        Map<Trouble, Entry> shown = new HashMap<>(entries);
+    public Map<ProblemId, Entry> problems() {
+        Map<ProblemId, Entry> shown = new HashMap<>(entries);
         shown.entrySet()
                 .removeIf(each -> !each.getValue().isCondition()
                         && lostEdges.contains(each.getKey().edge())
-                        && each.getKey().reason().equals(ProblemReason.UNREACHABLE.word()));
+                        && each.getKey().reason().equals(ProblemReason.UNREACHABLE.text()));
         return shown;
     }
 
     /** Whether a problem that was shown has ended. Absence proves nothing on a lost edge, or past a list's end. */
-    public boolean hasEnded(Trouble id, Entry was) {
+    public boolean hasEnded(ProblemId id, Entry was) {
         if (entries.containsKey(id)) {
             return false;
         }
@@ -105,7 +105,7 @@ public final class ProblemSnapshot {
             return true;
         }
         boolean isOutOfReach = lostEdges.contains(id.edge())
-                || entries.containsKey(new Trouble(id.edge(), id.object(), ProblemReason.UNREACHABLE.word()));
+                || entries.containsKey(new ProblemId(id.edge(), id.object(), ProblemReason.UNREACHABLE.text()));
         return !isOutOfReach
                 && was.shownBy().stream()
                         .flatMap(list -> Optional.ofNullable(lastListed.get(list)).stream())

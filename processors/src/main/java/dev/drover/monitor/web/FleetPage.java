@@ -94,7 +94,7 @@ final class FleetPage implements AutoCloseable {
         }
         Optional<ObjectKey> key = ObjectKey.parse(policy);
         PageState pageState = pageStates.get();
-        FleetQueries queries = pageState.lookout().orElse(null);
+        FleetQueries queries = pageState.queries().orElse(null);
         if (key.isEmpty() && (edge.isEmpty() || !policy.isEmpty())) {
             refuse(request, 400, "Name an edge, a policy's id, or both.");
         } else if (queries == null) {
@@ -115,9 +115,9 @@ final class FleetPage implements AutoCloseable {
      */
     private void answer(
             HttpServerRequest request, PageState pageState, List<String> parameters, Supplier<JsonNode> query) {
-        int term = pageState.lookout().map(System::identityHashCode).orElse(0);
+        int term = pageState.queries().map(System::identityHashCode).orElse(0);
         List<String> cacheKey = Stream.concat(
-                        Stream.of(pageState.standing().name(), pageState.detail(), String.valueOf(term)),
+                        Stream.of(pageState.phase().name(), pageState.detail(), String.valueOf(term)),
                         parameters.stream())
                 .toList();
         Future.fromCompletionStage(queryExecutor.submit(cacheKey, query), Vertx.currentContext())

@@ -26,9 +26,9 @@ final class PageJson {
 
     /** Most cells are alike, so each distinct one is written once, in {@code tallies}, and the others point to it. */
     static ObjectNode fleet(PageState pageState) {
-        FleetSnapshot snapshot = pageState.lookout().map(FleetQueries::survey).orElse(FleetSnapshot.EMPTY);
+        FleetSnapshot snapshot = pageState.queries().map(FleetQueries::snapshot).orElse(FleetSnapshot.EMPTY);
         ObjectNode fleet =
-                Json.object().put("standing", pageState.standing().name()).put("detail", pageState.detail());
+                Json.object().put("standing", pageState.phase().name()).put("detail", pageState.detail());
         Map<String, Long> namesakes = snapshot.policies().stream()
                 .collect(Collectors.groupingBy(column -> column.key().name(), Collectors.counting()));
         ArrayNode policies = fleet.putArray("policies");
@@ -58,7 +58,7 @@ final class PageJson {
                 .forEach(entry -> problems.addObject()
                         .put("edge", entry.edge())
                         .put("object", entry.object())
-                        .put("reason", entry.problem().reason().word())
+                        .put("reason", entry.problem().reason().text())
                         .put("message", entry.problem().message()));
         return answer;
     }
@@ -69,7 +69,7 @@ final class PageJson {
                 .put("version", row.version())
                 .put("leftovers", row.leftovers());
         row.labels().forEach(edge.putObject("labels")::put);
-        return edge.set("notes", RECORDS.valueToTree(row.notes()));
+        return edge.set("notes", RECORDS.valueToTree(row.flags()));
     }
 
     /** A column has little room, so its heading has the kind only where the name would not do. */

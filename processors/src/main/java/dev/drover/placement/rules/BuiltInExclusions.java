@@ -27,8 +27,8 @@ public final class BuiltInExclusions {
             "Node",
             "Endpoints",
             "EndpointSlice.discovery.k8s.io",
-            Kind.WORK.toString(),
-            Kind.INDEX.toString());
+            Kind.MANIFEST_WORK.toString(),
+            Kind.MAILBOX_INDEX.toString());
 
     private static final Set<String> BOOTSTRAP_OBJECTS = Set.of(
             DEFAULT_NAMESPACE.id(),

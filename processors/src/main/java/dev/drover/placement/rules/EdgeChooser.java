@@ -31,7 +31,7 @@ public final class EdgeChooser {
                 return new PlacementDecision.Failed("its selector of edges is malformed");
             }
             if (match == MatchResult.YES && !edge.isDraining()) {
-                (scheduling.saved().contains(edge.name()) ? kept : others).add(edge);
+                (scheduling.savedEdges().contains(edge.name()) ? kept : others).add(edge);
             }
         }
         Optional<Integer> count = spec.count();
@@ -49,31 +49,31 @@ public final class EdgeChooser {
     }
 
     /** Explains which test in {@link #choose} an edge has failed. Call it only for an edge that was not chosen. */
-    public static SkipReason objection(SchedulingContext scheduling, EdgeSelectionSpec spec, EdgeClusterSpec edge) {
+    public static SkipReason whySkipped(SchedulingContext scheduling, EdgeSelectionSpec spec, EdgeClusterSpec edge) {
         if (spec.selector().apply(edge) != MatchResult.YES) {
             return new SkipReason("clusters.selector", "the edge's labels do not match");
         }
-        boolean isShort = scheduling.saved().size() < spec.count().orElse(0);
+        boolean isShort = scheduling.savedEdges().size() < spec.count().orElse(0);
         String message = isShort ? "only a Ready edge is chosen" : "it has enough edges";
-        return closure(scheduling, edge).orElse(new SkipReason("clusters.count", message));
+        return whyUnschedulable(scheduling, edge).orElse(new SkipReason("clusters.count", message));
     }
 
     /** The field of the EdgeCluster that keeps a policy from newly choosing the edge, if any. */
-    public static Optional<SkipReason> closure(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return eviction(edge)
+    public static Optional<SkipReason> whyUnschedulable(SchedulingContext scheduling, EdgeClusterSpec edge) {
+        return whyEvicted(edge)
                 .or(() -> isSchedulable(scheduling, edge)
                         ? Optional.empty()
                         : Optional.of(new SkipReason("unschedulable", "the edge is cordoned")));
     }
 
     /** The field of the EdgeCluster that makes every policy leave the edge, if any. */
-    public static Optional<SkipReason> eviction(EdgeClusterSpec edge) {
-        String message = edge.isLeaving() ? "the edge is being unjoined" : "the edge is drained";
+    public static Optional<SkipReason> whyEvicted(EdgeClusterSpec edge) {
+        String message = edge.isUnjoining() ? "the edge is being unjoined" : "the edge is drained";
         return edge.isDraining() ? Optional.of(new SkipReason("drain", message)) : Optional.empty();
     }
 
     private static boolean isSchedulable(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return !edge.isCordoned() || alreadyHoldsCopies(scheduling.holding(edge.name()));
+        return !edge.isCordoned() || alreadyHoldsCopies(scheduling.heldCopies(edge.name()));
     }
 
     private static Stream<EdgeClusterSpec> chooseCount(
@@ -89,7 +89,7 @@ public final class EdgeChooser {
         picker.fill(healthy, count);
         if (healthy.size() < count) {
             List<EdgeClusterSpec> open = others.filter(edge -> isReady(scheduling, edge)
-                            || scheduling.holding(edge.name()).unclaimed() > 0)
+                            || scheduling.heldCopies(edge.name()).unclaimed() > 0)
                     .toList();
             int lost = kept.size() - healthy.size();
             picker.fill(open.stream().filter(isLost.negate()).toList(), count - lost);
@@ -103,7 +103,7 @@ public final class EdgeChooser {
     }
 
     /** Whether the policy would only take over existing copies, as after a rename, and bring no new work. */
-    private static boolean alreadyHoldsCopies(SchedulingContext.Holding holding) {
+    private static boolean alreadyHoldsCopies(SchedulingContext.HeldCopies holding) {
         return holding.unclaimed() > 0 || (holding.held() > 0 && holding.held() == holding.selected());
     }
 

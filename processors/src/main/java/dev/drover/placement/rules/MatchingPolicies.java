@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The policies that select one hub object, and those that may.
  *
- * @param doubtful the policies whose match is unknown
+ * @param unknown the policies whose match is unknown
  * @param neededBy the policies that are in either list only because one of their objects depends on this object
  */
-public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set<ObjectKey> neededBy) {
+public record MatchingPolicies(List<Policy> matching, List<Policy> unknown, Set<ObjectKey> neededBy) {
     public static final MatchingPolicies NONE = new MatchingPolicies(List.of(), List.of(), Set.of());
 
     public static MatchingPolicies of(SelectionCandidate candidate, Collection<Policy> policies, DialectSet dialects) {
@@ -47,7 +47,7 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
     }
 
     /** Builds the input of selectors. {@code namespace} is the object's Namespace, if it has one that is cached. */
-    public static SelectionCandidate subject(
+    public static SelectionCandidate candidate(
             HubObject object, ApiResource resource, @Nullable HubObject namespace, HelmRecords helmRecords) {
         HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
         boolean isGuarded = BuiltInExclusions.isGuarded(object.key().namespace());
@@ -57,7 +57,7 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
 
     /** The matching policies, and then those whose match is unknown. */
     public Stream<Policy> policies() {
-        return Stream.concat(matching.stream(), doubtful.stream());
+        return Stream.concat(matching.stream(), unknown.stream());
     }
 
     public Set<ObjectKey> policyKeys() {
@@ -66,31 +66,31 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> doubtful, Set
 
     /** Keeps only the policies that pass a test. */
     public MatchingPolicies where(Predicate<Policy> test) {
-        return matching.stream().allMatch(test) && doubtful.stream().allMatch(test)
+        return matching.stream().allMatch(test) && unknown.stream().allMatch(test)
                 ? this
                 : new MatchingPolicies(
                         matching.stream().filter(test).toList(),
-                        doubtful.stream().filter(test).toList(),
+                        unknown.stream().filter(test).toList(),
                         neededBy);
     }
 
-    public MatchResult by(ObjectKey policy) {
+    public MatchResult matchOf(ObjectKey policy) {
         if (matching.stream().anyMatch(each -> each.key().equals(policy))) {
             return MatchResult.YES;
         }
-        return doubtful.stream().anyMatch(each -> each.key().equals(policy)) ? MatchResult.UNKNOWN : MatchResult.NO;
+        return unknown.stream().anyMatch(each -> each.key().equals(policy)) ? MatchResult.UNKNOWN : MatchResult.NO;
     }
 
     /** Adds a policy that sends the object as a dependency, or may. */
     public MatchingPolicies with(Policy policy, MatchResult need) {
-        if (need.compareTo(by(policy.key())) <= 0) {
+        if (need.compareTo(matchOf(policy.key())) <= 0) {
             return this;
         }
         Set<ObjectKey> needers = new HashSet<>(neededBy);
         needers.add(policy.key());
         return new MatchingPolicies(
                 withOrWithout(policy, matching, need == MatchResult.YES),
-                withOrWithout(policy, doubtful, need == MatchResult.UNKNOWN),
+                withOrWithout(policy, unknown, need == MatchResult.UNKNOWN),
                 Set.copyOf(needers));
     }
 

@@ -39,14 +39,14 @@ public final class PlacementRules {
 
     /** Whether {@link #targets} is complete: no match is unknown, and every matching policy has decided. */
     public static boolean isCertain(MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
-        return selection.doubtful().isEmpty()
+        return selection.unknown().isEmpty()
                 && selection.matching().stream()
                         .allMatch(policy -> decisions.apply(policy) instanceof PlacementDecision.Chosen);
     }
 
     /** Supplies each policy's sync options and overrides for one copy. */
-    public interface Counsel {
-        SyncOptions terms(Policy policy);
+    public interface OverrideSource {
+        SyncOptions syncOptions(Policy policy);
 
         /** The policy's changes to the copy, after those of the earlier requests. Empty if they are unknown. */
         Optional<List<CanonicalJson>> changes(Policy policy, List<CopyRequest> earlier);
@@ -58,7 +58,7 @@ public final class PlacementRules {
             HubObject source,
             MatchingPolicies selection,
             Function<Policy, PlacementDecision> decisions,
-            Counsel overrides) {
+            OverrideSource overrides) {
         List<CopyRequest> requests = new ArrayList<>();
         List<Policy> undecided = new ArrayList<>();
         for (Policy policy : selection.matching()) {
@@ -71,10 +71,10 @@ public final class PlacementRules {
                 if (known.isEmpty()) {
                     return unknown(List.of(policy), decisions);
                 }
-                requests.add(new CopyRequest(policy.key(), copy, overrides.terms(policy), known.get()));
+                requests.add(new CopyRequest(policy.key(), copy, overrides.syncOptions(policy), known.get()));
             }
         }
-        for (Policy policy : selection.doubtful()) {
+        for (Policy policy : selection.unknown()) {
             PlacementDecision decision = decisions.apply(policy);
             if (!(decision instanceof PlacementDecision.Chosen)
                     || decision.edges().contains(copy.edge())) {
@@ -96,13 +96,13 @@ public final class PlacementRules {
                                 .filter(List::isEmpty)
                                 .isEmpty()
                         || (decisions.apply(policy) instanceof PlacementDecision.Waiting
-                                && changesStoredOptions(requested, requested.merge(overrides.terms(policy)))))
+                                && changesStoredOptions(requested, requested.merge(overrides.syncOptions(policy)))))
                 .toList();
         if (!awaited.isEmpty()) {
             return unknown(awaited, decisions);
         }
         // The other undecided policies' options are merged in already, since merging only makes them less destructive.
-        SyncOptions options = undecided.stream().map(overrides::terms).reduce(requested, SyncOptions::merge);
+        SyncOptions options = undecided.stream().map(overrides::syncOptions).reduce(requested, SyncOptions::merge);
         return new PlacementVerdict.Wanted(source, List.copyOf(requests), options);
     }
 
@@ -127,19 +127,19 @@ public final class PlacementRules {
             MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
         Stream<Policy> waiting = selection.matching().stream()
                 .filter(policy -> !(decisions.apply(policy) instanceof PlacementDecision.Chosen));
-        return unknown(Stream.concat(waiting, selection.doubtful().stream()).toList(), decisions);
+        return unknown(Stream.concat(waiting, selection.unknown().stream()).toList(), decisions);
     }
 
     private static SyncOptions merged(List<CopyRequest> requests) {
-        SyncOptions options = requests.get(0).terms();
+        SyncOptions options = requests.get(0).options();
         for (int next = 1; next < requests.size(); next++) {
-            options = options.merge(requests.get(next).terms());
+            options = options.merge(requests.get(next).options());
         }
         return options;
     }
 
     private static boolean changesStoredOptions(SyncOptions before, SyncOptions after) {
-        return before.removal() != after.removal()
+        return before.deletionPolicy() != after.deletionPolicy()
                 || before.isSuspended() != after.isSuspended()
                 || before.omitsUnknownFields() != after.omitsUnknownFields()
                 || !before.edgeOwned().equals(after.edgeOwned());
@@ -150,7 +150,7 @@ public final class PlacementRules {
                 .filter(policy -> !(decisions.apply(policy) instanceof PlacementDecision.Waiting))
                 .findFirst()
                 .map(policy -> PlacementVerdict.Unknown.because(policy.key() + " cannot be evaluated for it"))
-                .orElse(PlacementVerdict.Unknown.FOR_NOW);
+                .orElse(PlacementVerdict.Unknown.PENDING);
     }
 
     /** The verdict on a Namespace that no policy selects, but that a wanted copy lives in. Only its name is sent. */

@@ -30,9 +30,9 @@ public final class PodTemplateReferences {
             Map.entry("secret/secretName", Kind.SECRET),
             Map.entry("azureFile/secretName", Kind.SECRET),
             Map.entry("nodePublishSecretRef/name", Kind.SECRET),
-            Map.entry("persistentVolumeClaim/claimName", Kind.CLAIM),
-            Map.entry("dataSource/name", Kind.CLAIM),
-            Map.entry("dataSourceRef/name", Kind.CLAIM),
+            Map.entry("persistentVolumeClaim/claimName", Kind.PVC),
+            Map.entry("dataSource/name", Kind.PVC),
+            Map.entry("dataSourceRef/name", Kind.PVC),
             Map.entry("resourceClaims/resourceClaimName", DEVICE_CLAIM),
             Map.entry("resourceClaims/resourceClaimTemplateName", DEVICE_TEMPLATE));
 
@@ -51,8 +51,8 @@ public final class PodTemplateReferences {
     private PodTemplateReferences() {}
 
     /** Whether an object of this kind can be another's dependency. */
-    public static boolean canBeNeeded(Kind kind) {
-        return NAMED.contains(kind) || kind.equals(Kind.DEFINITION);
+    public static boolean canBeDependency(Kind kind) {
+        return NAMED.contains(kind) || kind.equals(Kind.CRD);
     }
 
     public static boolean isWorkload(Kind kind) {
@@ -60,9 +60,9 @@ public final class PodTemplateReferences {
     }
 
     /** Whether a kind's objects could depend on this object. Any third-party kind may hold a pod template. */
-    public static boolean canNeed(ApiResource resource, ObjectKey needed) {
-        if (needed.is(Kind.DEFINITION)) {
-            return resource.definition().equals(needed);
+    public static boolean canDependOn(ApiResource resource, ObjectKey needed) {
+        if (needed.is(Kind.CRD)) {
+            return resource.crdKey().equals(needed);
         }
         String group = resource.kind().group();
         return NAMED.contains(needed.kind())

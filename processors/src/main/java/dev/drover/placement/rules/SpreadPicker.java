@@ -16,7 +16,8 @@ import java.util.Optional;
 
 /** Picks edges for one decision of {@link EdgeChooser}, one by one, since each pick changes which zone has fewest. */
 final class SpreadPicker {
-    private record Rank(EdgeClusterSpec edge, boolean isReady, SchedulingContext.Holding holding, String tieBreaker) {}
+    private record Rank(
+            EdgeClusterSpec edge, boolean isReady, SchedulingContext.HeldCopies holding, String tieBreaker) {}
 
     private final SchedulingContext scheduling;
     private final String spreadBy;
@@ -61,7 +62,7 @@ final class SpreadPicker {
         return new Rank(
                 edge,
                 scheduling.health(edge.name()) == EdgeHealth.State.READY,
-                scheduling.holding(edge.name()),
+                scheduling.heldCopies(edge.name()),
                 new CanonicalJson(seed + "/" + edge.name()).hash());
     }
 

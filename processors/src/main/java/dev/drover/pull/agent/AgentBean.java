@@ -3,7 +3,7 @@ package dev.drover.pull.agent;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.edge.EdgeLedger;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.ledger.AgentOwnershipCodec;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.MailboxWrite;

@@ -1,6 +1,6 @@
 package dev.drover.pull.agent;
 
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.pull.format.MailboxIndex;
@@ -24,6 +24,6 @@ public record AgentClients(String edge, String version, KubeClientFactory factor
                 .readIndex(INDEX_TIMEOUT)
                 .join()
                 .or(() -> MailboxIndex.read(
-                        hub.send(read.within(INDEX_TIMEOUT)).join().json().path("spec")));
+                        hub.send(read.withTimeout(INDEX_TIMEOUT)).join().json().path("spec")));
     }
 }

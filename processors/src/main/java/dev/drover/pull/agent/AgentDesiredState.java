@@ -120,7 +120,7 @@ public final class AgentDesiredState {
         putEdgeCluster(next.index().hubInfo().limits(), next.index().hubInfo().isLeaving());
         boolean wasIdle = before == null || writeFreeze.reason(edge).isPresent();
         applied = new Applied(next, manifests, desiredStates, ticker.nanos());
-        restoreGuard.raised(next.index().count());
+        restoreGuard.recordRaised(next.index().count());
         return copies.on(edge, (key, copy) -> wasIdle || changed.contains(key))
                 .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
                 .toList();
@@ -129,7 +129,7 @@ public final class AgentDesiredState {
     /** Takes what a write of the ledger needs from an index. Call it only while no mailbox is applied. */
     void prepareLedgerWrite(MailboxIndex index) {
         putEdgeCluster(index.hubInfo().limits(), index.hubInfo().isLeaving());
-        restoreGuard.raised(index.count());
+        restoreGuard.recordRaised(index.count());
     }
 
     /** From now on every copy stays as it is. */
@@ -171,7 +171,7 @@ public final class AgentDesiredState {
     }
 
     private static DesiredState.Put withRule(MailboxIndex.RemovalRule rule, DesiredState.Put put) {
-        SyncOptions options = put.terms();
+        SyncOptions options = put.options();
         return new DesiredState.Put(
                 put.body(),
                 put.hash(),
@@ -196,7 +196,7 @@ public final class AgentDesiredState {
         copies.recordMailboxVerdict(key, isWanted, desired instanceof DesiredState.Remove, ticker.nanos());
         return desired instanceof DesiredState.Keep || writeFreeze.reason(edge).isEmpty()
                 ? desired
-                : new DesiredState.Hold(desired.intent(), "", false);
+                : new DesiredState.Hold(desired.withoutHold(), "", false);
     }
 
     DesiredState of(ObjectKey key) {

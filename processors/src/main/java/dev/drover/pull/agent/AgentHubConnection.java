@@ -2,8 +2,8 @@ package dev.drover.pull.agent;
 
 import dev.drover.core.MessageText;
 import dev.drover.core.Ticker;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.http.ApiResponse;
 import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;

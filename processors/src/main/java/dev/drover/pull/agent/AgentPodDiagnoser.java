@@ -36,11 +36,11 @@ public final class AgentPodDiagnoser {
 
     /** Whether a wanted copy with pods is not ready. The diagnosis of any other copy is forgotten. */
     public boolean needsDiagnosis(CopyKey key) {
-        boolean isAiling = PodDiagnosis.concerns(key.object().kind())
+        boolean isAiling = PodDiagnosis.appliesTo(key.object().kind())
                 && copies.get(key)
                         .filter(CopyState::isWanted)
-                        .map(CopyState::seen)
-                        .filter(observed -> observed.condition().waitsFor() != null)
+                        .map(CopyState::observed)
+                        .filter(observed -> observed.statusDigest().notReadyReason() != null)
                         .isPresent();
         if (!isAiling) {
             diagnoses.remove(key);
@@ -50,7 +50,7 @@ public final class AgentPodDiagnoser {
 
     public CompletableFuture<CopyKey> diagnose(CopyKey copy) {
         return reader.trouble(copy).thenApply(answer -> {
-            diagnoses.computeIfPresent(copy, (same, before) -> PodDiagnosis.steady(before, answer.orElse(before)));
+            diagnoses.computeIfPresent(copy, (same, before) -> PodDiagnosis.stabilize(before, answer.orElse(before)));
             return copy;
         });
     }

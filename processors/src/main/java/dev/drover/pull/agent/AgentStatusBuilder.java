@@ -34,9 +34,10 @@ public record AgentStatusBuilder(
         return AgentCopyStatus.of(
                 object,
                 manifest.map(WorkManifest::digest).orElse(""),
-                manifest.isPresent() && copy.isMet(desiredState.of(object).intent()),
+                manifest.isPresent()
+                        && copy.isInSyncWith(desiredState.of(object).withoutHold()),
                 copy,
-                jobRuns.spent(key).orElse(null),
+                jobRuns.startedRun(key).orElse(null),
                 podDiagnoser.diagnoses(key),
                 maxChars);
     }
@@ -45,20 +46,20 @@ public record AgentStatusBuilder(
     boolean isInProgress(ObjectKey object) {
         DesiredState desired = desiredState.of(object);
         return copies.get(new CopyKey(edge, object))
-                .filter(copy -> copy.progress().problem() == null
-                        && copy.progress().parkedFor() != Action.Need.ROLLOUT_ADMISSION)
-                .filter(copy -> desired.intent() instanceof DesiredState.Put
-                        ? !copy.isMet(desired.intent())
-                        : copy.isAwaited(ticker)
+                .filter(copy -> copy.delivery().problem() == null
+                        && copy.delivery().parkedFor() != Action.Need.ROLLOUT_ADMISSION)
+                .filter(copy -> desired.withoutHold() instanceof DesiredState.Put
+                        ? !copy.isInSyncWith(desired.withoutHold())
+                        : copy.isAwaitingWatch(ticker)
                                 || (desired instanceof DesiredState.Remove
-                                        && copy.seen() != null
-                                        && !copy.seen().shape().isDeleting()))
+                                        && copy.observed() != null
+                                        && !copy.observed().spec().isDeleting()))
                 .isPresent();
     }
 
     /** The copies on the edge that are not among the named. Those that are to be withdrawn come first. */
     List<AgentCopyStatus> unlisted(Set<ObjectKey> named) {
-        return copies.on(edge, (key, copy) -> copy.seen() != null && !named.contains(key))
+        return copies.on(edge, (key, copy) -> copy.observed() != null && !named.contains(key))
                 .map(CopyKey::object)
                 .sorted(Comparator.<ObjectKey, Boolean>comparing(
                                 key -> !(desiredState.of(key) instanceof DesiredState.Remove))

@@ -30,7 +30,7 @@ public final class HeartbeatBuilder {
     private static final int MAX_PENDING_WITHDRAWALS = 50;
 
     private static final EdgeHealth STARTING = new EdgeHealth(
-            EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to look at every copy");
+            EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to look at every copy");
 
     private final String version;
     private final AgentMailbox mailbox;
@@ -135,7 +135,7 @@ public final class HeartbeatBuilder {
                         areCustom.put(manifest.key().kind(), manifest.put().isCustom()));
         Map<Kind, AgentHeartbeat.ServedKind> kinds = new HashMap<>();
         areCustom.forEach((kind, isCustom) -> {
-            Optional<ApiResource> resource = state.catalog().find(kind);
+            Optional<ApiResource> resource = state.discovery().find(kind);
             kinds.put(
                     kind,
                     new AgentHeartbeat.ServedKind(
@@ -145,7 +145,7 @@ public final class HeartbeatBuilder {
                                     .map(ApiResource::plural)
                                     .orElse(""),
                             state.watched(kind)
-                                    .map(watched -> watched.listing().problem())
+                                    .map(watched -> watched.syncState().problem())
                                     .orElse(null)));
         });
         return kinds;

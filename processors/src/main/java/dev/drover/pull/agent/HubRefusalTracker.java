@@ -31,9 +31,7 @@ final class HubRefusalTracker {
     boolean isRefused() {
         if (hub.syncedSince().isPresent()) {
             isRefused = false;
-        } else if (hub.failure()
-                .filter(ClientExceptions::isRefusalOfCredentials)
-                .isPresent()) {
+        } else if (hub.failure().filter(ClientExceptions::isAuthFailure).isPresent()) {
             isRefused = true;
         }
         return isRefused;

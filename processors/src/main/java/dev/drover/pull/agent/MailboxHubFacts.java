@@ -33,7 +33,7 @@ public record MailboxHubFacts(MailboxAcceptor acceptor, AgentDesiredState desire
     }
 
     @Override
-    public Predicate<String> liveJobs() {
+    public Predicate<String> isJobOnHub() {
         Set<String> dead =
                 Set.copyOf(applied().map(MailboxIndex.HubInfo::deadJobs).orElse(List.of()));
         return uid -> !dead.contains(uid);
@@ -45,7 +45,7 @@ public record MailboxHubFacts(MailboxAcceptor acceptor, AgentDesiredState desire
     }
 
     @Override
-    public Optional<Ledger> sign(Ledger ledger) {
+    public Optional<Ledger> markOwnership(Ledger ledger) {
         return acceptor.claim(ledger);
     }
 

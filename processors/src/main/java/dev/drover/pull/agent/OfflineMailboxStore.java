@@ -7,9 +7,9 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.Ownership;
 import dev.drover.edge.watch.ValueInterner;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
 import dev.drover.pull.cache.ObservedMailbox;
@@ -81,7 +81,7 @@ public final class OfflineMailboxStore {
 
     /** The index alone. Empty if there is none, or the edge does not answer in time. */
     public CompletableFuture<Optional<MailboxIndex>> readIndex(Duration timeout) {
-        return server.send(ApiRequest.get(path(indexSecret())).within(timeout))
+        return server.send(ApiRequest.get(path(indexSecret())).withTimeout(timeout))
                 .thenApply(response -> unpack(bytes(response.json())).flatMap(MailboxIndex::read));
     }
 
@@ -211,7 +211,7 @@ public final class OfflineMailboxStore {
         secret.putObject("data").put(KEY, Base64.getEncoder().encodeToString(bytes));
         ApiRequest apply = ApiRequest.apply(path(name), secret).forMetadata();
         return server.send(apply)
-                .thenCompose(response -> Ledger.inSystemNamespace(server, apply, response))
+                .thenCompose(response -> Ledger.retryWithSystemNamespace(server, apply, response))
                 .thenAccept(response -> {
                     if (!response.isOk()) {
                         String sent = secret.at("/data/" + KEY).asText();

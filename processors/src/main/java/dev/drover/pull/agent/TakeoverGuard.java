@@ -26,11 +26,11 @@ final class TakeoverGuard {
 
     /** The ledger with the agent's claim. Empty while the agent is dismissed, even if the ledger has gone since. */
     synchronized Optional<Ledger> sign(Ledger ledger) {
-        Optional<String> noted = AgentOwnershipCodec.dismissal(ledger);
+        Optional<String> noted = AgentOwnershipCodec.takeover(ledger);
         if (noted.isPresent() && !noted.equals(overruled)) {
             dismissal = noted;
         }
-        return isDismissed() ? Optional.empty() : Optional.of(AgentOwnershipCodec.stake(ledger));
+        return isDismissed() ? Optional.empty() : Optional.of(AgentOwnershipCodec.markServedByAgent(ledger));
     }
 
     synchronized void observeIndex(MailboxIndex index) {

@@ -6,7 +6,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.pull.format.ManifestWork;
@@ -193,7 +193,8 @@ public final class WorkStatusReporter {
             sent.put(write.work().name(), new Sent(write, CopyIndex.versionOf(response.resourceVersion())));
         }
         if (response.isOk()
-                || response.isAbsent(new ObjectKey(Kind.WORK, "", write.work().name()))) {
+                || response.isAbsent(
+                        new ObjectKey(Kind.MANIFEST_WORK, "", write.work().name()))) {
             pendingWrites--;
             finishBatch();
         } else if (!response.isOutage() && !response.isConflict()) {

@@ -91,9 +91,9 @@ public final class MailboxCache {
         List<ObjectKey> known = new ArrayList<>();
         BiConsumer<String, String> add =
                 (edge, name) -> known.add(new ObjectKey(kind, MailboxNames.namespace(edge), name));
-        if (kind.equals(Kind.WORK)) {
+        if (kind.equals(Kind.MANIFEST_WORK)) {
             mailboxes.forEach((edge, mailbox) -> mailbox.works().keySet().forEach(name -> add.accept(edge, name)));
-        } else if (kind.equals(Kind.INDEX)) {
+        } else if (kind.equals(Kind.MAILBOX_INDEX)) {
             mailboxes.keySet().forEach(edge -> add.accept(edge, MailboxNames.INDEX));
         } else {
             leases.keySet().forEach(edge -> add.accept(edge, MailboxNames.AGENT));
@@ -102,11 +102,11 @@ public final class MailboxCache {
     }
 
     private static boolean isWork(ObjectKey key) {
-        return key.is(Kind.WORK) && key.name().startsWith(MailboxNames.WORK_PREFIX);
+        return key.is(Kind.MANIFEST_WORK) && key.name().startsWith(MailboxNames.WORK_PREFIX);
     }
 
     private static boolean isIndex(ObjectKey key) {
-        return key.is(Kind.INDEX) && key.name().equals(MailboxNames.INDEX);
+        return key.is(Kind.MAILBOX_INDEX) && key.name().equals(MailboxNames.INDEX);
     }
 
     private static boolean isLease(ObjectKey key) {

@@ -1,7 +1,7 @@
 package dev.drover.pull.cache;
 
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import java.util.concurrent.CompletableFuture;
 
 /** Sends one API request about a mailbox to the hub. The future never fails: a missing response has code 0. */

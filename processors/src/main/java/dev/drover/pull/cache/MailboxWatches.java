@@ -127,17 +127,17 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
         }
 
         @Override
-        public void saw(ObjectKey key, ObjectNode object) {
+        public void onUpsert(ObjectKey key, ObjectNode object) {
             mailboxes.onUpsert(key, object, listed.contains(kind));
         }
 
         @Override
-        public void gone(ObjectKey key) {
+        public void onDelete(ObjectKey key) {
             mailboxes.onDelete(key);
         }
 
         @Override
-        public void listed(Set<ObjectKey> keys) {
+        public void onSynced(Set<ObjectKey> keys) {
             mailboxes.retain(kind, keys);
             listed.add(kind);
             if (listed.size() == resources.size()) {
@@ -148,7 +148,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
         }
 
         @Override
-        public void failed(Throwable cause) {
+        public void onFailure(Throwable cause) {
             boolean hasChanged = failure.isEmpty();
             failure = Optional.of(cause);
             if (hasChanged) {

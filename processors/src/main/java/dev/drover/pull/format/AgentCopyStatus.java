@@ -46,38 +46,40 @@ public record AgentCopyStatus(
             @Nullable JobRun run,
             String podDiagnosis,
             int maxChars) {
-        ObservedCopy observed = copy.seen();
+        ObservedCopy observed = copy.observed();
         return new AgentCopyStatus(
                 key,
                 digest,
                 isInSync,
-                copy.progress().problem(),
+                copy.delivery().problem(),
                 observed == null ? null : reduce(observed, maxChars),
                 run,
                 podDiagnosis);
     }
 
     private static ObservedCopy reduce(ObservedCopy observed, int maxChars) {
-        ObservedCopy.Shape shape = observed.shape();
-        ObservedCopy.Condition condition = observed.condition();
-        ObservedCopy.Stamp stamp = observed.stamp();
+        ObservedCopy.SpecDigest shape = observed.spec();
+        ObservedCopy.StatusDigest condition = observed.statusDigest();
+        ObservedCopy.Provenance stamp = observed.provenance();
         return seen(
                 observed.source(),
-                new ObservedCopy.Shape("", shape.hash(), shape.removal(), CanonicalJson.EMPTY, shape.isDeleting()),
-                new ObservedCopy.Condition(
+                new ObservedCopy.SpecDigest(
+                        "", shape.hash(), shape.deletionPolicy(), CanonicalJson.EMPTY, shape.isDeleting()),
+                new ObservedCopy.StatusDigest(
                         truncate(condition.status(), maxChars),
                         condition.replicas(),
                         condition.isObserved(),
-                        condition.waitsFor() == null ? null : MessageText.oneLine(condition.waitsFor())),
-                new ObservedCopy.Stamp(stamp.count(), stamp.sourceUid(), truncate(stamp.tags(), MAX_CHARS / 8)),
+                        condition.notReadyReason() == null ? null : MessageText.oneLine(condition.notReadyReason())),
+                new ObservedCopy.Provenance(
+                        stamp.count(), stamp.sourceUid(), truncate(stamp.metadata(), MAX_CHARS / 8)),
                 observed.statusTime());
     }
 
     private static ObservedCopy seen(
             ObjectKey source,
-            ObservedCopy.Shape shape,
-            ObservedCopy.Condition condition,
-            ObservedCopy.Stamp stamp,
+            ObservedCopy.SpecDigest shape,
+            ObservedCopy.StatusDigest condition,
+            ObservedCopy.Provenance stamp,
             long statusTime) {
         return new ObservedCopy(source, "", shape, List.of(), condition, stamp, statusTime);
     }
@@ -123,20 +125,20 @@ public record AgentCopyStatus(
     private static ObservedCopy seen(ObjectKey source, JsonNode copy) {
         return seen(
                 source,
-                new ObservedCopy.Shape(
+                new ObservedCopy.SpecDigest(
                         "",
                         copy.path("hash").asText(),
                         DeletionPolicy.parse(copy.path("removal").asText()),
                         CanonicalJson.EMPTY,
                         copy.path("deleting").asBoolean()),
-                new ObservedCopy.Condition(
+                new ObservedCopy.StatusDigest(
                         CanonicalJson.of(copy.path("status")),
                         Math.max(0, copy.path("replicas").asInt()),
                         copy.path("observed").asBoolean(),
                         copy.has("waitsFor")
                                 ? MessageText.oneLine(copy.path("waitsFor").asText())
                                 : null),
-                new ObservedCopy.Stamp(
+                new ObservedCopy.Provenance(
                         copy.path("count").asLong(),
                         copy.path("sourceUid").asText(),
                         CanonicalJson.of(copy.path("tags"))),
@@ -155,7 +157,7 @@ public record AgentCopyStatus(
     static ObjectNode write(@Nullable Problem problem) {
         return problem == null
                 ? Json.object()
-                : Json.object().put("reason", problem.reason().word()).put("message", problem.message());
+                : Json.object().put("reason", problem.reason().text()).put("message", problem.message());
     }
 
     ObjectNode write() {
@@ -166,21 +168,23 @@ public record AgentCopyStatus(
                 .set("problem", write(problem));
         if (observed != null) {
             ObjectNode copy = Json.object()
-                    .put("hash", observed.shape().hash())
-                    .put("removal", observed.shape().removal().word())
-                    .put("deleting", observed.shape().isDeleting())
-                    .put("replicas", observed.condition().replicas())
-                    .put("observed", observed.condition().isObserved())
-                    .put("waitsFor", observed.condition().waitsFor())
+                    .put("hash", observed.spec().hash())
+                    .put("removal", observed.spec().deletionPolicy().apiValue())
+                    .put("deleting", observed.spec().isDeleting())
+                    .put("replicas", observed.statusDigest().replicas())
+                    .put("observed", observed.statusDigest().isObserved())
+                    .put("waitsFor", observed.statusDigest().notReadyReason())
                     .put("statusTime", observed.statusTime())
-                    .put("count", observed.stamp().count())
-                    .put("sourceUid", observed.stamp().sourceUid());
-            copy.set("status", observed.condition().status().tree());
-            copy.set("tags", observed.stamp().tags().tree());
+                    .put("count", observed.provenance().count())
+                    .put("sourceUid", observed.provenance().sourceUid());
+            copy.set("status", observed.statusDigest().status().tree());
+            copy.set("tags", observed.provenance().metadata().tree());
             report.set("copy", MailboxCodecs.withoutEmptyFields(copy));
         }
         if (run != null) {
-            report.putObject("run").put("uid", run.uid()).set("end", run.end().tree());
+            report.putObject("run")
+                    .put("uid", run.uid())
+                    .set("end", run.finalStatus().tree());
         }
         return MailboxCodecs.withoutEmptyFields(report);
     }
@@ -205,7 +209,7 @@ public record AgentCopyStatus(
                 && Objects.equals(stamp(), other.stamp());
     }
 
-    private ObservedCopy.@Nullable Stamp stamp() {
-        return observed == null ? null : observed.stamp();
+    private ObservedCopy.@Nullable Provenance stamp() {
+        return observed == null ? null : observed.provenance();
     }
 }

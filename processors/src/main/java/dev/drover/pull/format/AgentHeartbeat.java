@@ -12,7 +12,7 @@ import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.UnsearchedKinds;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -198,7 +198,7 @@ public record AgentHeartbeat(
                 ? EdgeHealth.READY
                 : new EdgeHealth(
                         state,
-                        REASON.matcher(reason).matches() ? reason : ProblemReason.UNREACHABLE.word(),
+                        REASON.matcher(reason).matches() ? reason : ProblemReason.UNREACHABLE.text(),
                         MessageText.oneLine(payload.path("message").asText()));
     }
 

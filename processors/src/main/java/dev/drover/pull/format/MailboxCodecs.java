@@ -35,7 +35,7 @@ public final class MailboxCodecs {
 
     /** Leaves out the fields that are false, 0 or empty, since an absent field is read that way. */
     static ObjectNode withoutEmptyFields(ObjectNode fields) {
-        return fields.removeIf(value -> Json.isHollow(value)
+        return fields.removeIf(value -> Json.isEmpty(value)
                 || (value.isTextual() && value.asText().isEmpty())
                 || ((value.isBoolean() || value.isNumber()) && value.asLong() == 0));
     }

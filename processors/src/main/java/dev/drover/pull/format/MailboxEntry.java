@@ -53,7 +53,7 @@ public record MailboxEntry(
             return applying(facts.desiredManifest(), false);
         }
         if (desired instanceof DesiredState.Remove remove) {
-            return removing(new DesiredState.Remove(remove.isSpared() || shouldOrphan(facts)));
+            return removing(new DesiredState.Remove(remove.shouldOrphan() || shouldOrphan(facts)));
         }
         if (desired instanceof DesiredState.Hold hold) {
             return held(hold, facts);
@@ -70,10 +70,10 @@ public record MailboxEntry(
             return rule.removal() == DeletionPolicy.ORPHAN;
         }
         return removal != null
-                ? removal.isSpared()
+                ? removal.shouldOrphan()
                 : manifest != null
                         && !facts.isAcknowledged()
-                        && manifest.put().terms().removal() == DeletionPolicy.ORPHAN;
+                        && manifest.put().options().deletionPolicy() == DeletionPolicy.ORPHAN;
     }
 
     private MailboxEntry held(DesiredState.Hold hold, Facts facts) {
@@ -104,13 +104,13 @@ public record MailboxEntry(
         boolean wouldRevert = applied != null
                 && facts.observed() != null
                 && !put.origin().policies().isEmpty()
-                && (applied.put().terms().removal() != put.terms().removal()
+                && (applied.put().options().deletionPolicy() != put.options().deletionPolicy()
                         || !put.origin()
                                 .policies()
                                 .containsAll(applied.put().origin().policies()));
         return wouldRevert || PullActionPlanner.areMarksOutdated(put, facts.observed())
                 ? new MailboxIndex.RemovalRule(
-                        put.terms().removal(), put.origin().policies())
+                        put.options().deletionPolicy(), put.origin().policies())
                 : null;
     }
 
@@ -119,6 +119,6 @@ public record MailboxEntry(
         String hash = desiredManifest.put().hash();
         ObservedCopy observed = facts.observed();
         return (manifest != null && manifest.put().hash().equals(hash))
-                || (observed == null ? facts.hasRun() : observed.shape().hash().equals(hash));
+                || (observed == null ? facts.hasRun() : observed.spec().hash().equals(hash));
     }
 }

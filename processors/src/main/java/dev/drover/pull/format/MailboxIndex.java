@@ -190,11 +190,11 @@ public record MailboxIndex(
             each.keep().forEach(place -> work.withArrayProperty("keep").add(place));
         }
         new TreeMap<>(removals)
-                .forEach((key, remove) -> spec.withArrayProperty(remove.isSpared() ? "release" : "withdraw")
+                .forEach((key, remove) -> spec.withArrayProperty(remove.shouldOrphan() ? "release" : "withdraw")
                         .add(key.id()));
         rules.forEach((key, rule) -> spec.withObjectProperty("rules")
                 .putObject(key.id())
-                .put("removal", rule.removal().word())
+                .put("removal", rule.removal().apiValue())
                 .set("policies", MailboxCodecs.writeKeys(rule.policies())));
         return MailboxCodecs.withoutEmptyFields(spec);
     }

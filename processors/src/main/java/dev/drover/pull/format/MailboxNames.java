@@ -3,14 +3,14 @@ package dev.drover.pull.format;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.Ownership;
-import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.ApiPaths;
 import java.util.List;
 import java.util.Set;
 
 /** The names and API paths of a mailbox's objects. Agents of every version use them, so none may change. */
 public final class MailboxNames {
-    public static final ApiResource WORKS = resource(Kind.WORK, "manifestworks", "v1");
-    public static final ApiResource INDEXES = resource(Kind.INDEX, "mailboxindexes", "v1alpha1");
+    public static final ApiResource WORKS = resource(Kind.MANIFEST_WORK, "manifestworks", "v1");
+    public static final ApiResource INDEXES = resource(Kind.MAILBOX_INDEX, "mailboxindexes", "v1alpha1");
     public static final ApiResource LEASES = resource(new Kind("coordination.k8s.io", "Lease"), "leases", "v1");
 
     /** The name of a mailbox's index. */

@@ -5,8 +5,8 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
-import dev.drover.kube.http.ApiPaths;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ public record MailboxResources(String edge, String edgeUid) {
     /** The writes that create the resources which the hub's complete lists lack. */
     public static List<MailboxWrite> missing(String edge, HubQueries hub) {
         Predicate<ObjectKey> isMissing =
-                part -> hub.listing(part.kind()).isComplete() && hub.get(part).isEmpty();
+                part -> hub.syncState(part.kind()).isComplete() && hub.get(part).isEmpty();
         List<MailboxWrite> writes = new ArrayList<>();
         hub.get(ObjectKey.ofEdge(edge))
                 .map(object -> new MailboxResources(edge, object.uid()))

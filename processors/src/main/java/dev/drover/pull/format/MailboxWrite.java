@@ -7,8 +7,8 @@ import dev.drover.core.HeaderCases;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.WireName;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -94,7 +94,7 @@ public sealed interface MailboxWrite {
             implements MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
-            return heartbeat.renew(edge, holder, leaseDuration, now).within(Duration.ofSeconds(10));
+            return heartbeat.renew(edge, holder, leaseDuration, now).withTimeout(Duration.ofSeconds(10));
         }
     }
 

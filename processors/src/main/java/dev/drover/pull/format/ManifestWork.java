@@ -52,7 +52,7 @@ public record ManifestWork(
                 : workload.path("manifests")
                         .valueStream()
                         .flatMap(manifest -> WorkManifest.read(manifest).stream())
-                        .map(interner::share)
+                        .map(interner::intern)
                         .toList();
         JsonNode status = object.path("status");
         CanonicalJson conditions = CanonicalJson.of(Json.object().set("conditions", status.path("conditions")));

@@ -7,7 +7,7 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.edge.watch.ValueInterner;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiRequest;
 import dev.drover.report.rules.Conditions;
 import java.time.Instant;
 import java.util.HashMap;
@@ -44,7 +44,7 @@ public final class ManifestWorkStatusCodec {
                 JsonNode report = Json.tryParse(text.length() > AgentCopyStatus.MAX_CHARS ? "" : text);
                 statuses.put(
                         manifest.key(),
-                        interner.share(
+                        interner.intern(
                                 report.isObject()
                                         ? AgentCopyStatus.read(manifest.key(), manifest.source(), report)
                                         : AgentCopyStatus.unreadable(manifest)));
@@ -102,7 +102,7 @@ public final class ManifestWorkStatusCodec {
         int all = work.manifests().size();
         ObjectNode condition = Conditions.of(
                 type, count == all, count == all ? type : "Not" + type, count + " of " + all + " copies " + state);
-        return Conditions.dated(condition, work.conditions().tree(), now)
+        return Conditions.withTransitionTime(condition, work.conditions().tree(), now)
                 .put("observedGeneration", work.specVersion().generation());
     }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
-import dev.drover.kube.http.ApiPaths;
+import dev.drover.kube.ApiPaths;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;

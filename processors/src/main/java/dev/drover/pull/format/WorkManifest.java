@@ -31,12 +31,12 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
 
     /** Modifies the given tree. Empty for a manifest that Drover did not write. */
     static Optional<WorkManifest> read(JsonNode manifest) {
-        JsonNode instructions = Json.tryParse(Ownership.annotation(manifest, Ownership.LETTER));
+        JsonNode instructions = Json.tryParse(Ownership.annotation(manifest, Ownership.WORK_OPTIONS));
         if (!instructions.hasNonNull("seal")) {
             return Optional.empty();
         }
         int size = Json.write(manifest).getBytes(StandardCharsets.UTF_8).length;
-        Json.remove(manifest, "/metadata/annotations", Ownership.LETTER);
+        Json.remove(manifest, "/metadata/annotations", Ownership.WORK_OPTIONS);
         ObjectKey key = ObjectKey.of(manifest);
         String apiVersion = manifest.path("apiVersion").asText();
         DesiredState.Put put = new DesiredState.Put(
@@ -74,22 +74,22 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
         ObjectNode manifest = put.body().tree();
         manifest.withObjectProperty("metadata")
                 .withObjectProperty("annotations")
-                .put(Ownership.LETTER, Json.write(instructions(put).put("seal", digest)));
+                .put(Ownership.WORK_OPTIONS, Json.write(instructions(put).put("seal", digest)));
         return manifest;
     }
 
     private static ObjectNode instructions(DesiredState.Put put) {
         ObjectNode instructions = Json.object()
                 .put("uid", put.origin().uid())
-                .put("removal", put.terms().removal().word())
-                .put("adopt", put.terms().adopts())
-                .put("createOnly", put.terms().isCreateOnly())
-                .put("omitUnknown", put.terms().omitsUnknownFields())
+                .put("removal", put.options().deletionPolicy().apiValue())
+                .put("adopt", put.options().adopts())
+                .put("createOnly", put.options().isCreateOnly())
+                .put("omitUnknown", put.options().omitsUnknownFields())
                 .put("recreate", put.origin().recreates())
                 .put("custom", put.isCustom())
                 .put("verbatim", put.isVerbatim())
                 .set("policies", MailboxCodecs.writeKeys(put.origin().policies()));
-        put.terms().edgeOwned().forEach(instructions.putArray("edgeOwned")::add);
+        put.options().edgeOwned().forEach(instructions.putArray("edgeOwned")::add);
         return MailboxCodecs.withoutEmptyFields(instructions);
     }
 }

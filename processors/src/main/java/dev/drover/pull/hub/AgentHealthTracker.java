@@ -70,7 +70,7 @@ final class AgentHealthTracker {
         long from = syncedSince.orElseGet(ticker::nanos);
         lastReadyAt = from - lastReadyAt > 0 ? from : lastReadyAt;
         String reason =
-                isAlive && reported.is(EdgeHealth.State.SILENT) ? reported.reason() : ProblemReason.UNREACHABLE.word();
+                isAlive && reported.is(EdgeHealth.State.SILENT) ? reported.reason() : ProblemReason.UNREACHABLE.text();
         String cause = isAlive ? reported.message() : lease == null ? NEVER : SILENT;
         if (before.is(EdgeHealth.State.DOWN) || ticker.hasPassed(downAfter, lastReadyAt)) {
             return new EdgeHealth(EdgeHealth.State.DOWN, reason, cause);
@@ -83,7 +83,7 @@ final class AgentHealthTracker {
         if (lease == null
                 || lease.writtenAt().plus(unreachableAfter).plus(MAX_CLOCK_SKEW).isBefore(now)) {
             return new EdgeHealth(
-                    EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.word(), lease == null ? NEVER : SILENT);
+                    EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.text(), lease == null ? NEVER : SILENT);
         }
         return reported.is(EdgeHealth.State.READY)
                 ? reported

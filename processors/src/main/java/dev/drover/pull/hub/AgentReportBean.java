@@ -38,7 +38,7 @@ public record AgentReportBean(
         MailboxCacheSync cacheSync) {
     private static final Duration UNLOADED_RETRY = Duration.ofSeconds(1);
     private static final EdgeHealth STARTING = new EdgeHealth(
-            EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.word(), "its agent has yet to take up its mailbox");
+            EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to take up its mailbox");
 
     /** Returns the copies to requeue. */
     public List<CopyKey> importReports(@Header(Headers.EDGE) String edge) {
@@ -60,7 +60,7 @@ public record AgentReportBean(
             if (parts.desired().isLoaded || !health.is(EdgeHealth.State.READY)) {
                 edgeStates.recordAgentHealth(edge, health);
             }
-            edgeStates.discount(edge, cacheSync.syncedSince());
+            edgeStates.discountHubOutage(edge, cacheSync.syncedSince());
             return toRequeue;
         });
     }
@@ -95,7 +95,7 @@ public record AgentReportBean(
     }
 
     private boolean isReadable(PullTransport.EdgeParts parts) {
-        return cacheSync.syncedSince().isPresent() && (parts.desired().isLoaded || hub.isSettled());
+        return cacheSync.syncedSince().isPresent() && (parts.desired().isLoaded || hub.hasSynced());
     }
 
     private static EdgeHealth listFailure(Throwable cause) {

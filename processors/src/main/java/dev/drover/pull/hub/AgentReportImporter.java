@@ -104,7 +104,7 @@ final class AgentReportImporter {
         mailbox.works().values().stream()
                 .flatMap(work -> work.manifests().stream())
                 .filter(manifest -> manifest.hub().equals(hub.id()))
-                .forEach(manifest -> copies.trackPosted(
+                .forEach(manifest -> copies.trackFromMailbox(
                         new CopyKey(desired.edge, manifest.key()),
                         manifest.source(),
                         manifest.put().origin().policies()));
@@ -140,13 +140,13 @@ final class AgentReportImporter {
     /** Returns whether the agent has reported on all of the current index. A starting agent knows too little. */
     private boolean importHeartbeat(AgentHeartbeat heartbeat, ObservedMailbox mailbox, Set<CopyKey> toRequeue) {
         boolean wasBehind = restoreGuard.isBehind(desired.edge);
-        restoreGuard.replace(desired.edge, heartbeat.count());
+        restoreGuard.recordReported(desired.edge, heartbeat.count());
         if (wasBehind != restoreGuard.isBehind(desired.edge)) {
             copies.on(desired.edge, (key, copy) -> true).forEach(toRequeue::add);
         }
         Set<String> idleJobs = Set.copyOf(heartbeat.inventory().idleJobs());
         if (!desired.idleJobs.containsAll(idleJobs)) {
-            copies.on(desired.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.seen() == null)
+            copies.on(desired.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.observed() == null)
                     .forEach(toRequeue::add);
         }
         desired.idleJobs = idleJobs;
@@ -182,18 +182,18 @@ final class AgentReportImporter {
                 copies.resetDelivery(key);
             }
         }
-        Optional.ofNullable(copyStatus.run()).ifPresent(run -> jobRuns.spend(key, run));
+        Optional.ofNullable(copyStatus.run()).ifPresent(run -> jobRuns.recordRun(key, run));
         ObservedCopy observed = copyStatus.observed();
         if (observed == null) {
             recordAbsent(key);
         } else {
-            copies.saw(key, observed)
+            copies.recordObserved(key, observed)
                     .ifPresent(type -> edgeStates.changes().publish(new ChangeEvent.OfCopy(type, key)));
         }
     }
 
     private void recordAbsent(CopyKey key) {
-        if (copies.lost(key)) {
+        if (copies.recordGone(key)) {
             edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
         }
     }
@@ -268,13 +268,13 @@ final class AgentReportImporter {
         });
         EdgeState before = edgeStates.get(desired.edge);
         ApiDiscovery discovery = new ApiDiscovery(resources, Set.of());
-        if (!discovery.equals(before.catalog()) || !watched.equals(before.kinds())) {
+        if (!discovery.equals(before.discovery()) || !watched.equals(before.kinds())) {
             edgeStates.recordAgentKinds(desired.edge, discovery, watched);
             copies.on(
                             desired.edge,
                             (key, copy) -> !discovery
                                             .find(key.kind())
-                                            .equals(before.catalog().find(key.kind()))
+                                            .equals(before.discovery().find(key.kind()))
                                     || !Objects.equals(
                                             watched.get(key.kind()),
                                             before.kinds().get(key.kind())))
@@ -283,7 +283,7 @@ final class AgentReportImporter {
     }
 
     private ApiResource resource(Kind kind, AgentHeartbeat.ServedKind served) {
-        Optional<ApiResource> onHub = hub.catalog().find(kind);
+        Optional<ApiResource> onHub = hub.discovery().find(kind);
         return new ApiResource(
                 kind,
                 onHub.map(ApiResource::plural).orElse(served.plural()),

@@ -8,7 +8,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.DeliveryBean;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxCacheSync;
 import dev.drover.pull.cache.ObservedAgentLease;

@@ -165,13 +165,13 @@ public record MailboxIndexBuilder(
                 hubFacts.identity(),
                 unreachableAfter,
                 edge.limits(),
-                edge.isLeaving(),
+                edge.isUnjoining(),
                 hubFacts.hasEdge(servedBy) == MatchResult.NO ? servedBy : "",
                 idle.isEmpty()
                         ? idle
                         : idle.stream()
                                 .limit(AgentHeartbeat.MAX_UNLISTED)
-                                .filter(hubFacts.liveJobs().negate())
+                                .filter(hubFacts.isJobOnHub().negate())
                                 .toList(),
                 heartbeat != null && heartbeat.inventory().hasLostJobs()
                         ? hubFacts.startedJobs(edge.name())

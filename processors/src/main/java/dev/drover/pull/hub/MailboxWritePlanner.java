@@ -7,7 +7,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.SecretMask;
 import dev.drover.core.Ticker;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxEntry;
@@ -70,7 +70,7 @@ final class MailboxWritePlanner {
 
     @SuppressWarnings("ReferenceEquality")
     MailboxWrite.Batch plan(EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
-        awaitedEvents.removeIf(shows -> shows.test(mailbox) || ticker.hasPassed(DeliveryState.PATIENCE, wroteAt));
+        awaitedEvents.removeIf(shows -> shows.test(mailbox) || ticker.hasPassed(DeliveryState.WATCH_TIMEOUT, wroteAt));
         if (!awaitedEvents.isEmpty()) {
             return MailboxWrite.Batch.after(Duration.ofSeconds(1));
         }

@@ -54,7 +54,7 @@ public final class PullDeliveryRecorder {
         this.brakeGate = brakeGate;
     }
 
-    DeliveryRecorder.Sequel record(CopyKey key, DesiredState desired) {
+    DeliveryRecorder.ReconcileResult record(CopyKey key, DesiredState desired) {
         return transport.withEdge(key.edge(), parts -> record(parts.desired(), key, desired));
     }
 
@@ -77,16 +77,16 @@ public final class PullDeliveryRecorder {
                 .map(manifest -> manifest.put().body().tree());
     }
 
-    private DeliveryRecorder.Sequel record(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
+    private DeliveryRecorder.ReconcileResult record(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
         if (copies.forgetIfWithdrawn(key)) {
             // If the agent has created the copy after all, the agent will report it.
             if (mailbox.of(key.object()).removal() == null) {
                 mailbox.put(key.object(), null);
             }
-            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.COPY_GONE, null);
+            return new DeliveryRecorder.ReconcileResult(DeliveryRecorder.Requeue.COPY_GONE, null);
         }
         if (!mailbox.isLoaded) {
-            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, null);
+            return new DeliveryRecorder.ReconcileResult(DeliveryRecorder.Requeue.ON_EVENT, null);
         }
         CopyState copy = copies.track(key);
         Action hookAction = skipExpiredHook(mailbox, key, desired);
@@ -100,13 +100,13 @@ public final class PullDeliveryRecorder {
                 entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
         recordDelivery(mailbox, key, effective, hookAction);
         if (!(desired instanceof DesiredState.Put) || !NamespaceFirstRule.mustWaitOnPullEdge(copies, key)) {
-            return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, null);
+            return new DeliveryRecorder.ReconcileResult(DeliveryRecorder.Requeue.ON_EVENT, null);
         }
         NamespaceFirstRule.requireNamespace(copies, key);
-        if (copy.seen() == null) {
+        if (copy.observed() == null) {
             NamespaceFirstRule.park(copies, key);
         }
-        return new DeliveryRecorder.Sequel(DeliveryRecorder.Next.ON_EVENT, Action.Need.NAMESPACE);
+        return new DeliveryRecorder.ReconcileResult(DeliveryRecorder.Requeue.ON_EVENT, Action.Need.NAMESPACE);
     }
 
     /**
@@ -118,22 +118,24 @@ public final class PullDeliveryRecorder {
         return copies.get(key)
                 .filter(copy -> hub.isExpiredHook(copy.source()))
                 .flatMap(copy -> PullActionPlanner.skipExpiredHook(
-                        desired, copy.seen(), jobRuns.spent(key).orElse(null)))
+                        desired, copy.observed(), jobRuns.startedRun(key).orElse(null)))
                 .orElse(null);
     }
 
     private MailboxEntry.Facts facts(DesiredMailbox mailbox, CopyKey key, CopyState copy, DesiredState desired) {
-        DesiredState.Put put = desired.intent() instanceof DesiredState.Put wanted ? wanted : null;
+        DesiredState.Put put = desired.withoutHold() instanceof DesiredState.Put wanted ? wanted : null;
         WorkManifest current = mailbox.of(key.object()).manifest();
         PullActionPlanner.AgentResult result = agentResult(mailbox, key, desired);
         return new MailboxEntry.Facts(
                 put == null ? null : manifests.get(put, WorkManifest::of),
-                copy.seen(),
-                put != null && result.isInSync() && PullActionPlanner.isInSync(key.object(), put, copy.seen(), result),
+                copy.observed(),
+                put != null
+                        && result.isInSync()
+                        && PullActionPlanner.isInSync(key.object(), put, copy.observed(), result),
                 current != null
                         && mailbox.agentResult(key.object(), current.digest()).isCurrent(),
                 desired instanceof DesiredState.Keep
-                        && copy.wish() instanceof CopyState.Wish.Unwanted
+                        && copy.desire() instanceof CopyState.Desire.Unwanted
                         && !brakeGate.holds(key),
                 hasRun(mailbox, key, desired));
     }
@@ -141,14 +143,14 @@ public final class PullDeliveryRecorder {
     /** An agent reports a Job's run in the status of the Job's manifest or, if there is no manifest, in its Lease. */
     private boolean hasRun(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
         return key.object().is(Kind.JOB)
-                && desired.intent() instanceof DesiredState.Put put
+                && desired.withoutHold() instanceof DesiredState.Put put
                 && (mailbox.idleJobs.contains(put.origin().uid())
                         || jobRuns.isAt(
-                                JobRunIndex.Stage.SPENT, key, put.origin().uid()));
+                                JobRunIndex.Stage.STARTED, key, put.origin().uid()));
     }
 
     private PullActionPlanner.AgentResult agentResult(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
-        String digest = desired.intent() instanceof DesiredState.Put put
+        String digest = desired.withoutHold() instanceof DesiredState.Put put
                 ? manifests.get(put, WorkManifest::of).digest()
                 : "";
         return mailbox.agentResult(key.object(), digest);
@@ -160,7 +162,7 @@ public final class PullDeliveryRecorder {
                 && edgeStates.get(key.edge()).connections() == 0) {
             return new Action.Wait(Action.Need.EDGE, null);
         }
-        ObservedCopy observed = copies.get(key).map(CopyState::seen).orElse(null);
+        ObservedCopy observed = copies.get(key).map(CopyState::observed).orElse(null);
         return hookAction != null
                 ? hookAction
                 : PullActionPlanner.decide(key.object(), desired, observed, agentResult(mailbox, key, desired));

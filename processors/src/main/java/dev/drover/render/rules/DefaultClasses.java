@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 public final class DefaultClasses {
     private static final Map<Kind, String> FIELDS =
-            Map.of(Kind.CLAIM, "storageClassName", Kind.INGRESS, "ingressClassName");
+            Map.of(Kind.PVC, "storageClassName", Kind.INGRESS, "ingressClassName");
 
     private DefaultClasses() {}
 
@@ -32,7 +32,7 @@ public final class DefaultClasses {
         Optional<String> defaulted = FIELDS.containsKey(kind) ? filledIn(source.tree()) : Optional.empty();
         return defaulted
                 .filter(field -> !copy.path("spec").has(field))
-                .map(field -> options.leaving("/spec/" + field))
+                .map(field -> options.withEdgeOwned("/spec/" + field))
                 .orElse(options);
     }
 

@@ -102,7 +102,7 @@ final class FieldAuthorship {
     private static Optional<String> stepOf(JsonNode item, JsonNode owned) {
         return owned.propertyStream()
                 .map(Map.Entry::getKey)
-                .filter(step -> FieldSets.names(step, item))
+                .filter(step -> FieldSets.matchesItem(step, item))
                 .findFirst();
     }
 }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 public final class HelmPlaceholders {
     private static final List<String> SPEC_FIELDS =
             List.of("clusterIP", "clusterIPs", "healthCheckNodePort", "storageClassName", "ingressClassName");
-    private static final Set<Kind> KINDS = Set.of(Kind.SERVICE, Kind.CLAIM, Kind.INGRESS);
+    private static final Set<Kind> KINDS = Set.of(Kind.SERVICE, Kind.PVC, Kind.INGRESS);
     private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?");
 
     /** A field that Helm owns: its step in a field set, and its value in the object. */

@@ -20,7 +20,7 @@ public final class ObjectSanitizer {
     private ObjectSanitizer() {}
 
     /** The copy of an object, under the identity that it has on the edge. Fails if the object exceeds a limit. */
-    public static ObjectNode clean(CanonicalJson content, ObjectKey identity) {
+    public static ObjectNode sanitize(CanonicalJson content, ObjectKey identity) {
         ObjectNode copy = content.tree();
         ObjectLimits.Part.CONTENT.excessIn(copy).ifPresent(excess -> {
             throw new DroverException("the object " + excess);
@@ -31,8 +31,8 @@ public final class ObjectSanitizer {
                 Json.remove(copy, "/metadata/labels", "kubernetes.io/metadata.name");
                 copy.remove("spec");
             }
-            case "Service" -> ServiceSanitizer.clean(copy);
-            case "Pod" -> PodSanitizer.clean(copy);
+            case "Service" -> ServiceSanitizer.sanitize(copy);
+            case "Pod" -> PodSanitizer.sanitize(copy);
             case "Job.batch" -> cleanJob(copy);
             case "PersistentVolumeClaim" -> cleanClaim(copy);
             case "PersistentVolume" -> cleanVolume(copy);
@@ -65,7 +65,7 @@ public final class ObjectSanitizer {
         if (metadata.path("annotations") instanceof ObjectNode annotations) {
             annotations.remove(Ownership.ANNOTATIONS).remove(HUB_ANNOTATIONS);
         }
-        metadata.removeIf(Json::isHollow);
+        metadata.removeIf(Json::isEmpty);
     }
 
     private static void cleanJob(ObjectNode job) {

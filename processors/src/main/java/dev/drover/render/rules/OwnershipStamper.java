@@ -24,7 +24,7 @@ public final class OwnershipStamper {
     private OwnershipStamper() {}
 
     /** Throws if an override or a transform has changed the copy's identity, or has nested it too deeply. */
-    public static DesiredState.Put seal(UnstampedCopy unstamped, JsonNode rendered, String hubId) {
+    public static DesiredState.Put stamp(UnstampedCopy unstamped, JsonNode rendered, String hubId) {
         if (!(rendered instanceof ObjectNode copy) || !keepsIdentity(unstamped, copy)) {
             throw new DroverException("an override or transform must leave the copy a map,"
                     + " with the same apiVersion, kind, namespace and name");
@@ -37,7 +37,7 @@ public final class OwnershipStamper {
             encodeStringData(copy);
         }
         CanonicalJson unmarked = CanonicalJson.of(copy);
-        SyncOptions options = unstamped.terms().with(removal(unstamped));
+        SyncOptions options = unstamped.options().with(removal(unstamped));
         // The hash omits edge-owned fields, so that a hub edit of such a field does not rewrite the copy.
         List<String> edgeOwned = options.edgeOwned();
         String hash =
@@ -50,7 +50,7 @@ public final class OwnershipStamper {
                 .put(Ownership.OBJECT, unstamped.identity().id())
                 .put(Ownership.SOURCE, unstamped.source().id())
                 .put(Ownership.HASH, hash);
-        boolean isUnchanged = unmarked.equals(unstamped.clean());
+        boolean isUnchanged = unmarked.equals(unstamped.sanitized());
         return new DesiredState.Put(
                 CanonicalJson.of(copy),
                 hash,
@@ -67,18 +67,18 @@ public final class OwnershipStamper {
                 && copy.path("apiVersion").asText().equals(apiVersion)
                 && Stream.of("/metadata/labels", "/metadata/annotations")
                         .map(copy::at)
-                        .allMatch(map -> map.isObject() || Json.isHollow(map));
+                        .allMatch(map -> map.isObject() || Json.isEmpty(map));
     }
 
     /** The hub object's annotation outranks its policies. Without that annotation, volumes and claims are released. */
     private static DeletionPolicy removal(UnstampedCopy unstamped) {
-        String annotation = Ownership.annotation(unstamped.clean().tree(), Ownership.ON_REMOVAL);
+        String annotation = Ownership.annotation(unstamped.sanitized().tree(), Ownership.ON_REMOVAL);
         if (!annotation.isEmpty()) {
             return DeletionPolicy.parse(annotation);
         }
         boolean holdsData =
-                unstamped.identity().is(Kind.CLAIM) || unstamped.identity().is(Kind.VOLUME);
-        return holdsData ? DeletionPolicy.ORPHAN : unstamped.terms().removal();
+                unstamped.identity().is(Kind.PVC) || unstamped.identity().is(Kind.VOLUME);
+        return holdsData ? DeletionPolicy.ORPHAN : unstamped.options().deletionPolicy();
     }
 
     /** A server never stores stringData, so it would look dropped. */

@@ -17,7 +17,7 @@ final class PodSanitizer {
 
     private PodSanitizer() {}
 
-    static void clean(ObjectNode pod) {
+    static void sanitize(ObjectNode pod) {
         FieldAuthorship author = new FieldAuthorship(pod);
         ObjectNode spec = pod.withObjectProperty("spec");
         spec.remove("ephemeralContainers");

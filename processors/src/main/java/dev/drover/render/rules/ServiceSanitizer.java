@@ -9,7 +9,7 @@ import java.util.List;
 final class ServiceSanitizer {
     private ServiceSanitizer() {}
 
-    static void clean(ObjectNode service) {
+    static void sanitize(ObjectNode service) {
         ObjectNode spec = service.withObjectProperty("spec");
         FieldAuthorship author = new FieldAuthorship(service);
         boolean isHeadless = spec.path("clusterIP").asText().equals("None");

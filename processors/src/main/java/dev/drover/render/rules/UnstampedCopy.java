@@ -10,17 +10,17 @@ import dev.drover.core.copy.SyncOptions;
  *
  * @param version the API version in which the copy is sent
  * @param isCustom whether a CRD defines its kind on the hub
- * @param clean the hub object as {@link ObjectSanitizer} left it, before any dialect or user changed it
+ * @param sanitized the hub object as {@link ObjectSanitizer} left it, before any dialect or user changed it
  */
 public record UnstampedCopy(
         ObjectKey identity,
         ObjectKey source,
         DesiredState.Origin origin,
         String version,
-        SyncOptions terms,
+        SyncOptions options,
         boolean isCustom,
-        CanonicalJson clean) {
+        CanonicalJson sanitized) {
     public UnstampedCopy with(SyncOptions next) {
-        return new UnstampedCopy(identity, source, origin, version, next, isCustom, clean);
+        return new UnstampedCopy(identity, source, origin, version, next, isCustom, sanitized);
     }
 }

@@ -62,7 +62,7 @@ public final class Conditions {
     }
 
     /** Sets {@code lastTransitionTime}. An unchanged condition keeps its stored time, so that it causes no write. */
-    public static ObjectNode dated(ObjectNode condition, JsonNode previousStatus, Instant now) {
+    public static ObjectNode withTransitionTime(ObjectNode condition, JsonNode previousStatus, Instant now) {
         JsonNode previous = find(previousStatus, condition.path("type").asText());
         boolean isAsBefore = previous.path("status").equals(condition.path("status")) && previous.hasNonNull(SINCE);
         return condition.put(SINCE, isAsBefore ? previous.path(SINCE).asText() : timestamp(now));

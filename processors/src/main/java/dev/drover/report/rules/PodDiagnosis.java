@@ -34,7 +34,7 @@ public final class PodDiagnosis {
     private PodDiagnosis() {}
 
     /** Whether a copy of this kind can wait for pods. */
-    public static boolean concerns(Kind kind) {
+    public static boolean appliesTo(Kind kind) {
         return WorkloadReadinessRules.covers(kind) || Set.of("Job.batch", "Pod").contains(kind.toString());
     }
 
@@ -49,7 +49,7 @@ public final class PodDiagnosis {
     }
 
     /** Keeps a CrashLoopBackOff diagnosis while the container passes through its running and exited states. */
-    public static String steady(String before, String now) {
+    public static String stabilize(String before, String now) {
         return before.equals(now + LOOPING) ? before : now;
     }
 

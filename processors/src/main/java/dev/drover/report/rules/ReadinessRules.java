@@ -20,18 +20,18 @@ public final class ReadinessRules {
     private ReadinessRules() {}
 
     /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
-    public static ObservedCopy.Condition expectingConditions(ObservedCopy.Condition condition) {
-        if (condition.waitsFor() != null
+    public static ObservedCopy.StatusDigest expectingConditions(ObservedCopy.StatusDigest condition) {
+        if (condition.notReadyReason() != null
                 || !condition.status().tree().path("conditions").isEmpty()) {
             return condition;
         }
-        return new ObservedCopy.Condition(
+        return new ObservedCopy.StatusDigest(
                 condition.status(), condition.replicas(), condition.isObserved(), "it reports no conditions yet");
     }
 
     /** Whether a hub object's status says that it is ready, whichever generation that status describes. */
     public static boolean statusClaimsReady(HubObject object) {
-        return of(object.content().tree().set("status", object.status().tree())).waitsFor() == null;
+        return of(object.content().tree().set("status", object.status().tree())).notReadyReason() == null;
     }
 
     /** Whether a hub object's status describes an earlier generation. */
@@ -39,12 +39,12 @@ public final class ReadinessRules {
         return !ObservedGenerations.areAtLeast(object.status().tree(), object.generation());
     }
 
-    public static ObservedCopy.Condition of(JsonNode object) {
+    public static ObservedCopy.StatusDigest of(JsonNode object) {
         return of(object, Set.of());
     }
 
     /** The delayed classes are the edge's StorageClasses that have {@code volumeBindingMode: WaitForFirstConsumer}. */
-    public static ObservedCopy.Condition of(JsonNode object, Set<String> delayedClasses) {
+    public static ObservedCopy.StatusDigest of(JsonNode object, Set<String> delayedClasses) {
         JsonNode status = object.path("status");
         long generation = object.path("metadata").path("generation").asLong();
         Kind kind = ObjectKey.of(object).kind();
@@ -56,7 +56,7 @@ public final class ReadinessRules {
                 ? whyNotReady(kind, object, delayedClasses)
                 : Optional.of("its controller has not yet seen this version");
         long replicas = object.path("spec").path("replicas").asLong();
-        return new ObservedCopy.Condition(CanonicalJson.of(status), replicas, isObserved, waitsFor.orElse(null));
+        return new ObservedCopy.StatusDigest(CanonicalJson.of(status), replicas, isObserved, waitsFor.orElse(null));
     }
 
     private static Optional<String> whyNotReady(Kind kind, JsonNode object, Set<String> delayedClasses) {

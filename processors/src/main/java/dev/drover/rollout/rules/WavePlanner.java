@@ -151,7 +151,7 @@ public final class WavePlanner {
     private static List<String> unpassed(List<Member> wave, UnreachableTolerance tolerance) {
         int lost = (int)
                 wave.stream().filter(member -> member.is(State.UNREACHABLE)).count();
-        boolean isTolerated = UnreachableTolerance.excuses(tolerance.among(wave.size()), lost, wave.size());
+        boolean isTolerated = UnreachableTolerance.tolerates(tolerance.among(wave.size()), lost, wave.size());
         return wave.stream()
                 .filter(member -> !member.is(State.PASSED) && !member.is(State.SUSPENDED))
                 .filter(member -> !(isTolerated && member.is(State.UNREACHABLE)))

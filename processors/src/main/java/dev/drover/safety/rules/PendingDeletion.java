@@ -9,7 +9,7 @@ import java.util.zip.CRC32;
 /**
  * One copy that waits to be deleted, with the facts by which the brake counts it.
  *
- * @param object the {@link #mark} of the copy's hub object
+ * @param object the {@link #digest} of the copy's hub object
  * @param containers the digests of the copy's Namespace and CRD, which may go once the copy has
  * @param wantedUntil when the copy was last wanted, in milliseconds since 1970; 0 if that was before the start
  * @param count the hub's counter when the copy was last written
@@ -26,7 +26,7 @@ public record PendingDeletion(
     }
 
     /** A short digest of a key, since the hub's ledger must have room for many. It is stored, so it must not change. */
-    public static String mark(ObjectKey key) {
+    public static String digest(ObjectKey key) {
         CRC32 sum = new CRC32();
         sum.update(key.id().getBytes(StandardCharsets.UTF_8));
         return Long.toString(sum.getValue(), Character.MAX_RADIX);

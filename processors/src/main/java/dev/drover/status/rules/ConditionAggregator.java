@@ -54,7 +54,7 @@ final class ConditionAggregator {
         if (Stream.concat(Stream.of(previous), targets.stream().map(ParsedReport::lastStatus))
                 .anyMatch(status -> status.path("conditions").findValue(Conditions.SINCE) != null)) {
             // Only kinds that have this field get it, or the hub would never store what it is sent.
-            conditions.forEach(condition -> Conditions.dated((ObjectNode) condition, previous, now));
+            conditions.forEach(condition -> Conditions.withTransitionTime((ObjectNode) condition, previous, now));
         }
         return conditions;
     }
@@ -68,7 +68,7 @@ final class ConditionAggregator {
                         .findFirst()
                         .map(target ->
                                 unreported(Conditions.RECONCILING, target).put("status", "True"));
-        return condition.map(found -> Conditions.dated(found, previous, now));
+        return condition.map(found -> Conditions.withTransitionTime(found, previous, now));
     }
 
     private static void addTypes(Set<String> types, JsonNode status) {
@@ -101,7 +101,7 @@ final class ConditionAggregator {
         String edge = weakest.report().edge() + ": ";
         ObjectNode condition = problem == null
                 ? Conditions.of(type, false, "Pending", edge + "has not reported this for the current version")
-                : Conditions.of(type, false, problem.reason().word(), edge + problem.message());
+                : Conditions.of(type, false, problem.reason().text(), edge + problem.message());
         boolean isKnown = problem != null && problem.reason() != ProblemReason.UNREACHABLE;
         return isKnown ? condition : condition.put("status", "Unknown");
     }

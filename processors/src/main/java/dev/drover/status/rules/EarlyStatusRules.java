@@ -33,9 +33,9 @@ public final class EarlyStatusRules {
     public static boolean isDue(HubObject object, List<CopyReport> targets) {
         // A copy that is current and has no status would leave the hub's status as empty as it is.
         boolean isBlocked = targets.stream()
-                .anyMatch(target -> target.obstacle().isPresent()
+                .anyMatch(target -> target.notReadyProblem().isPresent()
                         && !(target.isCurrent()
-                                && target.condition().status().isEmpty()
+                                && target.statusDigest().status().isEmpty()
                                 && object.status().isEmpty()));
         // The content has no generation, so counters that an older generation left behind count as a claim too.
         return isBlocked && ReadinessRules.statusClaimsReady(object);

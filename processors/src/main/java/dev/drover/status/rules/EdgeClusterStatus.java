@@ -64,8 +64,8 @@ public record EdgeClusterStatus(
         Stream.concat(
                         Stream.of(ready(wasReady), drained, withdrawalHeld(), hubBehind(previous)),
                         unjoined(drained).stream())
-                .map(condition ->
-                        Conditions.dated(condition, previous, now).put("observedGeneration", edgeCluster.generation()))
+                .map(condition -> Conditions.withTransitionTime(condition, previous, now)
+                        .put("observedGeneration", edgeCluster.generation()))
                 .forEach(status.putArray("conditions")::add);
         TopProblems.putInto(status, problems);
         return Optional.of(status);
@@ -114,7 +114,7 @@ public record EdgeClusterStatus(
         ObjectNode condition = safeguards.hasLeft()
                 ? Conditions.of("Unjoined", true, "Unjoined", "Drover has no copy and no ledger on the edge")
                 : Conditions.of("Unjoined", false, "Leaving", cause);
-        return edge.isLeaving() ? Optional.of(condition) : Optional.empty();
+        return edge.isUnjoining() ? Optional.of(condition) : Optional.empty();
     }
 
     private ObjectNode drained(boolean wasDrained) {

@@ -27,7 +27,7 @@ record ParsedReport(CopyReport report, ObjectNode status, ObjectNode lastStatus)
     }
 
     private static ParsedReport of(CopyReport report) {
-        ObjectNode last = report.condition().status().tree();
+        ObjectNode last = report.statusDigest().status().tree();
         return new ParsedReport(report, report.isCurrent() ? last : Json.object(), last);
     }
 
@@ -44,7 +44,7 @@ record ParsedReport(CopyReport report, ObjectNode status, ObjectNode lastStatus)
             return 0;
         }
         double ready = count("readyReplicas") + Math.min(count("numberAvailable"), count("updatedNumberScheduled"));
-        long wanted = report.condition().replicas() + count("desiredNumberScheduled");
+        long wanted = report.statusDigest().replicas() + count("desiredNumberScheduled");
         return wanted == 0 ? Double.MAX_VALUE : ready / wanted; // An edge that runs none has nothing to show.
     }
 }

@@ -30,9 +30,9 @@ public final class PolicyCounts {
         desired++;
         applied += report.isCurrent() ? 1 : 0;
         ready += report.isReady() ? 1 : 0;
-        isChangeInFlight |= report.isInMotion();
+        isChangeInFlight |= report.isInProgress();
         report.warning().ifPresent(problem -> addProblem(new ProblemEntry(report.copy(), problem)));
-        report.obstacle()
+        report.notReadyProblem()
                 .map(problem -> new ProblemEntry(report.copy(), problem))
                 .ifPresent(entry -> {
                     if (report.isCurrent()) {

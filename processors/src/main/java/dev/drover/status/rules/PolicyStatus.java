@@ -23,9 +23,9 @@ public final class PolicyStatus {
             "Pending",
             "NoEdges",
             "NoObjects",
-            ProblemReason.NOT_READY.word(),
-            ProblemReason.UNREACHABLE.word(),
-            ProblemReason.HELD.word());
+            ProblemReason.NOT_READY.text(),
+            ProblemReason.UNREACHABLE.text(),
+            ProblemReason.HELD.text());
 
     private PolicyStatus() {}
 
@@ -45,33 +45,35 @@ public final class PolicyStatus {
         ObjectNode applied = applied(summary);
         ObjectNode ready = ready(applied, summary.ready(), summary.desired(), leftOut(summary));
         Stream.concat(Stream.of(applied, ready), forKstatus(ready).stream())
-                .map(condition ->
-                        Conditions.dated(condition, previous, now).put("observedGeneration", policy.generation()))
+                .map(condition -> Conditions.withTransitionTime(condition, previous, now)
+                        .put("observedGeneration", policy.generation()))
                 .forEach(status.putArray("conditions")::add);
         return status;
     }
 
     private static String leftOut(PolicySummary summary) {
-        return summary.excused().isEmpty() ? "" : ", leaving out the unreachable " + MessageText.few(summary.excused());
+        return summary.tolerated().isEmpty()
+                ? ""
+                : ", leaving out the unreachable " + MessageText.firstFew(summary.tolerated());
     }
 
     private static ObjectNode applied(PolicySummary summary) {
-        ProblemEntry blocker = summary.obstacle();
+        ProblemEntry blocker = summary.blocker();
         String counts = summary.applied() + " of " + summary.desired() + " copies are applied" + leftOut(summary);
-        if (summary.choice() instanceof PlacementDecision.Failed failed) {
+        if (summary.decision() instanceof PlacementDecision.Failed failed) {
             return notApplied("Invalid", failed.reason());
         }
-        if (summary.choice() instanceof PlacementDecision.Waiting) {
+        if (summary.decision() instanceof PlacementDecision.Waiting) {
             return notApplied("Pending", "its edges have not been chosen yet");
         }
-        if (summary.choice().edges().isEmpty()) {
+        if (summary.decision().edges().isEmpty()) {
             return notApplied(
                     "NoEdges",
                     "no edge that matches the selector can take work"
                             + (summary.objects() == 0 ? ", and no object matches the rules" : ""));
         }
         if (blocker != null) {
-            return notApplied(blocker.problem().reason().word(), counts + "; " + blocker);
+            return notApplied(blocker.problem().reason().text(), counts + "; " + blocker);
         }
         if (summary.objects() == 0) {
             return notApplied("NoObjects", "no object matches the rules");

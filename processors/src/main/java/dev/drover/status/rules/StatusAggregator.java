@@ -144,7 +144,7 @@ public final class StatusAggregator {
         return WorkloadReadinessRules.covers(object.key().kind())
                 && !targets.stream().allMatch(target -> target.report().isReady())
                 && ReadinessRules.of(object.content().tree().set("status", status))
-                                .waitsFor()
+                                .notReadyReason()
                         == null;
     }
 
@@ -172,7 +172,7 @@ public final class StatusAggregator {
     private static JsonNode withoutZeros(JsonNode value) {
         value.forEach(StatusAggregator::withoutZeros);
         if (value instanceof ObjectNode object) {
-            object.removeIf(field -> Json.isHollow(field) || (field.isNumber() && field.asDouble() == 0));
+            object.removeIf(field -> Json.isEmpty(field) || (field.isNumber() && field.asDouble() == 0));
         }
         return value;
     }

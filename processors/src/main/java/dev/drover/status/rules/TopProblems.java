@@ -41,7 +41,7 @@ public final class TopProblems {
                     && listed.path("object").asText().equals(entry.object())
                     && listed.path("reason")
                             .asText()
-                            .equals(entry.problem().reason().word())) {
+                            .equals(entry.problem().reason().text())) {
                 return listed.path("message").asText();
             }
         }
@@ -67,7 +67,7 @@ public final class TopProblems {
                     .addObject()
                     .put("cluster", entry.edge())
                     .put("object", entry.object())
-                    .put("reason", entry.problem().reason().word())
+                    .put("reason", entry.problem().reason().text())
                     .put("message", entry.problem().message());
         }
     }

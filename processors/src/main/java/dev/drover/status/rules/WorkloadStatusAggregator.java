@@ -70,7 +70,7 @@ final class WorkloadStatusAggregator {
         return targets.stream().mapToLong(target -> {
             OptionalInt share = target.report().share();
             long replicas = share.isPresent() ? share.getAsInt() : whole;
-            long own = target.report().condition().replicas();
+            long own = target.report().statusDigest().replicas();
             long count = target.count(counter);
             if (own == replicas || !target.report().isCurrent()) {
                 return count;

@@ -101,7 +101,7 @@ class EdgeOwnedMergeTest {
     @Test
     void theCopyIsReadFirstAndMustBeTheOneThatWasSeen() {
         Action.Update update = new Action.Update(put("{n: 1}", "/spec/n"), "u", null);
-        assertThat(decide(update, null)).isEqualTo(new Action.Inspect());
+        assertThat(decide(update, null)).isEqualTo(new Action.Get());
         RequestOutcome successor =
                 new RequestOutcome.Found(CanonicalJson.of(Fixtures.object(ID, "metadata: {uid: other}")));
         assertThat(decide(update, successor)).isInstanceOf(Action.Wait.class);

@@ -74,6 +74,6 @@ class UnknownFieldsTest {
         assertThat(sent.hash()).isEqualTo(whole.hash());
         assertThat(Ownership.annotation(sent.body().tree(), Ownership.OMITTED))
                 .isNotEmpty()
-                .isNotEqualTo(unknown(put("{a/b: 1}", true)).mark());
+                .isNotEqualTo(unknown(put("{a/b: 1}", true)).annotationValue());
     }
 }

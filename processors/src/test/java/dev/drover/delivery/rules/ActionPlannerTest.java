@@ -44,10 +44,10 @@ class ActionPlannerTest {
         return new ObservedCopy(
                 key(SETTINGS),
                 "7",
-                new ObservedCopy.Shape("u", hash, removal, footprint, isDeleting),
+                new ObservedCopy.SpecDigest("u", hash, removal, footprint, isDeleting),
                 List.of("slow"),
-                ObservedCopy.Condition.NONE,
-                new ObservedCopy.Stamp(0, "", Fixtures.TAGS),
+                ObservedCopy.StatusDigest.NONE,
+                new ObservedCopy.Provenance(0, "", Fixtures.TAGS),
                 0);
     }
 
@@ -79,14 +79,14 @@ class ActionPlannerTest {
         assertThat(decide(SETTINGS, PUT, seen("h1", DeletionPolicy.DELETE, CanonicalJson.EMPTY, false), null))
                 .isEqualTo(update);
         assertThat(decide(SETTINGS, PUT, seen("h1", DeletionPolicy.ORPHAN, WHOLE, false), null))
-                .isEqualTo(new Action.Mark(PUT, "u", 0));
-        assertThat(decide(SETTINGS, PUT, seen("h1"), null)).isEqualTo(new Action.Right(null));
+                .isEqualTo(new Action.PatchAnnotations(PUT, "u", 0));
+        assertThat(decide(SETTINGS, PUT, seen("h1"), null)).isEqualTo(new Action.InSync(null));
     }
 
     @Test
     void aDroppedFieldIsNamedAndNotSentAgain() {
         ObservedCopy lacking = seen("h1", DeletionPolicy.DELETE, CanonicalJson.of(yaml("f:data: {f:a: false}")), false);
-        assertThat(((Action.Right) decide(SETTINGS, PUT, lacking, null))
+        assertThat(((Action.InSync) decide(SETTINGS, PUT, lacking, null))
                         .dropped()
                         .message())
                 .contains("data.a");
@@ -95,16 +95,16 @@ class ActionPlannerTest {
     @Test
     void whatTheEdgeMadeOfThisVeryOrderIsNotSentAgain() {
         assertThat(decide(SETTINGS, PUT, seen("mangled"), null, PlannerInput.Flag.JUST_WRITTEN))
-                .isEqualTo(new Action.Right(null));
+                .isEqualTo(new Action.InSync(null));
     }
 
     @Test
     void aCopyWaitsForItsNamespaceAndANamespaceIsLookedForBeforeItIsCreated() {
         assertThat(decide(SETTINGS, PUT, null, null, PlannerInput.Flag.NAMESPACE_PENDING))
                 .isEqualTo(new Action.Wait(Action.Need.NAMESPACE, null));
-        assertThat(decide(SHOP, PUT, null, null)).isEqualTo(new Action.Inspect());
+        assertThat(decide(SHOP, PUT, null, null)).isEqualTo(new Action.Get());
         assertThat(decide(SHOP, PUT, null, new RequestOutcome.Absent())).isEqualTo(new Action.Create(PUT));
-        assertThat(meet(SHOP, "", ADOPT)).isEqualTo(new Action.Borrow());
+        assertThat(meet(SHOP, "", ADOPT)).isEqualTo(new Action.UseExistingNamespace());
     }
 
     @Test
@@ -141,7 +141,7 @@ class ActionPlannerTest {
     void adoptionTakesTheFieldsOfOpenClusterManagementsAgent(String manager, boolean isTaken) {
         String fields = "managedFields: [{manager: %s, apiVersion: v1, fieldsV1: {'f:data': {'f:old': {}}}}]";
         assertThat(meet(SETTINGS, fields.formatted(manager), ADOPT))
-                .isInstanceOf(isTaken ? Action.TakeOver.class : Action.Update.class);
+                .isInstanceOf(isTaken ? Action.TakeOverFields.class : Action.Update.class);
     }
 
     @Test
@@ -150,7 +150,7 @@ class ActionPlannerTest {
                 managedFields: [
                   {manager: kubectl-client-side-apply, apiVersion: v1, fieldsV1: {'f:data': {'f:old': {}}}},
                   {manager: injector, apiVersion: v1, fieldsV1: {'f:data': {'f:ca': {}}}}]""", ADOPT);
-        JsonNode entries = Json.parse(((Action.TakeOver) action).managedFields());
+        JsonNode entries = Json.parse(((Action.TakeOverFields) action).managedFields());
         assertThat(entries.findValuesAsText("manager")).containsExactly("drover", "injector");
         assertThat(entries.at("/0/fieldsV1")).isEqualTo(yaml("f:data: {f:old: {}}"));
     }
@@ -165,7 +165,7 @@ class ActionPlannerTest {
         Function<String, Action> refusing = field -> new ActionPlanner(HUB_ID)
                 .decide(key(SETTINGS), put, new PlannerInput(null, seen("h1"), found, List.of(field), null, Set.of()));
         assertThat(refusing.apply("spec.portsPolicy")).isInstanceOf(Action.Update.class);
-        JsonNode entries = Json.parse(((Action.TakeOver) refusing.apply("spec.ports[1].name")).managedFields());
+        JsonNode entries = Json.parse(((Action.TakeOverFields) refusing.apply("spec.ports[1].name")).managedFields());
         assertThat(entries.findValuesAsText("manager")).containsExactly("drover");
         assertThat(entries.at("/0/fieldsV1/f:spec/f:ports").has("k:{\"port\":81}"))
                 .isTrue();
@@ -189,7 +189,7 @@ class ActionPlannerTest {
                                 List.of(field),
                                 null,
                                 Set.of()));
-        assertThat(refusing.apply("h1", "spec.probe.http")).isInstanceOf(Action.TakeOver.class);
+        assertThat(refusing.apply("h1", "spec.probe.http")).isInstanceOf(Action.TakeOverFields.class);
         assertThat(refusing.apply("h1", "spec.selector")).isInstanceOf(Action.Update.class);
         assertThat(refusing.apply("h0", "spec.probe.http")).isInstanceOf(Action.Update.class);
     }
@@ -202,7 +202,7 @@ class ActionPlannerTest {
                 .isEqualTo(new Action.Release("u", "7"));
         Action stuck = decide(
                 SETTINGS, remove, seen("h1", DeletionPolicy.DELETE, WHOLE, true), null, PlannerInput.Flag.OVERDUE);
-        assertThat(((Action.Rest) stuck).problem().message()).contains("finalizers slow");
+        assertThat(((Action.NoOp) stuck).problem().message()).contains("finalizers slow");
     }
 
     @ParameterizedTest(name = "{0} {1}")
@@ -219,10 +219,10 @@ class ActionPlannerTest {
         ObjectNode inside = object(id, "metadata:\n  " + metadata);
         ApiDiscovery discovery = Fixtures.catalog(Fixtures.resource(Fixtures.DEPLOYMENT, true));
         RequestOutcome survey =
-                new RequestOutcome.Surveyed(CascadeCheck.judge(key(SHOP), inside, discovery, HUB_ID).stream()
+                new RequestOutcome.ContentsListed(CascadeCheck.classify(key(SHOP), inside, discovery, HUB_ID).stream()
                         .toList());
         assertThat(decide(SHOP, new DesiredState.Remove(false), seen("h1"), null))
-                .isEqualTo(new Action.Survey());
+                .isEqualTo(new Action.ListContents());
         assertThat(decide(SHOP, new DesiredState.Remove(false), seen("h1"), survey)
                         .getClass()
                         .getSimpleName())
@@ -239,7 +239,7 @@ class ActionPlannerTest {
                 random,
                 null,
                 new RequestOutcome.Absent(),
-                new RequestOutcome.Surveyed(List.of()),
+                new RequestOutcome.ContentsListed(List.of()),
                 new RequestOutcome.NameTaken());
         Set<PlannerInput.Flag> notes = Set.of(pick(random, PlannerInput.Flag.values()));
         Action action = new ActionPlanner(HUB_ID)
@@ -253,7 +253,7 @@ class ActionPlannerTest {
         boolean mayDelete = mayWrite
                 && desired instanceof DesiredState.Remove
                 && copy != null
-                && copy.shape().removal() == DeletionPolicy.DELETE;
+                && copy.spec().deletionPolicy() == DeletionPolicy.DELETE;
         assertThat(mayWrite || !(action instanceof Action.Call))
                 .as("%s", action)
                 .isTrue();

@@ -15,33 +15,34 @@ import org.junit.jupiter.api.Test;
 class ExpiredHookTest {
     private static final String ID = "Job.batch/shop/wipe";
     private static final String UID = Fixtures.ORIGIN.uid();
-    private static final Action SKIPPED = new Action.Right(null);
+    private static final Action SKIPPED = new Action.InSync(null);
 
     private final PlannerCaseBuilder hook = new PlannerCaseBuilder(ID).noting(PlannerInput.Flag.EXPIRED_HOOK);
 
     private static ObservedCopy copyOf(String sourceUid) {
-        ObservedCopy.Shape shape = new ObservedCopy.Shape("", "h", DeletionPolicy.DELETE, CanonicalJson.EMPTY, false);
+        ObservedCopy.SpecDigest shape =
+                new ObservedCopy.SpecDigest("", "h", DeletionPolicy.DELETE, CanonicalJson.EMPTY, false);
         return new ObservedCopy(
                 key(ID),
                 "",
                 shape,
                 List.of(),
-                ObservedCopy.Condition.NONE,
-                new ObservedCopy.Stamp(0, sourceUid, Fixtures.TAGS),
+                ObservedCopy.StatusDigest.NONE,
+                new ObservedCopy.Provenance(0, sourceUid, Fixtures.TAGS),
                 0);
     }
 
     @Test
     void aPushEdgeThatNeverHadItNeedsNothing() {
         assertThat(hook.decide()).isEqualTo(SKIPPED);
-        assertThat(hook.noting(PlannerInput.Flag.INTENT_NOTED).decide()).isEqualTo(SKIPPED);
+        assertThat(hook.noting(PlannerInput.Flag.INTENT_RECORDED).decide()).isEqualTo(SKIPPED);
         assertThat(hook.run("earlier", "{}").decide()).isEqualTo(SKIPPED);
     }
 
     @Test
     void aPushEdgeThatHadItKeepsItsOwnResult() {
         assertThat(hook.run(UID, "{}").after(new RequestOutcome.Absent()).decide())
-                .isInstanceOf(Action.Rest.class);
+                .isInstanceOf(Action.NoOp.class);
     }
 
     @Test
@@ -64,9 +65,9 @@ class ExpiredHookTest {
                 .containsInstanceOf(Action.Delete.class);
         assertThat(PullActionPlanner.skipExpiredHook(
                         new DesiredState.Hold(hook.put(), "it is suspended", false), earlier, null))
-                .containsInstanceOf(Action.Rest.class);
+                .containsInstanceOf(Action.NoOp.class);
         assertThat(PullActionPlanner.skipExpiredHook(
                         hook.terms(DeletionPolicy.DELETE, true).put(), earlier, null))
-                .containsInstanceOf(Action.Rest.class);
+                .containsInstanceOf(Action.NoOp.class);
     }
 }

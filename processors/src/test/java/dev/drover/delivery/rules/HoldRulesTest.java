@@ -15,7 +15,7 @@ class HoldRulesTest {
     private final PlannerCaseBuilder settings = new PlannerCaseBuilder("ConfigMap/shop/settings");
 
     private String word(DesiredState desired) {
-        return ((Action.Rest) settings.decide(new DesiredState.Hold(desired, "it is held", false)))
+        return ((Action.NoOp) settings.decide(new DesiredState.Hold(desired, "it is held", false)))
                 .problem()
                 .message();
     }
@@ -34,7 +34,7 @@ class HoldRulesTest {
     @Test
     void aCopyThatIsRightCountsAllTheSame() {
         assertThat(settings.holding("new", "").decide(new DesiredState.Hold(settings.put(), "", false)))
-                .isEqualTo(new Action.Right(null));
+                .isEqualTo(new Action.InSync(null));
     }
 
     @Property(seed = "5")
@@ -52,17 +52,17 @@ class HoldRulesTest {
         List<RequestOutcome> outcomes = List.of(
                 new RequestOutcome.Absent(),
                 new RequestOutcome.Immutable(),
-                new RequestOutcome.Vetted(),
+                new RequestOutcome.DryRunPassed(),
                 new RequestOutcome.TakenOver("u", "7"),
-                new RequestOutcome.Surveyed(List.of()));
+                new RequestOutcome.ContentsListed(List.of()));
         boolean keepsRecord = random.nextBoolean();
         Action action = any.after(outcomes.get(random.nextInt(outcomes.size())))
                 .decide(new DesiredState.Hold(
                         random.nextBoolean() ? any.put() : new DesiredState.Remove(random.nextBoolean()),
                         "",
                         keepsRecord));
-        boolean isSent = action instanceof Action.Write || action instanceof Action.Vet;
-        assertThat(!isSent || (keepsRecord && action instanceof Action.Mark))
+        boolean isSent = action instanceof Action.Write || action instanceof Action.DryRunCreate;
+        assertThat(!isSent || (keepsRecord && action instanceof Action.PatchAnnotations))
                 .as("%s", action)
                 .isTrue();
     }

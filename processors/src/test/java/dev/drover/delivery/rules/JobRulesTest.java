@@ -18,26 +18,26 @@ class JobRulesTest {
 
     @Test
     void theIntentIsNotedOnceTheNameIsSeenToBeFreeAndBeforeTheJobIsCreated() {
-        assertThat(job.decide()).isEqualTo(new Action.Inspect());
+        assertThat(job.decide()).isEqualTo(new Action.Get());
         assertThat(job.after(new RequestOutcome.Absent()).decide())
                 .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));
-        assertThat(job.noting(PlannerInput.Flag.INTENT_NOTED).decide()).isInstanceOf(Action.Create.class);
+        assertThat(job.noting(PlannerInput.Flag.INTENT_RECORDED).decide()).isInstanceOf(Action.Create.class);
     }
 
     @Test
     void aJobThatWasRefusedIsTriedDryBeforeItsIntentIsNotedAgain() {
-        assertThat(job.noting(PlannerInput.Flag.INTENT_REVOKED).decide()).isInstanceOf(Action.Vet.class);
-        assertThat(job.noting(PlannerInput.Flag.STRANGER)
-                        .after(new RequestOutcome.Vetted())
+        assertThat(job.noting(PlannerInput.Flag.INTENT_REVOKED).decide()).isInstanceOf(Action.DryRunCreate.class);
+        assertThat(job.noting(PlannerInput.Flag.NAME_MAY_BE_TAKEN)
+                        .after(new RequestOutcome.DryRunPassed())
                         .decide())
                 .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));
     }
 
     @Test
     void aJobThatHasGoneCountsIfItWasSeenToEndAndIsAProblemIfNot() {
-        assertThat(job.run(UID, DONE).decide()).isEqualTo(new Action.Inspect());
-        assertThat(job.after(new RequestOutcome.Absent()).decide()).isEqualTo(new Action.Right(null));
-        assertThat(((Action.Rest) job.run(UID, "active: 1").decide()).problem().message())
+        assertThat(job.run(UID, DONE).decide()).isEqualTo(new Action.Get());
+        assertThat(job.after(new RequestOutcome.Absent()).decide()).isEqualTo(new Action.InSync(null));
+        assertThat(((Action.NoOp) job.run(UID, "active: 1").decide()).problem().message())
                 .contains("not seen to end");
     }
 
@@ -46,7 +46,7 @@ class JobRulesTest {
         assertThat(job.run("earlier", DONE).after(new RequestOutcome.Absent()).decide())
                 .isEqualTo(new Action.Wait(Action.Need.JOB_RECORD, null));
         assertThat(job.holding("new", "earlier").decide()).isEqualTo(DELETE);
-        assertThat(((Action.Rest) job.terms(DeletionPolicy.DELETE, true).decide())
+        assertThat(((Action.NoOp) job.terms(DeletionPolicy.DELETE, true).decide())
                         .problem()
                         .reason())
                 .isEqualTo(ProblemReason.HELD);
@@ -55,13 +55,14 @@ class JobRulesTest {
     @Test
     void anEarlierJobThatCreateOnlyKeepsLearnsOfANewRemovalRule() {
         job.holding("new", "earlier");
-        assertThat(job.terms(DeletionPolicy.ORPHAN, true).decide()).isEqualTo(new Action.Mark(job.put(), "u", 1));
+        assertThat(job.terms(DeletionPolicy.ORPHAN, true).decide())
+                .isEqualTo(new Action.PatchAnnotations(job.put(), "u", 1));
         assertThat(job.terms(DeletionPolicy.ORPHAN, false).decide()).isEqualTo(DELETE);
     }
 
     @Test
     void aCopyThatDoesNotNameItsHubJobIsKeptUnlessTheLedgerKnowsBetter() {
-        assertThat(job.holding("new", "").decide()).isEqualTo(new Action.Right(null));
+        assertThat(job.holding("new", "").decide()).isEqualTo(new Action.InSync(null));
         assertThat(job.run("earlier", DONE).decide()).isEqualTo(DELETE);
     }
 
@@ -76,11 +77,11 @@ class JobRulesTest {
     @Test
     void anIntentWithoutAJobIsTracedBeforeItCountsAsARun() {
         JobRun intent = new JobRun(UID, CanonicalJson.EMPTY, "42");
-        assertThat(job.intent(UID).decide()).isEqualTo(new Action.Inspect());
+        assertThat(job.intent(UID).decide()).isEqualTo(new Action.Get());
         assertThat(job.after(new RequestOutcome.Absent()).decide()).isEqualTo(new Action.TraceJob(intent));
         Action traced = job.run(UID, "{}")
                 .after(new RequestOutcome.JobMayHaveRun(intent))
                 .decide();
-        assertThat(((Action.Rest) traced).problem().message()).contains("not seen to end");
+        assertThat(((Action.NoOp) traced).problem().message()).contains("not seen to end");
     }
 }

@@ -41,15 +41,15 @@ final class PlannerCaseBuilder {
 
     /** The hash {@code new} is the order's. */
     PlannerCaseBuilder holding(String hash, String sourceUid) {
-        ObservedCopy.Shape shape = new ObservedCopy.Shape(
+        ObservedCopy.SpecDigest shape = new ObservedCopy.SpecDigest(
                 "u", hash, DeletionPolicy.DELETE, CanonicalJson.of(yaml("f:data: {f:a: [true]}")), false);
         copy = new ObservedCopy(
                 key(id),
                 "7",
                 shape,
                 List.of(),
-                ObservedCopy.Condition.NONE,
-                new ObservedCopy.Stamp(1, sourceUid, Fixtures.TAGS),
+                ObservedCopy.StatusDigest.NONE,
+                new ObservedCopy.Provenance(1, sourceUid, Fixtures.TAGS),
                 0);
         return this;
     }

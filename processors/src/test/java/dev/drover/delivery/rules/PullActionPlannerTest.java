@@ -27,14 +27,15 @@ class PullActionPlannerTest {
             new PullActionPlanner.AgentResult(false, true, null);
 
     private static ObservedCopy red(DeletionPolicy removal, String sourceUid) {
-        ObservedCopy.Shape shape = new ObservedCopy.Shape("", RED.hash(), removal, CanonicalJson.EMPTY, false);
+        ObservedCopy.SpecDigest shape =
+                new ObservedCopy.SpecDigest("", RED.hash(), removal, CanonicalJson.EMPTY, false);
         return new ObservedCopy(
                 key(ID),
                 "",
                 shape,
                 List.of(),
-                ObservedCopy.Condition.NONE,
-                new ObservedCopy.Stamp(0, sourceUid, Fixtures.TAGS),
+                ObservedCopy.StatusDigest.NONE,
+                new ObservedCopy.Provenance(0, sourceUid, Fixtures.TAGS),
                 0);
     }
 
@@ -48,8 +49,8 @@ class PullActionPlannerTest {
 
     @Test
     void aCopyIsInSyncOnlyIfItsAgentReportsThatContent() {
-        assertThat(decide(RED, IN_SYNC)).isEqualTo(new Action.Right(null));
-        assertThat(decide(RED, IN_SYNC_EARLIER)).isEqualTo(new Action.Right(null));
+        assertThat(decide(RED, IN_SYNC)).isEqualTo(new Action.InSync(null));
+        assertThat(decide(RED, IN_SYNC_EARLIER)).isEqualTo(new Action.InSync(null));
         assertThat(decide(BLUE, IN_SYNC_EARLIER)).isInstanceOf(Action.Update.class);
         assertThat(decide(RED, PullActionPlanner.AgentResult.NONE))
                 .as("it may have drifted")
@@ -61,7 +62,7 @@ class PullActionPlannerTest {
         DesiredState.Put once =
                 put(object(ID, "data: {colour: blue}"), new SyncOptions(false, DeletionPolicy.DELETE, true, false));
         DesiredState held = new DesiredState.Hold(once, "it is suspended", true);
-        assertThat(decide(held, PullActionPlanner.AgentResult.NONE)).isEqualTo(new Action.Right(null));
+        assertThat(decide(held, PullActionPlanner.AgentResult.NONE)).isEqualTo(new Action.InSync(null));
         assertThat(PullActionPlanner.decide(key(ID), once, null, PullActionPlanner.AgentResult.NONE))
                 .isInstanceOf(Action.Create.class);
     }
@@ -69,7 +70,7 @@ class PullActionPlannerTest {
     @Test
     void aCopyIsNotInSyncBeforeItRecordsItsRule() {
         assertThat(PullActionPlanner.decide(key(ID), RED, red(DeletionPolicy.ORPHAN, ""), IN_SYNC_EARLIER))
-                .isInstanceOf(Action.Mark.class);
+                .isInstanceOf(Action.PatchAnnotations.class);
     }
 
     @Test
@@ -88,20 +89,20 @@ class PullActionPlannerTest {
         PullActionPlanner.AgentResult conflict = failed(true, ProblemReason.CONFLICT);
         PullActionPlanner.AgentResult dropped = failed(true, ProblemReason.DROPPED);
         assertThat(decide(BLUE, conflict)).isEqualTo(new Action.Wait(Action.Need.TIME, conflict.problem()));
-        assertThat(decide(RED, dropped)).isEqualTo(new Action.Right(dropped.problem()));
+        assertThat(decide(RED, dropped)).isEqualTo(new Action.InSync(dropped.problem()));
         assertThat(decide(BLUE, failed(false, ProblemReason.CONFLICT))).isInstanceOf(Action.Update.class);
     }
 
     @Test
     void aHoldSaysWhatWouldBeDone() {
         assertThat(decide(new DesiredState.Hold(RED, "it is suspended", true), IN_SYNC))
-                .isEqualTo(new Action.Right(null));
+                .isEqualTo(new Action.InSync(null));
         assertThat(decide(new DesiredState.Hold(BLUE, "it is suspended", true), IN_SYNC_EARLIER))
                 .isEqualTo(
-                        new Action.Rest(new Problem(ProblemReason.HELD, "it would be updated, but it is suspended")));
+                        new Action.NoOp(new Problem(ProblemReason.HELD, "it would be updated, but it is suspended")));
         assertThat(decide(
                         new DesiredState.Hold(new DesiredState.Remove(true), "it is suspended", true), IN_SYNC_EARLIER))
                 .isEqualTo(
-                        new Action.Rest(new Problem(ProblemReason.HELD, "it would be released, but it is suspended")));
+                        new Action.NoOp(new Problem(ProblemReason.HELD, "it would be released, but it is suspended")));
     }
 }

@@ -42,7 +42,7 @@ class UpdateMethodTest {
     }
 
     private static Action.Update afterReading(String spec, ObjectNode live) {
-        assertThat(decide(spec, live, null)).isInstanceOf(Action.Inspect.class);
+        assertThat(decide(spec, live, null)).isInstanceOf(Action.Get.class);
         return (Action.Update) decide(spec, live, new RequestOutcome.Found(CanonicalJson.of(live)));
     }
 
@@ -88,7 +88,7 @@ class UpdateMethodTest {
     @Test
     void aHeadlessServiceThatShouldHaveAnAddressIsRejected() {
         ObjectNode live = held("Service/shop/web", "{clusterIP: None}", "{f:clusterIP: {}}");
-        assertThat(((Action.Rest) decide("{type: ClusterIP}", live, null))
+        assertThat(((Action.NoOp) decide("{type: ClusterIP}", live, null))
                         .problem()
                         .reason())
                 .isEqualTo(ProblemReason.REJECTED);

@@ -24,8 +24,8 @@ class UpdateRulesTest {
     @Test
     void createOnlyCreatesAndRecordsButNeverUpdates() {
         assertThat(settings.terms(DeletionPolicy.DELETE, true).decide()).isInstanceOf(Action.Create.class);
-        assertThat(settings.holding("old", "").decide()).isEqualTo(new Action.Right(null));
-        assertThat(settings.terms(DeletionPolicy.ORPHAN, true).decide()).isInstanceOf(Action.Mark.class);
+        assertThat(settings.holding("old", "").decide()).isEqualTo(new Action.InSync(null));
+        assertThat(settings.terms(DeletionPolicy.ORPHAN, true).decide()).isInstanceOf(Action.PatchAnnotations.class);
     }
 
     @Test
@@ -33,7 +33,7 @@ class UpdateRulesTest {
         settings.holding("old", "")
                 .terms(DeletionPolicy.ORPHAN, true)
                 .origin(new DesiredState.Origin("", List.of(), false));
-        assertThat(settings.decide()).isEqualTo(new Action.Right(null));
+        assertThat(settings.decide()).isEqualTo(new Action.InSync(null));
     }
 
     @Test
@@ -42,15 +42,15 @@ class UpdateRulesTest {
                         .terms(DeletionPolicy.ORPHAN, false)
                         .decide())
                 .isInstanceOf(Action.Update.class);
-        assertThat(settings.noting(PlannerInput.Flag.REFUSED).decide()).isInstanceOf(Action.Mark.class);
+        assertThat(settings.noting(PlannerInput.Flag.REFUSED).decide()).isInstanceOf(Action.PatchAnnotations.class);
     }
 
     @Test
     void aCopyIsDeletedToBeMadeAnewOnlyOnceItsSuccessorIsVetted() {
         settings.holding("old", "").origin(origin("ConfigMap/shop/a", "True"));
         assertThat(settings.decide()).isInstanceOf(Action.Update.class);
-        assertThat(settings.after(new RequestOutcome.Immutable()).decide()).isInstanceOf(Action.Vet.class);
-        assertThat(settings.after(new RequestOutcome.Vetted()).decide()).isEqualTo(new Action.Delete("u", "7"));
+        assertThat(settings.after(new RequestOutcome.Immutable()).decide()).isInstanceOf(Action.DryRunCreate.class);
+        assertThat(settings.after(new RequestOutcome.DryRunPassed()).decide()).isEqualTo(new Action.Delete("u", "7"));
         assertThat(settings.origin(origin("ConfigMap/shop/a", "no")).decide()).isInstanceOf(Action.Update.class);
     }
 
@@ -72,6 +72,6 @@ class UpdateRulesTest {
         Action.Wait wait =
                 (Action.Wait) settings.noting(PlannerInput.Flag.CONTESTED).decide();
         assertThat(wait.problem().reason()).isEqualTo(ProblemReason.CONTESTED);
-        assertThat(settings.holding("new", "").decide()).isEqualTo(new Action.Right(null));
+        assertThat(settings.holding("new", "").decide()).isEqualTo(new Action.InSync(null));
     }
 }

@@ -67,7 +67,7 @@ class HelmReleaseTest {
     void inAnotherNamespaceARuleNeedsTheRecordAndAnExceptionOnlyTheAnnotations(
             String id, String metadata, HelmRecords.Answer answer, MatchResult asRule, MatchResult asException) {
         HubObject object = Fixtures.hubObject(id, "metadata: {" + METADATA.get(metadata) + "}");
-        SelectionCandidate candidate = MatchingPolicies.subject(
+        SelectionCandidate candidate = MatchingPolicies.candidate(
                 object, Fixtures.resource(object.key().kind(), true), null, (release, any) -> answer);
         ObjectRule rule = ObjectRule.of(Fixtures.yaml("helmRelease: shop/web"));
 

@@ -61,7 +61,7 @@ class MisspelledKindTest {
     @Test
     void aMisspellingIsASpecErrorAndAKindThatIsNotInstalledOnlyAWarning() {
         Policy policy = excepting("{kinds: [Secrte, ServiceMonitor]}");
-        assertThat(policy.mistake())
+        assertThat(policy.specError())
                 .hasValue("except names Secrte, but the hub serves no such kind, and it may mean Secret");
         assertThat(policy.warning(SERVED).orElseThrow())
                 .contains("ServiceMonitor")

@@ -59,7 +59,7 @@ class PropagationTest {
         HubObject namespace = hubObject("Namespace//shop", "metadata: {labels: {t: ns}}");
         MatchingPolicies selection = select(rule, id, "metadata: {labels: {t: own}}", namespace);
         assertThat(selection.matching()).hasSize(isSelected ? 1 : 0);
-        assertThat(selection.doubtful()).isEmpty();
+        assertThat(selection.unknown()).isEmpty();
     }
 
     @ParameterizedTest
@@ -78,7 +78,7 @@ class PropagationTest {
     @Test
     void anUncachedNamespaceGivesUnknownOnlyWhereItsLabelsCouldMatter() {
         String byLabel = "{namespaceSelector: {matchLabels: {a: b}}";
-        assertThat(select(byLabel + "}", "ConfigMap/shop/a", "{}", null).doubtful())
+        assertThat(select(byLabel + "}", "ConfigMap/shop/a", "{}", null).unknown())
                 .hasSize(1);
         assertThat(select(byLabel + ", names: [b]}", "ConfigMap/shop/a", "{}", null))
                 .isEqualTo(MatchingPolicies.NONE);
@@ -103,7 +103,7 @@ class PropagationTest {
 
         assertThat(policy.selects(candidate)).isEqualTo(expected);
         assertThat(policy.mightSelect(resource)).isEqualTo(expected != MatchResult.NO);
-        assertThat(policy.objection(candidate).field().equals("except[1]")).isEqualTo(expected == MatchResult.NO);
+        assertThat(policy.whySkipped(candidate).field().equals("except[1]")).isEqualTo(expected == MatchResult.NO);
     }
 
     @ParameterizedTest
@@ -120,6 +120,6 @@ class PropagationTest {
                 Fixtures.subject(object, resource(object.key().kind(), true, "cm"), null);
 
         assertThat(policy.selects(candidate)).isEqualTo(MatchResult.NO);
-        assertThat(policy.objection(candidate).field()).isEqualTo(fields);
+        assertThat(policy.whySkipped(candidate).field()).isEqualTo(fields);
     }
 }

@@ -61,7 +61,7 @@ class RenderingTest {
             requests.add(new CopyRequest(
                     policy.key(),
                     new CopyKey("e1", object.key()),
-                    policy.terms(),
+                    policy.syncOptions(),
                     policy.changes(candidate, Optional.of(context)).orElseThrow()));
         }
         return requests;
@@ -115,7 +115,7 @@ class RenderingTest {
     void onlyTheValuesThatAnObjectUsesSetItsCopiesApart() {
         assertThat(requests(hubObject(SETTINGS, "data: {v: plain}"), SUBSTITUTE)
                         .get(0)
-                        .changes())
+                        .overrides())
                 .isEmpty();
         HubObject object = hubObject(SETTINGS, "data: {v: '${edge.labels.example.com/shop} ${edge.secret.db}'}");
         List<CopyRequest> before = requests(object, SUBSTITUTE);

@@ -67,7 +67,7 @@ class SyncTargetSchedulerTest {
     }
 
     private void health(String edge, EdgeHealth health) {
-        served.store.edgeStates().recordAgentHealth(edge, health);
+        served.wiring.edgeStates.recordAgentHealth(edge, health);
     }
 
     /** Decides, and saves the decision as policies.yaml does. */
@@ -76,16 +76,16 @@ class SyncTargetSchedulerTest {
                 PLACEMENT, Fixtures.yaml(placement).set("status", status).toString());
         Policy policy = hub.policies().get(object.key());
         view = new CachedSchedulingContext(
-                served.store.placements(),
-                served.store.copies(),
-                served.store.edgeStates(),
-                served.store.jobRuns(),
+                served.wiring.placements,
+                served.wiring.copies,
+                served.wiring.edgeStates,
+                served.wiring.jobRuns,
                 policy,
                 hub,
                 PlacementDecision.savedIn(object));
         PlacementDecision decision = policy.choose(view);
         if (decision instanceof PlacementDecision.Chosen) {
-            status = dialect.choiceAsStatus(decision).removeNulls();
+            status = dialect.decisionAsStatus(decision).removeNulls();
         }
         return decision;
     }
@@ -116,7 +116,7 @@ class SyncTargetSchedulerTest {
         status = Json.object();
         assertThat(choose().edges()).containsExactly("b");
         Policy policy = hub.policies().get(key(PLACEMENT));
-        assertThat(policy.objection(view, hub.edge("a").orElseThrow()).field()).isEqualTo(field);
+        assertThat(policy.whySkipped(view, hub.edge("a").orElseThrow()).field()).isEqualTo(field);
     }
 
     @Test
@@ -223,9 +223,8 @@ class SyncTargetSchedulerTest {
         health(name, EdgeHealth.READY);
         ObjectKey identity =
                 SyncTargetNaming.of(Fixtures.HUB_ID, name, "", true).identityOf(source);
-        served.store
-                .copies()
-                .saw(new CopyKey(name, identity), ObservedCopyMapper.of(identity, Json.object(), new ValueInterner()));
+        served.wiring.copies.recordObserved(
+                new CopyKey(name, identity), ObservedCopyMapper.of(identity, Json.object(), new ValueInterner()));
         assertThat(choose().copyOn(name, source).object()).isEqualTo(identity);
         assertThat(Json.strings(status.path("clusters"))).containsExactly(name);
     }
@@ -266,7 +265,7 @@ class SyncTargetSchedulerTest {
         served.put("Namespace//other", "{}");
         served.put(id, shipped);
 
-        assertThat(served.store.placements().selections().of(key(id)).by(key(PLACEMENT)))
+        assertThat(served.wiring.placements.policyMatches().of(key(id)).matchOf(key(PLACEMENT)))
                 .isEqualTo(expected);
     }
 

@@ -23,18 +23,18 @@ class BindingBuilderTest {
     private final KubeStellarHubFixtures hubs = new KubeStellarHubFixtures();
     private final DialectContext context = new DefaultDialectContext(
             hubs.hub,
-            hubs.store.placements(),
-            hubs.store.copies(),
-            hubs.store.edgeStates(),
-            hubs.store.edgeLocalCache(),
-            hubs.store.reports(),
-            hubs.store.ticker(),
+            hubs.wiring.placements,
+            hubs.wiring.copies,
+            hubs.wiring.edgeStates,
+            hubs.wiring.edgeLocalCache,
+            hubs.wiring.reports,
+            hubs.wiring.ticker,
             Duration.ZERO);
     private final BindingPolicy policy =
             hubs.policy(KubeStellarHubFixtures.POLICY, "{downsync: [{objectNames: ['*']}]}");
 
     private CanonicalJson created() {
-        hubs.store.placements().commit(policy, new PlacementDecision.Chosen(Set.of("b", "a")));
+        hubs.wiring.placements.commit(policy, new PlacementDecision.Chosen(Set.of("b", "a")));
         return ((HubWrite.Create) BindingBuilder.nextWrite(BINDING, context)).object();
     }
 

@@ -68,7 +68,7 @@ class BindingPolicyTest {
         BindingPolicy policy = withClauses(clauses);
         assertThat(policy.selects(candidate)).isEqualTo(expected);
         if (expected == MatchResult.NO) {
-            assertThat(policy.objection(candidate).field()).isEqualTo("downsync[0]." + field);
+            assertThat(policy.whySkipped(candidate).field()).isEqualTo("downsync[0]." + field);
         } else {
             assertThat(policy.mightSelect(
                             candidate.resource(), candidate.object().key()))
@@ -95,7 +95,11 @@ class BindingPolicyTest {
     }
 
     private Set<ObjectKey> policiesOf(String id) {
-        return hubs.store.placements().selections().of(hubs.put(id, "{}").key()).policyKeys();
+        return hubs.wiring
+                .placements
+                .policyMatches()
+                .of(hubs.put(id, "{}").key())
+                .policyKeys();
     }
 
     @ParameterizedTest
@@ -137,7 +141,7 @@ class BindingPolicyTest {
 
         MatchResult sound = withClauses(clause).selects(candidate);
         BindingPolicy invalid = withClauses(clause.substring(0, at) + "x" + clause.substring(at));
-        assertThat(invalid.mistake()).isPresent();
+        assertThat(invalid.specError()).isPresent();
         assertThat(invalid.selects(candidate)).isIn(sound, MatchResult.UNKNOWN);
     }
 
@@ -164,8 +168,8 @@ class BindingPolicyTest {
         String spec = "{clusterSelectors: [{}], wantSingletonReportedState: true, downsync: [{objectNames: [web]}]}";
         assertThat(edgesOf(KubeStellarHubFixtures.POLICY, spec)).isEqualTo("east west");
         assertThat(edgesOf(KubeStellarHubFixtures.PLACEMENT, spec)).isEqualTo("east");
-        assertThat(hubs.policy(KubeStellarHubFixtures.POLICY, spec).statusWish(hubs.subject(WEB, "{}")))
-                .isEqualTo(StatusReturnMode.OF_ONE_EDGE);
+        assertThat(hubs.policy(KubeStellarHubFixtures.POLICY, spec).statusReturnMode(hubs.subject(WEB, "{}")))
+                .isEqualTo(StatusReturnMode.SINGLE_EDGE);
     }
 
     @Test
@@ -177,8 +181,8 @@ class BindingPolicyTest {
         SelectionCandidate web = hubs.subject(WEB, "{}");
         SelectionCandidate db = hubs.subject("Deployment.apps/shop/db", "{}");
         assertThat(policy.modulation(web)).isEqualTo(new DownsyncModulation(true, true, false, List.of("a", "b", "c")));
-        assertThat(policy.terms(web)).isEqualTo(new SyncOptions(true, DeletionPolicy.DELETE, true, false));
-        assertThat(policy.terms(db).isCreateOnly()).isFalse();
-        assertThat(policy.statusWish(db)).isEqualTo(StatusReturnMode.OF_ANY_EDGES);
+        assertThat(policy.syncOptions(web)).isEqualTo(new SyncOptions(true, DeletionPolicy.DELETE, true, false));
+        assertThat(policy.syncOptions(db).isCreateOnly()).isFalse();
+        assertThat(policy.statusReturnMode(db)).isEqualTo(StatusReturnMode.ANY_EDGES);
     }
 }

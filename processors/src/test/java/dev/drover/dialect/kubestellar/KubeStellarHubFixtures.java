@@ -27,6 +27,6 @@ final class KubeStellarHubFixtures extends InMemoryHubState {
 
     PlacementDecision choose(BindingPolicy policy) {
         return policy.choose(new CachedSchedulingContext(
-                store.placements(), store.copies(), store.edgeStates(), store.jobRuns(), policy, hub, Set.of()));
+                wiring.placements, wiring.copies, wiring.edgeStates, wiring.jobRuns, policy, hub, Set.of()));
     }
 }

@@ -42,12 +42,12 @@ class KubeStellarRendererTest {
     private CopyRequest request(SelectionCandidate candidate) {
         CopyKey copy = new CopyKey("east", candidate.object().key());
         return new CopyRequest(
-                policy.key(), copy, policy.terms(), changes(candidate).orElseThrow());
+                policy.key(), copy, policy.syncOptions(), changes(candidate).orElseThrow());
     }
 
     private ObjectNode render(String id, String fields) {
         SelectionCandidate candidate = hubs.subject(id, fields);
-        ObjectNode copy = ObjectSanitizer.clean(
+        ObjectNode copy = ObjectSanitizer.sanitize(
                 candidate.object().content(), candidate.object().key());
         hubs.dialect.removeMarkers(copy);
         hubs.dialect.render(copy, candidate.object().content(), List.of(request(candidate)));

@@ -17,21 +17,21 @@ class StorageClassWatchTest {
     @BeforeEach
     void listOneDelayedClass() {
         seeClass();
-        watch.listed(Set.of(LOCAL));
+        watch.onSynced(Set.of(LOCAL));
         assertThat(watch.delayedClasses()).containsExactly("local");
     }
 
     private void seeClass() {
-        watch.saw(LOCAL, Fixtures.yaml("volumeBindingMode: WaitForFirstConsumer"));
+        watch.onUpsert(LOCAL, Fixtures.yaml("volumeBindingMode: WaitForFirstConsumer"));
     }
 
     @Test
     void noClassCountsFromAFailureUntilTheNextCompleteListing() {
-        watch.failed(new DroverException("forbidden"));
+        watch.onFailure(new DroverException("forbidden"));
         assertThat(watch.delayedClasses()).isEmpty();
         seeClass();
         assertThat(watch.delayedClasses()).isEmpty();
-        watch.listed(Set.of(LOCAL));
+        watch.onSynced(Set.of(LOCAL));
         assertThat(watch.delayedClasses()).containsExactly("local");
     }
 

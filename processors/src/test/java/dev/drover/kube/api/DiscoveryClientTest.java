@@ -58,11 +58,13 @@ class DiscoveryClientTest {
         config.setMasterUrl("http://127.0.0.1:" + http.getAddress().getPort());
         try (KubeClientFactory clients = new KubeClientFactory();
                 KubeClient server = clients.connect(config)) {
-            assertThatThrownBy(() -> DiscoveryClient.whole(server).join()).hasMessageContaining("not ready");
+            assertThatThrownBy(() -> DiscoveryClient.ofReadyServer(server).join())
+                    .hasMessageContaining("not ready");
             readiness.set(403);
-            assertThatThrownBy(() -> DiscoveryClient.whole(server).join()).hasMessageContaining("403");
+            assertThatThrownBy(() -> DiscoveryClient.ofReadyServer(server).join())
+                    .hasMessageContaining("403");
             readiness.set(200);
-            assertThat(DiscoveryClient.whole(server).join().serves(new Kind("example.com", "Widget"), "v1"))
+            assertThat(DiscoveryClient.ofReadyServer(server).join().serves(new Kind("example.com", "Widget"), "v1"))
                     .isTrue();
         } finally {
             http.stop(0);

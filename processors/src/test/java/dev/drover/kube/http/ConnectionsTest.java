@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.drover.core.Json;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.watch.WatchEventReader;
 import io.netty.channel.ChannelHandlerContext;
@@ -217,7 +219,8 @@ class ConnectionsTest extends KubeClientTestBase {
                 .end());
         KubeClient server = connect(at(port), TOKEN);
 
-        assertThatThrownBy(() -> server.client().secrets().inNamespace("a").list())
+        assertThatThrownBy(
+                        () -> server.fabric8Client().secrets().inNamespace("a").list())
                 .satisfies(failure -> assertThat(ClientExceptions.code(failure)).isEqualTo(307));
         assertThat(stub.calls).hasSize(1);
     }

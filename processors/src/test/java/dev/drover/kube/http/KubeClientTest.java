@@ -8,6 +8,8 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.auth.RefreshingToken;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.config.EdgeExecCredential;
@@ -70,8 +72,11 @@ class KubeClientTest {
         assertThat(server.send(WRITE).join().code()).isEqualTo(200);
         fence.shut();
         assertThat(server.send(WRITE).join()).isEqualTo(new ApiResponse(0, "this process no longer holds the Lease"));
-        assertThatThrownBy(() ->
-                        server.client().secrets().inNamespace("a").withName("b").delete())
+        assertThatThrownBy(() -> server.fabric8Client()
+                        .secrets()
+                        .inNamespace("a")
+                        .withName("b")
+                        .delete())
                 .hasStackTraceContaining("no longer holds the Lease");
         assertThat(server.send(ApiRequest.get("/thing")).join().code()).isEqualTo(200);
         assertThat(received).containsExactly("PATCH", "GET");
@@ -107,7 +112,7 @@ class KubeClientTest {
                         .code())
                 .isEqualTo(429);
         assertThat(server.send(WRITE)).isNotDone();
-        assertThat(server.send(ApiRequest.get("/thing").within(Duration.ofSeconds(5)))
+        assertThat(server.send(ApiRequest.get("/thing").withTimeout(Duration.ofSeconds(5)))
                         .join()
                         .code())
                 .isEqualTo(429);
@@ -133,7 +138,7 @@ class KubeClientTest {
         try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
             config.setMasterUrl("http://127.0.0.1:" + listener.getLocalPort());
             CompletableFuture<ApiResponse> reply =
-                    clients.connect(config).send(ApiRequest.get("/thing").within(Duration.ofSeconds(2)));
+                    clients.connect(config).send(ApiRequest.get("/thing").withTimeout(Duration.ofSeconds(2)));
             listener.setSoTimeout(30_000);
             try (Socket socket = listener.accept()) {
                 socket.setSoTimeout(30_000);
@@ -153,7 +158,7 @@ class KubeClientTest {
         KubeClient server = clients.connect(
                 config,
                 new EdgeExecCredential(CredentialCommand.parse("slow", "sleep 600"), "one", Map::of).tokensFor(config));
-        assertThat(server.send(WRITE.within(Duration.ofMillis(200))).join().message())
+        assertThat(server.send(WRITE.withTimeout(Duration.ofMillis(200))).join().message())
                 .isEqualTo("the credential command slow for one has not answered");
     }
 }

@@ -3,6 +3,8 @@ package dev.drover.kube.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.core.Json;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.config.HubKubeconfig;
 import dev.drover.kube.config.KubeconfigSamples;
@@ -84,7 +86,11 @@ public abstract class KubeClientTestBase {
     /** Makes one request with Drover's own client, and one with fabric8's. */
     static void assertBothClientsAreServed(KubeClient server) {
         assertServed(server, READ);
-        assertThat(server.client().secrets().inNamespace("a").withName("b").get())
+        assertThat(server.fabric8Client()
+                        .secrets()
+                        .inNamespace("a")
+                        .withName("b")
+                        .get())
                 .isNotNull();
     }
 

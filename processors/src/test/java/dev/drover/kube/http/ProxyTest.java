@@ -4,6 +4,7 @@ import static dev.drover.kube.config.KubeconfigSamples.TOKEN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.drover.delivery.rules.Action;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.config.EdgeKubeconfig;
 import dev.drover.kube.config.KubeconfigSamples;
@@ -60,7 +61,7 @@ class ProxyTest extends KubeClientTestBase {
         CompletableFuture<String> seen = new CompletableFuture<>();
         KubeClient server = connect(EDGE + ", proxy-url: '" + url("https", "") + "'", TOKEN);
 
-        server.client().secrets().inNamespace("a").watch(new Watcher<>() {
+        server.fabric8Client().secrets().inNamespace("a").watch(new Watcher<>() {
             @Override
             public void eventReceived(Action action, Secret secret) {
                 seen.complete(secret.getMetadata().getName());
@@ -85,7 +86,8 @@ class ProxyTest extends KubeClientTestBase {
         assertThat(failureOf(server, READ))
                 .contains("the proxy https://proxy.test:", "No subject alternative DNS name")
                 .doesNotContain("s3cret");
-        assertThatThrownBy(() -> server.client().secrets().inNamespace("a").list())
+        assertThatThrownBy(
+                        () -> server.fabric8Client().secrets().inNamespace("a").list())
                 .hasStackTraceContaining("the proxy https://proxy.test:");
         assertThat(proxy.asked).isEmpty();
     }

@@ -4,6 +4,7 @@ import static dev.drover.kube.config.KubeconfigSamples.TOKEN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.config.EdgeKubeconfig;
 import dev.drover.kube.config.KubeconfigSamples;
@@ -83,7 +84,7 @@ class RequestHeadersTest extends KubeClientTestBase {
 
         assertThat(server.send(READ).join().body().equals(body)).isTrue();
         assertServed(server, ApiRequest.get("/thing?watch=true"));
-        assertThat(server.client().raw("/thing").equals(body)).isTrue();
+        assertThat(server.fabric8Client().raw("/thing").equals(body)).isTrue();
 
         assertThat(stub.calls)
                 .extracting(call -> call.request().getHeader("accept-encoding"))

@@ -4,6 +4,7 @@ import static dev.drover.kube.config.KubeconfigSamples.TOKEN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.core.Json;
+import dev.drover.kube.ApiRequest;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;

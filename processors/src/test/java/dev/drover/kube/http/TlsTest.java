@@ -81,7 +81,8 @@ class TlsTest extends KubeClientTestBase {
                 named("edge.test"))) {
             KubeClient server = connect(cluster, TOKEN);
             assertThat(failureOf(server, READ)).containsAnyOf("No subject alternative", "certification path");
-            assertThatThrownBy(() -> server.client().secrets().inNamespace("a").list())
+            assertThatThrownBy(() ->
+                            server.fabric8Client().secrets().inNamespace("a").list())
                     .hasStackTraceContaining("SSLHandshakeException");
         }
         assertThat(stub.calls).isEmpty();

@@ -160,12 +160,12 @@ class ListWatchTest implements ListWatch.Listener {
     }
 
     @Override
-    public void saw(ObjectKey key, ObjectNode object) {
+    public void onUpsert(ObjectKey key, ObjectNode object) {
         calls.add("saw " + key.name());
     }
 
     @Override
-    public void gone(ObjectKey key) {
+    public void onDelete(ObjectKey key) {
         if (key.name().equals("fatal")) {
             throw new IllegalStateException();
         }
@@ -173,12 +173,12 @@ class ListWatchTest implements ListWatch.Listener {
     }
 
     @Override
-    public void listed(Set<ObjectKey> keys) {
+    public void onSynced(Set<ObjectKey> keys) {
         calls.add("listed " + keys.stream().map(ObjectKey::name).sorted().toList());
     }
 
     @Override
-    public void failed(Throwable cause) {
+    public void onFailure(Throwable cause) {
         calls.add("failed " + ClientExceptions.code(cause) + " " + ClientExceptions.describe(cause));
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Json;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.ListPageReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.drover.kube.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.WatchStallMonitor;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -20,7 +20,7 @@ class ProblemNotifierTest {
 
     private final AtomicLong now = new AtomicLong();
     private final ProblemNotifier notifier = new ProblemNotifier(now::get, PATIENCE);
-    private final Set<ProblemSnapshot.Trouble> queued = new HashSet<>();
+    private final Set<ProblemSnapshot.ProblemId> queued = new HashSet<>();
 
     /** From words such as {@code web/a/Rejected}. */
     private static HubObject policy(String name, String... problems) {
@@ -48,12 +48,12 @@ class ProblemNotifierTest {
         queued.addAll(notifier.review(new ProblemSnapshot(List.of(objects))));
         now.addAndGet(span.toNanos());
         List<String> sent = new ArrayList<>();
-        queued.forEach(trouble -> notifier.about(trouble)
-                .filter(notification -> notifier.waitFor(notification).isZero())
+        queued.forEach(trouble -> notifier.pendingFor(trouble)
+                .filter(notification -> notifier.timeUntilDue(notification).isZero())
                 .ifPresent(notification -> {
                     sent.add((notification.isRecovery() ? "-" : "+")
                             + String.join("/", trouble.object(), trouble.edge(), trouble.reason()));
-                    notifier.markTold(notification);
+                    notifier.markSent(notification);
                 }));
         return sent;
     }

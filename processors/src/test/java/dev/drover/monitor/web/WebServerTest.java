@@ -30,7 +30,7 @@ class WebServerTest implements FleetQueries {
     private final List<String> queryThreads = new CopyOnWriteArrayList<>();
     private final Vertx vertx = Vertx.vertx();
     private volatile FleetSnapshot snapshot = FleetSnapshot.EMPTY;
-    private volatile PageState pageState = new PageState(PageState.Standing.LIVE, "", Optional.of(this));
+    private volatile PageState pageState = new PageState(PageState.Phase.LIVE, "", Optional.of(this));
     private final WebServer server =
             new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> pageState), Set.of("drover"));
     private final int port = server.listen(LOOPBACK, 0);
@@ -42,7 +42,7 @@ class WebServerTest implements FleetQueries {
     }
 
     @Override
-    public FleetSnapshot survey() {
+    public FleetSnapshot snapshot() {
         queryThreads.add(Thread.currentThread().getName());
         return snapshot;
     }
@@ -82,7 +82,7 @@ class WebServerTest implements FleetQueries {
     void theJsonHasTheFieldsThatThePagesScriptsRead() throws IOException {
         snapshot = new FleetSnapshot(
                 List.of(new FleetSnapshot.Row(
-                        "a", Map.of(), "v1", List.of(new FleetSnapshot.Note("Cordoned", "why")), 0)),
+                        "a", Map.of(), "v1", List.of(new FleetSnapshot.Flag("Cordoned", "why")), 0)),
                 List.of(new FleetSnapshot.Column(
                         ObjectKey.ofEdge("p"),
                         "p",

@@ -41,7 +41,7 @@ class EdgeChooserTest {
     private static final class Edges implements SchedulingContext {
         final List<EdgeClusterSpec> edges = new ArrayList<>();
         final Map<String, EdgeHealth.State> health = new HashMap<>();
-        final Map<String, Holding> holdings = new HashMap<>();
+        final Map<String, HeldCopies> holdings = new HashMap<>();
         final Set<String> lost = new HashSet<>();
         Set<String> saved = Set.of();
 
@@ -62,7 +62,7 @@ class EdgeChooserTest {
                         each.contains("cordoned"),
                         each.contains("draining"),
                         each.contains("suspended"),
-                        EdgeClusterSpec.Leaving.NO,
+                        EdgeClusterSpec.UnjoinMode.NO,
                         EdgeClusterSpec.Limits.NONE,
                         1,
                         ""));
@@ -80,7 +80,7 @@ class EdgeChooserTest {
         }
 
         Edges holding(String name, int selected, int held, int unclaimed) {
-            holdings.put(name, new Holding(selected, held, unclaimed));
+            holdings.put(name, new HeldCopies(selected, held, unclaimed));
             return this;
         }
 
@@ -100,7 +100,7 @@ class EdgeChooserTest {
         }
 
         @Override
-        public Set<String> saved() {
+        public Set<String> savedEdges() {
             return saved;
         }
 
@@ -120,13 +120,13 @@ class EdgeChooserTest {
         }
 
         @Override
-        public boolean hasCome(Instant time) {
+        public boolean hasPassed(Instant time) {
             return false;
         }
 
         @Override
-        public Holding holding(String edge, PlacementDecision.Details details) {
-            return holdings.getOrDefault(edge, new Holding(2, 0, 0));
+        public HeldCopies heldCopies(String edge, PlacementDecision.Details details) {
+            return holdings.getOrDefault(edge, new HeldCopies(2, 0, 0));
         }
     }
 
@@ -277,7 +277,7 @@ class EdgeChooserTest {
         EdgeSelectionSpec selectionSpec = new EdgeSelectionSpec(east, Optional.of(1), "", Duration.ZERO);
 
         assertThat(EdgeChooser.choose(fleet, selectionSpec, "shop").edges()).containsExactly("a");
-        assertThat(EdgeChooser.objection(fleet, selectionSpec, fleet.edges.get(1))
+        assertThat(EdgeChooser.whySkipped(fleet, selectionSpec, fleet.edges.get(1))
                         .field())
                 .isEqualTo(field);
     }

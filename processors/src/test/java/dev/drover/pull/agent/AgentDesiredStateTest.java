@@ -9,6 +9,7 @@ import static dev.drover.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.app.HubWiring;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Json;
 import dev.drover.core.copy.DeletionPolicy;
@@ -20,7 +21,6 @@ import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
-import dev.drover.state.Store;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,15 +30,15 @@ class AgentDesiredStateTest {
     private static final String TWO = "ConfigMap/shop/two";
     private static final String SHOP = "Namespace//shop";
 
-    private final Store store =
-            new Store(HUB_ID, new Store.Caution(false, DeletionBrake.Limits.OFF), new DialectSet(List.of()), () -> 0);
+    private final HubWiring wiring = new HubWiring(
+            HUB_ID, new HubWiring.SafetySettings(false, DeletionBrake.Limits.OFF), new DialectSet(List.of()), () -> 0);
     private final AgentDesiredState desiredState = new AgentDesiredState(
-            store.hubCache(),
-            store.copies(),
-            store.edgeStates(),
-            store.restoreGuard(),
-            store.writeFreeze(),
-            store.ticker(),
+            wiring.hubCache,
+            wiring.copies,
+            wiring.edgeStates,
+            wiring.restoreGuard,
+            wiring.writeFreeze,
+            wiring.ticker,
             "a");
 
     private static DesiredState.Put desired(String id) {
@@ -95,7 +95,7 @@ class AgentDesiredStateTest {
         for (String id : List.of(ONE, TWO)) {
             assertThat(reconcile(id)).isInstanceOfSatisfying(DesiredState.Hold.class, hold -> {
                 assertThat(hold.keepsRecord()).isTrue();
-                assertThat(((DesiredState.Put) hold.withheld()).terms().removal())
+                assertThat(((DesiredState.Put) hold.withheld()).options().deletionPolicy())
                         .isEqualTo(DeletionPolicy.ORPHAN);
             });
         }
@@ -104,7 +104,7 @@ class AgentDesiredStateTest {
     @Test
     void aCopyThatIsNewerThanTheIndexHoldsEverythingUntilALaterOne() {
         apply("withdraw: [" + TWO + "]", ONE);
-        store.restoreGuard().saw("a", 9);
+        wiring.restoreGuard.recordObserved("a", 9);
         assertThat(List.of(reconcile(ONE), reconcile(TWO))).allMatch(DesiredState.Hold.class::isInstance);
         assertThat(apply("{count: 10, withdraw: [" + TWO + "]}", ONE)).containsExactlyInAnyOrder(ONE, TWO);
         assertThat(reconcile(ONE)).isEqualTo(desired(ONE));

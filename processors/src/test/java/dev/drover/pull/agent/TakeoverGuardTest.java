@@ -17,7 +17,7 @@ class TakeoverGuardTest {
     }
 
     private static Ledger takenOverAt(String version) {
-        return AgentOwnershipCodec.dismiss(ledger(version, Map.of("agent", "serving")));
+        return AgentOwnershipCodec.markTakenOver(ledger(version, Map.of("agent", "serving")));
     }
 
     private void observeIndex(long count, long serial) {
@@ -29,13 +29,14 @@ class TakeoverGuardTest {
     @Test
     void pushWritesOnlyToALedgerThatAnAgentHasClaimed() {
         Ledger unclaimed = ledger("7", Map.of());
-        assertThat(AgentOwnershipCodec.dismiss(unclaimed)).isEqualTo(unclaimed);
+        assertThat(AgentOwnershipCodec.markTakenOver(unclaimed)).isEqualTo(unclaimed);
 
         Ledger dismissed =
-                AgentOwnershipCodec.dismiss(takeoverGuard.sign(unclaimed).orElseThrow());
-        assertThat(dismissed.notes()).isEqualTo(Map.of("agent", "dismissed at 7"));
-        assertThat(AgentOwnershipCodec.dismiss(ledger("8", dismissed.notes())).notes())
-                .isEqualTo(dismissed.notes());
+                AgentOwnershipCodec.markTakenOver(takeoverGuard.sign(unclaimed).orElseThrow());
+        assertThat(dismissed.values()).isEqualTo(Map.of("agent", "dismissed at 7"));
+        assertThat(AgentOwnershipCodec.markTakenOver(ledger("8", dismissed.values()))
+                        .values())
+                .isEqualTo(dismissed.values());
     }
 
     @Test
@@ -53,7 +54,7 @@ class TakeoverGuardTest {
         takeoverGuard.sign(takenOverAt("7"));
         observeIndex(5, 3);
         observeIndex(5, 4);
-        assertThat(takeoverGuard.sign(takenOverAt("7")).orElseThrow().note("agent"))
+        assertThat(takeoverGuard.sign(takenOverAt("7")).orElseThrow().value("agent"))
                 .isEqualTo("serving");
         assertThat(takeoverGuard.threshold()).isEmpty();
         assertThat(takeoverGuard.sign(takenOverAt("9"))).isEmpty();

@@ -31,14 +31,15 @@ class AgentHeartbeatTest {
 
     private static AgentCopyStatus unlisted(String name, String hash) {
         ObjectKey key = key("ConfigMap/shop/" + name);
-        ObservedCopy.Shape shape = new ObservedCopy.Shape("", hash, DeletionPolicy.DELETE, CanonicalJson.EMPTY, true);
+        ObservedCopy.SpecDigest shape =
+                new ObservedCopy.SpecDigest("", hash, DeletionPolicy.DELETE, CanonicalJson.EMPTY, true);
         ObservedCopy observed = new ObservedCopy(
                 key,
                 "",
                 shape,
                 List.of(),
-                ObservedCopy.Condition.NONE,
-                new ObservedCopy.Stamp(7, "", CanonicalJson.EMPTY),
+                ObservedCopy.StatusDigest.NONE,
+                new ObservedCopy.Provenance(7, "", CanonicalJson.EMPTY),
                 0);
         return new AgentCopyStatus(key, "", false, new Problem(ProblemReason.HELD, "finalizers"), observed, null, "");
     }

@@ -130,10 +130,10 @@ public final class GoldenMailbox {
         return new ObservedCopy(
                 source,
                 "",
-                new ObservedCopy.Shape("", "hash-old", DeletionPolicy.ORPHAN, CanonicalJson.EMPTY, true),
+                new ObservedCopy.SpecDigest("", "hash-old", DeletionPolicy.ORPHAN, CanonicalJson.EMPTY, true),
                 List.of(),
-                new ObservedCopy.Condition(new CanonicalJson("{\"active\":1}"), 2, true, "1 of 2 are ready"),
-                new ObservedCopy.Stamp(1650, "uid-migrate", new CanonicalJson("{\"policies\":\"shop\"}")),
+                new ObservedCopy.StatusDigest(new CanonicalJson("{\"active\":1}"), 2, true, "1 of 2 are ready"),
+                new ObservedCopy.Provenance(1650, "uid-migrate", new CanonicalJson("{\"policies\":\"shop\"}")),
                 1234);
     }
 

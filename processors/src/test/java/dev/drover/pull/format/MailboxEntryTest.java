@@ -36,13 +36,13 @@ class MailboxEntryTest {
         MailboxEntry entry = MailboxEntry.NONE;
         for (DesiredState desired : desiredStates) {
             WorkManifest desiredManifest =
-                    desired.intent() instanceof DesiredState.Put put ? WorkManifest.of(put) : null;
+                    desired.withoutHold() instanceof DesiredState.Put put ? WorkManifest.of(put) : null;
             entry = entry.after(
                     desired,
                     new MailboxEntry.Facts(
                             desiredManifest,
                             observed(RED, DeletionPolicy.DELETE),
-                            desired.intent().equals(RED),
+                            desired.withoutHold().equals(RED),
                             isAcknowledged,
                             mayBeRemoved,
                             false));
@@ -95,7 +95,8 @@ class MailboxEntryTest {
     void aRuleStaysWhileTheAgentAppliesAManifestOfAPolicyThatNoLongerWantsTheCopy() {
         DesiredState.Origin former =
                 new DesiredState.Origin("u", List.of(Fixtures.key("Propagation.drover.dev//former")), false);
-        DesiredState.Put earlier = new DesiredState.Put(RED.body(), RED.hash(), RED.terms(), former, "v1", false, true);
+        DesiredState.Put earlier =
+                new DesiredState.Put(RED.body(), RED.hash(), RED.options(), former, "v1", false, true);
 
         assertThat(after(earlier, inLaterWave(BLUE, "")).rule())
                 .isEqualTo(new MailboxIndex.RemovalRule(DeletionPolicy.DELETE, ORIGIN.policies()));
@@ -135,12 +136,12 @@ class MailboxEntryTest {
 
     @Test
     void anOrphanRuleThatTheAgentMissedStillReleasesTheCopy() {
-        assertThat(after(RED, suspended(ORPHAN), REMOVE, REMOVE).removal().isSpared())
+        assertThat(after(RED, suspended(ORPHAN), REMOVE, REMOVE).removal().shouldOrphan())
                 .isTrue();
-        assertThat(after(ORPHAN, REMOVE).removal().isSpared())
+        assertThat(after(ORPHAN, REMOVE).removal().shouldOrphan())
                 .as("the copy's own record decides")
                 .isFalse();
         isAcknowledged = false;
-        assertThat(after(ORPHAN, REMOVE).removal().isSpared()).isTrue();
+        assertThat(after(ORPHAN, REMOVE).removal().shouldOrphan()).isTrue();
     }
 }

@@ -81,7 +81,7 @@ class ManifestWorkTest {
                               "replicas":2,"observed":true,"waitsFor":"w","status":{"readyReplicas":1}}}'
                 """), null, new ValueInterner());
         assertThat(work.manifests()).singleElement().satisfies(manifest -> {
-            assertThat(manifest.put().terms())
+            assertThat(manifest.put().options())
                     .isEqualTo(new SyncOptions(
                             true, DeletionPolicy.DELETE, false, false, List.of("/spec/replicas"), false));
             assertThat(manifest.put().origin())
@@ -95,8 +95,8 @@ class ManifestWorkTest {
         });
         AgentCopyStatus copyStatus = work.statuses().get(key("Deployment.apps/shop/web"));
         assertThat(copyStatus.isInSync()).isTrue();
-        assertThat(copyStatus.observed().condition())
-                .isEqualTo(new ObservedCopy.Condition(new CanonicalJson("{\"readyReplicas\":1}"), 2, true, "w"));
+        assertThat(copyStatus.observed().statusDigest())
+                .isEqualTo(new ObservedCopy.StatusDigest(new CanonicalJson("{\"readyReplicas\":1}"), 2, true, "w"));
     }
 
     @Test
@@ -125,17 +125,17 @@ class ManifestWorkTest {
         ObservedCopy large = new ObservedCopy(
                 small.source(),
                 "9",
-                small.shape(),
+                small.spec(),
                 List.of(),
-                new ObservedCopy.Condition(status, 0, true, null),
-                small.stamp(),
+                new ObservedCopy.StatusDigest(status, 0, true, null),
+                small.provenance(),
                 0);
         CopyState copy =
-                new CopyState(mine.source(), new CopyState.Wish.Wanted(false), null, large, 9, DeliveryState.NONE);
+                new CopyState(mine.source(), new CopyState.Desire.Wanted(false), null, large, 9, DeliveryState.NONE);
         AgentCopyStatus sent = AgentCopyStatus.of(mine.key(), mine.digest(), true, copy, null, "", 1000);
         AgentCopyStatus read =
                 work(List.of(mine), status(List.of(mine), sent)).statuses().get(mine.key());
         assertThat(read).isEqualTo(sent);
-        assertThat(read.observed().condition().status().text()).isEqualTo("{\"phase\":\"Up\"}");
+        assertThat(read.observed().statusDigest().status().text()).isEqualTo("{\"phase\":\"Up\"}");
     }
 }

@@ -14,7 +14,7 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.edge.watch.ValueInterner;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiRequest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +37,10 @@ public final class WorkManifestFixtures {
         return new ObservedCopy(
                 ObjectKey.of(put.body().tree()),
                 "",
-                new ObservedCopy.Shape("", put.hash(), removal, CanonicalJson.EMPTY, false),
+                new ObservedCopy.SpecDigest("", put.hash(), removal, CanonicalJson.EMPTY, false),
                 List.of(),
-                new ObservedCopy.Condition(CanonicalJson.EMPTY, 0, true, null),
-                new ObservedCopy.Stamp(0, "", Fixtures.TAGS),
+                new ObservedCopy.StatusDigest(CanonicalJson.EMPTY, 0, true, null),
+                new ObservedCopy.Provenance(0, "", Fixtures.TAGS),
                 0);
     }
 

@@ -53,7 +53,8 @@ class CopyMarksGoldenTest {
     @Test
     void theHashLeavesOutEdgeOwnedFieldsAndIncludesOmittedOnes() {
         DesiredState.Put whole = Fixtures.put(
-                Fixtures.object("Deployment.apps/shop/web", DEPLOYMENT), Fixtures.REFUSE.leaving("/spec/replicas"));
+                Fixtures.object("Deployment.apps/shop/web", DEPLOYMENT),
+                Fixtures.REFUSE.withEdgeOwned("/spec/replicas"));
         UnknownFields unknown = new UnknownFields("schema", List.of("/spec/template/spec/hostUsers"));
 
         assertWrittenAndReadBack("copy-omitted-fields", unknown.omitFrom(whole), DeletionPolicy.DELETE);

@@ -27,7 +27,7 @@ class DefaultClassesTest {
                 key.id(),
                 "{metadata: {managedFields: [{fieldsV1: {f:spec: %s}}]}, spec: {%s: fast}}".formatted(owned, field)));
 
-        ObjectNode copy = ObjectSanitizer.clean(source, key);
+        ObjectNode copy = ObjectSanitizer.sanitize(source, key);
 
         assertThat(copy.path("spec").has(field)).isEqualTo(isSent);
         assertThat(DefaultClasses.leftToEdge(Fixtures.REFUSE, key.kind(), source, copy)

@@ -50,7 +50,7 @@ class HelmPlaceholdersTest {
     }
 
     private static JsonNode specOfCopy(ObjectNode... records) {
-        return ObjectSanitizer.clean(HelmPlaceholders.disown(service("web", "Apply"), List.of(records)), KEY)
+        return ObjectSanitizer.sanitize(HelmPlaceholders.disown(service("web", "Apply"), List.of(records)), KEY)
                 .path("spec");
     }
 

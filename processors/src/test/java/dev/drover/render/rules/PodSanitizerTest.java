@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 /** Checks that a bare Pod's copy has only what its author wrote. */
 class PodSanitizerTest {
     private static JsonNode specOfCopy(ObjectNode object) {
-        return ObjectSanitizer.clean(CanonicalJson.of(object), ObjectKey.of(object))
+        return ObjectSanitizer.sanitize(CanonicalJson.of(object), ObjectKey.of(object))
                 .path("spec");
     }
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Checks how a hub object is sanitized, hashed and stamped as a copy. */
 class RenderTest {
     private static ObjectNode clean(String id, String fields) {
-        return ObjectSanitizer.clean(CanonicalJson.of(object(id, fields)), Fixtures.key(id));
+        return ObjectSanitizer.sanitize(CanonicalJson.of(object(id, fields)), Fixtures.key(id));
     }
 
     private static DesiredState.Put put(String id, String fields) {
@@ -127,8 +127,8 @@ class RenderTest {
     })
     void whatHoldsDataIsOrphanedUnlessAnnotated(String id, String annotation, DeletionPolicy removal) {
         DesiredState.Put put = put(id, "metadata: {annotations: {drover.dev/on-removal: '" + annotation + "'}}");
-        assertThat(put.terms().removal()).isEqualTo(removal);
-        assertThat(Ownership.annotation(put.stamped(7), Ownership.REMOVAL)).isEqualTo(removal.word());
+        assertThat(put.options().deletionPolicy()).isEqualTo(removal);
+        assertThat(Ownership.annotation(put.stamped(7), Ownership.REMOVAL)).isEqualTo(removal.apiValue());
     }
 
     @ParameterizedTest
@@ -138,7 +138,7 @@ class RenderTest {
         ObjectNode copy = object(key.id(), "{}");
         UnstampedCopy draft =
                 new UnstampedCopy(key, key, Fixtures.ORIGIN, "v1", Fixtures.REFUSE, false, CanonicalJson.of(copy));
-        assertThatThrownBy(() -> OwnershipStamper.seal(draft, copy.setAll(yaml(change)), "hub-1"))
+        assertThatThrownBy(() -> OwnershipStamper.stamp(draft, copy.setAll(yaml(change)), "hub-1"))
                 .hasMessageContaining("same apiVersion");
     }
 

@@ -28,7 +28,7 @@ class ServiceSanitizerTest {
                   managedFields: [{manager: kubectl, fieldsV1: {f:spec: %s}}]
                 spec: {clusterIP: 10.0.0.7, clusterIPs: [10.0.0.7]}
                 """.formatted(Ownership.LAST_APPLIED, lastApplied, owned));
-        assertThat(ObjectSanitizer.clean(CanonicalJson.of(service), ObjectKey.of(service))
+        assertThat(ObjectSanitizer.sanitize(CanonicalJson.of(service), ObjectKey.of(service))
                         .path("spec"))
                 .isEqualTo(yaml(expected));
     }

@@ -39,9 +39,9 @@ class PodDiagnosisTest {
         String words = trouble(pod(BACKING_OFF, KILLED));
         assertThat(words).isEqualTo("container main last exited with OOMKilled (code 137) and is in CrashLoopBackOff");
         assertThat(Stream.of("{running: {}}", KILLED, BACKING_OFF))
-                .map(state -> PodDiagnosis.steady(words, trouble(pod(state, KILLED))))
+                .map(state -> PodDiagnosis.stabilize(words, trouble(pod(state, KILLED))))
                 .containsOnly(words);
-        assertThat(PodDiagnosis.steady(words, "")).isEmpty();
+        assertThat(PodDiagnosis.stabilize(words, "")).isEmpty();
     }
 
     @Test

@@ -49,7 +49,7 @@ class ReadinessRulesTest {
     void aCopySaysWhatItWaitsFor(String kind, String status, String waitsFor) {
         ObjectNode copy =
                 Fixtures.object(kind + "/shop/a", "metadata: {generation: 2}\nspec: {replicas: 2}\nstatus: " + status);
-        String actual = ReadinessRules.of(copy).waitsFor();
+        String actual = ReadinessRules.of(copy).notReadyReason();
         if (waitsFor == null) {
             assertThat(actual).isNull();
         } else {
@@ -68,7 +68,8 @@ class ReadinessRulesTest {
             """)
     void aClaimIsReadyWhileItOnlyWaitsForItsFirstConsumer(String claim, boolean isReady) {
         ObjectNode copy = Fixtures.object("PersistentVolumeClaim/shop/a", claim);
-        assertThat(ReadinessRules.of(copy, Set.of("local")).waitsFor() == null).isEqualTo(isReady);
+        assertThat(ReadinessRules.of(copy, Set.of("local")).notReadyReason() == null)
+                .isEqualTo(isReady);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -80,13 +81,13 @@ class ReadinessRulesTest {
     void aDefinitionIsReadyOnceItIsEstablished(String conditions, boolean isReady) {
         ObjectNode copy = Fixtures.object(
                 "CustomResourceDefinition.apiextensions.k8s.io//a", "status: {conditions: " + conditions + "}");
-        assertThat(ReadinessRules.of(copy).waitsFor() == null).isEqualTo(isReady);
+        assertThat(ReadinessRules.of(copy).notReadyReason() == null).isEqualTo(isReady);
     }
 
     @Test
     void anObjectWhoseSchemaDeclaresConditionsMustHaveSome() {
         assertThat(ReadinessRules.expectingConditions(ReadinessRules.of(Fixtures.object("Widget/shop/a", "{}")))
-                        .waitsFor())
+                        .notReadyReason())
                 .contains("no conditions");
     }
 }

@@ -14,11 +14,11 @@ import org.junit.jupiter.api.Test;
 class EarlyStatusRulesTest {
     private static final String WEB = "Deployment.apps/shop/web";
     private static final CopyReport UNHEARD =
-            new CopyReport(new CopyKey("b", Fixtures.key(WEB)), false, null, ObservedCopy.Condition.NONE);
+            new CopyReport(new CopyKey("b", Fixtures.key(WEB)), false, null, ObservedCopy.StatusDigest.NONE);
 
     private static List<CopyReport> reports(String waitsFor) {
-        ObservedCopy.Condition condition =
-                new ObservedCopy.Condition(new CanonicalJson("{\"replicas\":1}"), 1, true, waitsFor);
+        ObservedCopy.StatusDigest condition =
+                new ObservedCopy.StatusDigest(new CanonicalJson("{\"replicas\":1}"), 1, true, waitsFor);
         return List.of(new CopyReport(new CopyKey("a", Fixtures.key(WEB)), true, null, condition), UNHEARD);
     }
 

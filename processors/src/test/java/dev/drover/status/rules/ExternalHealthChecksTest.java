@@ -93,7 +93,7 @@ class ExternalHealthChecksTest {
     }
 
     private static CopyReport behind(CopyReport last, ProblemReason reason) {
-        return new CopyReport(last.copy(), false, new Problem(reason, "why"), last.condition());
+        return new CopyReport(last.copy(), false, new Problem(reason, "why"), last.statusDigest());
     }
 
     @ParameterizedTest
@@ -113,7 +113,7 @@ class ExternalHealthChecksTest {
     void nothingIsHealthyWithAnEdgeBehindOrWithNoTarget(Sample sample) {
         CopyReport good = sample.on("a");
         CopyReport other = sample.on("b");
-        CopyReport absent = new CopyReport(other.copy(), false, null, ObservedCopy.Condition.NONE);
+        CopyReport absent = new CopyReport(other.copy(), false, null, ObservedCopy.StatusDigest.NONE);
         List<CopyReport[]> fleets = List.of(
                 new CopyReport[] {},
                 new CopyReport[] {absent},

@@ -44,7 +44,7 @@ class StatusAggregatorTest {
 
     private static CopyReport lost(CopyReport last) {
         return new CopyReport(
-                last.copy(), false, new Problem(ProblemReason.UNREACHABLE, "no answer"), last.condition());
+                last.copy(), false, new Problem(ProblemReason.UNREACHABLE, "no answer"), last.statusDigest());
     }
 
     private static HubObject onHub(String id, String status) {
@@ -202,7 +202,7 @@ class StatusAggregatorTest {
         ObjectNode status = aggregate(WEB, "{}", reports.toArray(CopyReport[]::new));
         ObjectNode aggregated =
                 object(WEB, "metadata: {generation: 4}\nspec: {replicas: 2}").set("status", status);
-        assertThat(ReadinessRules.of(aggregated).waitsFor() == null)
+        assertThat(ReadinessRules.of(aggregated).notReadyReason() == null)
                 .isEqualTo(reports.stream().allMatch(CopyReport::isReady));
         assertThat(status.path("availableReplicas").asInt())
                 .isLessThanOrEqualTo(status.path("readyReplicas").asInt());
@@ -226,7 +226,7 @@ class StatusAggregatorTest {
     }
 
     private static CopyReport share(int share, CopyReport report) {
-        return new CopyReport(report.copy(), true, null, report.condition(), OptionalInt.of(share));
+        return new CopyReport(report.copy(), true, null, report.statusDigest(), OptionalInt.of(share));
     }
 
     @Test

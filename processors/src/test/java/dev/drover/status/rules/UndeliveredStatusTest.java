@@ -25,7 +25,7 @@ class UndeliveredStatusTest {
             new CopyKey("a", WIDGET.key()),
             false,
             new Problem(ProblemReason.REJECTED, "why"),
-            ObservedCopy.Condition.NONE));
+            ObservedCopy.StatusDigest.NONE));
 
     private static UndeliveredStatus widgetWith(String statusSchema) {
         String definition = "spec: {versions: [{name: v1, schema: {openAPIV3Schema: {properties: {status: %s}}}}]}";

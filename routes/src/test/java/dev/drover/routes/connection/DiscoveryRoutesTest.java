@@ -28,7 +28,7 @@ class DiscoveryRoutesTest extends ConnectedRouteTestBase {
     void aLostHubIsWaitedForAndItsChangesAreDeliveredOnceItIsBack() {
         deliverSettings();
         hub.goDown();
-        eventually(() -> assertThat(application.obstacle()).contains("the hub does not answer"));
+        eventually(() -> assertThat(application.whyNotReady()).contains("the hub does not answer"));
         eventually(() -> assertThat(hub.openWatches()).isZero());
         hub.put(SETTINGS, "data: {colour: blue}");
         expectColour(edge, "red");
@@ -41,7 +41,7 @@ class DiscoveryRoutesTest extends ConnectedRouteTestBase {
 
     @Test
     void anotherClusterAtTheHubsAddressRestartsDrover() {
-        eventually(() -> assertThat(application.obstacle()).isEmpty());
+        eventually(() -> assertThat(application.whyNotReady()).isEmpty());
         hub.delete("Namespace//kube-system");
         hub.put("Namespace//kube-system", "{}");
         eventually(() -> assertThat(restarts).hasPositiveValue());

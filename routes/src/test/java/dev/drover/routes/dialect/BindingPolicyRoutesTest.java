@@ -217,14 +217,14 @@ class BindingPolicyRoutesTest extends KubeStellarRouteTestBase {
         expectOn(SETTINGS, "a", "b");
 
         HubEventHandler clusters = new HubEventHandler(
-                store.hubCache(), MemoryHub.key(CLUSTER + "b").kind());
-        clusters.failed(new IllegalStateException("no answer"));
+                wiring.hubCache, MemoryHub.key(CLUSTER + "b").kind());
+        clusters.onFailure(new IllegalStateException("no answer"));
         hub.delete(SETTINGS);
-        eventually(() -> assertThat(store.copies().stuck().values())
+        eventually(() -> assertThat(wiring.copies.stuck().values())
                 .anySatisfy(problem -> assertThat(problem.message()).contains("cannot list ManagedCluster")));
         expectOn(SETTINGS, "a", "b");
 
-        clusters.listed(Set.of(MemoryHub.key(CLUSTER + "b")));
+        clusters.onSynced(Set.of(MemoryHub.key(CLUSTER + "b")));
         expectOn(SETTINGS);
     }
 

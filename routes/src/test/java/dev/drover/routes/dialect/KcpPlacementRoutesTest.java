@@ -2,6 +2,7 @@ package dev.drover.routes.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.app.HubWiring;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
@@ -13,7 +14,6 @@ import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.routes.support.KcpRouteTestBase;
 import dev.drover.routes.support.MemoryHub;
 import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.state.Store;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -30,15 +30,15 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
     private static final String ISOLATED = "{drover.dev/namespaces: isolated}";
 
     @Override
-    protected Store.Caution caution() {
-        return new Store.Caution(false, new DeletionBrake.Limits(Optional.of(3), Optional.empty()));
+    protected HubWiring.SafetySettings safetySettings() {
+        return new HubWiring.SafetySettings(false, new DeletionBrake.Limits(Optional.of(3), Optional.empty()));
     }
 
     /** The id of a hub object's copy in an isolated Namespace, once there is one. */
     private String isolated(String id) {
         ObjectKey source = MemoryHub.key(id);
         Supplier<Stream<ObjectKey>> renamed = () ->
-                store.copies().of(source).stream().map(CopyKey::object).filter(identity -> !identity.equals(source));
+                wiring.copies.of(source).stream().map(CopyKey::object).filter(identity -> !identity.equals(source));
         eventually(() -> assertThat(renamed.get()).hasSize(1));
         return renamed.get().findAny().orElseThrow().id();
     }
@@ -160,7 +160,7 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
         edges.faults.put(
                 "a",
                 CompletableFuture.completedFuture(
-                        new RequestOutcome.Unanswered(new Problem(ProblemReason.UNREACHABLE, "busy"))));
+                        new RequestOutcome.NoResponse(new Problem(ProblemReason.UNREACHABLE, "busy"))));
         hub.put(SETTINGS, "data: {colour: red}");
         expectMessage(PLACEMENT + "a", "Applied", "settings on a: busy", "is the hub's Namespace shop");
         hub.delete(SETTINGS);
@@ -251,13 +251,13 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
         expectCondition(PLACEMENT + "a", "Applied", "True", "Applied");
         expectCondition(PLACEMENT + "a", "Ready", "True", "LocationSelected");
         Supplier<List<FleetSnapshot.Condition>> shown = () -> new FleetQueryService(
-                        store.hubCache(),
-                        store.placements(),
-                        store.copies(),
-                        store.edgeStates(),
-                        store.reports(),
-                        store.previousPolicies())
-                .survey()
+                        wiring.hubCache,
+                        wiring.placements,
+                        wiring.copies,
+                        wiring.edgeStates,
+                        wiring.reports,
+                        wiring.previousPolicies)
+                .snapshot()
                 .policies()
                 .get(0)
                 .conditions();

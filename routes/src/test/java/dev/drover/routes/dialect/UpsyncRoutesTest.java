@@ -36,8 +36,8 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
                     """.formatted(volume.split(" ")[0], volume.split(" ")[1], key));
             objects.put(ObjectKey.of(object), CanonicalJson.of(object));
         }
-        EdgeLocalObjects.Interest interest = new EdgeLocalObjects.Interest(Kind.VOLUME, STATE + key, "Upsync");
-        store.edgeLocalCache().put(edge, new EdgeLocalObjects(interest, objects, isComplete, Optional.empty()));
+        EdgeLocalObjects.Selector interest = new EdgeLocalObjects.Selector(Kind.VOLUME, STATE + key, "Upsync");
+        wiring.edgeLocalCache.put(edge, new EdgeLocalObjects(interest, objects, isComplete, Optional.empty()));
     }
 
     private void mirrorDisk() {
@@ -81,20 +81,19 @@ class UpsyncRoutesTest extends KcpRouteTestBase {
     @Test
     void aMirrorIsPendingWhileItsEdgeIsLostOrCannotList() {
         mirrorDisk();
-        EdgeLocalObjects listed = store.edgeLocalCache().byEdge().get("a");
+        EdgeLocalObjects listed = wiring.edgeLocalCache.byEdge().get("a");
 
-        store.edgeLocalCache()
-                .put("a", new EdgeLocalObjects(listed.interest(), Map.of(), false, Optional.of("denied")));
+        wiring.edgeLocalCache.put("a", new EdgeLocalObjects(listed.selector(), Map.of(), false, Optional.of("denied")));
         expect(DISK, "/status/phase", "Pending");
-        store.edgeLocalCache().put("a", listed);
+        wiring.edgeLocalCache.put("a", listed);
         expect(DISK, "/status", "{phase: Bound}");
 
-        store.edgeLocalCache().remove("a");
+        wiring.edgeLocalCache.remove("a");
         lose("a");
         template.sendBody("work:status", ObjectKey.ofEdge("a")); // As the edges route does after each probe.
         expect(DISK, "/status/reason", "Unreachable");
         expect(DISK, "/status/phase", "Pending");
-        store.edgeLocalCache().put("a", listed);
+        wiring.edgeLocalCache.put("a", listed);
         expect(DISK, "/status", "{phase: Bound}");
     }
 

@@ -34,7 +34,7 @@ public abstract class DialectRouteTestBase extends RouteTestBase {
     }
 
     public void expectNo(String id, String pointer) {
-        eventually(() -> assertThat(Json.isHollow(hub.get(id).at(pointer)))
+        eventually(() -> assertThat(Json.isEmpty(hub.get(id).at(pointer)))
                 .as("%s", hub.get(id))
                 .isTrue());
     }

@@ -3,6 +3,7 @@ package dev.drover.routes.support;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.app.HubWiring;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
@@ -14,7 +15,6 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.edge.watch.EdgeEventHandler;
 import dev.drover.ledger.Ledger;
-import dev.drover.state.Store;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -44,25 +44,25 @@ public final class MemoryEdges implements EdgeWriter {
 
     public volatile boolean refusesLedgerWrites;
 
-    private final Store store;
+    private final HubWiring wiring;
     private final Map<CopyKey, ObjectNode> objects = new HashMap<>();
     private int version;
 
-    MemoryEdges(Store store) {
-        this.store = store;
+    MemoryEdges(HubWiring wiring) {
+        this.wiring = wiring;
     }
 
     void connect(String edge) {
-        store.edgeStates().recordDiscovery(edge, MemoryHub.CATALOG, "v1");
-        store.edgeStates().markConnected(edge);
+        wiring.edgeStates.recordDiscovery(edge, MemoryHub.CATALOG, "v1");
+        wiring.edgeStates.markConnected(edge);
         MemoryHub.CATALOG
                 .resources()
                 .keySet()
-                .forEach(kind -> intake(edge, kind).listed(Set.of()));
+                .forEach(kind -> intake(edge, kind).onSynced(Set.of()));
     }
 
     public EdgeEventHandler intake(String edge, Kind kind) {
-        return new EdgeEventHandler(store.newEdgeCacheWriter(), edge, kind, new Ledger.Entry("v1", false));
+        return new EdgeEventHandler(wiring.newEdgeCacheWriter(), edge, kind, new Ledger.Entry("v1", false));
     }
 
     /** A missing node if the edge has no such object. */
@@ -94,35 +94,35 @@ public final class MemoryEdges implements EdgeWriter {
     }
 
     @Override
-    public CompletableFuture<Void> recordCount(String edge) {
+    public CompletableFuture<Void> awaitCounterInLedger(String edge) {
         if (refusesLedgerWrites) {
             return CompletableFuture.failedFuture(new DroverException("the edge said no"));
         }
-        ledgerCounts.put(edge, store.restoreGuard().value());
+        ledgerCounts.put(edge, wiring.restoreGuard.value());
         return CompletableFuture.completedFuture(null);
     }
 
     private RequestOutcome perform(CopyKey key, Action.Call call) {
-        if (call instanceof Action.Inspect) {
+        if (call instanceof Action.Get) {
             return objects.containsKey(key)
                     ? new RequestOutcome.Found(CanonicalJson.of(objects.get(key)))
                     : new RequestOutcome.Absent();
         }
-        if (call instanceof Action.Survey) {
-            return new RequestOutcome.Surveyed(List.of());
+        if (call instanceof Action.ListContents) {
+            return new RequestOutcome.ContentsListed(List.of());
         }
         writes.add(call.getClass().getSimpleName() + " " + key);
         if (call instanceof Action.Create create) {
-            apply(key, create.put().stamped(store.restoreGuard().value()));
+            apply(key, create.put().stamped(wiring.restoreGuard.value()));
         } else if (call instanceof Action.Update update) {
-            apply(key, update.put().stamped(store.restoreGuard().value()));
-        } else if (call instanceof Action.Mark mark) {
+            apply(key, update.put().stamped(wiring.restoreGuard.value()));
+        } else if (call instanceof Action.PatchAnnotations mark) {
             ((ObjectNode) objects.get(key).at("/metadata/annotations"))
-                    .setAll(mark.put().records(store.restoreGuard().value()));
+                    .setAll(mark.put().bookkeepingAnnotations(wiring.restoreGuard.value()));
             announce(key);
         } else {
             objects.remove(key);
-            intake(key.edge(), key.object().kind()).gone(key.object());
+            intake(key.edge(), key.object().kind()).onDelete(key.object());
             return new RequestOutcome.Written(0);
         }
         return new RequestOutcome.Written(version);
@@ -150,6 +150,6 @@ public final class MemoryEdges implements EdgeWriter {
     private void announce(CopyKey key) {
         objects.get(key).withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
         intake(key.edge(), key.object().kind())
-                .saw(key.object(), objects.get(key).deepCopy());
+                .onUpsert(key.object(), objects.get(key).deepCopy());
     }
 }

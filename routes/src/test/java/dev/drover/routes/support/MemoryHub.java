@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.drover.app.HubWiring;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
@@ -16,7 +17,6 @@ import dev.drover.hub.HubReader;
 import dev.drover.spi.HubWrite;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.HubCache;
-import dev.drover.state.Store;
 import dev.drover.status.StatusWrite;
 import dev.drover.status.StatusWriter;
 import java.io.IOException;
@@ -56,7 +56,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
     public final AtomicInteger freshReads = new AtomicInteger();
     public final AtomicInteger refusedWrites = new AtomicInteger();
     public final List<JsonNode> events = new CopyOnWriteArrayList<>();
-    public final Queue<Verdict> eventVerdicts = new ConcurrentLinkedQueue<>();
+    public final Queue<Outcome> eventVerdicts = new ConcurrentLinkedQueue<>();
 
     /** The id of the object of each amendment that was made. */
     public final List<String> amended = new CopyOnWriteArrayList<>();
@@ -70,21 +70,21 @@ public final class MemoryHub implements HubReader, StatusWriter {
     public volatile CompletableFuture<HubCache> lastRead = new CompletableFuture<>();
     public volatile boolean refusesWrites;
 
-    private final Store store;
+    private final HubWiring wiring;
     private final ApiDiscovery discovery;
     private final Map<ObjectKey, ObjectNode> objects = new HashMap<>();
     private int version;
 
-    MemoryHub(Store store) {
-        this.store = store;
+    MemoryHub(HubWiring wiring) {
+        this.wiring = wiring;
         Map<Kind, ApiResource> resources = new HashMap<>(CATALOG.resources());
-        store.hubCache().dialects().all().stream()
+        wiring.hubCache.dialects().all().stream()
                 .flatMap(dialect -> dialect.kinds().stream())
                 .forEach(each -> resources.put(each.kind(), resource(each.kind())));
         this.discovery = new ApiDiscovery(resources, Set.of());
-        store.hubCache().setCatalog(discovery);
-        store.hubCache().setServedKinds(discovery);
-        resources.keySet().forEach(kind -> store.hubCache().setListing(kind, CacheSyncState.COMPLETE));
+        wiring.hubCache.setCatalog(discovery);
+        wiring.hubCache.setServedKinds(discovery);
+        resources.keySet().forEach(kind -> wiring.hubCache.setListing(kind, CacheSyncState.COMPLETE));
     }
 
     public static ApiResource resource(Kind kind) {
@@ -152,7 +152,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
 
     public synchronized void delete(String id) {
         objects.remove(key(id));
-        new HubEventHandler(store.hubCache(), key(id).kind()).gone(key(id));
+        new HubEventHandler(wiring.hubCache, key(id).kind()).onDelete(key(id));
     }
 
     /** A missing node if there is no such object. */
@@ -166,13 +166,13 @@ public final class MemoryHub implements HubReader, StatusWriter {
     }
 
     private void announce(ObjectKey key) {
-        new HubEventHandler(store.hubCache(), key.kind())
-                .saw(key, objects.get(key).deepCopy());
+        new HubEventHandler(wiring.hubCache, key.kind())
+                .onUpsert(key, objects.get(key).deepCopy());
     }
 
     @Override
     public synchronized CompletableFuture<HubCache> snapshot(Collection<ObjectKey> keys) {
-        HubCache fresh = new HubCache(store.hubCache().id(), store.hubCache().dialects());
+        HubCache fresh = new HubCache(wiring.hubCache.id(), wiring.hubCache.dialects());
         fresh.setCatalog(discovery);
         objects.values().forEach(object -> fresh.put(HubObject.of(object.deepCopy())));
         discovery.resources().keySet().forEach(kind -> fresh.setListing(kind, CacheSyncState.COMPLETE));
@@ -197,14 +197,14 @@ public final class MemoryHub implements HubReader, StatusWriter {
         ObjectNode object = objects.get(key);
         if (refusesWrites) {
             refusedWrites.incrementAndGet();
-            return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "forbidden"));
+            return CompletableFuture.completedFuture(new Result(Outcome.FAILED, "forbidden"));
         }
         if (object == null
                 || !(write.isPartial()
                         || object.at("/metadata/resourceVersion")
                                 .asText()
                                 .equals(write.object().resourceVersion()))) {
-            return CompletableFuture.completedFuture(new Result(Verdict.STALE, "changed"));
+            return CompletableFuture.completedFuture(new Result(Outcome.STALE, "changed"));
         }
         (write.isPartial() ? object.withObjectProperty("status") : object.putObject("status"))
                 .<ObjectNode>setAll(write.status().tree())
@@ -212,14 +212,14 @@ public final class MemoryHub implements HubReader, StatusWriter {
         ObjectNode metadata = object.withObjectProperty("metadata").put("resourceVersion", String.valueOf(++version));
         metadata.putArray("managedFields").add(yaml("{manager: drover, fieldsV1: {'f:status': {'f:any': {}}}}"));
         announce(key);
-        return CompletableFuture.completedFuture(new Result(Verdict.WRITTEN, String.valueOf(version)));
+        return CompletableFuture.completedFuture(new Result(Outcome.WRITTEN, String.valueOf(version)));
     }
 
     @Override
-    public synchronized CompletableFuture<Result> amend(HubWrite.Write write, Duration timeout) {
+    public synchronized CompletableFuture<Result> writeObject(HubWrite.Write write, Duration timeout) {
         ObjectKey key = write.key();
         if (refusedKinds.contains(key.kind().name())) {
-            return CompletableFuture.completedFuture(new Result(Verdict.FAILED, "forbidden"));
+            return CompletableFuture.completedFuture(new Result(Outcome.FAILED, "forbidden"));
         }
         if (write instanceof HubWrite.Status status) {
             return write(new StatusWrite(status.object(), status.status(), false), timeout);
@@ -230,7 +230,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
                 : write instanceof HubWrite.Delete delete ? delete.object().resourceVersion() : "";
         if (!seen.equals(
                 stored == null ? "" : stored.at("/metadata/resourceVersion").asText())) {
-            return CompletableFuture.completedFuture(new Result(Verdict.STALE, "changed"));
+            return CompletableFuture.completedFuture(new Result(Outcome.STALE, "changed"));
         }
         amended.add(key.id());
         if (write instanceof HubWrite.Create create) {
@@ -242,7 +242,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
         } else {
             delete(key.id());
         }
-        return CompletableFuture.completedFuture(new Result(Verdict.WRITTEN, String.valueOf(version)));
+        return CompletableFuture.completedFuture(new Result(Outcome.WRITTEN, String.valueOf(version)));
     }
 
     private static void replace(ObjectNode object, JsonPointer part, JsonNode value) {
@@ -252,21 +252,21 @@ public final class MemoryHub implements HubReader, StatusWriter {
     }
 
     @Override
-    public CompletableFuture<Result> announce(CanonicalJson event, Duration timeout) {
-        Verdict verdict = Objects.requireNonNullElse(eventVerdicts.poll(), Verdict.WRITTEN);
-        if (verdict == Verdict.WRITTEN) {
+    public CompletableFuture<Result> createEvent(CanonicalJson event, Duration timeout) {
+        Outcome verdict = Objects.requireNonNullElse(eventVerdicts.poll(), Outcome.WRITTEN);
+        if (verdict == Outcome.WRITTEN) {
             events.add(event.tree());
         }
         return CompletableFuture.completedFuture(new Result(verdict, "as scripted"));
     }
 
     @Override
-    public boolean isNoted(Kind kind) {
+    public boolean isInLedger(Kind kind) {
         return ledger.contains(kind);
     }
 
     @Override
-    public CompletableFuture<Void> note(Kind kind) {
+    public CompletableFuture<Void> addToLedger(Kind kind) {
         return CompletableFuture.runAsync(() -> ledger.add(kind));
     }
 }

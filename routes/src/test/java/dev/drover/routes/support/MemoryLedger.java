@@ -20,7 +20,7 @@ public final class MemoryLedger implements HubLedger.Storage {
 
     /** As {@code drover release} asks for it, and the discovery route then reads it. */
     public void release() {
-        write(read().join().withNote(HubLedger.RELEASE, "now"));
+        write(read().join().withValue(HubLedger.RELEASE, "now"));
         ledger.refresh().join();
     }
 
@@ -34,7 +34,7 @@ public final class MemoryLedger implements HubLedger.Storage {
         if (refusesWrites || !next.resourceVersion().equals(stored.resourceVersion())) {
             return CompletableFuture.failedFuture(new DroverException("the hub said no"));
         }
-        stored = new Ledger(next.name(), String.valueOf(++version), "", next.kinds(), next.notes());
+        stored = new Ledger(next.name(), String.valueOf(++version), "", next.kinds(), next.values());
         return read();
     }
 }

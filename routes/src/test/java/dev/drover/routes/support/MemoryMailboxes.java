@@ -10,8 +10,8 @@ import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.edge.HubFacts;
-import dev.drover.kube.http.ApiRequest;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
 import dev.drover.ledger.Ledger;
 import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxCacheSync;
@@ -133,12 +133,12 @@ public final class MemoryMailboxes implements MailboxClient, MailboxCacheSync, H
     }
 
     @Override
-    public Predicate<String> liveJobs() {
+    public Predicate<String> isJobOnHub() {
         return uid -> true;
     }
 
     @Override
-    public Optional<Ledger> sign(Ledger ledger) {
+    public Optional<Ledger> markOwnership(Ledger ledger) {
         return Optional.of(ledger);
     }
 }

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.drover.app.BeanRegistrar;
+import dev.drover.app.HubWiring;
 import dev.drover.core.EdgeHealth;
 import dev.drover.gate.Gate;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
-import dev.drover.state.Store;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
@@ -34,10 +34,15 @@ public abstract class RouteTestBase extends CamelTestSupport {
     /** Nanoseconds by which a test has put the store's clock forward. */
     public final AtomicLong skipped = new AtomicLong();
 
-    public final Store store = new Store(
-            "hub-1", caution(), dialects(), () -> System.nanoTime() + skipped.get(), Clock.systemUTC(), extraGates());
-    public final MemoryHub hub = new MemoryHub(store);
-    public final MemoryEdges edges = new MemoryEdges(store);
+    public final HubWiring wiring = new HubWiring(
+            "hub-1",
+            safetySettings(),
+            dialects(),
+            () -> System.nanoTime() + skipped.get(),
+            Clock.systemUTC(),
+            extraGates());
+    public final MemoryHub hub = new MemoryHub(wiring);
+    public final MemoryEdges edges = new MemoryEdges(wiring);
     public final MemoryPods pods = new MemoryPods();
     public final MemoryLedger ledger = new MemoryLedger();
     public final MeterRegistry meters = new SimpleMeterRegistry();
@@ -57,8 +62,8 @@ public abstract class RouteTestBase extends CamelTestSupport {
         return List.of();
     }
 
-    protected Store.Caution caution() {
-        return new Store.Caution(false, DeletionBrake.Limits.OFF);
+    protected HubWiring.SafetySettings safetySettings() {
+        return new HubWiring.SafetySettings(false, DeletionBrake.Limits.OFF);
     }
 
     @Override
@@ -66,7 +71,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
         CamelContext camel = super.createCamelContext();
         camel.getPropertiesComponent()
                 .setInitialProperties(Settings.load(Map.of(), Map.of()).all());
-        new BeanRegistrar(store, hub, hub, ledger.open(), edges, pods).install(camel, meters, Duration.ZERO);
+        new BeanRegistrar(wiring, hub, hub, ledger.open(), edges, pods).install(camel, meters, Duration.ZERO);
         camel.getRegistry().bind("edges", new Connected());
         for (String file : List.of(
                 "hub",
@@ -87,7 +92,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
                 "monitor")) {
             load(camel, file);
         }
-        for (String dialect : store.hubCache().dialects().names()) {
+        for (String dialect : wiring.hubCache.dialects().names()) {
             load(camel, dialect);
         }
         return camel;
@@ -126,7 +131,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
 
     /** As the edges route would when a probe fails for long enough. */
     public void lose(String edge) {
-        store.edgeStates().markLost(edge, new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "no answer"));
+        wiring.edgeStates.markLost(edge, new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "no answer"));
         context.createProducerTemplate().sendBodyAndHeader("direct:drover-edge-changed", edge, "DroverEdge", edge);
     }
 

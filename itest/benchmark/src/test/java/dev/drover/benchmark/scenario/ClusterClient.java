@@ -3,7 +3,7 @@ package dev.drover.benchmark.scenario;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.workload.ObjectPaths;
-import dev.drover.kube.http.ApiRequest;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ class ClusterClient {
 
     /** Returns the object as the server has stored it. */
     ObjectNode apply(ObjectNode object) {
-        return send(ApiRequest.apply(ObjectPaths.of(object), object).by("bench"));
+        return send(ApiRequest.apply(ObjectPaths.of(object), object).withFieldManager("bench"));
     }
 
     List<ObjectNode> applyAll(List<ObjectNode> objects) {

@@ -118,25 +118,25 @@ final class CopyWatcher implements AutoCloseable {
         }
 
         @Override
-        public void saw(ObjectKey key, ObjectNode object) {
+        public void onUpsert(ObjectKey key, ObjectNode object) {
             revByName.put(key.name(), rev(object));
             checkGoal();
         }
 
         @Override
-        public void gone(ObjectKey key) {
+        public void onDelete(ObjectKey key) {
             revByName.remove(key.name());
             checkGoal();
         }
 
         @Override
-        public void listed(Set<ObjectKey> keys) {
+        public void onSynced(Set<ObjectKey> keys) {
             revByName.keySet().retainAll(keys.stream().map(ObjectKey::name).collect(Collectors.toSet()));
             checkGoal();
         }
 
         @Override
-        public void failed(Throwable cause) {
+        public void onFailure(Throwable cause) {
             // The thread that waits for the goal finds the watch broken, and starts another.
         }
     }

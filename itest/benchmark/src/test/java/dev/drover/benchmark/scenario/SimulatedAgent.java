@@ -3,7 +3,7 @@ package dev.drover.benchmark.scenario;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentCopyStatus;

@@ -81,7 +81,7 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     }
 
     @Override
-    public void saw(ObjectKey key, ObjectNode object) {
+    public void onUpsert(ObjectKey key, ObjectNode object) {
         // The agents never read their own reports.
         object.remove("status");
         mailboxes.onUpsert(key, object, true);
@@ -100,17 +100,17 @@ final class SimulatedAgents implements ListWatch.Listener, AutoCloseable {
     }
 
     @Override
-    public void gone(ObjectKey key) {
+    public void onDelete(ObjectKey key) {
         mailboxes.onDelete(key);
     }
 
     @Override
-    public void listed(Set<ObjectKey> keys) {
+    public void onSynced(Set<ObjectKey> keys) {
         // A ManifestWork whose deletion was missed is in no index, so no agent reports on it.
     }
 
     @Override
-    public void failed(Throwable cause) {
+    public void onFailure(Throwable cause) {
         report.note("a watch of the agents failed: " + cause);
     }
 

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.process.ChildProcess;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.sandbox.Ports;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

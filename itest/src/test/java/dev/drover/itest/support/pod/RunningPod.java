@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.support.process.ChildProcess;
 import dev.drover.itest.support.process.LoopbackHttp;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import java.net.http.HttpClient;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;

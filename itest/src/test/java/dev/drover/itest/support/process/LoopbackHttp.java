@@ -1,6 +1,6 @@
 package dev.drover.itest.support.process;
 
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.sandbox.Ports;
 import java.io.IOException;
 import java.net.URI;

@@ -3,7 +3,7 @@ package dev.drover.itest.support.process;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.itest.support.AsyncAssertions;
-import dev.drover.kube.http.ApiResponse;
+import dev.drover.kube.ApiResponse;
 import dev.drover.sandbox.ConditionWaiter;
 import java.util.ArrayList;
 import java.util.List;

@@ -34,11 +34,11 @@ final class CollectorReader {
                     "spec", "select, groupBy and combinedFields have " + size + " entries; the most is " + MAX_COLUMNS);
             return invalid(name);
         }
-        boolean selects = !Json.isHollow(spec.path("select"));
-        if (selects != Json.isHollow(spec.path("combinedFields"))) {
+        boolean selects = !Json.isEmpty(spec.path("select"));
+        if (selects != Json.isEmpty(spec.path("combinedFields"))) {
             addError("spec", "give either select or combinedFields" + (selects ? ", not both" : ""));
         }
-        if (selects && !Json.isHollow(spec.path("groupBy"))) {
+        if (selects && !Json.isEmpty(spec.path("groupBy"))) {
             addError("spec.groupBy", "it goes with combinedFields, not with select");
         }
         Optional<CelExpression> filter =
@@ -57,7 +57,7 @@ final class CollectorReader {
 
     private <T> List<T> entries(JsonNode spec, String list, BiFunction<String, JsonNode, Optional<T>> reader) {
         JsonNode entries = spec.path(list);
-        if (!entries.isArray() && !Json.isHollow(entries)) {
+        if (!entries.isArray() && !Json.isEmpty(entries)) {
             addError("spec." + list, "it must be a list");
             return List.of();
         }

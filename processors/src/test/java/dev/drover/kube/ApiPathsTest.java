@@ -1,4 +1,4 @@
-package dev.drover.kube.http;
+package dev.drover.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.drover.kube.http;
+package dev.drover.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -91,17 +91,17 @@ public record ApiRequest(
     }
 
     /** The same write under another field manager. */
-    public ApiRequest by(String manager) {
+    public ApiRequest withFieldManager(String manager) {
         String named = path.replace("?" + MANAGER, "?fieldManager=" + ApiPaths.escape(manager));
         return new ApiRequest(method, named, accept, contentType, body, timeout);
     }
 
     /** The same write, but failing on an unknown field. */
-    public ApiRequest strictly() {
+    public ApiRequest withStrictValidation() {
         return new ApiRequest(method, path + "&fieldValidation=Strict", accept, contentType, body, timeout);
     }
 
-    public ApiRequest within(Duration limit) {
+    public ApiRequest withTimeout(Duration limit) {
         return new ApiRequest(method, path, accept, contentType, body, limit);
     }
 

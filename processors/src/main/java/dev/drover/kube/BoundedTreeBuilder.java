@@ -1,4 +1,4 @@
-package dev.drover.kube.http;
+package dev.drover.kube;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -178,7 +178,7 @@ public final class BoundedTreeBuilder {
 
     private static void note(ObjectNode object, ObjectLimits.Part part, Section section) {
         if (section.excess != null) {
-            part.note(object, section.excess);
+            part.markExcess(object, section.excess);
         }
     }
 }

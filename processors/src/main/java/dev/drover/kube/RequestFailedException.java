@@ -1,4 +1,4 @@
-package dev.drover.kube.http;
+package dev.drover.kube;
 
 /** Thrown when an API request that had to succeed got an error status or no response. */
 public final class RequestFailedException extends RuntimeException {
@@ -11,7 +11,7 @@ public final class RequestFailedException extends RuntimeException {
         this.response = response;
     }
 
-    public ApiResponse reply() {
+    public ApiResponse response() {
         return response;
     }
 }

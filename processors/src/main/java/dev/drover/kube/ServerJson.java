@@ -1,4 +1,4 @@
-package dev.drover.kube.http;
+package dev.drover.kube;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -28,9 +28,9 @@ public final class ServerJson {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
-                    .maxNameLength(Json.LONGEST_TEXT)
-                    .maxStringLength(Json.LONGEST_TEXT)
-                    .maxNumberLength(Json.LONGEST_TEXT)
+                    .maxNameLength(Json.MAX_TEXT_LENGTH)
+                    .maxStringLength(Json.MAX_TEXT_LENGTH)
+                    .maxNumberLength(Json.MAX_TEXT_LENGTH)
                     .build())
             .build();
 

@@ -1,6 +1,5 @@
-package dev.drover.state;
+package dev.drover.app;
 
-import dev.drover.app.DeliveryWiring;
 import dev.drover.core.Ticker;
 import dev.drover.gate.Gate;
 import dev.drover.gate.GateChain;
@@ -14,33 +13,39 @@ import dev.drover.safety.PendingDeletionBuilder;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.spi.DialectSet;
+import dev.drover.state.BrakeState;
 import java.time.Clock;
 import java.util.List;
 
 /** Constructs each cache, and each collaborator that several features share, once for one term as leader. */
-public final class Store extends DeliveryWiring {
+public final class HubWiring extends DeliveryWiring {
     /** How careful the operator has asked Drover to be. */
-    public record Caution(boolean isObserving, DeletionBrake.Limits limits) {}
+    public record SafetySettings(boolean isObserving, DeletionBrake.Limits limits) {}
 
-    private final BrakeState brakeState;
-    private final ReportBuilder reports;
-    private final RolloutReconciler rollouts;
-    private final GateChain gates;
-    private final PendingWithdrawals pendingWithdrawals;
-    private final Clock clock;
-    private final BrakeGate brakeGate;
-    private final DeletionConfirmationGate confirmationGate;
+    public final BrakeState brakeState;
+    public final ReportBuilder reports;
+    public final RolloutReconciler rollouts;
+    public final GateChain gates;
+    public final PendingWithdrawals pendingWithdrawals;
+    public final Clock clock;
+    public final BrakeGate brakeGate;
+    public final DeletionConfirmationGate confirmationGate;
 
-    public Store(String hubId, Caution caution, DialectSet dialects, Ticker ticker) {
-        this(hubId, caution, dialects, ticker, Clock.systemUTC(), List.of());
+    public HubWiring(String hubId, SafetySettings safety, DialectSet dialects, Ticker ticker) {
+        this(hubId, safety, dialects, ticker, Clock.systemUTC(), List.of());
     }
 
     /** A test can set the time of day, and add gates. */
-    public Store(
-            String hubId, Caution caution, DialectSet dialects, Ticker ticker, Clock clock, List<Gate> extraGates) {
-        super(hubId, caution.isObserving(), dialects, ticker);
+    public HubWiring(
+            String hubId,
+            SafetySettings safety,
+            DialectSet dialects,
+            Ticker ticker,
+            Clock clock,
+            List<Gate> extraGates) {
+        super(hubId, safety.isObserving(), dialects, ticker);
         this.clock = clock;
-        this.brakeState = new BrakeState(caution.limits());
+        this.brakeState = new BrakeState(safety.limits());
         this.reports = new ReportBuilder(hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState);
         this.rollouts =
                 new RolloutReconciler(hubCache, placements, copies, edgeStates, reports, previousPolicies, ticker);
@@ -61,37 +66,5 @@ public final class Store extends DeliveryWiring {
         this.gates = beforeBrake.then(List.of(brakeGate, confirmationGate));
         this.pendingWithdrawals =
                 new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);
-    }
-
-    public BrakeState brakeState() {
-        return brakeState;
-    }
-
-    public ReportBuilder reports() {
-        return reports;
-    }
-
-    public RolloutReconciler rollouts() {
-        return rollouts;
-    }
-
-    public GateChain gates() {
-        return gates;
-    }
-
-    public PendingWithdrawals pendingWithdrawals() {
-        return pendingWithdrawals;
-    }
-
-    public Clock clock() {
-        return clock;
-    }
-
-    public BrakeGate brakeGate() {
-        return brakeGate;
-    }
-
-    public DeletionConfirmationGate confirmationGate() {
-        return confirmationGate;
     }
 }

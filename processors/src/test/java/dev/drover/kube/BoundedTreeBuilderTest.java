@@ -1,4 +1,4 @@
-package dev.drover.kube.http;
+package dev.drover.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectLimits;
 import dev.drover.core.ObjectLimits.Part;
+import dev.drover.kube.http.ListPageReader;
 import dev.drover.kube.watch.WatchEventReader;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.drover.kube.http;
+package dev.drover.kube;
 
 import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
