@@ -62,8 +62,8 @@ class WavePlannerTest {
     @ParameterizedTest(name = "{3}")
     @CsvSource(delimiter = '|', textBlock = """
             1 | 0 | 0 | a1 behind, b2 behind | a1 | a1
-            1 | 0 | 0 | a1 trying, b2 behind | '' | a1
-            1 | 0 | 0 | a1 unsettled, b2 behind | '' | a1
+            1 | 0 | 0 | a1 soaking, b2 behind | '' | a1
+            1 | 0 | 0 | a1 unknown, b2 behind | '' | a1
             1 | 0 | 0 | a1 passed, b2 behind, c2 behind | b2 c2 | b2 c2
             1 | 0 | 0 | a1 suspended, b2 behind | '' | a1
             1 | 0 | 0 | a1 suspended, b2 behind departing | '' | a1
@@ -71,8 +71,8 @@ class WavePlannerTest {
             1 | 0 | 0 | a1 suspended, b1 passed, c2 behind | c2 | c2
             1 | 0 | 0 | a1 passed, b2 suspended | '' | ''
             0 | 1 | 0 | a1 behind, b1 behind | a1 | a1 b1
-            0 | 1 | 0 | a1 behind, b1 trying | '' | a1 b1
-            0 | 1 | 0 | a1 behind, b1 unheard | '' | a1 b1
+            0 | 1 | 0 | a1 behind, b1 soaking | '' | a1 b1
+            0 | 1 | 0 | a1 behind, b1 not_reported | '' | a1 b1
             0 | 1 | 0 | a1 behind, b1 behind slot | b1 | a1 b1
             0 | 1 | 0 | a1 unreachable slot, b1 behind | b1 | a1 b1
             1 | 1 | 0 | a1 behind, b2 behind slot | a1 | a1
@@ -82,7 +82,7 @@ class WavePlannerTest {
             1 | 0 | 0 | b2 behind | '' | ''
             1 | 0 | 0 | b2 behind departing | b2 | ''
             2 | 0 | 0 | b2 behind departing, c3 behind departing | b2 | ''
-            1 | 0 | 0 | a1 trying, b2 behind departing | '' | a1
+            1 | 0 | 0 | a1 soaking, b2 behind departing | '' | a1
             """)
     void anEdgeIsAdmittedOnceTheEarlierWavesHavePassedAndASlotIsFree(
             int listed, int slots, int tolerated, String edges, String open, String waitingFor) {
@@ -93,7 +93,7 @@ class WavePlannerTest {
 
     @Test
     void eachEdgeThatWaitsIsToldWhy() {
-        assertThat(rule(2, 1, 0, "a1 passed, b2 trying, c2 behind, d3 behind"))
+        assertThat(rule(2, 1, 0, "a1 passed, b2 soaking, c2 behind, d3 behind"))
                 .returns(2, WavePlanner.WavePlan::wave)
                 .returns(3, WavePlanner.WavePlan::waves)
                 .returns(
