@@ -3,9 +3,6 @@ package dev.drover.app;
 import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.MailboxComponent;
 import dev.drover.core.Ticker;
-import dev.drover.edge.EdgeBean;
-import dev.drover.edge.EdgeLedgerBean;
-import dev.drover.edge.EdgeNamespaceBean;
 import dev.drover.edge.EdgeReconciler;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.pull.agent.AgentBean;
@@ -91,7 +88,8 @@ public final class AgentApplication implements AutoCloseable {
         main.addMainListener(new MainListenerSupport() {
             @Override
             public void beforeInitialize(BaseMainSupport support) {
-                installDelivery(support.getCamelContext(), meters);
+                PushWriter writer = wiring.newPushWriter(reconcilers);
+                wiring.installDelivery(support.getCamelContext(), writer, meters, new ApplyComponent(writer));
                 installAgent(support.getCamelContext());
             }
         });
@@ -101,26 +99,6 @@ public final class AgentApplication implements AutoCloseable {
             close();
             throw e;
         }
-    }
-
-    private void installDelivery(CamelContext context, MeterRegistry meters) {
-        PushWriter writer = new PushWriter(wiring.hubCache, wiring.edgeStates, wiring.restoreGuard, reconcilers);
-        BeanRegistrar.installDelivery(context, wiring, writer, meters, new ApplyComponent(writer));
-        Registry beans = context.getRegistry();
-        beans.bind("edges", new EdgeBean(wiring.hubCache, wiring.edgeStates, reconcilers));
-        beans.bind(
-                "edgeLedger",
-                new EdgeLedgerBean(
-                        wiring.hubCache,
-                        wiring.placements,
-                        wiring.copies,
-                        wiring.edgeStates,
-                        wiring.writeFreeze,
-                        reconcilers));
-        beans.bind(
-                "edgeNamespaces",
-                new EdgeNamespaceBean(
-                        wiring.hubCache, wiring.copies, wiring.edgeStates, wiring.writeFreeze, reconcilers));
     }
 
     private void installAgent(CamelContext context) {
@@ -138,6 +116,7 @@ public final class AgentApplication implements AutoCloseable {
         context.addComponent(
                 "mailbox", new MailboxComponent(ticker, mailbox.cache().changes(), clients.hub()::send));
         Registry beans = context.getRegistry();
+        wiring.installEdgeBeans(beans, reconcilers);
         beans.bind("agent", new AgentBean(mailbox, acceptor, desiredState, reporter, hubConnection, edge.ledger()));
         beans.bind("acceptor", acceptor);
         beans.bind("hubConnection", hubConnection);
@@ -163,7 +142,7 @@ public final class AgentApplication implements AutoCloseable {
     }
 
     /** Why the agent cannot do its work now, if it cannot. An unreachable hub is no reason. */
-    public Optional<String> obstacle() {
+    public Optional<String> whyNotReady() {
         return acceptor.isEdgeReady()
                 ? Optional.empty()
                 : Optional.of(wiring.edgeStates.get(clients.edge()).health().message());

@@ -43,11 +43,12 @@ final class CamelPreviewSteps implements PreviewSteps {
     private final SafeguardReconciler safeguards;
 
     CamelPreviewSteps(
-            BeanRegistrar registrar,
+            HubWiring wiring,
+            ClusterAccess clusters,
             Settings settings,
             List<UserRouteReader.Source> userRoutes,
             Consumer<CamelContext> connect) {
-        this.wiring = registrar.wiring();
+        this.wiring = wiring;
         Properties properties = settings.all();
         properties.setProperty("camel.main.routes-include-pattern", properties.getProperty("preview.routes"));
         main.setInitialProperties(properties);
@@ -56,7 +57,7 @@ final class CamelPreviewSteps implements PreviewSteps {
             @Override
             public void beforeInitialize(BaseMainSupport support) {
                 CamelContext context = support.getCamelContext();
-                registrar.install(context, new SimpleMeterRegistry(), settings.unreachableAfter());
+                wiring.install(context, clusters, new SimpleMeterRegistry(), settings.unreachableAfter());
                 if (!userRoutes.isEmpty()) {
                     connect.accept(context);
                 }
@@ -78,7 +79,7 @@ final class CamelPreviewSteps implements PreviewSteps {
 
         this.producer = main.getCamelContext().createProducerTemplate();
         this.safeguards = new SafeguardReconciler(
-                wiring.copies, wiring.restoreGuard, wiring.brakeState, registrar.ledger(), wiring.brakeGate);
+                wiring.copies, wiring.restoreGuard, wiring.brakeState, clusters.ledger(), wiring.brakeGate);
     }
 
     /** A user's route with a source of its own must not start in a command that only reads. */
@@ -130,8 +131,8 @@ final class CamelPreviewSteps implements PreviewSteps {
     @Override
     public void confirmRemoval(CopyKey key) {
         CopyState copy = wiring.copies.get(key).orElseThrow();
-        if (copy.desire() instanceof CopyState.Desire.Unwanted wish) {
-            wiring.confirmationGate.grant(new DeletionConfirmationGate.Due(key, copy.source(), wish));
+        if (copy.desire() instanceof CopyState.Desire.Unwanted unwanted) {
+            wiring.confirmationGate.grant(new DeletionConfirmationGate.Due(key, copy.source(), unwanted));
         }
     }
 

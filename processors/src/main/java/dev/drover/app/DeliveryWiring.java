@@ -1,11 +1,21 @@
 package dev.drover.app;
 
+import dev.drover.camel.ApplyComponent;
+import dev.drover.camel.LiteralBeanLanguage;
+import dev.drover.camel.WatchComponent;
+import dev.drover.camel.queue.WorkComponent;
 import dev.drover.core.Ticker;
+import dev.drover.delivery.DeliveryBean;
+import dev.drover.delivery.DeliveryMeters;
 import dev.drover.delivery.DeliveryRecorder;
+import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.PlannerInputBuilder;
+import dev.drover.edge.EdgeBean;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.edge.EdgeHealthTracker;
 import dev.drover.edge.EdgeLedger;
+import dev.drover.edge.EdgeLedgerBean;
+import dev.drover.edge.EdgeNamespaceBean;
 import dev.drover.edge.EdgeReconciler;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.edge.HubFacts;
@@ -16,9 +26,13 @@ import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.placement.CacheWarmupDelay;
+import dev.drover.placement.DependentsBean;
+import dev.drover.placement.PlacementBean;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.VerdictResolver;
+import dev.drover.push.PushWriter;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.EdgeLocalCache;
@@ -27,8 +41,19 @@ import dev.drover.state.HubCache;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
+import org.apache.camel.CamelContext;
+import org.apache.camel.builder.NoErrorHandlerBuilder;
+import org.apache.camel.component.micrometer.MicrometerConstants;
+import org.apache.camel.dsl.support.SourceLoader;
+import org.apache.camel.spi.Registry;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.support.LifecycleStrategySupport;
 
 /** Constructs the caches and collaborators that delivery to an edge needs. An agent needs no more than these. */
 public class DeliveryWiring {
@@ -62,7 +87,7 @@ public class DeliveryWiring {
         this.deliveryRecorder = new DeliveryRecorder(copies, jobRuns, ticker);
     }
 
-    /** For the pipeline or the agent, which each call it once. */
+    /** Constructs the reconcilers of the edges that this process connects to. An application calls it once. */
     public EdgeReconcilers newEdgeReconcilers(
             HubFacts hubFacts,
             KubeClientFactory clients,
@@ -86,5 +111,58 @@ public class DeliveryWiring {
 
     public EdgeCacheWriter newEdgeCacheWriter() {
         return new EdgeCacheWriter(hubCache.id(), copies, edgeStates, jobRuns, restoreGuard, new ValueInterner());
+    }
+
+    /** Registers the components and beans of deliver.yaml, requeue.yaml and observe.yaml. */
+    void installDelivery(CamelContext context, EdgeWriter edges, MeterRegistry meters, ApplyComponent apply) {
+        // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
+        context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        context.addComponent("watch", new WatchComponent(hubCache, copies, edgeStates, edgeLocalCache, ticker));
+        WorkComponent queues = new WorkComponent(hubCache, ticker, meters);
+        context.addComponent("work", queues);
+        context.getRegistry().bind("queues", queues);
+        context.addComponent("apply", apply);
+
+        DeliveryMeters deliveryMeters = new DeliveryMeters(meters);
+        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
+                LifecycleStrategySupport.onCamelContextStarting(named -> deliveryMeters.register(named.getName()))));
+        Registry beans = context.getRegistry();
+        beans.bind(LiteralBeanLanguage.REGISTRY_NAME, new LiteralBeanLanguage());
+        // Camel reads a route file in the locale's charset, which would damage accented letters in its constants.
+        beans.bind("routeFileLoader", (SourceLoader) DeliveryWiring::readUtf8);
+        beans.bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
+        beans.bind(
+                "placement",
+                new PlacementBean(
+                        hubCache, placements, copies, verdicts, new CacheWarmupDelay(hubCache, edgeStates, ticker)));
+        beans.bind("dependents", new DependentsBean(hubCache, placements.policyMatches(), copies));
+        beans.bind(
+                "delivery",
+                new DeliveryBean(
+                        hubCache,
+                        copies,
+                        restoreGuard,
+                        plannerInputs,
+                        deliveryRecorder,
+                        ticker,
+                        edges,
+                        deliveryMeters));
+    }
+
+    /** Registers the beans of probe.yaml, edge-ledger.yaml and edge-namespaces.yaml. */
+    void installEdgeBeans(Registry beans, EdgeReconcilers edges) {
+        beans.bind("edges", new EdgeBean(hubCache, edgeStates, edges));
+        beans.bind("edgeLedger", new EdgeLedgerBean(hubCache, placements, copies, edgeStates, writeFreeze, edges));
+        beans.bind("edgeNamespaces", new EdgeNamespaceBean(hubCache, copies, edgeStates, writeFreeze, edges));
+    }
+
+    PushWriter newPushWriter(EdgeReconcilers edges) {
+        return new PushWriter(hubCache, edgeStates, restoreGuard, edges);
+    }
+
+    private static String readUtf8(Resource file) throws IOException {
+        try (InputStream in = file.getInputStream()) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 }

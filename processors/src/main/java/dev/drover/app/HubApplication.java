@@ -6,9 +6,6 @@ import dev.drover.core.TransportType;
 import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.TransportBean;
 import dev.drover.edge.CachedHubFacts;
-import dev.drover.edge.EdgeBean;
-import dev.drover.edge.EdgeLedgerBean;
-import dev.drover.edge.EdgeNamespaceBean;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.edge.HubFacts;
 import dev.drover.hub.DialectChangeDetector;
@@ -28,9 +25,7 @@ import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.hub.MailboxWatchBean;
 import dev.drover.push.PushPodReader;
 import dev.drover.push.PushTransport;
-import dev.drover.push.PushWriter;
 import dev.drover.render.RenderBean;
-import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import dev.drover.status.HubStatusWriter;
@@ -43,10 +38,11 @@ import org.apache.camel.component.kubernetes.secrets.KubernetesSecretsComponent;
 import org.apache.camel.main.BaseMainSupport;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.spi.Registry;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The routes, running on camel-main against one hub. */
+/** Runs the hub's routes on camel-main for one term as leader, which is the work of {@code drover run}. */
 public final class HubApplication implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HubApplication.class);
 
@@ -89,7 +85,7 @@ public final class HubApplication implements AutoCloseable {
                 wiring.previousPolicies);
     }
 
-    /** No route does anything until all of them, the user's too, have started. */
+    /** Starts the routes. No route does anything until all of them, the user's included, have started. */
     public static HubApplication start(
             HubConnection hub,
             KubeClientFactory clients,
@@ -116,8 +112,7 @@ public final class HubApplication implements AutoCloseable {
             List<UserRouteReader.Source> userRoutes,
             MeterRegistry meters,
             boolean shouldRun) {
-        HubWiring.SafetySettings safety = new HubWiring.SafetySettings(
-                settings.isObserving(), new DeletionBrake.Limits(settings.brakeObjects(), settings.brakeEdges()));
+
         String hubId = settings.hubId().orElse(hub.identity());
         HubLedger ledger = HubLedger.open(hub, hubId).join();
         DialectSet dialects = InstalledDialects.read(hub.server(), ledger.current());
@@ -125,21 +120,20 @@ public final class HubApplication implements AutoCloseable {
             InstalledDialects.recordInLedger(ledger, dialects.names()).join();
             dialects.names().forEach(name -> LOG.info("Serving the dialect {}", name));
         }
-        HubWiring wiring = new HubWiring(hubId, safety, dialects, System::nanoTime);
+        HubWiring wiring = new HubWiring(hubId, HubWiring.SafetySettings.of(settings), dialects, System::nanoTime);
         HubApplication application = new HubApplication(wiring, hub, clients, settings);
-        BeanRegistrar registrar = new BeanRegistrar(
-                wiring,
+        ClusterAccess clusters = new ClusterAccess(
                 new LiveHubReader(hub, wiring.hubCache),
                 new HubStatusWriter(hub.server(), wiring.hubCache, ledger),
                 ledger,
-                new PushWriter(wiring.hubCache, wiring.edgeStates, wiring.restoreGuard, application.edges),
+                wiring.newPushWriter(application.edges),
                 TransportBean.podReader(application.transports, wiring.hubCache));
         application.main.setInitialProperties(settings.all());
         application.main.configure().withAutoStartup(shouldRun);
         application.main.addMainListener(new MainListenerSupport() {
             @Override
             public void beforeInitialize(BaseMainSupport support) {
-                registrar.install(support.getCamelContext(), meters, settings.unreachableAfter());
+                wiring.install(support.getCamelContext(), clusters, meters, settings.unreachableAfter());
                 application.connect(support.getCamelContext(), ledger);
             }
 
@@ -170,39 +164,26 @@ public final class HubApplication implements AutoCloseable {
         KubernetesSecretsComponent secrets = new KubernetesSecretsComponent();
         secrets.setKubernetesClient(hub.server().fabric8Client());
         context.addComponent("kubernetes-secrets", secrets);
-        // Any other Kubernetes endpoint in a user's route is wired to this, and does not build a client of its own.
-        context.getRegistry().bind("hubClient", hub.server().fabric8Client());
-        context.getRegistry().bind("hub", watches);
-        context.getRegistry().bind("hubNamespaces", new HubNamespaceBean(wiring.hubCache, hub.server()));
-        context.getRegistry()
-                .bind(
-                        "edgeNamespaces",
-                        new EdgeNamespaceBean(
-                                wiring.hubCache, wiring.copies, wiring.edgeStates, wiring.writeFreeze, edges));
-        context.getRegistry().bind("installedDialects", new DialectChangeDetector(wiring.hubCache, hub, ledger));
+        Registry beans = context.getRegistry();
+        // Camel gives this client to any Kubernetes endpoint in a user's route, which then builds no client of its own.
+        beans.bind("hubClient", hub.server().fabric8Client());
+        beans.bind("hub", watches);
+        beans.bind("hubNamespaces", new HubNamespaceBean(wiring.hubCache, hub.server()));
+
+        beans.bind("installedDialects", new DialectChangeDetector(wiring.hubCache, hub, ledger));
         KameletRuntimeService.install(context, runtime);
-        context.getRegistry().bind("edges", new EdgeBean(wiring.hubCache, wiring.edgeStates, edges));
-        context.getRegistry()
-                .bind(
-                        "edgeLedger",
-                        new EdgeLedgerBean(
-                                wiring.hubCache,
-                                wiring.placements,
-                                wiring.copies,
-                                wiring.edgeStates,
-                                wiring.writeFreeze,
-                                edges));
-        context.getRegistry()
-                .bind(
-                        "transports",
-                        new TransportBean(
-                                transports,
-                                wiring.hubCache,
-                                wiring.copies,
-                                wiring.edgeStates,
-                                wiring.jobRuns,
-                                wiring.restoreGuard));
-        context.getRegistry().bind("mailboxWatches", new MailboxWatchBean(wiring.hubCache, hub, mailboxWatches));
+        wiring.installEdgeBeans(beans, edges);
+
+        beans.bind(
+                "transports",
+                new TransportBean(
+                        transports,
+                        wiring.hubCache,
+                        wiring.copies,
+                        wiring.edgeStates,
+                        wiring.jobRuns,
+                        wiring.restoreGuard));
+        beans.bind("mailboxWatches", new MailboxWatchBean(wiring.hubCache, hub, mailboxWatches));
         pull.install(context, hub.server()::send);
     }
 
@@ -216,7 +197,7 @@ public final class HubApplication implements AutoCloseable {
                 : Optional.of("the hub's policies and objects are not all listed");
     }
 
-    /** What the fleet page can show. Before its first discovery the hub has yet to be reached, and is not lost. */
+    /** What the fleet page can show. Before the first discovery, the hub counts as starting and not as lost. */
     public PageState pageState() {
         if (wiring.hubCache.discovery().resources().isEmpty()) {
             return PageState.STARTING;
@@ -224,15 +205,15 @@ public final class HubApplication implements AutoCloseable {
         if (hub.reachedSince().isEmpty()) {
             return new PageState(PageState.Phase.HUB_LOST, "", Optional.of(queries));
         }
-        PageState.Phase standing = wiring.hubCache.hasSynced() ? PageState.Phase.LIVE : PageState.Phase.STARTING;
-        return new PageState(standing, "", Optional.of(queries));
+        PageState.Phase phase = wiring.hubCache.hasSynced() ? PageState.Phase.LIVE : PageState.Phase.STARTING;
+        return new PageState(phase, "", Optional.of(queries));
     }
 
     public CamelContext camelContext() {
         return main.getCamelContext();
     }
 
-    /** Queued keys are dropped, and requests under way get a moment to end: a start works it all out again. */
+    /** Drops the queued keys, since a start lists everything again. Requests in flight get a moment to end. */
     @Override
     public void close() {
         watches.close();
@@ -240,7 +221,7 @@ public final class HubApplication implements AutoCloseable {
         stop(main, edges::close);
     }
 
-    /** The connections end once no exchange can start, and before the routes wait for those under way. */
+    /** Stops the queues, then closes the connections, and only then waits for the exchanges in flight. */
     static void stop(Main main, Runnable disconnect) {
         Optional.ofNullable(main.getCamelContext())
                 .ifPresent(context -> context.getRoutes().forEach(route -> {

@@ -1,26 +1,75 @@
 package dev.drover.app;
 
+import dev.drover.camel.ApplyComponent;
+import dev.drover.camel.ApplyEndpoint;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
+import dev.drover.dialect.DefaultDialectContext;
+import dev.drover.dialect.DialectBean;
 import dev.drover.gate.Gate;
+import dev.drover.gate.GateBean;
 import dev.drover.gate.GateChain;
 import dev.drover.gate.SuspendGate;
+import dev.drover.hub.HubLedger;
+import dev.drover.hub.HubReader;
+import dev.drover.monitor.EventBean;
+import dev.drover.monitor.FleetCounter;
+import dev.drover.monitor.MetricsBean;
+import dev.drover.policy.PolicyBean;
+import dev.drover.render.PendingRenders;
+import dev.drover.render.RenderBean;
+import dev.drover.render.TransformBean;
 import dev.drover.report.ReportBuilder;
+import dev.drover.rollout.RolloutBean;
 import dev.drover.rollout.RolloutGate;
 import dev.drover.rollout.RolloutReconciler;
 import dev.drover.safety.BrakeGate;
 import dev.drover.safety.DeletionConfirmationGate;
 import dev.drover.safety.PendingDeletionBuilder;
 import dev.drover.safety.PendingWithdrawals;
+import dev.drover.safety.SafeguardBean;
+import dev.drover.safety.SafeguardReconciler;
+import dev.drover.safety.WithdrawalBean;
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.settings.Settings;
+import dev.drover.spi.DialectContext;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.BrakeState;
+import dev.drover.state.HubQueries;
+import dev.drover.status.EdgeClusterStatusReconciler;
+import dev.drover.status.ObservedVersionsTracker;
+import dev.drover.status.PodBean;
+import dev.drover.status.PodDiagnosisCache;
+import dev.drover.status.PolicyCountsCache;
+import dev.drover.status.PolicyStatusReconciler;
+import dev.drover.status.StatusBean;
+import dev.drover.status.StatusDebouncer;
+import dev.drover.status.StatusReconciler;
+import dev.drover.status.StatusWritePlanner;
+import dev.drover.status.StatusWriter;
+import dev.drover.status.WorkloadStatusReconciler;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
+import org.apache.camel.AggregationStrategy;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.spi.Registry;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.builder.ExpressionBuilder;
 
-/** Constructs each cache, and each collaborator that several features share, once for one term as leader. */
+/** Constructs the hub's caches, gates and beans, each once for a term as leader. Only the package app may use it. */
 public final class HubWiring extends DeliveryWiring {
-    /** How careful the operator has asked Drover to be. */
-    public record SafetySettings(boolean isObserving, DeletionBrake.Limits limits) {}
+    /** The settings that hold changes back: {@code --observe}, and the limits of the deletion brake. */
+    public record SafetySettings(boolean isObserving, DeletionBrake.Limits limits) {
+        static SafetySettings of(Settings settings) {
+            return new SafetySettings(
+                    settings.isObserving(), new DeletionBrake.Limits(settings.brakeObjects(), settings.brakeEdges()));
+        }
+    }
 
     public final BrakeState brakeState;
     public final ReportBuilder reports;
@@ -66,5 +115,78 @@ public final class HubWiring extends DeliveryWiring {
         this.gates = beforeBrake.then(List.of(brakeGate, confirmationGate));
         this.pendingWithdrawals =
                 new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);
+    }
+
+    /** Registers the components and beans of the hub's routes, except those that hold connections. */
+    public void install(CamelContext context, ClusterAccess clusters, MeterRegistry meters, Duration unreachableAfter) {
+        installDelivery(context, clusters.edges(), meters, new ApplyComponent(clusters.edges(), clusters.statuses()));
+        context.addLifecycleStrategy(LifecycleStrategySupport.adapt(
+                LifecycleStrategySupport.onCamelContextStarted(AggregatorExceptionHandler::install)));
+
+        HubLedger ledger = clusters.ledger();
+        SafeguardReconciler safeguards = new SafeguardReconciler(copies, restoreGuard, brakeState, ledger, brakeGate);
+
+        DefaultDialectContext dialectContext = new DefaultDialectContext(
+                hubCache, placements, copies, edgeStates, edgeLocalCache, reports, ticker, unreachableAfter);
+        Registry beans = context.getRegistry();
+        DialectBean.install(beans, hubCache.dialects(), dialectContext);
+        beans.bind("policies", new PolicyBean(hubCache, placements, copies, edgeStates, jobRuns));
+        installRendering(context, clusters.reader());
+        beans.bind("gates", new GateBean(gates, clock));
+        beans.bind("rollouts", new RolloutBean(rollouts));
+        beans.bind(
+                "withdrawals", new WithdrawalBean(gates, confirmationGate, brakeGate, safeguards, clusters.reader()));
+        beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));
+        installStatus(context, clusters, dialectContext, unreachableAfter);
+        FleetCounter counter =
+                new FleetCounter(hubCache, placements, copies, edgeStates, brakeState, reports, brakeGate);
+        beans.bind("metrics", new MetricsBean(counter, ticker, meters));
+        beans.bind("events", new EventBean(hubCache.dialects(), clock));
+        // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
+        beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
+        beans.bind("bodyOnly", (AggregationStrategy) HubWiring::takeBody);
+    }
+
+    private void installStatus(
+            CamelContext context, ClusterAccess clusters, DialectContext dialectContext, Duration unreachableAfter) {
+        HubQueries hub = hubCache;
+        StatusWriter statuses = clusters.statuses();
+        StatusDebouncer debouncer = new StatusDebouncer(hub, edgeStates, ticker, unreachableAfter);
+        StatusWritePlanner planner = new StatusWritePlanner(hub, copies, debouncer, ticker);
+        PolicyCountsCache counts =
+                new PolicyCountsCache(hub, placements, copies, edgeStates, reports, previousPolicies);
+        ObservedVersionsTracker versions =
+                new ObservedVersionsTracker(hub, placements, copies, edgeStates, jobRuns, pendingWithdrawals, ticker);
+        PodDiagnosisCache diagnoses = new PodDiagnosisCache();
+        Predicate<String> isLoadedRoute = manager -> ApplyEndpoint.hasStatusSink(context, manager);
+        StatusReconciler reconciler = new StatusReconciler(
+                hub,
+                planner,
+                new EdgeClusterStatusReconciler(reports, planner, clock),
+                new PolicyStatusReconciler(
+                        placements, counts, versions, diagnoses, rollouts, dialectContext, planner, clock),
+                new WorkloadStatusReconciler(hub, reports, statuses, planner, ticker, clock, isLoadedRoute));
+        StatusBean status = new StatusBean(
+                hub, placements, placements.policyMatches().newDeselectionCursor(), reconciler, statuses);
+        context.getRegistry().bind("status", status);
+        context.getRegistry().bind("pods", new PodBean(diagnoses, clusters.pods()));
+    }
+
+    private void installRendering(CamelContext context, HubReader reader) {
+        PendingRenders pending = new PendingRenders(copies);
+        TransformBean transform = new TransformBean(context, pending);
+        context.getRegistry().bind("render", new RenderBean(hubCache, copies, edgeStates, reader, pending));
+        context.getRegistry().bind("transforms", transform);
+        try {
+            context.addService(transform);
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeException(e);
+        }
+    }
+
+    /** Takes only the body from the user's transform, so that the transform cannot change Drover's own headers. */
+    private static Exchange takeBody(Exchange asking, Exchange answer) {
+        asking.getMessage().setBody(answer.getMessage().getBody());
+        return asking;
     }
 }

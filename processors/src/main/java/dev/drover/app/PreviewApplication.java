@@ -30,8 +30,6 @@ import dev.drover.preview.PreviewSteps;
 import dev.drover.preview.UnsentObjects;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.push.PushPodReader;
-import dev.drover.push.PushWriter;
-import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.Policy;
@@ -66,13 +64,12 @@ public final class PreviewApplication implements AutoCloseable {
         this.userRoutes = userRoutes;
         this.hub = new HubConnection(
                 clients.connect(server), server.clusterUid(HUB_TIMEOUT).join(), () -> {});
-        HubWiring.SafetySettings safety = new HubWiring.SafetySettings(
-                settings.isObserving(), new DeletionBrake.Limits(settings.brakeObjects(), settings.brakeEdges()));
+
         long now = System.nanoTime();
         String hubId = settings.hubId().orElse(hub.identity());
         DialectSet dialects = InstalledDialects.read(
                 hub.server(), HubLedger.open(hub, hubId).join().current());
-        this.wiring = new HubWiring(hubId, safety, dialects, () -> now);
+        this.wiring = new HubWiring(hubId, HubWiring.SafetySettings.of(settings), dialects, () -> now);
         this.connections = wiring.newEdgeReconcilers(
                 new CachedHubFacts(hub, wiring.placements),
                 clients,
@@ -92,12 +89,11 @@ public final class PreviewApplication implements AutoCloseable {
         Map<String, EdgeSnapshotReader> pushEdges =
                 new FleetSnapshotLoader(wiring.hubCache, hubReader, snapshot, this::edgeReader, agents).load();
         HubLedger ledger = snapshot.ledger();
-        BeanRegistrar registrar = new BeanRegistrar(
-                wiring,
+        ClusterAccess clusters = new ClusterAccess(
                 hubReader.over(new LiveHubReader(hub, wiring.hubCache)),
                 new HubStatusWriter(hub.server(), wiring.hubCache, ledger),
                 ledger,
-                new PushWriter(wiring.hubCache, wiring.edgeStates, wiring.restoreGuard, connections),
+                wiring.newPushWriter(connections),
                 new PushPodReader(wiring.edgeStates, connections));
         DryRunApplier applier = new DryRunApplier(
                 wiring.hubCache,
@@ -107,7 +103,7 @@ public final class PreviewApplication implements AutoCloseable {
                 wiring.deliveryRecorder,
                 pushEdges,
                 agents);
-        try (PreviewSteps steps = new CamelPreviewSteps(registrar, settings, userRoutes, this::connect)) {
+        try (PreviewSteps steps = new CamelPreviewSteps(wiring, clusters, settings, userRoutes, this::connect)) {
             PlanSimulator simulator = new PlanSimulator(
                     wiring.hubCache,
                     wiring.placements,

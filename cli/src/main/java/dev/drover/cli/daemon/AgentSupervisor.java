@@ -42,7 +42,7 @@ public final class AgentSupervisor {
 
     public Optional<String> notReadyReason() {
         AgentApplication running = application;
-        return running == null ? Optional.of("the routes are not running") : running.obstacle();
+        return running == null ? Optional.of("the routes are not running") : running.whyNotReady();
     }
 
     /** Returns when the process is told to stop. */

@@ -3,7 +3,7 @@ package dev.drover.routes.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.drover.app.BeanRegistrar;
+import dev.drover.app.ClusterAccess;
 import dev.drover.app.HubWiring;
 import dev.drover.core.EdgeHealth;
 import dev.drover.gate.Gate;
@@ -71,7 +71,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
         CamelContext camel = super.createCamelContext();
         camel.getPropertiesComponent()
                 .setInitialProperties(Settings.load(Map.of(), Map.of()).all());
-        new BeanRegistrar(wiring, hub, hub, ledger.open(), edges, pods).install(camel, meters, Duration.ZERO);
+        wiring.install(camel, new ClusterAccess(hub, hub, ledger.open(), edges, pods), meters, Duration.ZERO);
         camel.getRegistry().bind("edges", new Connected());
         for (String file : List.of(
                 "hub",
