@@ -199,6 +199,23 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void anExpiredHookGetsAManifestOnlyIfTheLeaseSaysThatItHasRun() {
+        String job = "Job.batch/shop/migrate";
+        hub.put(
+                job,
+                "{metadata: {annotations: {helm.sh/hook: test}},"
+                        + " status: {conditions: [{type: Failed, status: 'True'}]}}");
+        hub.put(SETTINGS, "data: {colour: red}");
+        hub.put(POLICY, EVERYWHERE);
+        withAgent(() -> assertThat(agent.copies()).contains(key(SETTINGS)));
+        assertThat(storedManifests()).doesNotContain("migrate");
+
+        agent.rememberRun(key(job), wiring.hubCache.get(key(job)).orElseThrow().uid());
+
+        withAgent(() -> assertThat(storedManifests()).contains("migrate"));
+    }
+
+    @Test
     void aHeldEditOfAJobThatHasRunAndGoneGetsAKeptManifest() {
         String job = "Job.batch/shop/migrate";
         String policy = "spec: {clusters: {selector: {matchLabels: {name: p}}}, objects: [{names: [migrate]}]";

@@ -49,12 +49,11 @@ public final class PullActionPlanner {
      * that name is deleted, as on a push edge. Empty if the edge has had the hook, so that the ordinary rules apply.
      */
     public static Optional<Action> skipExpiredHook(
-            DesiredState desired, @Nullable ObservedCopy copy, @Nullable JobRun run) {
+            DesiredState desired, @Nullable ObservedCopy copy, @Nullable JobRun run, boolean hasRun) {
         if (!(desired.withoutHold() instanceof DesiredState.Put put)) {
             return Optional.empty();
         }
         if (copy == null) {
-            boolean hasRun = run != null && run.uid().equals(put.origin().uid());
             return hasRun ? Optional.empty() : Optional.of(new Action.InSync(null));
         }
         return JobRules.isEarlier(copy.provenance().sourceUid(), put, run)

@@ -118,7 +118,7 @@ public final class PullDeliveryRecorder {
         return copies.get(key)
                 .filter(copy -> hub.isExpiredHook(copy.source()))
                 .flatMap(copy -> PullActionPlanner.skipExpiredHook(
-                        desired, copy.observed(), jobRuns.startedRun(key).orElse(null)))
+                        desired, copy.observed(), jobRuns.startedRun(key).orElse(null), hasRun(mailbox, key, desired)))
                 .orElse(null);
     }
 

@@ -48,26 +48,27 @@ class ExpiredHookTest {
     @Test
     void aPullEdgeGetsItOnlyIfItHasHadIt() {
         DesiredState.Put put = hook.put();
-        assertThat(PullActionPlanner.skipExpiredHook(put, null, null)).contains(SKIPPED);
-        assertThat(PullActionPlanner.skipExpiredHook(put, null, new JobRun("earlier", CanonicalJson.EMPTY)))
+        assertThat(PullActionPlanner.skipExpiredHook(put, null, null, false)).contains(SKIPPED);
+        assertThat(PullActionPlanner.skipExpiredHook(put, null, new JobRun("earlier", CanonicalJson.EMPTY), false))
                 .contains(SKIPPED);
-        assertThat(PullActionPlanner.skipExpiredHook(put, null, new JobRun(UID, CanonicalJson.EMPTY)))
+        assertThat(PullActionPlanner.skipExpiredHook(put, null, new JobRun(UID, CanonicalJson.EMPTY), true))
                 .isEmpty();
-        assertThat(PullActionPlanner.skipExpiredHook(put, copyOf(UID), null)).isEmpty();
-        assertThat(PullActionPlanner.skipExpiredHook(new DesiredState.Remove(false), null, null))
+        assertThat(PullActionPlanner.skipExpiredHook(put, copyOf(UID), null, false))
+                .isEmpty();
+        assertThat(PullActionPlanner.skipExpiredHook(new DesiredState.Remove(false), null, null, false))
                 .isEmpty();
     }
 
     @Test
     void theCopyOfAnEarlierJobLeavesAPullEdgeUnlessItIsHeld() {
         ObservedCopy earlier = copyOf("earlier");
-        assertThat(PullActionPlanner.skipExpiredHook(hook.put(), earlier, null))
+        assertThat(PullActionPlanner.skipExpiredHook(hook.put(), earlier, null, false))
                 .containsInstanceOf(Action.Delete.class);
         assertThat(PullActionPlanner.skipExpiredHook(
-                        new DesiredState.Hold(hook.put(), "it is suspended", false), earlier, null))
+                        new DesiredState.Hold(hook.put(), "it is suspended", false), earlier, null, false))
                 .containsInstanceOf(Action.NoOp.class);
         assertThat(PullActionPlanner.skipExpiredHook(
-                        hook.terms(DeletionPolicy.DELETE, true).put(), earlier, null))
+                        hook.terms(DeletionPolicy.DELETE, true).put(), earlier, null, false))
                 .containsInstanceOf(Action.NoOp.class);
     }
 }
