@@ -14,6 +14,7 @@ import dev.drover.ledger.Ledger;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.Conditions;
 import dev.drover.state.HubQueries;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -51,10 +52,7 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex placements) imple
         if (!hubCache().syncState(Kind.JOB).isComplete()) {
             return uid -> true;
         }
-        Set<String> uids = hubCache().keys(Kind.JOB).stream()
-                .flatMap(key -> hubCache().get(key).stream())
-                .map(HubObject::uid)
-                .collect(Collectors.toSet());
+        Set<String> uids = jobs().map(HubObject::uid).collect(Collectors.toSet());
         return uids::contains;
     }
 
@@ -64,11 +62,12 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex placements) imple
         if (!hubCache().syncState(Kind.JOB).isComplete() || !placements.isDecided()) {
             return Optional.empty();
         }
-        return Optional.of(hubCache().keys(Kind.JOB).stream()
-                .sorted()
-                .flatMap(key -> hubCache().get(key).stream())
-                .flatMap(job -> started(job, edge))
-                .toList());
+        Stream<HubObject> sorted = jobs().sorted(Comparator.comparing(HubObject::key));
+        return Optional.of(sorted.flatMap(job -> started(job, edge)).toList());
+    }
+
+    private Stream<HubObject> jobs() {
+        return hubCache().keys(Kind.JOB).stream().flatMap(key -> hubCache().get(key).stream());
     }
 
     private Stream<StartedJob> started(HubObject job, String edge) {

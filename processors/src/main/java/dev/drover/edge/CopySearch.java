@@ -12,6 +12,7 @@ import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
 import dev.drover.placement.rules.BuiltInExclusions;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -20,7 +21,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Lists the kinds that an edge serves, to find those with copies of this hub's when the edge has no ledger to name
@@ -69,9 +69,9 @@ final class CopySearch {
                 .filter(resource -> resource.isStored() && !BuiltInExclusions.excludes(resource.kind()))
                 .filter(resource -> groups.test(resource.kind().group()))
                 .toList());
-        return CompletableFuture.allOf(Stream.generate(() -> search.searchRemaining(resources))
-                        .limit(CONCURRENCY)
-                        .toArray(CompletableFuture<?>[]::new))
+        CompletableFuture<?>[] workers = new CompletableFuture<?>[CONCURRENCY];
+        Arrays.setAll(workers, worker -> search.searchRemaining(resources));
+        return CompletableFuture.allOf(workers)
                 .thenApply(done ->
                         new Result(Map.copyOf(search.found), Map.copyOf(search.failed), Set.copyOf(search.forbidden)));
     }
@@ -110,29 +110,26 @@ final class CopySearch {
         String path = ApiPaths.collection(resource, version, "") + "?labelSelector="
                 + ApiPaths.escape(Ownership.HUB + "=" + hubId) + "&limit=" + PAGE_SIZE + "&continue="
                 + ApiPaths.escape(continueToken);
-        return server.send(ApiRequest.get(path).forMetadataOfItems().withTimeout(TIMEOUT))
-                .thenCompose(response -> {
-                    ObjectNode list = response.orThrow();
-                    boolean hasCopy = list.path("items")
-                            .valueStream()
-                            .map(item -> KubeClient.withTypeMeta(item.require(), resource, version))
-                            .anyMatch(item -> Ownership.isOwnedBy(hubId, item));
-                    String next = list.at("/metadata/continue").asText();
-                    if (hasCopy) {
-                        return isCustom(resource)
-                                .thenAccept(
-                                        isCustom -> found.put(resource.kind(), new Ledger.Entry(version, isCustom)));
-                    }
-                    return next.isEmpty() ? CompletableFuture.completedFuture(null) : search(resource, next);
-                });
+        ApiRequest request = ApiRequest.get(path).forMetadataOfItems().withTimeout(TIMEOUT);
+        return server.send(request).thenCompose(response -> {
+            ObjectNode list = response.orThrow();
+            boolean hasCopy = list.path("items")
+                    .valueStream()
+                    .map(item -> KubeClient.withTypeMeta(item.require(), resource, version))
+                    .anyMatch(item -> Ownership.isOwnedBy(hubId, item));
+            String next = list.at("/metadata/continue").asText();
+            if (hasCopy) {
+                Kind kind = resource.kind();
+                return isCustom(resource).thenAccept(isCustom -> found.put(kind, new Ledger.Entry(version, isCustom)));
+            }
+            return next.isEmpty() ? CompletableFuture.completedFuture(null) : search(resource, next);
+        });
     }
 
     /** Whether a CRD defines the kind. The copies of such a kind are withdrawn once the hub has no such CRD. */
     private CompletableFuture<Boolean> isCustom(ApiResource resource) {
-        ApiRequest read = ApiRequest.get(
-                DEFINITIONS + "/" + ApiPaths.escape(resource.crdKey().name()));
-        return server.send(read.forMetadata().withTimeout(TIMEOUT))
-                .thenApply(
-                        response -> response.code() != 403 && response.ifFound().isPresent());
+        String path = DEFINITIONS + "/" + ApiPaths.escape(resource.crdKey().name());
+        return server.send(ApiRequest.get(path).forMetadata().withTimeout(TIMEOUT))
+                .thenApply(read -> read.code() != 403 && read.ifFound().isPresent());
     }
 }

@@ -56,8 +56,8 @@ public record EdgeBean(HubQueries hub, EdgeStateQueries edgeStates, EdgeReconcil
     public void connect(Exchange exchange) {
         Secret secret = exchange.getMessage().getBody(Secret.class);
         exchange.getMessage().setBody(null);
-        reconciler(exchange)
-                .connect(exchange.getProperty(SECRET, SecretRevision.class), secret == null ? null : secret.getData());
+        SecretRevision revision = exchange.getProperty(SECRET, SecretRevision.class);
+        reconciler(exchange).connect(revision, secret == null ? null : secret.getData());
     }
 
     public CompletableFuture<Void> probe(Exchange exchange) {
@@ -124,12 +124,10 @@ public record EdgeBean(HubQueries hub, EdgeStateQueries edgeStates, EdgeReconcil
 
     /** For deliver.yaml: asks for a copy's kind to be watched. Returns whether the edge's probe has new work to do. */
     public boolean askForKind(@Header(Headers.COPY) CopyKey copy, @Header(Headers.DESIRED) DesiredState desired) {
-        return desired instanceof DesiredState.Put put
-                && reconcilers
-                        .find(copy.edge())
-                        .filter(reconciler -> reconciler.requestKind(
-                                copy.object().kind(), new Ledger.Entry(put.version(), put.isCustom())))
-                        .isPresent();
+        EdgeReconciler reconciler = reconcilers.find(copy.edge()).orElse(null);
+        return reconciler != null
+                && desired instanceof DesiredState.Put put
+                && reconciler.requestKind(copy.object().kind(), new Ledger.Entry(put.version(), put.isCustom()));
     }
 
     private EdgeReconciler reconciler(Exchange exchange) {

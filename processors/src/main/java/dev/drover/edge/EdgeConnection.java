@@ -10,7 +10,6 @@ import dev.drover.core.Ticker;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.hub.HubConnection;
 import dev.drover.kube.ApiPaths;
-import dev.drover.kube.ApiRequest;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.config.EdgeExecCredential;
@@ -115,9 +114,8 @@ public final class EdgeConnection {
             throw new EdgeConfigurationException("CredentialsMissing", secret + fault + "; run drover join");
         }
         byte[] exec = Base64.getDecoder().decode(Objects.requireNonNullElse(data.get("exec"), ""));
-        Credentials credentials = new Credentials(
-                Objects.requireNonNullElse(data.get("kubeconfig"), ""),
-                new String(exec, StandardCharsets.UTF_8).strip());
+        String kubeconfig = Objects.requireNonNullElse(data.get("kubeconfig"), "");
+        Credentials credentials = new Credentials(kubeconfig, new String(exec, StandardCharsets.UTF_8).strip());
         Client current = client;
         if (current == null || !current.credentials().equals(credentials)) {
             beforeClosing.run();
@@ -148,13 +146,11 @@ public final class EdgeConnection {
 
     /** Reads the cluster's identity, passes it to a callback that may refuse it, and then runs discovery. */
     CompletableFuture<ApiDiscovery> discover(KubeClient server, Duration timeout, Consumer<String> onIdentity) {
-        return server.clusterUid(timeout)
-                .thenCompose(uid -> {
-                    identity = uid;
-                    onIdentity.accept(uid);
-                    return DiscoveryClient.ofReadyServer(server);
-                })
-                .thenApply(interner::intern);
+        return server.clusterUid(timeout).thenCompose(uid -> {
+            identity = uid;
+            onIdentity.accept(uid);
+            return DiscoveryClient.ofReadyServer(server).thenApply(interner::intern);
+        });
     }
 
     static void refuseHub(String identity, String hubIdentity) {
@@ -180,7 +176,7 @@ public final class EdgeConnection {
         }
         invalidateSession();
         String path = ApiPaths.object("v1", "secrets", secret.namespace(), secret.name());
-        return hub.server().send(ApiRequest.get(path).withTimeout(timeout)).thenCompose(response -> {
+        return hub.server().get(path, timeout).thenCompose(response -> {
             Optional<Map<String, String>> data = response.ifFound().map(found -> Json.stringMap(found.path("data")));
             KubeClient server = useSecret(secret, data.orElse(null), () -> {});
             return discover(server, timeout, uid -> refuseHub(uid, hub.identity()))

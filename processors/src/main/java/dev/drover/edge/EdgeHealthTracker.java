@@ -46,7 +46,7 @@ public final class EdgeHealthTracker {
         return ++probes % PROBES_PER_VERSION_CHECK == 0;
     }
 
-    /** Records a 429, and says whether to stay connected. An edge that only ever throttles is lost in the end. */
+    /** Records a 429, and says whether to stay connected. An edge that only ever throttles is dropped in the end. */
     boolean tolerateThrottling() {
         if (ticker.hasPassed(LONGEST_THROTTLE, lastServed)) {
             return false;

@@ -1,8 +1,11 @@
 package dev.drover.edge;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.drover.core.Kind;
 import dev.drover.core.Ticker;
 import dev.drover.core.UnsearchedKinds;
+import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.EdgeLedgerEpochCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.EdgeState;
@@ -118,18 +121,18 @@ public final class EdgeLedger {
         boolean isFirst = !areKindsKnown;
         Set<String> groups = backlog.groups(!state.isConnected());
         if (!isFirst && groups.isEmpty()) {
-            return CompletableFuture.completedFuture(null);
+            return completedFuture(null);
         }
         Predicate<String> isDue = group -> isFirst || groups.contains(group);
-        return CopySearch.run(connection.server(), hubId, state.discovery(), isDue)
-                .thenAccept(result -> {
-                    knownKinds.putAll(result.kinds());
-                    backlog.record(isDue, result);
-                    areKindsKnown = true;
-                    if (isFirst && !result.kinds().isEmpty()) {
-                        jobs.markLost();
-                    }
-                });
+        KubeClient server = connection.server();
+        return CopySearch.run(server, hubId, state.discovery(), isDue).thenAccept(result -> {
+            knownKinds.putAll(result.kinds());
+            backlog.record(isDue, result);
+            areKindsKnown = true;
+            if (isFirst && !result.kinds().isEmpty()) {
+                jobs.markLost();
+            }
+        });
     }
 
     /** Passes the ledger's epoch to the {@link RestoreGuard}, and its Job runs to their index. */
@@ -139,17 +142,17 @@ public final class EdgeLedger {
         return jobs.load(connection.server(), stored);
     }
 
-    /** The given ledger, claimed for this EdgeCluster, with the search's backlog and all known and new kinds. */
+    /** The given ledger, naming this EdgeCluster, with the search's backlog and all known and new kinds. */
     Ledger withKinds(Ledger base, Map<Kind, Ledger.Entry> newKinds) {
         return backlog.saveIn(base.withKinds(connection.edge(), kinds()).withKinds(connection.edge(), newKinds));
     }
 
-    /** Writes the ledger if it differs. Each write has the hub's epoch, which alone is written only for a removal. */
+    /** Writes the ledger if it differs. Each write has the hub's epoch, and a waiting removal forces a write. */
     CompletableFuture<Void> save(Ledger next) {
-        Ledger stamped = next.equals(stored) && !epochRequests.isAnyWaiting()
+        Ledger withEpoch = next.equals(stored) && !epochRequests.isAnyWaiting()
                 ? next
                 : EdgeLedgerEpochCodec.with(next, restoreGuard.value());
-        return (stamped.equals(stored) ? CompletableFuture.completedFuture(stored) : stamped.write(connection.server()))
+        return (withEpoch.equals(stored) ? completedFuture(stored) : withEpoch.write(connection.server()))
                 .thenAccept(this::cache);
     }
 

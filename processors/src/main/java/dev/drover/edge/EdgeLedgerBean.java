@@ -6,6 +6,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HeaderCases;
 import dev.drover.core.Kind;
+import dev.drover.edge.watch.EdgeWatches;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.ledger.Ledger;
@@ -77,16 +78,16 @@ public record EdgeLedgerBean(
                 && edgeStates.get(edge).isOpen()
                 && holdsNoCopy;
         edgeStates.recordLeft(edge, isDrained && !stored.exists());
-        Optional<Ledger> claimed = reconcilers.hubFacts().markOwnership(stored);
+        Optional<Ledger> owned = reconcilers.hubFacts().markOwnership(stored);
 
         LedgerAction action = isDrained ? LedgerAction.DELETE : LedgerAction.WRITE;
-        if (claimed.isEmpty()
+        if (owned.isEmpty()
                 || writeFreeze.reason(edge).isPresent()
                 || (leaving.isPresent() && holdsNoCopy && !stored.exists())) {
             action = LedgerAction.SKIP;
         }
         Headers.setCase(message, action);
-        Ledger next = ledger.withKinds(claimed.orElse(stored), newKinds);
+        Ledger next = ledger.withKinds(owned.orElse(stored), newKinds);
         message.setBody(new LedgerPlan(action, reconciler, newKinds, next));
     }
 
@@ -153,6 +154,7 @@ public record EdgeLedgerBean(
         if (!plan.ledger().servedBy().equals(edge)) {
             throw failure;
         }
-        plan.newKinds().forEach((kind, entry) -> plan.reconciler().watches().recordLedgerFailure(kind, entry, failure));
+        EdgeWatches watches = plan.reconciler().watches();
+        plan.newKinds().forEach((kind, entry) -> watches.recordLedgerFailure(kind, entry, failure));
     }
 }

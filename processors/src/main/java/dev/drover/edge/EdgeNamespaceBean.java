@@ -1,8 +1,12 @@
 package dev.drover.edge;
 
+import static dev.drover.kube.api.NamespaceFinalizer.waitsForDiscovery;
+
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.copy.ObservedCopy;
 import dev.drover.kube.api.NamespaceFinalizer;
+import dev.drover.kube.http.KubeClient;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
@@ -21,12 +25,10 @@ public record EdgeNamespaceBean(
         WriteFreeze writeFreeze,
         EdgeReconcilers reconcilers) {
     public boolean isStuck(CopyKey namespace) {
-        return copies.get(namespace)
-                .map(CopyState::observed)
-                .filter(observed -> observed.spec().isDeleting()
-                        && NamespaceFinalizer.waitsForDiscovery(
-                                observed.statusDigest().status().tree()))
-                .isPresent();
+        ObservedCopy copy = copies.get(namespace).map(CopyState::observed).orElse(null);
+        return copy != null
+                && copy.spec().isDeleting()
+                && waitsForDiscovery(copy.statusDigest().status().tree());
     }
 
     /** Removes the finalizer of an empty Namespace, unless writes to the edge are held. Says whether it did. */
@@ -35,13 +37,12 @@ public record EdgeNamespaceBean(
         boolean mayWrite = edgeStates.get(edge).isOpen()
                 && writeFreeze.reason(edge).isEmpty()
                 && hub.edge(edge).filter(EdgeClusterSpec::isSuspended).isEmpty();
-        return reconcilers
-                .find(edge)
-                .filter(reconciler -> mayWrite)
-                .map(reconciler -> new NamespaceFinalizer(
-                                reconciler.connection().server(),
-                                discovery -> CompletableFuture.completedFuture(discovery.failedGroups()))
-                        .finish(namespace.object().name()))
-                .orElseGet(() -> CompletableFuture.completedFuture(false));
+        EdgeReconciler reconciler = reconcilers.find(edge).orElse(null);
+        if (reconciler == null || !mayWrite) {
+            return CompletableFuture.completedFuture(false);
+        }
+        KubeClient server = reconciler.connection().server();
+        return new NamespaceFinalizer(server, discovery -> CompletableFuture.completedFuture(discovery.failedGroups()))
+                .finish(namespace.object().name());
     }
 }

@@ -8,7 +8,6 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.edge.watch.EdgeLocalWatch;
 import dev.drover.edge.watch.EdgeWatches;
-import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.ledger.Ledger;
@@ -21,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +112,7 @@ public final class EdgeReconciler {
     }
 
     private CompletableFuture<ApiResponse> readVersion() {
-        return connection.server().send(ApiRequest.get("/version").withTimeout(healthTracker.timeout()));
+        return connection.server().get("/version", healthTracker.timeout());
     }
 
     public void invalidateDiscovery() {
@@ -125,8 +124,7 @@ public final class EdgeReconciler {
         return isDiscoveryStale
                 || !state().isConnected()
                 || watches.isAnyBroken()
-                || ledger.kinds().keySet().stream()
-                        .anyMatch(kind -> discovery.failedGroups().contains(kind.group()))
+                || ledger.kinds().keySet().stream().map(Kind::group).anyMatch(discovery.failedGroups()::contains)
                 || ledger.pendingKinds().isAnyUnserved(discovery);
     }
 
@@ -137,26 +135,25 @@ public final class EdgeReconciler {
     public CompletableFuture<List<ChangeEvent.EdgeKind>> discover() {
         isDiscoveryStale = false;
         CompletableFuture<ApiResponse> version = readVersion();
-        return connection
-                .discover(connection.server(), healthTracker.timeout(), ledger::resetIfOtherCluster)
-                .thenCombine(version, (discovery, response) -> {
-                    ApiDiscovery before = state().discovery();
-                    String gitVersion = response.orThrow().path("gitVersion").asText();
-                    edgeStates.recordDiscovery(edge, discovery, gitVersion);
-                    return ledger.pendingKinds().current().keySet().stream()
-                            .filter(kind -> !before.find(kind).equals(discovery.find(kind)))
-                            .map(kind -> new ChangeEvent.EdgeKind(edge, kind))
-                            .toList();
-                });
+        CompletableFuture<ApiDiscovery> discovered =
+                connection.discover(connection.server(), healthTracker.timeout(), ledger::resetIfOtherCluster);
+        return discovered.thenCombine(version, (discovery, response) -> {
+            ApiDiscovery before = state().discovery();
+            String gitVersion = response.orThrow().path("gitVersion").asText();
+            edgeStates.recordDiscovery(edge, discovery, gitVersion);
+            return ledger.pendingKinds().current().keySet().stream()
+                    .filter(kind -> !before.find(kind).equals(discovery.find(kind)))
+                    .map(kind -> new ChangeEvent.EdgeKind(edge, kind))
+                    .toList();
+        });
     }
 
     /** Asks for a kind to be added to the ledger and watched. Returns whether the next probe has new work to do. */
     boolean requestKind(Kind kind, Ledger.Entry entry) {
+        Predicate<EdgeState.Watched> isWorking = watch ->
+                watch.version().equals(entry.version()) && watch.syncState().problem() == null;
         boolean isWatched = state().discovery().serves(kind, entry.version())
-                && state().watched(kind)
-                        .filter(watched -> watched.version().equals(entry.version())
-                                && watched.syncState().problem() == null)
-                        .isPresent();
+                && state().watched(kind).filter(isWorking).isPresent();
         return !isWatched && ledger.pendingKinds().add(kind, entry);
     }
 
@@ -178,8 +175,7 @@ public final class EdgeReconciler {
 
     /** Stops the watches, which would not notice a frozen server, and updates the edge's health. */
     void recordProbeFailure(Throwable failure) {
-        Throwable cause =
-                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        Throwable cause = ClientExceptions.unwrap(failure);
         int code = ClientExceptions.code(cause);
         if (code == 429 && state().isConnected() && !watches.isAnyBroken() && healthTracker.tolerateThrottling()) {
             invalidateDiscovery();

@@ -1,5 +1,10 @@
 package dev.drover.edge;
 
+import static dev.drover.core.Ownership.annotation;
+import static dev.drover.core.ProblemReason.UNREACHABLE;
+import static dev.drover.kube.ApiPaths.escape;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
@@ -8,10 +13,10 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
-import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.delivery.rules.RequestOutcome.NoResponse;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -30,7 +35,7 @@ public final class JobCreationTracer {
 
     private static final int GONE = 410;
 
-    /** A watch of an object that every cluster has. Without a resource version, it starts with an event for that. */
+    /** A watch of an object that every cluster has. Without a resource version, it starts with an ADDED event. */
     private static final String CONTROL = ApiPaths.collection("v1", "namespaces", "")
             + "?fieldSelector=metadata.name%3Dkube-system&watch=true&timeoutSeconds=1";
 
@@ -38,27 +43,25 @@ public final class JobCreationTracer {
 
     /** The current resource version of the edge's Jobs. Any list carries it, so this list selects no Job. */
     static CompletableFuture<String> currentResourceVersion(KubeClient server) {
-        return server.send(ApiRequest.get(listPath(new ObjectKey(Kind.JOB, Ownership.SYSTEM_NAMESPACE, "none"))))
-                .thenApply(response -> {
-                    String version =
-                            response.orThrow().at("/metadata/resourceVersion").asText();
-                    if (version.isEmpty()) {
-                        throw new DroverException("the edge lists its Jobs without a resource version");
-                    }
-                    return version;
-                });
+        String path = listPath(new ObjectKey(Kind.JOB, Ownership.SYSTEM_NAMESPACE, "none"));
+        return server.send(ApiRequest.get(path)).thenApply(response -> {
+            String version = response.orThrow().at("/metadata/resourceVersion").asText();
+            if (version.isEmpty()) {
+                throw new DroverException("the edge lists its Jobs without a resource version");
+            }
+            return version;
+        });
     }
 
     public static CompletableFuture<RequestOutcome> trace(
             KubeClient server, ObjectKey job, JobRun intent, Duration timeout) {
         String replay = listPath(job) + "&watch=true&timeoutSeconds=" + REPLAY_SECONDS + "&resourceVersion="
-                + ApiPaths.escape(intent.intentVersion());
-        return server.send(ApiRequest.get(replay).withTimeout(timeout))
+                + escape(intent.intentVersion());
+        return server.get(replay, timeout)
                 .thenApply(response -> read(job, intent, response))
                 .thenCompose(outcome -> outcome instanceof RequestOutcome.JobNeverCreated
-                        ? server.send(ApiRequest.get(CONTROL).withTimeout(timeout))
-                                .thenApply(JobCreationTracer::readControl)
-                        : CompletableFuture.completedFuture(outcome));
+                        ? server.get(CONTROL, timeout).thenApply(JobCreationTracer::readControl)
+                        : completedFuture(outcome));
     }
 
     /**
@@ -73,13 +76,12 @@ public final class JobCreationTracer {
             return new RequestOutcome.JobNeverCreated();
         }
         String cause = response.isOk() ? "the edge's watches arrive without their events" : response.message();
-        return new RequestOutcome.NoResponse(
-                new Problem(ProblemReason.UNREACHABLE, "it is not known whether the Job was created: " + cause));
+        return new NoResponse(new Problem(UNREACHABLE, "it is not known whether the Job was created: " + cause));
     }
 
     private static String listPath(ObjectKey job) {
         return ApiPaths.collection(Kind.JOB.apiVersion("v1"), "jobs", job.namespace()) + "?fieldSelector="
-                + ApiPaths.escape("metadata.name=" + job.name());
+                + escape("metadata.name=" + job.name());
     }
 
     static RequestOutcome read(ObjectKey job, JobRun intent, ApiResponse response) {
@@ -92,8 +94,7 @@ public final class JobCreationTracer {
         }
         return new RequestOutcome.JobMayHaveRun(events.stream()
                 .map(event -> event.path("object"))
-                .filter(object ->
-                        Ownership.annotation(object, Ownership.SOURCE_UID).equals(intent.uid()))
+                .filter(object -> annotation(object, Ownership.SOURCE_UID).equals(intent.uid()))
                 .reduce((earlier, later) -> later)
                 .map(last -> JobRun.of(intent.uid(), last.path("status")))
                 .orElseGet(() -> new JobRun(intent.uid(), CanonicalJson.EMPTY)));

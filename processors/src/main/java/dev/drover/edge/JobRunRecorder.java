@@ -1,9 +1,11 @@
 package dev.drover.edge;
 
+import static dev.drover.core.ProblemReason.HELD;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
-import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.kube.ClientExceptions;
@@ -37,8 +39,7 @@ public final class JobRunRecorder {
     private static final String LOST = "jobsLost";
 
     private static final Problem AWAITS_HUB = new Problem(
-            ProblemReason.HELD,
-            "the edge's ledger was lost, and the hub has yet to say whether this Job may have run there");
+            HELD, "the edge's ledger was lost, and the hub has yet to say whether this Job may have run there");
 
     private final String edge;
     private final JobRunPages pages;
@@ -129,7 +130,7 @@ public final class JobRunRecorder {
     CompletableFuture<Void> stampIntents(KubeClient server) {
         intentProblem = areRunsLost ? AWAITS_HUB : null;
         if (intentProblem != null || !jobRuns.isAnyRequested(edge)) {
-            return CompletableFuture.completedFuture(null);
+            return completedFuture(null);
         }
         return JobCreationTracer.currentResourceVersion(server)
                 .thenAccept(version -> jobRuns.dateIntents(edge, version))
@@ -195,10 +196,9 @@ public final class JobRunRecorder {
         boolean isCovered = restoreGuard.covers(deletedAtEdits);
         Set<String> waiting = new HashSet<>();
         Map<ObjectKey, JobRun> runs = jobRuns.retain(edge, (job, run) -> {
+            CopyKey copy = new CopyKey(edge, job);
             if (isOnHub.test(run.uid())
-                    || copies.get(new CopyKey(edge, job))
-                            .map(CopyState::observed)
-                            .isPresent()) {
+                    || copies.get(copy).map(CopyState::observed).isPresent()) {
                 return true;
             }
             if (isCovered && deletedJobs.contains(run.uid())) {

@@ -2,8 +2,8 @@ package dev.drover.edge;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -50,9 +50,9 @@ final class LedgerEpochRequests {
 
     /** The caller completes the futures outside the lock, since the waiting exchanges go on in its thread. */
     private synchronized List<CompletableFuture<Void>> removeUpTo(long epoch) {
-        List<CompletableFuture<Void>> taken =
-                new ArrayList<>(waiting.headMap(epoch, true).values());
-        waiting.headMap(epoch, true).clear();
+        Map<Long, CompletableFuture<Void>> due = waiting.headMap(epoch, true);
+        List<CompletableFuture<Void>> taken = List.copyOf(due.values());
+        due.clear();
         return taken;
     }
 }

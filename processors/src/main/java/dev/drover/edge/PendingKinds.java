@@ -5,6 +5,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.Ticker;
 import dev.drover.ledger.Ledger;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -34,9 +35,9 @@ final class PendingKinds {
 
     Map<Kind, Ledger.Entry> current() {
         requests.values().removeIf(request -> ticker.hasPassed(LIFETIME, request.time()));
-        return requests.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, each -> each.getValue().entry()));
+        Map<Kind, Ledger.Entry> kinds = new HashMap<>();
+        requests.forEach((kind, request) -> kinds.put(kind, request.entry()));
+        return kinds;
     }
 
     Map<Kind, Ledger.Entry> servedBy(ApiDiscovery discovery) {

@@ -1,18 +1,26 @@
 package dev.drover.edge;
 
+import static dev.drover.core.ProblemReason.FORBIDDEN;
+import static dev.drover.core.ProblemReason.REJECTED;
+import static dev.drover.core.ProblemReason.UNREACHABLE;
+
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.ObjectLimits;
+import dev.drover.core.ObjectLimits.Part;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.SecretMask;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.fields.ClientSideMerge;
 import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.Action.Need;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.delivery.rules.RequestOutcome.NoResponse;
+import dev.drover.delivery.rules.RequestOutcome.PrerequisiteMissing;
+import dev.drover.delivery.rules.RequestOutcome.Refused;
 import dev.drover.kube.ApiResponse;
 import dev.drover.state.CopyIndex;
 import java.util.List;
@@ -54,34 +62,32 @@ public final class ResponseClassifier {
         }
         String message = message(key, call, response);
         if (response.isOutage()) {
-            Problem problem = new Problem(ProblemReason.UNREACHABLE, message);
+            Problem problem = new Problem(UNREACHABLE, message);
             boolean hadNoEffect = !response.wasSent() || response.code() == 401 || response.code() == 429;
-            return hadNoEffect
-                    ? new RequestOutcome.PrerequisiteMissing(Action.Need.EDGE, problem)
-                    : new RequestOutcome.NoResponse(problem);
+            return hadNoEffect ? new PrerequisiteMissing(Need.EDGE, problem) : new NoResponse(problem);
         }
         if (needsRecreate(call, response)) {
             return new RequestOutcome.Immutable();
         }
         if (response.isNotFound()) {
+            Problem unserved = new Problem(ProblemReason.KIND_MISSING, "the edge does not serve " + key.kind());
             return response.isAbsent(ObjectKey.ofNamespace(key.namespace()))
-                    ? new RequestOutcome.PrerequisiteMissing(
-                            Action.Need.NAMESPACE, new Problem(ProblemReason.REJECTED, message))
-                    : new RequestOutcome.PrerequisiteMissing(
-                            Action.Need.KIND,
-                            new Problem(ProblemReason.KIND_MISSING, "the edge does not serve " + key.kind()));
+                    ? new PrerequisiteMissing(Need.NAMESPACE, new Problem(REJECTED, message))
+                    : new PrerequisiteMissing(Need.KIND, unserved);
         }
         // An unknown field, or one of the wrong type, is answered with 500. That is a refusal too.
-        Problem problem =
-                new Problem(response.code() == 403 ? ProblemReason.FORBIDDEN : ProblemReason.REJECTED, message);
+        Problem problem = new Problem(response.code() == 403 ? FORBIDDEN : REJECTED, message);
         if (sentCopy(call).filter(put -> put.options().omitsUnknownFields()).isPresent()
                 && UNKNOWN_FIELD.matcher(serverMessage(response)).find()) {
             return new RequestOutcome.FieldsUnknown(problem);
         }
-        List<String> obstructing = obstructingFields(call, response);
-        return obstructing.isEmpty()
-                ? new RequestOutcome.Refused(problem, fields)
-                : new RequestOutcome.FieldsConflict(obstructing);
+        List<String> conflicting = conflictingFields(call, response);
+        return conflicting.isEmpty() ? new Refused(problem, fields) : new RequestOutcome.FieldsConflict(conflicting);
+    }
+
+    /** A refusal that blames no field of the copy. */
+    public static RequestOutcome refused(ProblemReason reason, String message) {
+        return new Refused(new Problem(reason, message), List.of());
     }
 
     private static boolean hasFailedTest(Action.Call call, ApiResponse response) {
@@ -94,20 +100,18 @@ public final class ResponseClassifier {
      * The refused fields that an apply did not send, in maps that it did send, as a defaulted {@code rollingUpdate} is
      * beside the strategy {@code Recreate}. A whole {@code spec} is no such map: others own too much of it.
      */
-    private static List<String> obstructingFields(Action.Call call, ApiResponse response) {
+    private static List<String> conflictingFields(Action.Call call, ApiResponse response) {
         if (!(call instanceof Action.Update update) || update.merge() != null) {
             return List.of();
         }
-        JsonNode render = update.put().body().tree();
-        return response.json()
-                .at("/details/causes")
-                .valueStream()
+        JsonNode sent = update.put().body().tree();
+        JsonNode causes = response.json().at("/details/causes");
+        return causes.valueStream()
                 .filter(cause -> cause.path("reason").asText().matches("FieldValue(Forbidden|Invalid)"))
                 .map(cause -> cause.path("field").asText())
                 .filter(field -> NESTED_FIELD.matcher(field).matches())
                 .map(field -> JsonPointer.compile("/" + field.replace("]", "").replaceAll("[.\\[]", "/")))
-                .filter(field ->
-                        render.at(field.head()).isObject() && render.at(field).isMissingNode())
+                .filter(path -> sent.at(path.head()).isObject() && sent.at(path).isMissingNode())
                 .map(JsonPointer::toString)
                 .toList();
     }
@@ -119,7 +123,7 @@ public final class ResponseClassifier {
         if (call instanceof Action.Update update) {
             return Optional.of(update.put());
         }
-        return call instanceof Action.DryRunCreate vet ? Optional.of(vet.put()) : Optional.empty();
+        return call instanceof Action.DryRunCreate dryRun ? Optional.of(dryRun.put()) : Optional.empty();
     }
 
     /** The server's message, without the whole object, which it quotes when it cannot decode the result of a patch. */
@@ -157,11 +161,9 @@ public final class ResponseClassifier {
 
     /** No write may be worked out from an object that has not been read whole. */
     private static RequestOutcome found(JsonNode object) {
-        return ObjectLimits.Part.CONTENT
+        return Part.CONTENT
                 .excessIn(object)
-                .<RequestOutcome>map(excess -> new RequestOutcome.Refused(
-                        new Problem(ProblemReason.CONFLICT, "the object of this name on the edge " + excess),
-                        List.of()))
+                .map(excess -> refused(ProblemReason.CONFLICT, "the object of this name on the edge " + excess))
                 .orElseGet(() -> new RequestOutcome.Found(CanonicalJson.of(object)));
     }
 

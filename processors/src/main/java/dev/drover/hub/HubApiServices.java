@@ -33,22 +33,20 @@ public final class HubApiServices {
         if (failed.isEmpty() || apiServices == null || !hub.syncState(Kind.CRD).isComplete()) {
             return CompletableFuture.completedFuture(failed);
         }
-        return server.isEmpty(ApiPaths.collection("v1", "nodes", ""))
-                .thenCombine(
-                        server.list(apiServices, ""),
-                        (hasNoNodes, listed) -> failed.stream()
-                                // An APIService can hide the objects of a CRD in the same group.
-                                .filter(group ->
-                                        !hasNoNodes || hub.crds().hasGroup(group) || !isNeverServed(group, listed))
-                                .collect(Collectors.toSet()));
+        CompletableFuture<Boolean> isNodeless = server.isEmpty(ApiPaths.collection("v1", "nodes", ""));
+        return isNodeless.thenCombine(
+                server.list(apiServices, ""),
+                (hasNoNodes, listed) -> failed.stream()
+                        // An APIService can hide the objects of a CRD in the same group.
+                        .filter(group -> !hasNoNodes || hub.crds().hasGroup(group) || !isNeverServed(group, listed))
+                        .collect(Collectors.toSet()));
     }
 
     static boolean isNeverServed(String group, List<? extends JsonNode> apiServices) {
         List<String> reasons = apiServices.stream()
                 .filter(apiService -> apiService.at("/spec/group").asText().equals(group))
-                .map(apiService -> Conditions.find(apiService.path("status"), "Available")
-                        .path("reason")
-                        .asText())
+                .map(apiService -> Conditions.find(apiService.path("status"), "Available"))
+                .map(condition -> condition.path("reason").asText())
                 .toList();
         return !reasons.isEmpty() && NEVER_SERVED.containsAll(reasons);
     }

@@ -47,12 +47,12 @@ public final class HubConnection {
         });
     }
 
-    /** The time since which the hub has answered every probe. Empty while the hub is lost. */
+    /** The time since which the hub has answered every probe. Empty while the hub is unreachable. */
     public OptionalLong reachedSince() {
         return reachedSince;
     }
 
-    /** Returns whether the hub was lost before. */
+    /** Returns whether the hub was unreachable before. */
     boolean recordSuccess(long now) {
         boolean hasChanged = reachedSince.isEmpty();
         if (hasChanged) {

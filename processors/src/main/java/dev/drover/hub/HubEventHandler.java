@@ -1,16 +1,18 @@
 package dev.drover.hub;
 
+import static dev.drover.core.ProblemReason.HELD;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.ProblemReason;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.ChangeEvent.OfObject;
 import dev.drover.state.HubCache;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -23,18 +25,18 @@ public record HubEventHandler(HubCache hub, Kind kind) implements ListWatch.List
     /** Puts the hub's discovery into the cache, and publishes a change of each policy that this affects. */
     public static void publishServedKinds(HubCache hub, ApiDiscovery served) {
         hub.setServedKinds(served)
-                .forEach(policy -> hub.changes().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, policy)));
+                .forEach(policy -> hub.changes().publish(new OfObject(ChangeEvent.Type.CHANGED, policy)));
     }
 
     @Override
     public void onUpsert(ObjectKey key, ObjectNode object) {
-        hub.put(HubObject.of(object)).ifPresent(type -> hub.changes().publish(new ChangeEvent.OfObject(type, key)));
+        hub.put(HubObject.of(object)).ifPresent(type -> hub.changes().publish(new OfObject(type, key)));
     }
 
     @Override
     public void onDelete(ObjectKey key) {
         hub.remove(key);
-        hub.changes().publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key));
+        hub.changes().publish(new OfObject(ChangeEvent.Type.CHANGED, key));
     }
 
     @Override
@@ -53,7 +55,6 @@ public record HubEventHandler(HubCache hub, Kind kind) implements ListWatch.List
     }
 
     static CacheSyncState failure(Kind kind, Throwable cause) {
-        return CacheSyncState.failed(
-                ProblemReason.HELD, "the hub cannot list " + kind + ": " + ClientExceptions.describe(cause));
+        return CacheSyncState.failed(HELD, "the hub cannot list " + kind + ": " + ClientExceptions.describe(cause));
     }
 }

@@ -1,5 +1,8 @@
 package dev.drover.hub;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.DroverException;
 import dev.drover.kube.ClientExceptions;
@@ -39,7 +42,7 @@ public final class HubLedger {
     private volatile Ledger ledger;
 
     @GuardedBy("this")
-    private CompletableFuture<Void> lastStep = CompletableFuture.completedFuture(null);
+    private CompletableFuture<Void> lastStep = completedFuture(null);
 
     public HubLedger(Storage storage, Ledger ledger, Runnable onEpochFall) {
         this.storage = storage;
@@ -74,9 +77,7 @@ public final class HubLedger {
     public CompletableFuture<Void> update(Function<Ledger, Change> change) {
         return enqueue(() -> attempt(change).exceptionallyCompose(failure -> {
             int code = ClientExceptions.code(failure);
-            return code == 409 || code == 404
-                    ? read().thenCompose(read -> attempt(change))
-                    : CompletableFuture.failedFuture(failure);
+            return code == 409 || code == 404 ? read().thenCompose(read -> attempt(change)) : failedFuture(failure);
         }));
     }
 
@@ -87,8 +88,8 @@ public final class HubLedger {
 
     private CompletableFuture<Void> read() {
         return storage.read().thenAccept(stored -> {
-            if (HubLedgerCodec.epoch(stored).value()
-                    < HubLedgerCodec.epoch(ledger).value()) {
+            long storedEpoch = HubLedgerCodec.epoch(stored).value();
+            if (storedEpoch < HubLedgerCodec.epoch(ledger).value()) {
                 onEpochFall.run();
                 throw new DroverException("the hub's counter has fallen, as after a restore");
             }
@@ -99,7 +100,7 @@ public final class HubLedger {
     private CompletableFuture<Void> attempt(Function<Ledger, Change> function) {
         Change change = function.apply(ledger);
         CompletableFuture<Ledger> saved = ledger.exists() && change.next().equals(ledger)
-                ? CompletableFuture.completedFuture(ledger)
+                ? completedFuture(ledger)
                 : storage.write(change.next());
         return saved.thenAccept(stored -> {
             ledger = stored;

@@ -1,5 +1,8 @@
 package dev.drover.hub;
 
+import static dev.drover.kube.api.NamespaceFinalizer.waitsForDiscovery;
+
+import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.api.NamespaceFinalizer;
 import dev.drover.kube.http.KubeClient;
@@ -10,10 +13,10 @@ import java.util.concurrent.CompletableFuture;
 public record HubNamespaceBean(HubQueries hub, KubeClient server) {
 
     public boolean isStuck(ObjectKey namespace) {
-        return hub.get(namespace)
-                .filter(object -> object.isDeleting()
-                        && NamespaceFinalizer.waitsForDiscovery(object.status().tree()))
-                .isPresent();
+        HubObject object = hub.get(namespace).orElse(null);
+        return object != null
+                && object.isDeleting()
+                && waitsForDiscovery(object.status().tree());
     }
 
     /** Removes the finalizer of an empty Namespace. The result says whether it was removed. */

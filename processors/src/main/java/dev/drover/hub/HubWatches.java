@@ -138,14 +138,7 @@ public final class HubWatches implements AutoCloseable {
         ListWatch watch = watches.get(kind);
         if (watch == null || watch.isBroken() || !watch.version().equals(resource.preferredVersion())) {
             stop(kind);
-            watches.put(
-                    kind,
-                    ListWatch.start(
-                            hub.server(),
-                            resource,
-                            resource.preferredVersion(),
-                            Map.of(),
-                            new HubEventHandler(hubCache, kind)));
+            watches.put(kind, ListWatch.inNamespace(hub.server(), resource, "", new HubEventHandler(hubCache, kind)));
         }
     }
 
@@ -173,9 +166,8 @@ public final class HubWatches implements AutoCloseable {
             return; // The watches work, and a new list would add to the load. The Lease limits how long this lasts.
         }
         if (hub.recordFailure() && !isClosed) {
-            LOG.warn(
-                    "Waiting for the hub; all copies stay as they are: {}",
-                    MessageText.oneLine(ClientExceptions.describe(cause)));
+            String reason = MessageText.oneLine(ClientExceptions.describe(cause));
+            LOG.warn("Waiting for the hub; all copies stay as they are: {}", reason);
         }
         List.copyOf(watches.keySet()).forEach(this::stop);
     }

@@ -1,5 +1,8 @@
 package dev.drover.hub;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.drover.core.ApiResource;
 import dev.drover.core.HubObject;
@@ -41,7 +44,8 @@ public final class InstalledDialects {
         try {
             return builtIn.forHub(find(hub, builtIn.crdKeys()).join(), before);
         } catch (CompletionException e) {
-            if (before.isEmpty() && isForbidden(e)) {
+            // Drover's own policies work without the right to list CRDs.
+            if (before.isEmpty() && ClientExceptions.isForbidden(e)) {
                 return builtIn;
             }
             throw e;
@@ -53,7 +57,7 @@ public final class InstalledDialects {
         ArrayNode names = Json.array();
         dialects.forEach(names::add);
         return ledger.current().withValue(KEY, names).equals(ledger.current())
-                ? CompletableFuture.completedFuture(null)
+                ? completedFuture(null)
                 : ledger.update(stored -> new HubLedger.Change(stored.withValue(KEY, names), () -> {}));
     }
 
@@ -61,23 +65,16 @@ public final class InstalledDialects {
     static CompletableFuture<Boolean> hasNewDialect(KubeClient hub, DialectSet served) {
         return find(hub, served.unservedPolicies())
                 .thenApply(served::missesPoliciesOf)
-                .exceptionallyCompose(failure -> isForbidden(failure)
-                        ? CompletableFuture.completedFuture(false)
-                        : CompletableFuture.failedFuture(failure));
-    }
-
-    /** Drover's own policies work without the right to list CRDs. */
-    private static boolean isForbidden(Throwable failure) {
-        return ClientExceptions.code(failure) == 403;
+                .exceptionallyCompose(failure ->
+                        ClientExceptions.isForbidden(failure) ? completedFuture(false) : failedFuture(failure));
     }
 
     private static CompletableFuture<Function<ObjectKey, Optional<HubObject>>> find(
             KubeClient hub, List<ObjectKey> definitions) {
         Map<ObjectKey, HubObject> found = new ConcurrentHashMap<>();
-        return CompletableFuture.allOf(definitions.stream()
-                        .map(key -> hub.find(DEFINITIONS, "v1", key)
-                                .thenAccept(object -> object.ifPresent(each -> found.put(key, HubObject.of(each)))))
-                        .toArray(CompletableFuture<?>[]::new))
+        Function<ObjectKey, CompletableFuture<Void>> read = key -> hub.find(DEFINITIONS, "v1", key)
+                .thenAccept(object -> object.ifPresent(each -> found.put(key, HubObject.of(each))));
+        return CompletableFuture.allOf(definitions.stream().map(read).toArray(CompletableFuture<?>[]::new))
                 .thenApply(done -> key -> Optional.ofNullable(found.get(key)));
     }
 }

@@ -66,11 +66,9 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
         }
         whole.forEach(kind -> listed.put(kind, ""));
         listed.keySet().forEach(kind -> wanted.putIfAbsent(kind, Set.of()));
-        Stream<CompletableFuture<Void>> reads = wanted.entrySet().stream()
-                .flatMap(entry -> discovery
-                        .find(entry.getKey())
-                        .map(resource -> fill(fresh, resource, entry.getValue(), listed.get(entry.getKey())))
-                        .stream());
+        Stream<CompletableFuture<Void>> reads = wanted.keySet().stream()
+                .flatMap(kind -> discovery.find(kind).stream()
+                        .map(resource -> fill(fresh, resource, wanted.getOrDefault(kind, Set.of()), listed.get(kind))));
         CompletableFuture<Void> dialects = InstalledDialects.hasNewDialect(hub.server(), cache.dialects())
                 .thenAccept(hasMore -> {
                     if (hasMore) {
@@ -119,13 +117,13 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
         Set<ObjectKey> distinct = Set.copyOf(objects);
         for (ApiResource resource : cache.discovery().resources().values()) {
             Kind kind = resource.kind();
-            Set<String> namespaces =
-                    cache.policiesWithDependencies().stream().noneMatch(policy -> policy.mightSelect(resource))
-                            ? Set.of()
-                            : distinct.stream()
-                                    .filter(key -> PodTemplateReferences.canDependOn(resource, key))
-                                    .map(ObjectKey::namespace)
-                                    .collect(Collectors.toCollection(HashSet::new));
+            if (cache.policiesWithDependencies().stream().noneMatch(policy -> policy.mightSelect(resource))) {
+                continue;
+            }
+            Set<String> namespaces = distinct.stream()
+                    .filter(key -> PodTemplateReferences.canDependOn(resource, key))
+                    .map(ObjectKey::namespace)
+                    .collect(Collectors.toCollection(HashSet::new));
             boolean mayRefer =
                     PodTemplateReferences.isWorkload(kind) || referring.contains(kind) || namespaces.contains("");
             if (mayRefer && !namespaces.isEmpty()) {
@@ -156,9 +154,8 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
     }
 
     private static CacheSyncState unreadable(Kind kind, Throwable failure) {
-        return CacheSyncState.failed(
-                ProblemReason.HELD,
-                "a fresh read of " + kind + " on the hub failed: " + ClientExceptions.describe(failure));
+        String message = "a fresh read of " + kind + " on the hub failed: " + ClientExceptions.describe(failure);
+        return CacheSyncState.failed(ProblemReason.HELD, message);
     }
 
     private CompletableFuture<List<ObjectNode>> read(ApiResource resource, Set<ObjectKey> keys) {
@@ -185,9 +182,8 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
         ApiResource resource = cache.discovery().find(object.kind()).orElseThrow();
         return hub.server()
                 .find(resource, version, object)
-                .thenApply(
-                        found -> HubObject.of(found.orElseThrow(() -> new DroverException("it has gone from the hub")))
-                                .content());
+                .thenApply(found -> found.orElseThrow(() -> new DroverException("it has gone from the hub")))
+                .thenApply(found -> HubObject.of(found).content());
     }
 
     @Override

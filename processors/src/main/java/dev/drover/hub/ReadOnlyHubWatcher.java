@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ReadOnlyHubWatcher implements AutoCloseable {
     private static final Duration RETRY = Duration.ofSeconds(1);
-    private static final int FORBIDDEN = 403;
 
     private final KubeClient server;
     private final HubCache hubCache;
@@ -58,9 +57,7 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
 
     /** Whether the account may not list a kind in all namespaces. */
     public boolean isForbidden(Kind kind) {
-        return failure(kind)
-                .filter(cause -> ClientExceptions.code(cause) == FORBIDDEN)
-                .isPresent();
+        return failure(kind).filter(ClientExceptions::isForbidden).isPresent();
     }
 
     /** Why a kind's last listing or watch failed, if it did. */
@@ -132,7 +129,7 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
         /** The command reports a failure itself, where the pipeline would log it. */
         @Override
         public void onFailure(Throwable cause) {
-            if (ClientExceptions.code(cause) == FORBIDDEN) {
+            if (ClientExceptions.isForbidden(cause)) {
                 mayWatch = false;
             } else {
                 failure = cause;

@@ -1,8 +1,10 @@
 package dev.drover.kube;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.drover.core.DroverException;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.Objects;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeoutException;
 
 /** Extracts the HTTP status and a readable cause from the exceptions that Kubernetes clients throw. */
@@ -20,6 +22,15 @@ public final class ClientExceptions {
             }
         }
         return 0;
+    }
+
+    public static boolean isForbidden(Throwable failure) {
+        return code(failure) == 403;
+    }
+
+    /** The failure itself, without the wrapper that a CompletableFuture puts around it. */
+    public static Throwable unwrap(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
     }
 
     /** Whether the API server itself answered 401 or 403. A proxy or a failed login returns no Status object. */
@@ -44,12 +55,11 @@ public final class ClientExceptions {
             return "the server did not answer in time";
         }
         if (failure instanceof KubernetesClientException refused && refused.getStatus() != null) {
-            return Objects.requireNonNullElse(refused.getStatus().getMessage(), "HTTP " + refused.getCode());
+            return requireNonNullElse(refused.getStatus().getMessage(), "HTTP " + refused.getCode());
         }
         if (failure.getCause() != null) {
             return describe(failure.getCause());
         }
-        return Objects.requireNonNullElse(
-                failure.getMessage(), failure.getClass().getSimpleName());
+        return requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
     }
 }

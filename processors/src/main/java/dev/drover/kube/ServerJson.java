@@ -1,5 +1,7 @@
 package dev.drover.kube;
 
+import static com.fasterxml.jackson.core.filter.TokenFilter.Inclusion.ONLY_INCLUDE_ALL;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
@@ -57,11 +59,9 @@ public final class ServerJson {
 
     /** The scalar at a pointer as text, with no more of the JSON read than leads up to it. Empty if there is none. */
     public static String textAt(String text, JsonPointer pointer) {
-        try (JsonParser tokens = new FilteringParserDelegate(
-                FACTORY.createParser(text),
-                new JsonPointerBasedFilter(pointer),
-                TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
-                false)) {
+        TokenFilter filter = new JsonPointerBasedFilter(pointer);
+        try (JsonParser tokens =
+                new FilteringParserDelegate(FACTORY.createParser(text), filter, ONLY_INCLUDE_ALL, false)) {
             JsonToken token = tokens.nextToken();
             return token != null && token.isScalarValue() ? tokens.getText() : "";
         } catch (IOException notJson) {

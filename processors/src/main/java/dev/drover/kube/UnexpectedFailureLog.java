@@ -4,7 +4,6 @@ import dev.drover.core.DroverException;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,8 +32,7 @@ public final class UnexpectedFailureLog {
 
     /** Returns an expected failure unchanged. Logs any other with its stack trace, and returns a plain stand-in. */
     public static RuntimeException report(Throwable failure, Object during) {
-        Throwable thrown =
-                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        Throwable thrown = ClientExceptions.unwrap(failure);
         if (thrown instanceof DroverException || thrown instanceof RequestFailedException) {
             return (RuntimeException) thrown;
         }

@@ -19,11 +19,11 @@ public final class AgentOwnershipCodec {
 
     /** Records a takeover by push, if an agent has claimed the ledger. The resource version tells takeovers apart. */
     public static Ledger markTakenOver(Ledger ledger) {
-        return ledger.value(KEY).equals(SERVING) ? ledger.withValue(KEY, DISMISSED + ledger.resourceVersion()) : ledger;
+        return isServedByAgent(ledger) ? ledger.withValue(KEY, DISMISSED + ledger.resourceVersion()) : ledger;
     }
 
     public static Optional<String> takeover(Ledger ledger) {
-        return Optional.of(ledger.value(KEY)).filter(note -> note.startsWith(DISMISSED));
+        return Optional.of(ledger.value(KEY)).filter(value -> value.startsWith(DISMISSED));
     }
 
     public static boolean isServedByAgent(Ledger ledger) {

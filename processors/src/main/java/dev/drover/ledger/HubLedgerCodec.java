@@ -1,5 +1,7 @@
 package dev.drover.ledger;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
@@ -9,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Reads and writes the epoch and the state of the deletion brake in the hub's ledger. It is a stored format. */
 public final class HubLedgerCodec {
@@ -35,51 +36,45 @@ public final class HubLedgerCodec {
                     case "edges" -> DeletionBrake.Limit.EDGES;
                     default -> DeletionBrake.Limit.OBJECTS;
                 };
-        return new DeletionBrake(
-                times(brake.path("objects")),
-                times(brake.path("edges")),
-                tripped,
-                scope(brake.path("held")),
-                0,
-                scope(brake.path("released")));
+        Map<String, Long> objects = times(brake.path("objects"));
+        Map<String, Long> edges = times(brake.path("edges"));
+        return new DeletionBrake(objects, edges, tripped, scope(brake.path("held")), 0, scope(brake.path("released")));
     }
 
     public static Ledger with(Ledger ledger, DeletionBrake brake) {
-        ObjectNode note = Json.object();
-        put(note, "objects", brake.objects());
-        put(note, "edges", brake.edges());
-        put(note, "held", brake.held());
-        put(note, "released", brake.released());
+        ObjectNode json = Json.object();
+        put(json, "objects", brake.objects());
+        put(json, "edges", brake.edges());
+        put(json, "held", brake.held());
+        put(json, "released", brake.released());
         if (brake.isEngaged()) {
-            note.put("tripped", brake.tripped().name().toLowerCase(Locale.ROOT));
+            json.put("tripped", brake.tripped().name().toLowerCase(Locale.ROOT));
         }
-        return ledger.withValue("brake", note);
+        return ledger.withValue("brake", json);
     }
 
     private static Map<String, Long> times(JsonNode times) {
         return times.propertyStream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, each -> each.getValue().asLong()));
+                .collect(toMap(Map.Entry::getKey, each -> each.getValue().asLong()));
     }
 
     private static DeletionBrake.Scope scope(JsonNode scope) {
-        return new DeletionBrake.Scope(
-                Set.copyOf(Json.strings(scope.path("objects"))),
-                Set.copyOf(Json.strings(scope.path("edges"))),
-                scope.path("time").asLong(),
-                scope.path("count").asLong());
+        Set<String> objects = Set.copyOf(Json.strings(scope.path("objects")));
+        Set<String> edges = Set.copyOf(Json.strings(scope.path("edges")));
+        long time = scope.path("time").asLong();
+        return new DeletionBrake.Scope(objects, edges, time, scope.path("count").asLong());
     }
 
-    private static void put(ObjectNode note, String key, Map<String, Long> times) {
+    private static void put(ObjectNode json, String key, Map<String, Long> times) {
         new TreeMap<>(times)
                 .entrySet().stream()
                         .limit(MOST_OBJECTS)
-                        .forEach(each -> note.withObjectProperty(key).put(each.getKey(), each.getValue()));
+                        .forEach(each -> json.withObjectProperty(key).put(each.getKey(), each.getValue()));
     }
 
-    private static void put(ObjectNode note, String key, DeletionBrake.Scope scope) {
+    private static void put(ObjectNode json, String key, DeletionBrake.Scope scope) {
         if (!scope.equals(DeletionBrake.Scope.NONE)) {
-            ObjectNode node = note.putObject(key).put("time", scope.time()).put("count", scope.count());
+            ObjectNode node = json.putObject(key).put("time", scope.time()).put("count", scope.count());
             scope.objects().stream().sorted().limit(MOST_OBJECTS).forEach(node.putArray("objects")::add);
             scope.edges().stream().sorted().forEach(node.putArray("edges")::add);
         }

@@ -1,5 +1,6 @@
 package dev.drover.ledger;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
@@ -23,20 +24,20 @@ public final class JobRunCodec {
     public static Map<ObjectKey, JobRun> read(Ledger page) {
         Map<ObjectKey, JobRun> runs = new HashMap<>();
         page.jsonValue(KEY)
-                .forEachEntry((id, entry) -> ObjectKey.parse(id)
-                        .ifPresent(key -> runs.put(
-                                key,
-                                new JobRun(
-                                        entry.path("uid").asText(),
-                                        CanonicalJson.of(entry.path("end")),
-                                        entry.path("intent").asText()))));
+                .forEachEntry((id, entry) -> ObjectKey.parse(id).ifPresent(key -> runs.put(key, parseRun(entry))));
         return runs;
     }
 
+    private static JobRun parseRun(JsonNode entry) {
+        String uid = entry.path("uid").asText();
+        String intentVersion = entry.path("intent").asText();
+        return new JobRun(uid, CanonicalJson.of(entry.path("end")), intentVersion);
+    }
+
     public static Ledger with(Ledger page, Map<ObjectKey, JobRun> runs) {
-        ObjectNode note = Json.object();
+        ObjectNode json = Json.object();
         runs.forEach((job, run) -> {
-            ObjectNode entry = note.putObject(job.id()).put("uid", run.uid());
+            ObjectNode entry = json.putObject(job.id()).put("uid", run.uid());
             if (run.hasEnded()) {
                 entry.set("end", run.finalStatus().tree());
             }
@@ -44,7 +45,7 @@ public final class JobRunCodec {
                 entry.put("intent", run.intentVersion());
             }
         });
-        return page.withValue(KEY, note);
+        return page.withValue(KEY, json);
     }
 
     /**

@@ -1,5 +1,10 @@
 package dev.drover.ledger;
 
+import static dev.drover.core.ProblemReason.FORBIDDEN;
+import static dev.drover.core.ProblemReason.HELD;
+import static dev.drover.kube.ApiPaths.escape;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
@@ -7,7 +12,6 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
-import dev.drover.core.ProblemReason;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -44,7 +48,7 @@ public record Ledger(
     }
 
     public static CompletableFuture<Ledger> read(KubeClient server, String name, Duration timeout) {
-        return server.send(ApiRequest.get(path(name)).withTimeout(timeout))
+        return server.get(path(name), timeout)
                 .thenApply(response -> response.ifFound().map(Ledger::of).orElseGet(() -> blank(name)));
     }
 
@@ -56,21 +60,14 @@ public record Ledger(
                     describe(name) + " is in a format that this version does not know; upgrade Drover");
         }
         Map<Kind, Entry> kinds = new HashMap<>();
-        parse(name, "kinds", data.path("kinds").asText())
-                .properties()
-                .forEach(kind -> kinds.put(
-                        Kind.parse(kind.getKey()),
-                        new Entry(
-                                kind.getValue().path("version").asText(),
-                                kind.getValue().path("custom").asBoolean())));
+        parse(name, "kinds", data.path("kinds").asText()).forEachEntry((kind, entry) -> {
+            String version = entry.path("version").asText();
+            kinds.put(Kind.parse(kind), new Entry(version, entry.path("custom").asBoolean()));
+        });
         Map<String, String> values = new HashMap<>(Json.stringMap(data));
         values.keySet().removeAll(Set.of("format", "kinds", "edgeCluster"));
-        return new Ledger(
-                name,
-                configMap.at("/metadata/resourceVersion").asText(),
-                data.path("edgeCluster").asText(),
-                kinds,
-                values);
+        String resourceVersion = configMap.at("/metadata/resourceVersion").asText();
+        return new Ledger(name, resourceVersion, data.path("edgeCluster").asText(), kinds, values);
     }
 
     private static String describe(String name) {
@@ -88,7 +85,7 @@ public record Ledger(
     /** The problem of a copy that must wait until its edge's ledger can be written. */
     public static Problem writeProblem(Throwable failure) {
         return new Problem(
-                ClientExceptions.code(failure) == 403 ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
+                ClientExceptions.isForbidden(failure) ? FORBIDDEN : HELD,
                 "the edge's ledger cannot be written: " + ClientExceptions.describe(failure));
     }
 
@@ -141,10 +138,9 @@ public record Ledger(
             KubeClient server, ApiRequest create, ApiResponse response) {
         return response.isNotFound()
                 ? createNamespace(server)
-                        .thenCompose(created -> created.isOk() || created.isConflict()
-                                ? server.send(create)
-                                : CompletableFuture.completedFuture(created))
-                : CompletableFuture.completedFuture(response);
+                        .thenCompose(created ->
+                                created.isOk() || created.isConflict() ? server.send(create) : completedFuture(created))
+                : completedFuture(response);
     }
 
     /** Fails if the ledger has changed since it was read. */
@@ -155,7 +151,7 @@ public record Ledger(
     }
 
     public static String path(String name) {
-        return CONFIG_MAPS + "/" + ApiPaths.escape(name);
+        return CONFIG_MAPS + "/" + escape(name);
     }
 
     ObjectNode toConfigMap() {

@@ -17,10 +17,8 @@ public record ApplyBody(long epoch, String rest) {
     public static ApplyBody of(DesiredState.Put put, long epoch) {
         ObjectNode copy = put.stamped(epoch);
         JsonNode metadata = copy.remove("metadata");
-        return new ApplyBody(
-                epoch,
-                ApplyText.of(Json.write(metadata).substring(1) + ","
-                        + Json.write(copy).substring(1)));
+        String rest = Json.write(metadata).substring(1) + "," + Json.write(copy).substring(1);
+        return new ApplyBody(epoch, ApplyText.of(rest));
     }
 
     /** The whole text, with these fields added to the metadata. There must be at least one field. */

@@ -1,15 +1,16 @@
 package dev.drover.push;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.delivery.rules.CascadeCheck;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.edge.ResponseClassifier;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.http.KubeClient;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -33,12 +35,9 @@ final class ContentsLister {
     static CompletableFuture<RequestOutcome> listContents(KubeClient server, ObjectKey container, String hubId) {
         return DiscoveryClient.ofReadyServer(server)
                 .thenCompose(discovery -> list(server, discovery, container, hubId))
-                .exceptionally(failure -> new RequestOutcome.Refused(
-                        new Problem(
-                                ClientExceptions.code(failure) == 403 ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
-                                "it stays, because what it holds cannot be listed: "
-                                        + ClientExceptions.describe(failure)),
-                        List.of()));
+                .exceptionally(failure -> ResponseClassifier.refused(
+                        ClientExceptions.isForbidden(failure) ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
+                        "it stays, because what it holds cannot be listed: " + ClientExceptions.describe(failure)));
     }
 
     private static CompletableFuture<RequestOutcome> list(
@@ -53,11 +52,11 @@ final class ContentsLister {
             throw new DroverException("the edge does not serve its kind");
         }
         Collection<CascadeCheck.Item> items = new ConcurrentLinkedQueue<>();
+        String namespace = isNamespace ? container.name() : "";
+        Consumer<ObjectNode> classify = object ->
+                CascadeCheck.classify(container, object, discovery, hubId).ifPresent(items::add);
         Function<ApiResource, CompletableFuture<Void>> listKind =
-                resource -> server.list(resource, isNamespace ? container.name() : "")
-                        .thenAccept(objects ->
-                                objects.forEach(object -> CascadeCheck.classify(container, object, discovery, hubId)
-                                        .ifPresent(items::add)));
+                resource -> server.list(resource, namespace).thenAccept(objects -> objects.forEach(classify));
         CompletableFuture<Void> listed = CompletableFuture.completedFuture(null);
         for (int from = 0; from < resources.size(); from += CONCURRENCY) {
             List<ApiResource> batch = resources.subList(from, Math.min(from + CONCURRENCY, resources.size()));

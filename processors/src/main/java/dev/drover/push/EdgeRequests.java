@@ -30,7 +30,7 @@ import java.util.concurrent.CompletableFuture;
 public record EdgeRequests(KubeClient server, String ownerId, long epoch, Duration timeout, Bodies bodies) {
     /** Returns the same as {@link ApplyBody#of}, possibly from a cache. */
     public interface Bodies {
-        ApplyBody of(DesiredState.Put put, long count);
+        ApplyBody of(DesiredState.Put put, long epoch);
     }
 
     public CompletableFuture<RequestOutcome> perform(
@@ -42,14 +42,12 @@ public record EdgeRequests(KubeClient server, String ownerId, long epoch, Durati
             return JobCreationTracer.trace(server, key, trace.run(), timeout);
         }
         ApiRequest request;
-        if (call instanceof Action.DryRunCreate vet) {
-            request = ApiRequest.dryCreate(
-                    ApiPaths.collection(resource, version, key.namespace()),
-                    vet.put().stamped(epoch));
+        if (call instanceof Action.DryRunCreate dryRun) {
+            String collection = ApiPaths.collection(resource, version, key.namespace());
+            request = ApiRequest.dryCreate(collection, dryRun.put().stamped(epoch));
         } else if (call instanceof Action.Create create && create.repeatsKeys()) {
-            request = ApiRequest.create(
-                            ApiPaths.collection(resource, version, key.namespace()),
-                            create.put().stamped(epoch))
+            String collection = ApiPaths.collection(resource, version, key.namespace());
+            request = ApiRequest.create(collection, create.put().stamped(epoch))
                     .withStrictValidation()
                     .forMetadata();
         } else {
@@ -76,8 +74,8 @@ public record EdgeRequests(KubeClient server, String ownerId, long epoch, Durati
                     .ifPresent(version -> preconditions.put("resourceVersion", version));
             return apply(path, update.put(), preconditions);
         }
-        if (call instanceof Action.PatchAnnotations mark) {
-            return ApiRequest.jsonPatch(path, operations(mark)).forMetadata();
+        if (call instanceof Action.PatchAnnotations annotate) {
+            return ApiRequest.jsonPatch(path, operations(annotate)).forMetadata();
         }
         if (call instanceof Action.Adopt adopt) {
             ObjectNode patch = Json.object();
@@ -99,7 +97,7 @@ public record EdgeRequests(KubeClient server, String ownerId, long epoch, Durati
             ObjectNode metadata = withPreconditions(patch, release.uid(), release.resourceVersion());
             metadata.putObject("labels").putNull(Ownership.HUB).put(Ownership.RELEASED_BY, ownerId);
             Ownership.ANNOTATIONS.stream()
-                    .filter(mark -> !mark.equals(Ownership.SOURCE_UID))
+                    .filter(name -> !name.equals(Ownership.SOURCE_UID))
                     .forEach(metadata.putObject("annotations")::putNull);
             return ApiRequest.mergePatch(path, patch);
         }
@@ -108,13 +106,15 @@ public record EdgeRequests(KubeClient server, String ownerId, long epoch, Durati
                 : ApiRequest.get(path);
     }
 
-    private ArrayNode operations(Action.PatchAnnotations mark) {
+    private ArrayNode operations(Action.PatchAnnotations annotate) {
         JsonPointer annotations = JsonPointer.compile("/metadata/annotations");
-        ArrayNode operations = Json.array().add(operation("test", JsonPointer.compile("/metadata/uid"), mark.uid()));
-        if (mark.count() > 0) {
-            operations.add(operation("test", annotations.appendProperty(Ownership.COUNT), Long.toString(mark.count())));
+        ArrayNode operations =
+                Json.array().add(operation("test", JsonPointer.compile("/metadata/uid"), annotate.uid()));
+        if (annotate.count() > 0) {
+            operations.add(
+                    operation("test", annotations.appendProperty(Ownership.COUNT), Long.toString(annotate.count())));
         }
-        Json.stringMap(mark.put().bookkeepingAnnotations(epoch))
+        Json.stringMap(annotate.put().bookkeepingAnnotations(epoch))
                 .forEach((name, value) -> operations.add(operation("add", annotations.appendProperty(name), value)));
         return operations;
     }

@@ -5,17 +5,15 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.github.benmanes.caffeine.cache.AsyncCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.Kind;
-import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.fields.FieldSchema;
 import dev.drover.delivery.fields.UnknownFields;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.edge.ResponseClassifier;
 import dev.drover.kube.ApiPaths;
-import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -30,23 +28,19 @@ final class EdgeSchemaReader {
 
     private record Address(KubeClient server, String path) {}
 
-    private final AsyncCache<Address, JsonNode> indexes = Caffeine.newBuilder()
-            .expireAfterWrite(CACHE_LIFETIME)
-            .executor(Runnable::run)
-            .buildAsync();
-    private final AsyncCache<Address, JsonNode> documents = Caffeine.newBuilder()
-            .expireAfterWrite(CACHE_LIFETIME)
-            .maximumSize(MOST_DOCUMENTS)
-            .executor(Runnable::run)
-            .buildAsync();
+    private final AsyncCache<Address, JsonNode> indexes = shortLivedCache().buildAsync();
+    private final AsyncCache<Address, JsonNode> documents =
+            shortLivedCache().maximumSize(MOST_DOCUMENTS).buildAsync();
+
+    private static Caffeine<Object, Object> shortLivedCache() {
+        return Caffeine.newBuilder().expireAfterWrite(CACHE_LIFETIME).executor(Runnable::run);
+    }
 
     CompletableFuture<RequestOutcome> read(KubeClient server, Kind kind, Action.ReadSchema call, Duration timeout) {
         String root = ApiPaths.groupVersion(kind.apiVersion(call.put().version()));
         return fetch(indexes, new Address(server, INDEX), timeout).thenCompose(index -> {
-            String url = index.path("paths")
-                    .path(root.substring(1))
-                    .path("serverRelativeURL")
-                    .asText();
+            JsonNode entry = index.path("paths").path(root.substring(1));
+            String url = entry.path("serverRelativeURL").asText();
             String hash = url.substring(url.indexOf('=') + 1);
             if (hash.isEmpty() || hash.equals(call.known().schemaId())) {
                 return CompletableFuture.completedFuture(unchanged(kind, call));
@@ -64,13 +58,10 @@ final class EdgeSchemaReader {
 
     /** A server that has just started publishes its custom kinds a little later, so the last result stands. */
     private static RequestOutcome unchanged(Kind kind, Action.ReadSchema call) {
+        String message = "the edge does not know all the fields of the copy, and its schema for " + kind
+                + " cannot be read from " + INDEX;
         return call.known().equals(UnknownFields.NONE)
-                ? new RequestOutcome.Refused(
-                        new Problem(
-                                ProblemReason.REJECTED,
-                                "the edge does not know all the fields of the copy, and its schema for " + kind
-                                        + " cannot be read from " + INDEX),
-                        List.of())
+                ? ResponseClassifier.refused(ProblemReason.REJECTED, message)
                 : new RequestOutcome.SchemaRead(call.known());
     }
 
@@ -80,7 +71,7 @@ final class EdgeSchemaReader {
         return cache.get(
                 address,
                 (same, executor) -> address.server()
-                        .send(ApiRequest.get(address.path()).withTimeout(timeout))
+                        .get(address.path(), timeout)
                         .thenApply(response -> response.isOk() ? response.json() : MissingNode.getInstance()));
     }
 }

@@ -32,6 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Reads one push edge once into the caches, for a command that only reads. It takes the steps of probe.yaml, without
@@ -90,11 +91,10 @@ public final class EdgeSnapshotReader {
 
     private void listKinds(EdgeWatches watches, Map<Kind, Ledger.Entry> kinds) {
         CompletableFuture<Void> listed = new CompletableFuture<>();
+        Predicate<Kind> isPending =
+                kind -> watches.syncState(kind).orElse(CacheSyncState.PENDING).isPending();
         Runnable check = () -> {
-            if (kinds.keySet().stream()
-                    .allMatch(kind -> !watches.syncState(kind)
-                            .orElse(CacheSyncState.PENDING)
-                            .isPending())) {
+            if (kinds.keySet().stream().noneMatch(isPending)) {
                 listed.complete(null);
             }
         };

@@ -11,7 +11,6 @@ import dev.drover.edge.EdgeConnection;
 import dev.drover.edge.EdgeReconciler;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.kube.ApiPaths;
-import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
@@ -51,7 +50,7 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
                         server -> get(server, ApiPaths.object(resource, resource.preferredVersion(), copy.object()))
                                 .thenCompose(object -> podsOf(server, object)))
                 .thenApply(pods -> Optional.of(PodDiagnosis.of(pods)))
-                .exceptionally(failure -> ClientExceptions.code(failure) == 403
+                .exceptionally(failure -> ClientExceptions.isForbidden(failure)
                         ? Optional.of("the edge forbids Drover to list pods")
                         : Optional.empty());
     }
@@ -106,6 +105,6 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
     }
 
     private static CompletableFuture<JsonNode> get(KubeClient server, String path) {
-        return server.send(ApiRequest.get(path).withTimeout(TIMEOUT)).thenApply(ApiResponse::orThrow);
+        return server.get(path, TIMEOUT).thenApply(ApiResponse::orThrow);
     }
 }

@@ -5,9 +5,9 @@ import dev.drover.delivery.PodReader;
 import dev.drover.edge.EdgeReconcilers;
 
 /** The transport of push edges, to whose API servers Drover connects itself. */
-public record PushTransport(EdgeReconcilers connections, PodReader pods) implements EdgeTransport {
+public record PushTransport(EdgeReconcilers reconcilers, PodReader pods) implements EdgeTransport {
     @Override
     public boolean forget(String edge) {
-        return connections.forget(edge);
+        return reconcilers.forget(edge);
     }
 }

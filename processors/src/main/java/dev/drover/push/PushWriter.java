@@ -1,5 +1,8 @@
 package dev.drover.push;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.ApiResource;
@@ -9,10 +12,13 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.Action.Need;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.delivery.rules.RequestOutcome.PrerequisiteMissing;
 import dev.drover.edge.EdgeReconciler;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.state.EdgeState;
+import dev.drover.state.EdgeState.Watched;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.RestoreGuard;
@@ -51,18 +57,16 @@ public final class PushWriter implements EdgeWriter {
         EdgeReconciler reconciler = reconcilers.find(copy.edge()).orElse(null);
         ApiResource resource = state.discovery().find(key.kind()).orElse(null);
         if (reconciler == null || resource == null || !state.isConnected()) {
-            return CompletableFuture.completedFuture(new RequestOutcome.Stale());
+            return completedFuture(new RequestOutcome.Stale());
         }
         if (call instanceof Action.ReadSchema read) {
             return schemas.read(reconciler.connection().server(), key.kind(), read, timeout);
         }
-        String version =
-                state.watched(key.kind()).map(EdgeState.Watched::version).orElseGet(resource::preferredVersion);
+        String version = state.watched(key.kind()).map(Watched::version).orElseGet(resource::preferredVersion);
         return new EdgeRequests(reconciler.connection().server(), hub.id(), restoreGuard.value(), timeout, this::body)
                 .perform(resource, version, key, call)
                 .thenApply(outcome -> {
-                    if (outcome instanceof RequestOutcome.PrerequisiteMissing lacking
-                            && lacking.need() == Action.Need.KIND) {
+                    if (outcome instanceof PrerequisiteMissing missing && missing.need() == Need.KIND) {
                         reconciler.invalidateDiscovery();
                     }
                     return outcome;
@@ -74,13 +78,13 @@ public final class PushWriter implements EdgeWriter {
         return reconcilers
                 .find(edge)
                 .map(reconciler -> reconciler.ledger().awaitEpoch(restoreGuard.value()))
-                .orElseGet(() -> CompletableFuture.failedFuture(new DroverException("the edge is not connected")));
+                .orElseGet(() -> failedFuture(new DroverException("the edge is not connected")));
     }
 
-    private ApplyBody body(DesiredState.Put put, long count) {
+    private ApplyBody body(DesiredState.Put put, long epoch) {
         ApplyBody body = bodies.getIfPresent(put);
-        if (body == null || body.epoch() != count) {
-            body = ApplyBody.of(put, count);
+        if (body == null || body.epoch() != epoch) {
+            body = ApplyBody.of(put, epoch);
             bodies.put(put, body);
         }
         return body;

@@ -66,8 +66,7 @@ public record EdgeCacheWriter(
 
     void setSyncState(String edge, Kind kind, Ledger.Entry entry, CacheSyncState sync) {
         EdgeState.Watched watched = new EdgeState.Watched(entry.version(), entry.isCustom(), sync);
-        boolean hasChanged =
-                edgeStates.get(edge).watched(kind).filter(watched::equals).isEmpty();
+        boolean hasChanged = !edgeStates.get(edge).watched(kind).equals(Optional.of(watched));
         edgeStates.recordListing(edge, kind, watched);
         if (hasChanged && !sync.isPending()) {
             edgeStates.changes().publish(new ChangeEvent.OfEdgeKind(new ChangeEvent.EdgeKind(edge, kind)));

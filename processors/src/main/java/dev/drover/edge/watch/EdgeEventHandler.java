@@ -1,5 +1,8 @@
 package dev.drover.edge.watch;
 
+import static dev.drover.core.ProblemReason.FORBIDDEN;
+import static dev.drover.core.ProblemReason.UNREACHABLE;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
@@ -41,9 +44,8 @@ public record EdgeEventHandler(EdgeCacheWriter cache, String edge, Kind kind, Le
     }
 
     void recordFailure(String summary, Throwable cause) {
-        ProblemReason reason =
-                ClientExceptions.code(cause) == 403 ? ProblemReason.FORBIDDEN : ProblemReason.UNREACHABLE;
-        cache.setSyncState(
-                edge, kind, entry, CacheSyncState.failed(reason, summary + ": " + ClientExceptions.describe(cause)));
+        ProblemReason reason = ClientExceptions.isForbidden(cause) ? FORBIDDEN : UNREACHABLE;
+        String message = summary + ": " + ClientExceptions.describe(cause);
+        cache.setSyncState(edge, kind, entry, CacheSyncState.failed(reason, message));
     }
 }

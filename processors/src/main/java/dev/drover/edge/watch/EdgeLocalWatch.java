@@ -82,11 +82,11 @@ public final class EdgeLocalWatch {
     }
 
     private final class Handler implements ListWatch.Listener {
-        private final EdgeLocalObjects.Selector interest;
+        private final EdgeLocalObjects.Selector selector;
         private final Map<ObjectKey, CanonicalJson> objects = new ConcurrentHashMap<>();
 
         Handler(EdgeLocalObjects.Selector selector) {
-            this.interest = selector;
+            this.selector = selector;
         }
 
         @Override
@@ -116,14 +116,13 @@ public final class EdgeLocalWatch {
 
         @Override
         public void onFailure(Throwable cause) {
-            setSyncState(
-                    false,
-                    Optional.of("the edge cannot list " + interest.kind() + ": " + ClientExceptions.describe(cause)));
+            String failure = "the edge cannot list " + selector.kind() + ": " + ClientExceptions.describe(cause);
+            setSyncState(false, Optional.of(failure));
         }
 
         void setSyncState(boolean isComplete, Optional<String> failure) {
             edgeLocalCache.put(
-                    edge, new EdgeLocalObjects(interest, Collections.unmodifiableMap(objects), isComplete, failure));
+                    edge, new EdgeLocalObjects(selector, Collections.unmodifiableMap(objects), isComplete, failure));
         }
     }
 }

@@ -1,16 +1,20 @@
 package dev.drover.edge.watch;
 
+import static dev.drover.core.Ownership.annotation;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.ObjectLimits;
+import dev.drover.core.ObjectLimits.Part;
 import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.ObservedCopy.StatusDigest;
+import dev.drover.core.copy.ObservedCopy.Traits;
 import dev.drover.delivery.fields.ManagedFields;
 import dev.drover.delivery.fields.OwnedFieldSet;
 import dev.drover.report.rules.ReadinessRules;
@@ -32,42 +36,42 @@ public final class ObservedCopyMapper {
     /** The {@link ReadinessRules} of a PersistentVolumeClaim also depend on the edge's StorageClasses. */
     static ObservedCopy of(ObjectKey key, JsonNode object, Set<String> delayedClasses, ValueInterner interner) {
         JsonNode metadata = object.path("metadata");
+        ObjectKey source = ObjectKey.parse(annotation(object, Ownership.SOURCE)).orElse(key);
         return new ObservedCopy(
-                interner.intern(ObjectKey.parse(Ownership.annotation(object, Ownership.SOURCE))
-                        .orElse(key)),
+                interner.intern(source),
                 metadata.path("resourceVersion").asText(),
                 new ObservedCopy.SpecDigest(
                         metadata.path("uid").asText(),
-                        interner.intern(Ownership.annotation(object, Ownership.HASH)),
-                        DeletionPolicy.parse(Ownership.annotation(object, Ownership.REMOVAL)),
+                        interner.intern(annotation(object, Ownership.HASH)),
+                        DeletionPolicy.parse(annotation(object, Ownership.REMOVAL)),
                         interner.intern(OwnedFieldSet.of(object)),
                         metadata.has("deletionTimestamp"),
                         traits(key, object)),
                 Json.strings(metadata.path("finalizers")),
                 interner.intern(overLimit(object).orElseGet(() -> ReadinessRules.of(object, delayedClasses))),
                 interner.intern(new ObservedCopy.Provenance(
-                        HubEpoch.parse(Ownership.annotation(object, Ownership.COUNT)),
-                        Ownership.annotation(object, Ownership.SOURCE_UID),
+                        HubEpoch.parse(annotation(object, Ownership.COUNT)),
+                        annotation(object, Ownership.SOURCE_UID),
                         tags(object))),
                 statusTime(metadata));
     }
 
     /** A copy that has not been read whole never counts as ready, and no part of its status goes to the hub. */
-    private static Optional<ObservedCopy.StatusDigest> overLimit(JsonNode object) {
-        return ObjectLimits.Part.CONTENT
+    private static Optional<StatusDigest> overLimit(JsonNode object) {
+        return Part.CONTENT
                 .excessIn(object)
                 .map(excess -> "the copy on the edge " + excess)
-                .or(() -> ObjectLimits.Part.STATUS.excessIn(object).map(excess -> "its status on the edge " + excess))
-                .map(cause -> new ObservedCopy.StatusDigest(
+                .or(() -> Part.STATUS.excessIn(object).map(excess -> "its status on the edge " + excess))
+                .map(cause -> new StatusDigest(
                         CanonicalJson.EMPTY, object.at("/spec/replicas").asLong(), false, cause));
     }
 
-    private static ObservedCopy.Traits traits(ObjectKey key, JsonNode object) {
-        ObservedCopy.Traits traits = new ObservedCopy.Traits(
+    private static Traits traits(ObjectKey key, JsonNode object) {
+        Traits traits = new Traits(
                 key.is(Kind.SERVICE) && object.at("/spec/clusterIP").asText().equals("None"),
                 ManagedFields.isPatched(object),
-                Ownership.annotation(object, Ownership.OMITTED));
-        return traits.equals(ObservedCopy.Traits.NONE) ? ObservedCopy.Traits.NONE : traits;
+                annotation(object, Ownership.OMITTED));
+        return traits.equals(Traits.NONE) ? Traits.NONE : traits;
     }
 
     private static long statusTime(JsonNode metadata) {
@@ -92,7 +96,7 @@ public final class ObservedCopyMapper {
                 annotations.set(name, value);
             }
         });
-        annotations.put(Ownership.POLICIES, Ownership.annotation(object, Ownership.POLICIES));
+        annotations.put(Ownership.POLICIES, annotation(object, Ownership.POLICIES));
         if (object.at("/spec/scaleTargetRef") instanceof ObjectNode target) {
             tags.putObject("spec").set("scaleTargetRef", target);
         }

@@ -44,7 +44,7 @@ public final class DiscoveryClient {
      * lists its CRDs, and its discovery does not reveal that, so this call fails until /readyz succeeds.
      */
     public static CompletableFuture<ApiDiscovery> ofReadyServer(KubeClient server) {
-        return server.send(ApiRequest.get("/readyz").withTimeout(TIMEOUT)).thenCompose(response -> {
+        return server.get("/readyz", TIMEOUT).thenCompose(response -> {
             if (response.code() == 500) {
                 throw new DroverException("the API server is not ready; its /readyz says why");
             }
@@ -70,9 +70,9 @@ public final class DiscoveryClient {
                     if (version.path("freshness").asText().equals("Stale") && !METRICS_GROUPS.contains(name)) {
                         failed.add(name);
                     }
+                    String versionName = version.path("version").asText();
                     for (JsonNode entry : version.path("resources")) {
-                        ApiResource resource =
-                                read(name, version.path("version").asText(), entry);
+                        ApiResource resource = read(name, versionName, entry);
                         if (resource.isStored()) {
                             resources.merge(resource.kind(), resource, DiscoveryClient::withVersion);
                         }

@@ -1,6 +1,7 @@
 package dev.drover.kube.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
@@ -75,12 +76,10 @@ public record NamespaceFinalizer(
 
     /** The body carries the UID and resourceVersion that were read, so the write fails if the Namespace changed. */
     private CompletableFuture<Boolean> removeFinalizer(String name, ObjectNode namespace) {
-        namespace
-                .withArray("/spec/finalizers")
-                .removeIf(finalizer -> finalizer.asText().equals(FINALIZER));
+        ArrayNode finalizers = namespace.withArray("/spec/finalizers");
+        finalizers.removeIf(finalizer -> finalizer.asText().equals(FINALIZER));
         String path = ApiPaths.namespace(name) + "/finalize";
         return server.send(new ApiRequest("PUT", path, JSON, JSON, Json.write(namespace), TIMEOUT))
-                .thenApply(
-                        response -> !response.isConflict() && response.ifFound().isPresent());
+                .thenApply(put -> !put.isConflict() && put.ifFound().isPresent());
     }
 }

@@ -3,6 +3,7 @@ package dev.drover.kube.auth;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.security.GeneralSecurityException;
@@ -38,10 +39,10 @@ public final class Certificates {
         List<X509Certificate> found = new ArrayList<>();
         Matcher block = BLOCK.matcher(new String(pem, StandardCharsets.US_ASCII));
         while (block.find()) {
+            InputStream in = new ByteArrayInputStream(block.group().getBytes(StandardCharsets.US_ASCII));
             try {
-                found.add((X509Certificate) CertificateFactory.getInstance("X.509")
-                        .generateCertificate(
-                                new ByteArrayInputStream(block.group().getBytes(StandardCharsets.US_ASCII))));
+                CertificateFactory factory = CertificateFactory.getInstance("X.509");
+                found.add((X509Certificate) factory.generateCertificate(in));
             } catch (CertificateException unreadable) {
                 // The bundle's other certificates still count.
             }
@@ -56,16 +57,14 @@ public final class Certificates {
         String named = env.getOrDefault("SSL_CERT_FILE", "");
         Stream<File> bundle = (named.isEmpty() ? SYSTEM_BUNDLES : List.of(named))
                 .stream().map(File::new).filter(File::isFile).limit(1);
-        Stream<File> inFolders = Arrays.stream(
-                        env.getOrDefault("SSL_CERT_DIR", "").split(File.pathSeparator))
+        String[] folders = env.getOrDefault("SSL_CERT_DIR", "").split(File.pathSeparator);
+        Stream<File> inFolders = Arrays.stream(folders)
                 .filter(folder -> !folder.isEmpty())
                 .flatMap(folder -> Stream.ofNullable(new File(folder).listFiles(File::isFile)))
                 .flatMap(Arrays::stream);
-        return Stream.concat(
-                        Arrays.stream(((X509TrustManager) java.getTrustManagers()[0]).getAcceptedIssuers()),
-                        Stream.concat(bundle, inFolders).flatMap(file -> read(file).stream()))
-                .distinct()
-                .toList();
+        X509Certificate[] inJava = ((X509TrustManager) java.getTrustManagers()[0]).getAcceptedIssuers();
+        Stream<X509Certificate> inFiles = Stream.concat(bundle, inFolders).flatMap(file -> read(file).stream());
+        return Stream.concat(Arrays.stream(inJava), inFiles).distinct().toList();
     }
 
     /** A file that cannot be read adds no trust, as in Go. */

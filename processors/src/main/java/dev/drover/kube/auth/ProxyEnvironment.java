@@ -26,12 +26,13 @@ final class ProxyEnvironment {
             return Optional.empty();
         }
         return variable(server.isEncrypted() ? "HTTPS_PROXY" : "HTTP_PROXY", env)
-                .map(variable -> ProxyServer.parse(
-                                variable.getValue().contains("://")
-                                        ? variable.getValue()
-                                        : "http://" + variable.getValue())
-                        .orElseThrow(() -> new DroverException("the variable " + variable.getKey()
-                                + " names no valid proxy; " + ProxyServer.EXAMPLE)));
+                .map(variable -> parse(variable.getKey(), variable.getValue()));
+    }
+
+    private static ProxyServer parse(String variable, String url) {
+        return ProxyServer.parse(url.contains("://") ? url : "http://" + url)
+                .orElseThrow(() -> new DroverException(
+                        "the variable " + variable + " names no valid proxy; " + ProxyServer.EXAMPLE));
     }
 
     /** The upper-case variable takes precedence over the lower-case one, unless it is empty. */

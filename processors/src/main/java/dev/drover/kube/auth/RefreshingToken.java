@@ -1,5 +1,8 @@
 package dev.drover.kube.auth;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.kube.UnexpectedFailureLog;
 import io.fabric8.kubernetes.client.OAuthTokenProvider;
@@ -67,7 +70,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
     private Instant refreshAt = Instant.MIN;
 
     @GuardedBy("this")
-    private CompletableFuture<Void> fetching = CompletableFuture.completedFuture(null);
+    private CompletableFuture<Void> fetching = completedFuture(null);
 
     @GuardedBy("this")
     private @Nullable RuntimeException failure;
@@ -140,9 +143,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
     }
 
     private synchronized CompletableFuture<Void> outcome() {
-        return failure == null || isUsable()
-                ? CompletableFuture.completedFuture(null)
-                : CompletableFuture.failedFuture(failure);
+        return failure == null || isUsable() ? completedFuture(null) : failedFuture(failure);
     }
 
     @GuardedBy("this")
@@ -152,17 +153,16 @@ public final class RefreshingToken implements OAuthTokenProvider {
         }
         CompletableFuture<Void> done = new CompletableFuture<>();
         fetching = done;
-        runner.run(
-                () -> {
-                    try {
-                        store(source.fetch().get());
-                    } catch (RuntimeException e) {
-                        recordFailure(UnexpectedFailureLog.report(e, source.displayName()));
-                    } finally {
-                        done.complete(null);
-                    }
-                },
-                failure != null);
+        Runnable fetch = () -> {
+            try {
+                store(source.fetch().get());
+            } catch (RuntimeException e) {
+                recordFailure(UnexpectedFailureLog.report(e, source.displayName()));
+            } finally {
+                done.complete(null);
+            }
+        };
+        runner.run(fetch, failure != null);
     }
 
     private synchronized void store(Credential next) {

@@ -36,13 +36,11 @@ public record ServerUrl(String scheme, String userInfo, String host, int port, S
         if (usualPort == null || (ipv6 != null && !NetUtil.isValidIpV6Address(ipv6))) {
             return Optional.empty();
         }
-        return Optional.of(new ServerUrl(
-                        scheme,
-                        Objects.requireNonNullElse(url.group("user"), ""),
-                        Objects.requireNonNullElse(ipv6, url.group("name")),
-                        url.group("port") == null ? usualPort : Integer.parseInt(url.group("port")),
-                        Objects.requireNonNullElse(url.group("path"), "").replaceAll("/+$", "")))
-                .filter(parsed -> parsed.port <= 65535);
+        String userInfo = Objects.requireNonNullElse(url.group("user"), "");
+        String host = Objects.requireNonNullElse(ipv6, url.group("name"));
+        int port = url.group("port") == null ? usualPort : Integer.parseInt(url.group("port"));
+        String path = Objects.requireNonNullElse(url.group("path"), "").replaceAll("/+$", "");
+        return port <= 65535 ? Optional.of(new ServerUrl(scheme, userInfo, host, port, path)) : Optional.empty();
     }
 
     public boolean isEncrypted() {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -21,14 +22,10 @@ public final class TokenRefreshExecutor implements RefreshingToken.Runner, AutoC
     private final Set<Thread> running = ConcurrentHashMap.newKeySet();
 
     private static ThreadPoolExecutor slots(int count) {
+        ThreadFactory threads = new DefaultThreadFactory("drover-credentials", true);
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                count,
-                count,
-                SLOT_TIME.toMillis(),
-                TimeUnit.MILLISECONDS,
-                new LinkedBlockingQueue<>(),
-                new DefaultThreadFactory("drover-credentials", true),
-                new ThreadPoolExecutor.DiscardPolicy());
+                count, count, SLOT_TIME.toMillis(), TimeUnit.MILLISECONDS, new LinkedBlockingQueue<>(), threads);
+        pool.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

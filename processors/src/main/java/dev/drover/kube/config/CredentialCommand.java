@@ -3,6 +3,8 @@ package dev.drover.kube.config;
 import dev.drover.core.DroverException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -49,11 +51,10 @@ public record CredentialCommand(String name, List<String> words) {
 
     /** Expands the placeholders for one edge. A value stays inside its argument, and is not expanded again. */
     List<String> wordsFor(String edge, Map<String, String> labels) {
+        Function<MatchResult, String> expand =
+                found -> Matcher.quoteReplacement(found.group(1) == null ? edge : label(labels, found.group(1)));
         return words.stream()
-                .map(word -> PLACEHOLDER
-                        .matcher(word)
-                        .replaceAll(found -> Matcher.quoteReplacement(
-                                found.group(1) == null ? edge : label(labels, found.group(1)))))
+                .map(word -> PLACEHOLDER.matcher(word).replaceAll(expand))
                 .toList();
     }
 

@@ -1,12 +1,14 @@
 package dev.drover.kube.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.kube.auth.RestConfig;
+import dev.drover.kube.config.Kubeconfig.Entry;
 import io.fabric8.kubernetes.client.Config;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +27,8 @@ public final class EdgeKubeconfig {
     public static Config parse(byte[] bytes, Map<String, String> env) {
         String displayName = "the edge's kubeconfig";
         JsonNode document = KubeconfigDocument.parse(bytes, displayName);
-        Kubeconfig chosen = Kubeconfig.choose(
-                displayName, List.of(new Kubeconfig.Entry(document, Path.of(NAME))), Optional.empty());
+        Kubeconfig chosen =
+                Kubeconfig.choose(displayName, List.of(new Entry(document, Path.of(NAME))), Optional.empty());
         refusePrograms(chosen);
         refuseFiles(chosen, chosen.cluster(), Kubeconfig.CLUSTER_FILES);
         refuseFiles(chosen, chosen.user(), Kubeconfig.USER_FILES);
@@ -47,10 +49,8 @@ public final class EdgeKubeconfig {
     public static String withoutCredentials(Path file, Optional<String> context) {
         Kubeconfig chosen = choose(file, context);
         ObjectNode user = chosen.user().fields().deepCopy();
-        Kubeconfig bare = new Kubeconfig(
-                chosen.displayName(),
-                chosen.cluster(),
-                new Kubeconfig.Entry(user.retain("as", "as-uid", "as-groups", "as-user-extra"), file));
+        user.retain("as", "as-uid", "as-groups", "as-user-extra");
+        Kubeconfig bare = new Kubeconfig(chosen.displayName(), chosen.cluster(), new Entry(user, file));
         if (!KubeconfigSettings.of(bare.inlined()).server().isEncrypted()) {
             throw new DroverException(
                     chosen.displayName() + " has a plain HTTP server, to which no token is sent; use https");
@@ -59,31 +59,26 @@ public final class EdgeKubeconfig {
     }
 
     private static Kubeconfig choose(Path file, Optional<String> context) {
-        return Kubeconfig.choose("the kubeconfig " + file, List.of(Kubeconfig.Entry.read(file)), context);
+        return Kubeconfig.choose("the kubeconfig " + file, List.of(Entry.read(file)), context);
     }
 
     private static String inline(Kubeconfig chosen, Path file) {
         Kubeconfig inlined = chosen.inlined();
         ObjectNode user = inlined.user().fields().deepCopy();
         if (chosen.user().has("tokenFile")) {
-            user.put("token", new String(chosen.user().content("tokenFile"), StandardCharsets.UTF_8).strip());
+            user.put("token", new String(chosen.user().content("tokenFile"), UTF_8).strip());
         }
         user.remove(List.of("tokenFile", "extensions"));
         ObjectNode cluster = inlined.cluster().connectionFields();
         // Fail here on whatever Drover would refuse in the Secret.
-        KubeconfigSettings.of(
-                new Kubeconfig(chosen.displayName(), inlined.cluster(), new Kubeconfig.Entry(user, file)));
+        KubeconfigSettings.of(new Kubeconfig(chosen.displayName(), inlined.cluster(), new Entry(user, file)));
 
         ObjectNode document = Json.object();
         document.put("apiVersion", "v1").put("kind", "Config").put("current-context", NAME);
         document.putArray("clusters").addObject().put("name", NAME).set("cluster", cluster);
         document.putArray("users").addObject().put("name", NAME).set("user", user);
-        document.putArray("contexts")
-                .addObject()
-                .put("name", NAME)
-                .putObject("context")
-                .put("cluster", NAME)
-                .put("user", NAME);
+        ObjectNode context = document.putArray("contexts").addObject().put("name", NAME);
+        context.putObject("context").put("cluster", NAME).put("user", NAME);
         return document.toPrettyString();
     }
 
@@ -97,7 +92,7 @@ public final class EdgeKubeconfig {
         }
     }
 
-    private static void refuseFiles(Kubeconfig chosen, Kubeconfig.Entry entry, List<String> fields) {
+    private static void refuseFiles(Kubeconfig chosen, Entry entry, List<String> fields) {
         for (String field : fields) {
             if (entry.has(field)) {
                 throw new DroverException(chosen.displayName() + " refers to a file in " + field

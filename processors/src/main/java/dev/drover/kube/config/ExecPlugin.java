@@ -1,23 +1,24 @@
 package dev.drover.kube.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.kube.auth.ClientCertificate;
-import dev.drover.kube.auth.RefreshingToken;
+import dev.drover.kube.auth.RefreshingToken.Credential;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Runs a program that speaks client-go's ExecCredential protocol. fabric8's runner passes the arguments through a
@@ -70,7 +71,7 @@ record ExecPlugin(String displayName, Duration limit, String remedy, String inst
 
     private static void writeInput(Process process, String input) {
         try (OutputStream in = process.getOutputStream()) {
-            in.write(input.getBytes(StandardCharsets.UTF_8));
+            in.write(input.getBytes(UTF_8));
         } catch (IOException expected) {
             // Most programs do not read their input, and may have ended already.
         }
@@ -82,7 +83,7 @@ record ExecPlugin(String displayName, Duration limit, String remedy, String inst
         long start = System.nanoTime();
         boolean hasEnded;
         do {
-            hasEnded = process.waitFor(20, TimeUnit.MILLISECONDS);
+            hasEnded = process.waitFor(20, MILLISECONDS);
             while (out.available() > 0) {
                 output.writeBytes(out.readNBytes(out.available()));
                 if (output.size() > MAX_OUTPUT) {
@@ -104,7 +105,7 @@ record ExecPlugin(String displayName, Duration limit, String remedy, String inst
         }
     }
 
-    RefreshingToken.Credential credential(JsonNode status) {
+    Credential credential(JsonNode status) {
         String token = KubeconfigSettings.token(status.path("token").asText(), displayName);
         Optional<ClientCertificate> certificate = certificate(status);
         if (token.isEmpty() && certificate.isEmpty()) {
@@ -115,13 +116,9 @@ record ExecPlugin(String displayName, Duration limit, String remedy, String inst
             Instant end = stated.isEmpty()
                     ? Instant.MAX
                     : OffsetDateTime.parse(stated).toInstant();
-            return new RefreshingToken.Credential(
-                    token,
-                    certificate
-                            .map(ClientCertificate::expiry)
-                            .filter(end::isAfter)
-                            .orElse(end),
-                    certificate);
+            Optional<Instant> earlierEnd =
+                    certificate.map(ClientCertificate::expiry).filter(end::isAfter);
+            return new Credential(token, earlierEnd.orElse(end), certificate);
         } catch (DateTimeParseException e) {
             throw failure("gave an expirationTimestamp that is no time");
         }
@@ -132,8 +129,7 @@ record ExecPlugin(String displayName, Duration limit, String remedy, String inst
         String key = status.path("clientKeyData").asText();
         return chain.isBlank()
                 ? Optional.empty()
-                : Optional.of(ClientCertificate.parse(
-                        chain.getBytes(StandardCharsets.UTF_8), key.getBytes(StandardCharsets.UTF_8), displayName));
+                : Optional.of(ClientCertificate.parse(chain.getBytes(UTF_8), key.getBytes(UTF_8), displayName));
     }
 
     private DroverException failure(String what) {

@@ -1,5 +1,8 @@
 package dev.drover.kube.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
@@ -7,12 +10,13 @@ import dev.drover.core.Json;
 import dev.drover.kube.auth.ClientCertificate;
 import dev.drover.kube.auth.FileReloader;
 import dev.drover.kube.auth.RefreshingToken;
+import dev.drover.kube.auth.RefreshingToken.Credential;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.auth.TokenRefreshExecutor;
+import dev.drover.kube.config.Kubeconfig.Entry;
 import io.fabric8.kubernetes.api.model.AuthProviderConfig;
 import io.fabric8.kubernetes.client.Config;
 import java.io.File;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -22,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Loads the hub's kubeconfig from where kubectl would, except that there is no default host. This kubeconfig is the
@@ -44,14 +47,11 @@ public final class HubKubeconfig {
                 .filter(path -> file.isPresent() || Files.exists(path))
                 .toList();
         if (!files.isEmpty()) {
-            List<Kubeconfig.Entry> documents =
-                    files.stream().map(Kubeconfig.Entry::read).toList();
+            List<Entry> documents = files.stream().map(Entry::read).toList();
             return settings(Kubeconfig.choose("the kubeconfig " + names(files), documents, context), env);
         }
         // A context or a KUBECONFIG names a particular cluster, and the pod's own cluster may be a different one.
-        boolean isClusterNamed =
-                context.isPresent() || !value(env, "KUBECONFIG").isEmpty();
-        if (!isClusterNamed && !value(env, "KUBERNETES_SERVICE_HOST").isEmpty() && Files.exists(serviceAccount)) {
+        if (context.isEmpty() && value(env, "KUBECONFIG").isEmpty() && isInPod(env, serviceAccount)) {
             return settings(inClusterConfig(env, serviceAccount), env);
         }
         throw new DroverException("no kubeconfig for the hub" + (paths.isEmpty() ? "" : " at " + names(paths))
@@ -63,11 +63,15 @@ public final class HubKubeconfig {
         if (file.isPresent()) {
             return load(file, context, env);
         }
-        if (context.isPresent() || value(env, "KUBERNETES_SERVICE_HOST").isEmpty() || !Files.exists(SERVICE_ACCOUNT)) {
+        if (context.isPresent() || !isInPod(env, SERVICE_ACCOUNT)) {
             throw new DroverException(
                     "no kubeconfig for the edge; pass --edge-kubeconfig FILE, or run the agent in a pod there");
         }
         return settings(inClusterConfig(env, SERVICE_ACCOUNT), env);
+    }
+
+    private static boolean isInPod(Map<String, String> env, Path serviceAccount) {
+        return !value(env, "KUBERNETES_SERVICE_HOST").isEmpty() && Files.exists(serviceAccount);
     }
 
     private static List<Path> defaultPaths(Map<String, String> env) {
@@ -88,8 +92,7 @@ public final class HubKubeconfig {
         cluster.put("server", "https://" + address).put("certificate-authority", "ca.crt");
         JsonNode user = Json.object().put("tokenFile", "token");
         Path origin = serviceAccount.resolve("token");
-        return new Kubeconfig(
-                "the pod's service account", new Kubeconfig.Entry(cluster, origin), new Kubeconfig.Entry(user, origin));
+        return new Kubeconfig("the pod's service account", new Entry(cluster, origin), new Entry(user, origin));
     }
 
     private static Config settings(Kubeconfig chosen, Map<String, String> env) {
@@ -102,12 +105,11 @@ public final class HubKubeconfig {
             return config;
         }
         followRotation(chosen, config);
-        Kubeconfig.Entry user = chosen.user();
+        Entry user = chosen.user();
         if (user.has("tokenFile")) {
             // The kubelet replaces a service account's token about once an hour.
-            Supplier<RefreshingToken.Credential> file =
-                    () -> RefreshingToken.Credential.unlimited(KubeconfigSettings.token(
-                            new String(user.content("tokenFile"), StandardCharsets.UTF_8), chosen.displayName()));
+            Supplier<Credential> file = () -> Credential.unlimited(
+                    KubeconfigSettings.token(new String(user.content("tokenFile"), UTF_8), chosen.displayName()));
             config.setOauthTokenProvider(
                     RefreshingToken.startingWith(file.get(), "the token file of " + chosen.displayName(), file));
         } else if (user.has("exec")
@@ -122,7 +124,7 @@ public final class HubKubeconfig {
     }
 
     private static void followRotation(Kubeconfig chosen, RestConfig config) {
-        Kubeconfig.Entry user = chosen.user();
+        Entry user = chosen.user();
         if (chosen.cluster().isInFile("certificate-authority")) {
             config.authorityFile = reloaded(() ->
                     KubeconfigSettings.authorities(chosen, chosen.cluster().content("certificate-authority")));
@@ -138,19 +140,17 @@ public final class HubKubeconfig {
     }
 
     private static void useProvider(Kubeconfig chosen, RestConfig config) {
-        JsonNode provider = chosen.user().fields().path("auth-provider");
-        if (!provider.path("name").asText().equals("oidc")) {
+        Entry provider = chosen.user().child("auth-provider");
+        if (!provider.fields().path("name").asText().equals("oidc")) {
             throw new DroverException(
                     chosen.displayName() + " uses an auth-provider other than oidc; use its exec plugin instead");
         }
         Map<String, String> values = new HashMap<>();
-        provider.path("config").forEachEntry((key, value) -> values.put(key, value.asText()));
-        Kubeconfig.Entry issuer =
-                new Kubeconfig.Entry(provider.path("config"), chosen.user().file());
+        Entry issuer = provider.child("config");
+        issuer.fields().forEachEntry((key, value) -> values.put(key, value.asText()));
         if (issuer.isInFile("idp-certificate-authority")) {
-            values.put(
-                    OidcLogin.AUTHORITY,
-                    Base64.getEncoder().encodeToString(issuer.content("idp-certificate-authority")));
+            byte[] authority = issuer.content("idp-certificate-authority");
+            values.put(OidcLogin.AUTHORITY, Base64.getEncoder().encodeToString(authority));
         }
         config.setAuthProvider(new AuthProviderConfig(values, "oidc"));
         OidcLogin login = new OidcLogin(config, chosen.displayName());
@@ -163,6 +163,6 @@ public final class HubKubeconfig {
     }
 
     private static String names(List<Path> files) {
-        return files.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
+        return files.stream().map(Path::toString).collect(joining(File.pathSeparator));
     }
 }

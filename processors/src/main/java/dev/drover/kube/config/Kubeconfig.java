@@ -11,6 +11,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +40,10 @@ record Kubeconfig(String displayName, Entry cluster, Entry user, String namespac
         /** The field's text, which is empty if the field is missing. */
         String text(String field) {
             return fields.path(field).asText().strip();
+        }
+
+        Entry child(String field) {
+            return new Entry(fields.path(field), file);
         }
 
         boolean has(String field) {
@@ -110,14 +115,11 @@ record Kubeconfig(String displayName, Entry cluster, Entry user, String namespac
                 .orElseThrow(() -> new DroverException(displayName + " has no context "
                         + (wanted.isPresent() ? "\"" + name + "\"" : "of the name that current-context gives")
                         + "; `kubectl config get-contexts` lists those it has"));
-        Entry cluster = find(documents, "cluster", context.text("cluster"))
-                .orElseThrow(
-                        () -> new DroverException(displayName + " lacks the cluster that its context names; add it"));
-        Entry user = context.has("user")
-                ? find(documents, "user", context.text("user"))
-                        .orElseThrow(() ->
-                                new DroverException(displayName + " lacks the user that its context names; add it"))
-                : new Entry(Json.object(), context.file());
+        Function<String, Entry> referenced = kind -> find(documents, kind, context.text(kind))
+                .orElseThrow(() ->
+                        new DroverException(displayName + " lacks the " + kind + " that its context names; add it"));
+        Entry cluster = referenced.apply("cluster");
+        Entry user = context.has("user") ? referenced.apply("user") : new Entry(Json.object(), context.file());
         return new Kubeconfig(displayName, cluster, user, context.text("namespace"));
     }
 

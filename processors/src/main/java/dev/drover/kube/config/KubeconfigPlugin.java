@@ -27,14 +27,11 @@ final class KubeconfigPlugin {
 
     KubeconfigPlugin(Kubeconfig source, Map<String, String> env) {
         this.source = source;
-        this.exec = new Kubeconfig.Entry(
-                source.user().fields().path("exec"), source.user().file());
+        this.exec = source.user().child("exec");
         this.env = Map.copyOf(env);
-        this.plugin = new ExecPlugin(
-                "the exec plugin \"" + exec.text("command") + "\" of " + source.displayName(),
-                LIMIT,
-                "check that kubectl works with it",
-                exec.has("installHint") ? MessageText.oneLine(exec.text("installHint")) : ExecPlugin.INSTALL_HINT);
+        String displayName = "the exec plugin \"" + exec.text("command") + "\" of " + source.displayName();
+        String hint = exec.has("installHint") ? MessageText.oneLine(exec.text("installHint")) : ExecPlugin.INSTALL_HINT;
+        this.plugin = new ExecPlugin(displayName, LIMIT, "check that kubectl works with it", hint);
     }
 
     void authenticate(Config config) {
@@ -51,15 +48,16 @@ final class KubeconfigPlugin {
     }
 
     private ProcessBuilder command() {
-        List<String> words = new ArrayList<>();
+        List<String> arguments = new ArrayList<>();
         // A bare name is looked up on the PATH; any other relative path starts at the kubeconfig.
-        words.add(exec.text("command").contains("/") ? exec.path("command").toString() : exec.text("command"));
-        exec.fields().path("args").forEach(word -> words.add(word.asText()));
-        ProcessBuilder builder = new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment().putAll(env);
+        arguments.add(exec.text("command").contains("/") ? exec.path("command").toString() : exec.text("command"));
+        exec.fields().path("args").forEach(argument -> arguments.add(argument.asText()));
+        ProcessBuilder builder = new ProcessBuilder(arguments).redirectError(ProcessBuilder.Redirect.INHERIT);
+        Map<String, String> environment = builder.environment();
+        environment.putAll(env);
         for (JsonNode variable : exec.fields().path("env")) {
-            builder.environment()
-                    .put(variable.path("name").asText(), variable.path("value").asText());
+            environment.put(
+                    variable.path("name").asText(), variable.path("value").asText());
         }
         ObjectNode request = ExecPlugin.request(exec.text("apiVersion"));
         if (isInteractive()) {
@@ -69,7 +67,7 @@ final class KubeconfigPlugin {
         if (exec.isTrue("provideClusterInfo")) {
             request.withObjectProperty("spec").set("cluster", clusterInfo());
         }
-        builder.environment().put(ExecPlugin.INFO_VARIABLE, request.toString());
+        environment.put(ExecPlugin.INFO_VARIABLE, request.toString());
         return builder;
     }
 

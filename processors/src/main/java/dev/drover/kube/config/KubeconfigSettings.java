@@ -102,10 +102,10 @@ final class KubeconfigSettings {
     /** Impersonation applies over plain HTTP too, where {@code kubectl proxy} adds the credentials. */
     private static void setImpersonation(Kubeconfig source, RestConfig config) {
         Kubeconfig.Entry user = source.user();
+        JsonNode groups = user.fields().path("as-groups");
+        JsonNode extra = user.fields().path("as-user-extra");
         if (!user.has("as")) {
-            if (user.has("as-uid")
-                    || !user.fields().path("as-groups").isEmpty()
-                    || !user.fields().path("as-user-extra").isEmpty()) {
+            if (user.has("as-uid") || !groups.isEmpty() || !extra.isEmpty()) {
                 throw new DroverException(source.displayName()
                         + " has as-uid, as-groups or as-user-extra without `as`; name the user too");
             }
@@ -114,12 +114,9 @@ final class KubeconfigSettings {
         config.setImpersonateUsername(headerValue(source, user.text("as")));
         config.impersonateUid =
                 Optional.of(headerValue(source, user.text("as-uid"))).filter(uid -> !uid.isEmpty());
-        config.setImpersonateGroups(
-                headerValues(source, user.fields().path("as-groups")).toArray(String[]::new));
+        config.setImpersonateGroups(headerValues(source, groups).toArray(String[]::new));
         Map<String, List<String>> extras = new LinkedHashMap<>();
-        user.fields()
-                .path("as-user-extra")
-                .forEachEntry((key, values) -> extras.put(key, headerValues(source, values)));
+        extra.forEachEntry((key, values) -> extras.put(key, headerValues(source, values)));
         config.setImpersonateExtras(extras);
     }
 

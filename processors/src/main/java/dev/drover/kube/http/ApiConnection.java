@@ -6,6 +6,7 @@ import dev.drover.kube.VertxInternals;
 import dev.drover.kube.auth.ServerUrl;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
@@ -63,9 +64,8 @@ final class ApiConnection implements AutoCloseable {
         if (client == null) {
             client = http.create(options.options());
         }
-        return client.request(new RequestOptions()
-                        .setMethod(HttpMethod.valueOf(request.method()))
-                        .setURI(uri))
+        HttpMethod method = HttpMethod.valueOf(request.method());
+        return client.request(new RequestOptions().setMethod(method).setURI(uri))
                 .map(opened -> addHeaders(opened, request))
                 .recover(failure -> attempt < http.dialer().resolver().addressCount() && isUnreachable(failure)
                         ? open(request, uri, attempt + 1)
@@ -90,9 +90,9 @@ final class ApiConnection implements AutoCloseable {
     /** Records a response's status and headers. */
     void onResponse(ApiRequest request, HttpClientResponse response) {
         markActivity();
-        if (response.headers().contains("warning")) {
-            interceptor.recordWarnings(
-                    request.method(), request.path(), response.headers().getAll("warning"));
+        MultiMap headers = response.headers();
+        if (headers.contains("warning")) {
+            interceptor.recordWarnings(request.method(), request.path(), headers.getAll("warning"));
         }
         String authorization = response.request().headers().get("authorization");
         interceptor.recordStatus(response.statusCode(), authorization, response.getHeader("Retry-After"));

@@ -12,6 +12,7 @@ import io.vertx.core.http.HttpConnection;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** Pings an idle HTTP/2 connection, and closes it if nothing comes back. It runs on the connection's event loop. */
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -49,10 +50,9 @@ final class ConnectionMonitor extends IdleStateHandler {
 
     /** Whether a request that is sent now can be served: the connection is open, and has seen no GOAWAY. */
     static boolean takesRequests(HttpConnection connection) {
+        Predicate<Http2Connection> isGoingAway = state -> state.goAwayReceived() || state.goAwaySent();
         return channel(connection).isActive()
-                && http2(connection)
-                        .filter(state -> state.goAwayReceived() || state.goAwaySent())
-                        .isEmpty();
+                && http2(connection).filter(isGoingAway).isEmpty();
     }
 
     /** Netty's state of the connection. Vert.x shows only a server's first GOAWAY, but Envoy's second one counts. */
@@ -80,14 +80,11 @@ final class ConnectionMonitor extends IdleStateHandler {
     private void ping(ChannelHandlerContext context, Duration timeout) {
         long before = reads;
         connection.ping(Buffer.buffer(new byte[8]));
-        context.executor()
-                .schedule(
-                        () -> {
-                            if (reads == before) {
-                                context.close();
-                            }
-                        },
-                        timeout.toMillis(),
-                        TimeUnit.MILLISECONDS);
+        Runnable closeIfSilent = () -> {
+            if (reads == before) {
+                context.close();
+            }
+        };
+        context.executor().schedule(closeIfSilent, timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

@@ -3,6 +3,8 @@ package dev.drover.kube.http;
 import dev.drover.core.DroverException;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.auth.ProxyServer;
+import dev.drover.kube.http.DialerTransport.Destination;
+import dev.drover.kube.http.HostResolver.Address;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
@@ -36,16 +38,15 @@ final class DialHandler extends ChannelDuplexHandler {
     @Override
     public void connect(ChannelHandlerContext context, SocketAddress remote, SocketAddress local, ChannelPromise done) {
         Dialer dialer = context.channel().attr(DialerTransport.DIALER).get();
-        if (dialer == null || !(remote instanceof DialerTransport.Destination server)) {
+        if (dialer == null || !(remote instanceof Destination server)) {
             done.setFailure(new IllegalStateException("this Vert.x dials only for the clients that Clients makes"));
             return;
         }
         connected = done;
         proxy = dialer.proxy();
-        int port = proxy.map(each -> each.url().port()).orElse(server.port);
         dialer.resolver()
                 .resolve(proxy.map(each -> each.url().host()).orElse(server.host))
-                .thenAcceptAsync(target -> dial(context, dialer, target, port, server), context.executor())
+                .thenAcceptAsync(target -> dial(context, dialer, target, server), context.executor())
                 .exceptionallyAsync(
                         failure -> {
                             fail(context, failure);
@@ -54,12 +55,8 @@ final class DialHandler extends ChannelDuplexHandler {
                         context.executor());
     }
 
-    private void dial(
-            ChannelHandlerContext context,
-            Dialer dialer,
-            HostResolver.Address target,
-            int port,
-            DialerTransport.Destination server) {
+    private void dial(ChannelHandlerContext context, Dialer dialer, Address target, Destination server) {
+        int port = proxy.map(each -> each.url().port()).orElse(server.port);
         InetSocketAddress next = new InetSocketAddress(target.address(), port);
         int share = context.channel().config().getConnectTimeoutMillis() / target.total();
         context.channel().config().setConnectTimeoutMillis(Math.max(SHORTEST_ATTEMPT_MILLIS, share));

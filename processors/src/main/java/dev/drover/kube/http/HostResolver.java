@@ -50,11 +50,8 @@ final class HostResolver {
         if (literal != null) {
             return CompletableFuture.completedFuture(new Address(literal, 1));
         }
-        return lookups.compute(
-                        host,
-                        (same, last) -> last == null || last.isDone()
-                                ? CompletableFuture.supplyAsync(() -> addressesOf(host), blocking)
-                                : last)
+        lookups.values().removeIf(CompletableFuture::isDone);
+        return lookups.computeIfAbsent(host, same -> CompletableFuture.supplyAsync(() -> addressesOf(host), blocking))
                 .thenApply(this::pick);
     }
 

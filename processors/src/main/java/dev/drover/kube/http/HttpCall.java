@@ -144,11 +144,10 @@ public final class HttpCall {
         if (!isCurrent(http)) {
             return;
         }
-        if (hasResponse || attempts >= MAX_ATTEMPTS) {
-            fail(cause);
-        } else if (isUnprocessed(http, cause)) {
+        boolean mayRetry = !hasResponse && attempts < MAX_ATTEMPTS;
+        if (mayRetry && isUnprocessed(http, cause)) {
             retry(1);
-        } else if (isRead() && !hasLostConnection && isConnectionLoss(cause)) {
+        } else if (mayRetry && isRead() && !hasLostConnection && isConnectionLoss(cause)) {
             // A load balancer can close an idle connection just as a request is sent on it.
             hasLostConnection = true;
             retry(1);

@@ -1,5 +1,11 @@
 package dev.drover.kube.http;
 
+import static dev.drover.kube.ApiPaths.escape;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
@@ -14,15 +20,15 @@ import dev.drover.kube.auth.RefreshingToken;
 import dev.drover.kube.auth.RestConfig;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +91,11 @@ public final class KubeClient implements AutoCloseable {
         return sendThrottled(request, System.nanoTime());
     }
 
+    /** Sends a GET. As with {@link #send}, the result never fails. */
+    public CompletableFuture<ApiResponse> get(String path, Duration timeout) {
+        return send(ApiRequest.get(path).withTimeout(timeout));
+    }
+
     /**
      * Sends a read whose response goes to the reader as it arrives. The result never fails, may complete on an event
      * loop, and ends the request if the caller completes it.
@@ -121,7 +132,7 @@ public final class KubeClient implements AutoCloseable {
                     stallMonitor.onWrite(request.path(), began);
                 }
                 boolean isPaused = response.code() == 429 && throttle.startPause(response.body());
-                return isPaused && isRead ? sendThrottled(request, began) : CompletableFuture.completedFuture(response);
+                return isPaused && isRead ? sendThrottled(request, began) : completedFuture(response);
             });
         }
         Duration wait = pause.plusNanos(System.nanoTime() - began);
@@ -129,18 +140,16 @@ public final class KubeClient implements AutoCloseable {
             return afterPause().thenCompose(over -> sendThrottled(request, began));
         }
         // A write keeps its slot in the edge's queue meanwhile, or every copy behind it would fail too.
-        return isRead
-                ? CompletableFuture.completedFuture(THROTTLED)
-                : afterPause().thenApply(over -> THROTTLED);
+        return isRead ? completedFuture(THROTTLED) : afterPause().thenApply(over -> THROTTLED);
     }
 
     /** Completes at once unless the server has asked for a pause. */
     private CompletableFuture<Void> afterPause() {
         Duration pause = throttle.remaining();
         return pause.isZero()
-                ? CompletableFuture.completedFuture(null)
+                ? completedFuture(null)
                 : CompletableFuture.runAsync(
-                        () -> {}, CompletableFuture.delayedExecutor(pause.toNanos(), TimeUnit.NANOSECONDS, executor));
+                        () -> {}, CompletableFuture.delayedExecutor(pause.toNanos(), NANOSECONDS, executor));
     }
 
     public WatchStallMonitor stallMonitor() {
@@ -152,13 +161,11 @@ public final class KubeClient implements AutoCloseable {
         if (token.isEmpty()) {
             return exchange(request);
         }
-        return withToken(
-                request,
-                () -> exchange(request)
-                        .thenCompose(response ->
-                                response.code() == 401 && request.method().equals("GET")
-                                        ? withToken(request, () -> exchange(request))
-                                        : CompletableFuture.completedFuture(response)));
+        Function<ApiResponse, CompletableFuture<ApiResponse>> repeatIfRejected =
+                response -> response.code() == 401 && request.method().equals("GET")
+                        ? withToken(request, () -> exchange(request))
+                        : completedFuture(response);
+        return withToken(request, () -> exchange(request).thenCompose(repeatIfRejected));
     }
 
     private CompletableFuture<ApiResponse> withToken(
@@ -168,7 +175,7 @@ public final class KubeClient implements AutoCloseable {
         }
         return token.get()
                 .ready()
-                .orTimeout(request.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .orTimeout(request.timeout().toMillis(), MILLISECONDS)
                 .thenCompose(ready -> then.get())
                 .exceptionallyAsync(failure -> ApiResponse.of(401, describeTokenFailure(failure)), executor);
     }
@@ -190,8 +197,8 @@ public final class KubeClient implements AutoCloseable {
 
     /** Lists the objects of a kind in one namespace that match a label selector. */
     public CompletableFuture<List<ObjectNode>> listLabelled(ApiResource resource, String namespace, String selector) {
-        return list(
-                resource, resource.preferredVersion(), namespace, "labelSelector=" + ApiPaths.escape(selector) + "&");
+        String query = "labelSelector=" + escape(selector) + "&";
+        return list(resource, resource.preferredVersion(), namespace, query);
     }
 
     /** Whether the collection at a path has no object. */
@@ -210,17 +217,16 @@ public final class KubeClient implements AutoCloseable {
      */
     public CompletableFuture<Optional<ObjectNode>> find(ApiResource resource, String version, ObjectKey key) {
         String selector = "metadata.name=" + key.name().replaceAll("[\\\\,=]", "\\\\$0");
-        return list(resource, version, key.namespace(), "fieldSelector=" + ApiPaths.escape(selector) + "&")
-                .thenApply(found -> found.stream()
-                        .filter(each -> ObjectKey.of(each).equals(key))
-                        .findFirst());
+        Predicate<ObjectNode> isWanted = object -> ObjectKey.of(object).equals(key);
+        return list(resource, version, key.namespace(), "fieldSelector=" + escape(selector) + "&")
+                .thenApply(found -> found.stream().filter(isWanted).findFirst());
     }
 
     /** A copy's damaged annotation may name an impossible namespace, which must not fail the reads beside it. */
     private CompletableFuture<List<ObjectNode>> list(
             ApiResource resource, String version, String namespace, String query) {
         if (!ApiPaths.isSegment(namespace)) {
-            return CompletableFuture.completedFuture(List.of());
+            return completedFuture(List.of());
         }
         String path = ApiPaths.collection(resource, version, namespace) + "?" + query;
         return page(resource, version, path, "", new ArrayList<>());
@@ -228,18 +234,16 @@ public final class KubeClient implements AutoCloseable {
 
     private CompletableFuture<List<ObjectNode>> page(
             ApiResource resource, String version, String path, String from, List<ObjectNode> all) {
-        return send(ApiRequest.get(path + "limit=" + PAGE_SIZE + "&continue=" + ApiPaths.escape(from)))
-                .thenCompose(response -> {
-                    if (!response.isOk()) {
-                        throw new RequestFailedException(response);
-                    }
-                    ListPageReader items = new ListPageReader(item -> all.add(withTypeMeta(item, resource, version)));
-                    items.onChunk(response.body().getBytes(StandardCharsets.UTF_8));
-                    String next = items.metadata().path("continue").asText();
-                    return next.isEmpty()
-                            ? CompletableFuture.completedFuture(all)
-                            : page(resource, version, path, next, all);
-                });
+        ApiRequest request = ApiRequest.get(path + "limit=" + PAGE_SIZE + "&continue=" + escape(from));
+        return send(request).thenCompose(response -> {
+            if (!response.isOk()) {
+                throw new RequestFailedException(response);
+            }
+            ListPageReader items = new ListPageReader(item -> all.add(withTypeMeta(item, resource, version)));
+            items.onChunk(response.body().getBytes(UTF_8));
+            String next = items.metadata().path("continue").asText();
+            return next.isEmpty() ? completedFuture(all) : page(resource, version, path, next, all);
+        });
     }
 
     /** Adds apiVersion and kind, which the items in a list of a built-in kind lack. */
@@ -250,7 +254,7 @@ public final class KubeClient implements AutoCloseable {
 
     /** The UID of the kube-system Namespace, which tells this cluster from every other. */
     public CompletableFuture<String> clusterUid(Duration timeout) {
-        return send(ApiRequest.get(ApiPaths.namespace("kube-system")).withTimeout(timeout))
+        return get(ApiPaths.namespace("kube-system"), timeout)
                 .thenApply(response -> response.orThrow().at("/metadata/uid").asText());
     }
 

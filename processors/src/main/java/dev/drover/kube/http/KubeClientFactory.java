@@ -7,6 +7,8 @@ import dev.drover.kube.VertxInternals;
 import dev.drover.kube.auth.RefreshingToken;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.auth.TokenRefreshExecutor;
+import dev.drover.kube.http.ConnectionMonitor.Limits;
+import dev.drover.kube.http.HostResolver.Lookup;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -91,17 +93,14 @@ public final class KubeClientFactory implements AutoCloseable {
 
     /** Creates a client that owns the config from here on. It does not connect until its first request. */
     public KubeClient connect(Config config) {
-        return connect(RestConfig.of(config), InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
+        return connect(RestConfig.of(config), InetAddress::getAllByName, Limits.DEFAULT);
     }
 
-    KubeClient connect(RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
+    KubeClient connect(RestConfig config, Lookup lookup, Limits pings) {
         VertxClientFactory http = httpClients(config, lookup, pings);
-        RequestInterceptor interceptor = new RequestInterceptor(
-                ConnectionOptions.of(config),
-                config.token(),
-                mayWrite,
-                new RetryAfterThrottle(System::nanoTime),
-                warnings);
+        ConnectionOptions options = ConnectionOptions.of(config);
+        RetryAfterThrottle throttle = new RetryAfterThrottle(System::nanoTime);
+        RequestInterceptor interceptor = new RequestInterceptor(options, config.token(), mayWrite, throttle, warnings);
         KubeClient server = new KubeClient(config, http, interceptor, this);
         open.add(server);
         return server;
@@ -109,12 +108,11 @@ public final class KubeClientFactory implements AutoCloseable {
 
     /** An HTTP client for a server that is not an API server, such as an OIDC issuer. */
     public HttpClient.Builder httpClientBuilder(RestConfig config) {
-        VertxClientFactory http = httpClients(config, InetAddress::getAllByName, ConnectionMonitor.Limits.DEFAULT);
+        VertxClientFactory http = httpClients(config, InetAddress::getAllByName, Limits.DEFAULT);
         return Fabric8Clients.factory(config, http).newBuilder();
     }
 
-    private VertxClientFactory httpClients(
-            RestConfig config, HostResolver.Lookup lookup, ConnectionMonitor.Limits pings) {
+    private VertxClientFactory httpClients(RestConfig config, Lookup lookup, Limits pings) {
         if (isClosed) {
             throw new DroverException("Drover is stopping");
         }

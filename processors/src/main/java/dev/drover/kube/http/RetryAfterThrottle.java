@@ -62,10 +62,8 @@ final class RetryAfterThrottle {
             return text.length() > 9 ? MAX_PAUSE : Duration.ofSeconds(Long.parseLong(text));
         }
         try {
-            return Duration.between(
-                    now,
-                    ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME)
-                            .toInstant());
+            ZonedDateTime end = ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME);
+            return Duration.between(now, end.toInstant());
         } catch (DateTimeParseException e) {
             return MIN_PAUSE;
         }

@@ -1,8 +1,10 @@
 package dev.drover.kube.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.MessageText;
-import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,14 +38,10 @@ final class ServerWarnings {
     /** Records a response's Warning headers. The path has no gateway prefix, and may have a query. */
     void record(String server, String method, String path, List<String> headers) {
         for (String header : headers) {
-            Matcher warning =
-                    WARNING.matcher(new String(header.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8));
+            Matcher warning = WARNING.matcher(new String(header.getBytes(ISO_8859_1), UTF_8));
             while (warning.find()) {
-                filter(
-                        server,
-                        method,
-                        path.replaceFirst("\\?.*", ""),
-                        MessageText.oneLine(warning.group(1).replaceAll("\\\\(.)", "$1")));
+                String text = MessageText.oneLine(warning.group(1).replaceAll("\\\\(.)", "$1"));
+                filter(server, method, path.replaceFirst("\\?.*", ""), text);
             }
         }
     }

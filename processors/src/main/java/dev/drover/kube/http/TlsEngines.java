@@ -74,9 +74,9 @@ final class TlsEngines {
     }
 
     private Material current() {
-        return new Material(
-                authorities.get(),
-                config.token().flatMap(RefreshingToken::certificate).or(() -> ownCertificate.map(Supplier::get)));
+        List<X509Certificate> trusted = authorities.get();
+        Optional<ClientCertificate> fromPlugin = config.token().flatMap(RefreshingToken::certificate);
+        return new Material(trusted, fromPlugin.or(() -> ownCertificate.map(Supplier::get)));
     }
 
     /** The server's certificate must be valid for {@code tls-server-name}, or without one for the host. */

@@ -53,9 +53,9 @@ final class VertxClientFactory {
     }
 
     HttpClient create(HttpClientOptions options) {
+        DialerOptions engineOptions = new DialerOptions(dialer, options.isUseAlpn());
         return vertx.httpClientBuilder()
-                .with(new HttpClientOptions(options)
-                        .setSslEngineOptions(new DialerOptions(dialer, options.isUseAlpn())))
+                .with(new HttpClientOptions(options).setSslEngineOptions(engineOptions))
                 .with(options.getPoolOptions())
                 .withConnectHandler(this::connected)
                 .build();

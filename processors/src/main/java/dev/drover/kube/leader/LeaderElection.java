@@ -6,6 +6,7 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.LeaderFence;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -56,24 +57,22 @@ public final class LeaderElection implements AutoCloseable {
      * Starts the election.
      *
      * @param identity the UID of the hub's kube-system Namespace
-     * @param naming maps such a UID to the hub id, which is the Lease's name
+     * @param hubIdOf maps such a UID to the hub id, which is the Lease's name
      */
-    public LeaderElection(KubeClient hub, String identity, UnaryOperator<String> naming, String holder) {
+    public LeaderElection(KubeClient hub, String identity, UnaryOperator<String> hubIdOf, String holder) {
         Ticker ticker = System::nanoTime;
         this.fence = new LeaderFence(ticker, InstantSource.system());
-        this.lease = new LeaseLock(hub, naming.apply(identity), naming, holder, fence, ticker);
-        this.elector = new LeaderElector(
-                hub.fabric8Client(),
-                new LeaderElectionConfigBuilder()
-                        .withName(lease.describe())
-                        .withLock(lease)
-                        .withLeaseDuration(LeaseView.DURATION)
-                        .withRenewDeadline(LeaderFence.RENEW_DEADLINE)
-                        .withRetryPeriod(RETRY_PERIOD)
-                        // Callbacks come too late for a process that was frozen. The fence does their job.
-                        .withLeaderCallbacks(new LeaderCallbacks(() -> {}, () -> {}, leader -> {}))
-                        .build(),
-                thread);
+        this.lease = new LeaseLock(hub, hubIdOf.apply(identity), hubIdOf, holder, fence, ticker);
+        LeaderElectionConfig config = new LeaderElectionConfigBuilder()
+                .withName(lease.describe())
+                .withLock(lease)
+                .withLeaseDuration(LeaseView.DURATION)
+                .withRenewDeadline(LeaderFence.RENEW_DEADLINE)
+                .withRetryPeriod(RETRY_PERIOD)
+                // Callbacks come too late for a process that was frozen. The fence does their job.
+                .withLeaderCallbacks(new LeaderCallbacks(() -> {}, () -> {}, leader -> {}))
+                .build();
+        this.elector = new LeaderElector(hub.fabric8Client(), config, thread);
         this.running = elector.start();
         running.exceptionally(failure -> {
             if (!running.isCancelled()) {
@@ -103,12 +102,11 @@ public final class LeaderElection implements AutoCloseable {
     /** Releases the Lease, if this process holds it. Call this only once nothing writes any more. */
     public void resign() {
         fence.shut();
-        CompletableFuture.runAsync(
-                        () -> {
-                            running.cancel(false);
-                            elector.release();
-                        },
-                        thread)
+        Runnable release = () -> {
+            running.cancel(false);
+            elector.release();
+        };
+        CompletableFuture.runAsync(release, thread)
                 .orTimeout(RELEASE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(failure -> {
                     LOG.info("The Lease is left to run out, since the hub does not take its release");

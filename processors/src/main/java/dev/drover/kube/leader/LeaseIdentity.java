@@ -19,14 +19,12 @@ public final class LeaseIdentity {
     }
 
     static String name(Path proc, String address, int port) {
-        return String.join(
-                "_",
-                read(proc.resolve("sys/kernel/hostname")).orElse("host"),
-                // Containers share the boot id, and may share the host name. Without both, only a random id is safe.
-                read(proc.resolve("sys/kernel/random/boot_id"))
-                        .flatMap(boot -> network(proc).map(network -> boot + "_" + network))
-                        .orElseGet(() -> UUID.randomUUID().toString()),
-                address + ":" + port);
+        String host = read(proc.resolve("sys/kernel/hostname")).orElse("host");
+        // Containers share the boot id, and may share the host name. Without both, only a random id is safe.
+        String scope = read(proc.resolve("sys/kernel/random/boot_id"))
+                .flatMap(boot -> network(proc).map(network -> boot + "_" + network))
+                .orElseGet(() -> UUID.randomUUID().toString());
+        return String.join("_", host, scope, address + ":" + port);
     }
 
     private static Optional<String> read(Path file) {

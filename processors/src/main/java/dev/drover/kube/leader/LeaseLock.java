@@ -1,5 +1,7 @@
 package dev.drover.kube.leader;
 
+import static java.time.ZoneOffset.UTC;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,7 +19,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.Lock;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -37,7 +38,7 @@ final class LeaseLock implements Lock {
 
     private final KubeClient hub;
     private final String name;
-    private final UnaryOperator<String> naming;
+    private final UnaryOperator<String> hubIdOf;
     private final String self;
     private final LeaderFence fence;
     private final LeaseView view;
@@ -45,10 +46,10 @@ final class LeaseLock implements Lock {
     private volatile State state = new State.Undecided();
 
     LeaseLock(
-            KubeClient hub, String name, UnaryOperator<String> naming, String self, LeaderFence fence, Ticker ticker) {
+            KubeClient hub, String name, UnaryOperator<String> hubIdOf, String self, LeaderFence fence, Ticker ticker) {
         this.hub = hub;
         this.name = name;
-        this.naming = naming;
+        this.hubIdOf = hubIdOf;
         this.self = self;
         this.fence = fence;
         this.view = new LeaseView(self, ticker);
@@ -64,22 +65,20 @@ final class LeaseLock implements Lock {
         ApiResponse response = send(ApiRequest.get(LEASES + "/" + name));
         JsonNode lease = response.isNotFound() ? MissingNode.getInstance() : require(response);
         resourceVersion = lease.at("/metadata/resourceVersion").asText();
-        LeaseView.Claim observed = LeaseView.Claim.of(lease);
+        LeaseView.Spec observed = LeaseView.Spec.of(lease);
         if (fence.isOpen() && !view.isContinuedBy(observed)) {
             end("the Lease was taken over, deleted or rolled back");
         }
         view.observe(observed);
         if (view.hasRival() && !fence.hasShut()) {
-            state = new State.Following(view.claim().holder());
+            state = new State.Following(view.spec().holder());
         }
         // LeaseView has judged the expiry, so the elector is shown a Lease that is either fresh or vacant.
-        LeaseView.Claim claim = view.claim();
+        LeaseView.Spec spec = view.spec();
+        String holder = view.hasRival() || spec.holder().equals(self) ? spec.holder() : null;
+        ZonedDateTime acquired = spec.acquired().atZone(UTC);
         return new LeaderElectionRecord(
-                view.hasRival() || claim.holder().equals(self) ? claim.holder() : null,
-                Duration.ofDays(1),
-                claim.acquired().atZone(ZoneOffset.UTC),
-                ZonedDateTime.now(ZoneOffset.UTC),
-                claim.transitions());
+                holder, Duration.ofDays(1), acquired, ZonedDateTime.now(UTC), spec.transitions());
     }
 
     @Override
@@ -90,11 +89,11 @@ final class LeaseLock implements Lock {
     /** Fails if the Lease has changed since it was read. */
     @Override
     public void update(KubernetesClient unused, LeaderElectionRecord record) {
-        boolean isClaim = self.equals(record.getHolderIdentity());
-        if (isClaim && (fence.hasShut() || (fence.isOpen() && view.age().compareTo(RENEW_INTERVAL) < 0))) {
+        boolean isHolder = self.equals(record.getHolderIdentity());
+        if (isHolder && (fence.hasShut() || (fence.isOpen() && view.age().compareTo(RENEW_INTERVAL) < 0))) {
             return; // Too early to renew: the elector's period is short only for a standby's sake.
         }
-        if (resourceVersion.isEmpty() && (!isClaim || isOtherCluster())) {
+        if (resourceVersion.isEmpty() && (!isHolder || isOtherCluster())) {
             return;
         }
         LeaderFence.Moment sent = fence.now();
@@ -102,8 +101,8 @@ final class LeaseLock implements Lock {
         ApiRequest write = resourceVersion.isEmpty()
                 ? ApiRequest.create(LEASES, lease)
                 : ApiRequest.mergePatch(LEASES + "/" + name, lease);
-        view.record(LeaseView.Claim.of(require(send(write))));
-        if (isClaim) {
+        view.record(LeaseView.Spec.of(require(send(write))));
+        if (isHolder) {
             fence.renewed(sent);
         }
     }
@@ -111,8 +110,8 @@ final class LeaseLock implements Lock {
     /** Checks whether another cluster has taken the hub's address, of which a missing Lease is the sign. */
     private boolean isOtherCluster() {
         JsonNode system = require(send(ApiRequest.get(ApiPaths.namespace("kube-system"))));
-        boolean isOtherCluster =
-                !naming.apply(system.at("/metadata/uid").asText()).equals(name);
+        String uid = system.at("/metadata/uid").asText();
+        boolean isOtherCluster = !hubIdOf.apply(uid).equals(name);
         if (isOtherCluster) {
             end("the hub is now another cluster");
         }

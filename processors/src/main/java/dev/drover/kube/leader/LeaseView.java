@@ -7,19 +7,19 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 
 /**
- * Tracks who holds the Lease, for {@link LeaseLock} on the elector's thread. Another process's claim expires once it
+ * Tracks who holds the Lease, for {@link LeaseLock} on the elector's thread. Another process's hold expires once it
  * has been observed unchanged for its duration, so the clocks of two machines are never compared.
  */
 final class LeaseView {
     static final Duration DURATION = Duration.ofSeconds(15);
 
     /** The spec of the Lease. The holder is empty if the Lease is released or missing. */
-    record Claim(String holder, Instant acquired, Instant renewed, Duration duration, int transitions) {
-        static final Claim NONE = new Claim("", Instant.EPOCH, Instant.EPOCH, DURATION, 0);
+    record Spec(String holder, Instant acquired, Instant renewed, Duration duration, int transitions) {
+        static final Spec NONE = new Spec("", Instant.EPOCH, Instant.EPOCH, DURATION, 0);
 
-        static Claim of(JsonNode lease) {
+        static Spec of(JsonNode lease) {
             JsonNode spec = lease.path("spec");
-            return new Claim(
+            return new Spec(
                     spec.path("holderIdentity").asText(""),
                     time(spec.path("acquireTime")),
                     time(spec.path("renewTime")),
@@ -38,7 +38,7 @@ final class LeaseView {
 
     private final String self;
     private final Ticker ticker;
-    private Claim claim = Claim.NONE;
+    private Spec lastSpec = Spec.NONE;
     private long observedAt;
 
     LeaseView(String self, Ticker ticker) {
@@ -48,35 +48,35 @@ final class LeaseView {
     }
 
     /** Records what the hub shows. A Lease that was deleted or rolled back does not cut a rival's time short. */
-    void observe(Claim observed) {
-        boolean isRelease = observed.holder().isEmpty() && !observed.renewed().isBefore(claim.renewed());
+    void observe(Spec observed) {
+        boolean isRelease = observed.holder().isEmpty() && !observed.renewed().isBefore(lastSpec.renewed());
         boolean isOwn = observed.holder().equals(self);
         boolean mayBeRollback = hasRival() && (isOwn || observed.holder().isEmpty()) && !isRelease;
-        if (!mayBeRollback && !observed.equals(claim)) {
+        if (!mayBeRollback && !observed.equals(lastSpec)) {
             record(observed);
         }
     }
 
-    /** Records a claim without checking it, such as the one that this process has just written. */
-    void record(Claim written) {
-        claim = written;
+    /** Records a spec without checking it, such as the one that this process has just written. */
+    void record(Spec written) {
+        lastSpec = written;
         observedAt = ticker.nanos();
     }
 
     /** For a leader: whether the hub shows its last renewal, or a later renewal whose response was lost. */
-    boolean isContinuedBy(Claim observed) {
-        return observed.holder().equals(self) && !observed.renewed().isBefore(claim.renewed());
+    boolean isContinuedBy(Spec observed) {
+        return observed.holder().equals(self) && !observed.renewed().isBefore(lastSpec.renewed());
     }
 
     /** Whether another process may still be writing. */
     boolean hasRival() {
-        return !claim.holder().isEmpty()
-                && !claim.holder().equals(self)
-                && !ticker.hasPassed(claim.duration(), observedAt);
+        return !lastSpec.holder().isEmpty()
+                && !lastSpec.holder().equals(self)
+                && !ticker.hasPassed(lastSpec.duration(), observedAt);
     }
 
-    Claim claim() {
-        return claim;
+    Spec spec() {
+        return lastSpec;
     }
 
     Duration age() {

@@ -1,5 +1,8 @@
 package dev.drover.kube.watch;
 
+import static dev.drover.kube.ApiPaths.escape;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
@@ -19,7 +22,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -95,8 +97,8 @@ public final class ListWatch implements AutoCloseable {
         this.resource = resource;
         this.version = version;
         this.query = labels.entrySet().stream()
-                .map(label -> "labelSelector=" + ApiPaths.escape(label.getKey() + "=" + label.getValue()) + "&")
-                .collect(Collectors.joining("", collection + "?", ""));
+                .map(label -> "labelSelector=" + escape(label.getKey() + "=" + label.getValue()) + "&")
+                .collect(joining("", collection + "?", ""));
         this.listener = listener;
     }
 
@@ -106,6 +108,7 @@ public final class ListWatch implements AutoCloseable {
         return new ListWatch(server, resource, version, "", labels, listener).begin();
     }
 
+    /** Starts to list and watch the preferred version in one namespace, or in all if the namespace is empty. */
     public static ListWatch inNamespace(KubeClient server, ApiResource resource, String namespace, Listener listener) {
         return new ListWatch(server, resource, resource.preferredVersion(), namespace, Map.of(), listener).begin();
     }
@@ -119,8 +122,7 @@ public final class ListWatch implements AutoCloseable {
     /** Lists one page. With no resourceVersion, the server reads consistently. */
     private synchronized void list(String from) {
         ListPageReader page = new ListPageReader(this::upsert);
-        ApiRequest request =
-                ApiRequest.get(query + "limit=" + KubeClient.PAGE_SIZE + "&continue=" + ApiPaths.escape(from));
+        ApiRequest request = ApiRequest.get(query + "limit=" + KubeClient.PAGE_SIZE + "&continue=" + escape(from));
         current = server.stream(request, page);
         whenEnded(request, response -> {
             if (!response.isOk()) {
@@ -144,7 +146,7 @@ public final class ListWatch implements AutoCloseable {
     @GuardedBy("this")
     private void watch() {
         ApiRequest request = ApiRequest.get(query + "watch=true&allowWatchBookmarks=true&resourceVersion="
-                + ApiPaths.escape(resourceVersion) + "&timeoutSeconds="
+                + escape(resourceVersion) + "&timeoutSeconds="
                 + ThreadLocalRandom.current().nextInt(300, 600));
         current = server.stream(request, new WatchEventReader(this::onStreamOpen, this::onEvent));
         whenEnded(request, this::onStreamEnd);
@@ -224,18 +226,14 @@ public final class ListWatch implements AutoCloseable {
 
     private ObjectKey keyOf(ObjectNode object) {
         JsonNode metadata = object.path("metadata");
-        return new ObjectKey(
-                resource.kind(),
-                metadata.path("namespace").asText(),
-                metadata.path("name").asText());
+        String namespace = metadata.path("namespace").asText();
+        return new ObjectKey(resource.kind(), namespace, metadata.path("name").asText());
     }
 
     /** The stall probe: a watch that the server ends after a second, so that it comes as one response. */
     private CompletableFuture<ApiResponse> probe(String from) {
-        return server.send(
-                ApiRequest.get(query + "watch=true&timeoutSeconds=1&resourceVersion=" + ApiPaths.escape(from))
-                        .forMetadata()
-                        .withTimeout(PROBE_TIMEOUT));
+        String path = query + "watch=true&timeoutSeconds=1&resourceVersion=" + escape(from);
+        return server.send(ApiRequest.get(path).forMetadata().withTimeout(PROBE_TIMEOUT));
     }
 
     public String version() {

@@ -9,6 +9,7 @@ import dev.drover.kube.http.WatchStallMonitor;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Tells a quiet watch from a stalled watch, as when a load balancer has silently dropped its connection. After a
@@ -170,11 +171,9 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
      */
     private static State result(ApiResponse response) {
         if (response.isOk()) {
-            boolean hasEvents = response.body()
-                    .lines()
-                    .anyMatch(line ->
-                            !line.isBlank() && !ServerJson.textAt(line, TYPE).equals("BOOKMARK"));
-            return hasEvents ? State.BEHIND : State.QUIET;
+            Stream<String> events = response.body().lines().filter(line -> !line.isBlank());
+            Stream<String> types = events.map(event -> ServerJson.textAt(event, TYPE));
+            return types.allMatch("BOOKMARK"::equals) ? State.QUIET : State.BEHIND;
         }
         return switch (response.code()) {
             case 410 -> State.BEHIND;

@@ -2,7 +2,7 @@ package dev.drover.kube.leader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.kube.leader.LeaseView.Claim;
+import dev.drover.kube.leader.LeaseView.Spec;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -14,11 +14,11 @@ class LeaseViewTest {
     private final LeaseView view =
             new LeaseView("me", () -> Duration.ofSeconds(now).toNanos());
 
-    private static Claim claim(String holder, long renewed) {
-        return new Claim(holder, Instant.EPOCH, Instant.ofEpochSecond(renewed), LeaseView.DURATION, 0);
+    private static Spec claim(String holder, long renewed) {
+        return new Spec(holder, Instant.EPOCH, Instant.ofEpochSecond(renewed), LeaseView.DURATION, 0);
     }
 
-    private boolean hasRivalAt(long second, Claim shown) {
+    private boolean hasRivalAt(long second, Spec shown) {
         now = second;
         view.observe(shown);
         return view.hasRival();
