@@ -38,15 +38,15 @@ class ResponseClassifierTest {
             Create  | 500 | {"message": "failed to create typed patch object"} | REJECTED
             Create  | 403 | {} | FORBIDDEN
             Create  | 429 | {} | need=EDGE
-            Create  | 0   | connection refused | Unanswered
-            Create  | 504 | {} | Unanswered
+            Create  | 0   | connection refused | NoResponse
+            Create  | 504 | {} | NoResponse
             Update  | 422 | {"message": "data: Forbidden: field is immutable when immutable is set"} | REJECTED
             Replace | 422 | {"message": "data: Forbidden: field is immutable when immutable is set"} | Immutable
             Replace | 422 | {"message": "updates to statefulset spec for other fields are forbidden"} | Immutable
             Replace | 422 | {"message": "roleRef: Invalid value: cannot change roleRef"} | Immutable
             Replace | 422 | {"message": "data[not a key]: Invalid value"} | REJECTED
             Replace | 403 | {"message": "immutable in business hours"} | FORBIDDEN
-            Vet     | 409 | {} | Vetted
+            Vet     | 409 | {} | DryRunPassed
             Vet     | 422 | {"message": "field is immutable"} | REJECTED
             Create  | 404 | {"details": {"kind": "namespaces", "name": "shop"}} | need=NAMESPACE
             Inspect | 404 | {"details": {"kind": "configmaps", "name": "a"}} | Absent
