@@ -42,19 +42,18 @@ public final class ApplyComponent extends DefaultComponent {
 
     public ApplyComponent(EdgeWriter edges, StatusWriter statuses) {
         this(edges);
-        requests.put(
-                "status",
-                (message, timeout) -> setResult(
-                        message, statuses.write(body(message, StatusWrite.class, ApplyEndpoint.NO_OWNER), timeout)));
-        requests.put(
-                "event",
-                (message, timeout) ->
-                        setResult(message, statuses.createEvent(message.getBody(CanonicalJson.class), timeout)));
-        String notForUsers = "apply:hub is for Drover's own routes; use apply:edge or apply:status";
-        requests.put(
-                "hub",
-                (message, timeout) -> setResult(
-                        message, statuses.writeObject(body(message, HubWrite.Write.class, notForUsers), timeout)));
+        requests.put("status", (message, timeout) -> {
+            StatusWrite write = body(message, StatusWrite.class, ApplyEndpoint.NO_OWNER);
+            return setResult(message, statuses.write(write, timeout));
+        });
+        requests.put("event", (message, timeout) -> {
+            CanonicalJson event = message.getBody(CanonicalJson.class);
+            return setResult(message, statuses.createEvent(event, timeout));
+        });
+        requests.put("hub", (message, timeout) -> {
+            String notForUsers = "apply:hub is for Drover's own routes; use apply:edge or apply:status";
+            return setResult(message, statuses.writeObject(body(message, HubWrite.Write.class, notForUsers), timeout));
+        });
     }
 
     @Override

@@ -68,13 +68,11 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
     }
 
     private void onVisibilityChange(String edge, Kind kind, String version) {
-        cache.copies()
-                .on(
-                        edge,
-                        (key, copy) -> key.is(kind)
-                                && copy.observed() != null
-                                && endpoint.kindFilter().admits(kind))
-                .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
+        if (endpoint.kindFilter().admits(kind)) {
+            cache.copies()
+                    .on(edge, (key, copy) -> key.is(kind) && copy.observed() != null)
+                    .forEach(copy -> queue.add(new VisibilityChange(copy, version), false));
+        }
     }
 
     @Override
@@ -102,12 +100,10 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
         }
         if (key instanceof VisibilityChange change) {
             // Only the edge's watch tells of a deletion. A copy that the cache lacks may have gone with its edge.
-            fillWithStatus(
-                    message,
-                    change.copy(),
-                    SourceBodyMapper.ofEdge(cache, change.copy())
-                            .filter(body -> !body.isDeleted())
-                            .orElseGet(() -> SourceBodyMapper.unreachable(change.copy(), change.version())));
+            SourceBodyMapper.Body body = SourceBodyMapper.ofEdge(cache, change.copy())
+                    .filter(known -> !known.isDeleted())
+                    .orElseGet(() -> SourceBodyMapper.unreachable(change.copy(), change.version()));
+            fillWithStatus(message, change.copy(), body);
             return true;
         }
         if (key instanceof ExpectedCopies.Entry entry) {

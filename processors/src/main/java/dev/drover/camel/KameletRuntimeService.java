@@ -62,11 +62,9 @@ public final class KameletRuntimeService extends ServiceSupport {
                 own.stringPropertyNames().stream().collect(Collectors.toMap(key -> key, own::getProperty));
         value(properties, "drover.hub.id").ifPresent(id -> set.put("drover.hub.id", id));
         Settings settings = Settings.load(set, System.getenv());
+        Optional<Path> kubeconfig = value(properties, "drover.kubeconfig").map(Path::of);
         return KameletRuntime.standalone(
-                HubKubeconfig.load(
-                        value(properties, "drover.kubeconfig").map(Path::of),
-                        value(properties, "drover.context"),
-                        System.getenv()),
+                HubKubeconfig.load(kubeconfig, value(properties, "drover.context"), System.getenv()),
                 settings.hubId(),
                 settings.credentialCommands());
     }
@@ -93,9 +91,8 @@ public final class KameletRuntimeService extends ServiceSupport {
         try {
             runtime.reconcileWatches();
         } catch (RuntimeException e) {
-            LOG.warn(
-                    "The kamelets' watches will be checked again: {}",
-                    MessageText.oneLine(ClientExceptions.describe(e)));
+            String cause = MessageText.oneLine(ClientExceptions.describe(e));
+            LOG.warn("The kamelets' watches will be checked again: {}", cause);
         }
     }
 

@@ -51,14 +51,12 @@ public final class MailboxEndpoint extends DefaultEndpoint {
     private CompletableFuture<Void> write(Message message) {
         MailboxWrite write = message.getBody(MailboxWrite.class);
         message.getExchange().setProperty(Headers.MAILBOX_WRITE, write);
-        return component
-                .client
-                .send(write.request(message.getHeader(Headers.EDGE, String.class)))
-                .thenAccept(response -> {
-                    message.setBody(response);
-                    Headers.setCase(message, write);
-                    Headers.setCase(message, MailboxWrite.Outcome.of(response));
-                });
+        String edge = message.getHeader(Headers.EDGE, String.class);
+        return component.client.send(write.request(edge)).thenAccept(response -> {
+            message.setBody(response);
+            Headers.setCase(message, write);
+            Headers.setCase(message, MailboxWrite.Outcome.of(response));
+        });
     }
 
     @Override

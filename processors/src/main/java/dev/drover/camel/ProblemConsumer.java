@@ -4,6 +4,7 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.camel.queue.ChangeBusConsumer;
 import dev.drover.camel.queue.WorkQueue;
 import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
 import dev.drover.monitor.rules.ProblemNotifier;
 import dev.drover.monitor.rules.ProblemSnapshot;
 import dev.drover.state.ChangeEvent;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.jspecify.annotations.Nullable;
@@ -64,36 +66,32 @@ final class ProblemConsumer extends ChangeBusConsumer {
             scanStatuses();
             return false;
         }
-        ProblemNotifier.Notification notice = notifier.pendingFor(problem).orElse(null);
-        if (notice == null) {
+        ProblemNotifier.Notification notification = notifier.pendingFor(problem).orElse(null);
+        if (notification == null) {
             return false;
         }
-        Duration wait = notifier.timeUntilDue(notice);
+        Duration wait = notifier.timeUntilDue(notification);
         if (!wait.isZero()) {
             queue.addAfter(problem, wait);
             return false;
         }
-        inFlight = notice;
-        message.setBody(body(notice));
-        message.setHeader(Headers.EVENT, notice.isRecovery() ? "RECOVERY" : "PROBLEM");
+        inFlight = notification;
+        message.setBody(body(notification));
+        message.setHeader(Headers.EVENT, notification.isRecovery() ? "RECOVERY" : "PROBLEM");
         message.setHeader(Headers.EDGE, problem.edge());
         message.setHeader(Headers.REASON, problem.reason());
         return true;
     }
 
-    private Map<String, Object> body(ProblemNotifier.Notification notice) {
+    private Map<String, Object> body(ProblemNotifier.Notification notification) {
         Map<String, Object> body = new LinkedHashMap<>();
-        body.put("type", notice.isRecovery() ? "Recovery" : "Problem");
-        body.put("cluster", notice.id().edge());
-        body.put("object", notice.id().object());
-        body.put("reason", notice.id().reason());
-        body.put("message", notice.entry().message());
-        body.put(
-                "policies",
-                notice.entry().shownBy().stream()
-                        .filter(key -> !key.is(Kind.EDGE))
-                        .map(hub.dialects()::nameOf)
-                        .collect(Collectors.toCollection(ArrayList::new)));
+        body.put("type", notification.isRecovery() ? "Recovery" : "Problem");
+        body.put("cluster", notification.id().edge());
+        body.put("object", notification.id().object());
+        body.put("reason", notification.id().reason());
+        body.put("message", notification.entry().message());
+        Stream<ObjectKey> policies = notification.entry().shownBy().stream().filter(key -> !key.is(Kind.EDGE));
+        body.put("policies", policies.map(hub.dialects()::nameOf).collect(Collectors.toCollection(ArrayList::new)));
         return body;
     }
 

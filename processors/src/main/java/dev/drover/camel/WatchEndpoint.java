@@ -1,15 +1,19 @@
 package dev.drover.camel;
 
+import dev.drover.camel.WatchComponent.PipelineCaches;
 import dev.drover.camel.contract.Headers;
 import dev.drover.camel.queue.WorkQueue;
 import dev.drover.core.DroverException;
 import dev.drover.core.Ticker;
+import dev.drover.kamelet.EdgeSourceCache;
 import dev.drover.kamelet.KameletRuntime;
 import dev.drover.kamelet.KindFilter;
 import dev.drover.kamelet.RouteOwnerId;
 import dev.drover.kamelet.SourceBodyMapper;
 import dev.drover.monitor.rules.ProblemNotifier;
+import dev.drover.state.ChangeBus;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
@@ -65,15 +69,11 @@ public final class WatchEndpoint extends DefaultEndpoint {
     @UriParam(defaultValue = "10s")
     private Duration after = Duration.ofSeconds(10);
 
-    private final WatchComponent.@Nullable PipelineCaches pipeline;
+    private final @Nullable PipelineCaches pipeline;
     private final Ticker ticker;
 
     WatchEndpoint(
-            String uri,
-            WatchComponent component,
-            String source,
-            WatchComponent.@Nullable PipelineCaches pipeline,
-            Ticker ticker) {
+            String uri, WatchComponent component, String source, @Nullable PipelineCaches pipeline, Ticker ticker) {
         super(uri, component);
         this.source = source;
         this.pipeline = pipeline;
@@ -119,44 +119,39 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        WorkQueue queue = new WorkQueue(ticker, event -> "");
-        WatchComponent.PipelineCaches shared = sharedCaches();
-        Consumer consumer =
-                switch (source) {
-                    case "hub" ->
-                        new HubChangeConsumer(
-                                this,
-                                processor,
-                                queue,
-                                shared != null ? shared.hub() : runtime().watchHub(kinds));
-                    case "edges" ->
-                        new CopyChangeConsumer(
-                                this,
-                                processor,
-                                queue,
-                                shared != null
-                                        ? shared.edges()
-                                        : runtime().watchEdges(Optional.ofNullable(owner), kinds));
-                    case "problems" ->
-                        new ProblemConsumer(
-                                this,
-                                processor,
-                                queue,
-                                shared != null ? shared.hub() : runtime().watchControlKinds(),
-                                new ProblemNotifier(ticker, after));
-                    default ->
-                        new EdgeLocalConsumer(
-                                this,
-                                processor,
-                                queue,
-                                Objects.requireNonNull(shared).edgeLocal().changes());
-                };
+        Consumer consumer = newConsumer(processor);
         configureConsumer(consumer);
         return consumer;
     }
 
+    private Consumer newConsumer(Processor processor) {
+        WorkQueue queue = new WorkQueue(ticker, event -> "");
+        PipelineCaches shared = sharedCaches();
+        return switch (source) {
+            case "hub" ->
+                new HubChangeConsumer(
+                        this,
+                        processor,
+                        queue,
+                        shared != null ? shared.hub() : runtime().watchHub(kinds));
+            case "edges" -> {
+                EdgeSourceCache edges =
+                        shared != null ? shared.edges() : runtime().watchEdges(Optional.ofNullable(owner), kinds);
+                yield new CopyChangeConsumer(this, processor, queue, edges);
+            }
+            case "problems" -> {
+                HubQueries hub = shared != null ? shared.hub() : runtime().watchControlKinds();
+                yield new ProblemConsumer(this, processor, queue, hub, new ProblemNotifier(ticker, after));
+            }
+            default -> {
+                ChangeBus changes = Objects.requireNonNull(shared).edgeLocal().changes();
+                yield new EdgeLocalConsumer(this, processor, queue, changes);
+            }
+        };
+    }
+
     /** Null if the source needs watches of its own: there is no pipeline, or an owner's objects are asked for. */
-    private WatchComponent.@Nullable PipelineCaches sharedCaches() {
+    private @Nullable PipelineCaches sharedCaches() {
         return source.equals("edges") && owner != null ? null : pipeline;
     }
 

@@ -5,7 +5,9 @@ import dev.drover.camel.queue.QueueConsumer;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.delivery.DeliveryRecorder.ReconcileResult;
 import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.Action.Need;
 import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
@@ -44,7 +46,7 @@ public final class DeliveryBean {
             CopyIndex copies,
             RestoreGuard restoreGuard,
             PlannerInputBuilder plannerInputs,
-            DeliveryRecorder deliveryRecorder,
+            DeliveryRecorder recorder,
             Ticker ticker,
             EdgeWriter edges,
             DeliveryMeters meters) {
@@ -54,7 +56,7 @@ public final class DeliveryBean {
         this.restoreGuard = restoreGuard;
         this.planner = new ActionPlanner(hub.id());
         this.plannerInputs = plannerInputs;
-        this.recorder = deliveryRecorder;
+        this.recorder = recorder;
         this.propagationTimer = new PropagationTimer(ticker);
     }
 
@@ -78,7 +80,7 @@ public final class DeliveryBean {
         boolean isRepair = desired instanceof DesiredState.Put
                 && copy.delivery().repairsOf(desired).isPresent();
         return action instanceof Action.Wait wait
-                ? wait.need() == Action.Need.JOB_RECORD
+                ? wait.need() == Need.JOB_RECORD
                 : action instanceof Action.Write && !isRepair;
     }
 
@@ -100,8 +102,7 @@ public final class DeliveryBean {
             if (failure == null) {
                 return message.getBody();
             }
-            RequestOutcome outcome =
-                    new RequestOutcome.PrerequisiteMissing(Action.Need.TIME, Ledger.writeProblem(failure));
+            RequestOutcome outcome = new RequestOutcome.PrerequisiteMissing(Need.TIME, Ledger.writeProblem(failure));
             Headers.setCase(message, outcome);
             return outcome;
         });
@@ -119,7 +120,7 @@ public final class DeliveryBean {
         Message message = exchange.getMessage();
         Planned planned = exchange.getProperty(PLANNED, Planned.class);
         RequestOutcome outcome = message.getBody() instanceof RequestOutcome result ? result : null;
-        DeliveryRecorder.ReconcileResult result =
+        ReconcileResult result =
                 recorder.record(Headers.copy(exchange), planned.desired(), planned.input(), planned.action(), outcome);
         long dueAt = exchange.getProperty(QueueConsumer.DUE_AT, Long.class);
         propagationTimer
@@ -129,7 +130,7 @@ public final class DeliveryBean {
     }
 
     /** Sets the headers and the body that {@code direct:drover-requeue} expects. */
-    public static void describe(Message message, DeliveryRecorder.ReconcileResult result) {
+    public static void describe(Message message, ReconcileResult result) {
         Headers.setCase(message, result.requeue());
         if (result.need() != null) {
             Headers.setCase(message, result.need());

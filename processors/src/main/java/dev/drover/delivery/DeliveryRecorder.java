@@ -54,9 +54,9 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
             result = withoutCall(before, desired.withoutHold(), input, settled);
         } else {
             // If the edge refuses a field that its schema has, that schema is out of date.
-            RequestOutcome answer = outcome instanceof RequestOutcome.FieldsUnknown unrecognised
+            RequestOutcome answer = outcome instanceof RequestOutcome.FieldsUnknown unknown
                             && input.feedback().hasReadSchema()
-                    ? new RequestOutcome.Refused(unrecognised.problem(), List.of())
+                    ? new RequestOutcome.Refused(unknown.problem(), List.of())
                     : outcome;
             result = afterCall(
                     key, before.with(before.feedback().after(desired.withoutHold(), answer)), desired, action, answer);
@@ -108,14 +108,13 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
 
     private static Result withoutCall(DeliveryState state, DesiredState desired, PlannerInput input, Action action) {
         if (action instanceof Action.InSync inSync && desired instanceof DesiredState.Put put) {
-            ObservedCopy.SpecDigest shape =
+            ObservedCopy.SpecDigest spec =
                     input.observed() == null ? null : input.observed().spec();
             // No watch shows that an edge's schema has gained the fields that a copy was sent without.
             boolean omitsFields =
-                    shape != null && inSync.dropped() != null && shape.traits().omitsFields();
-            return new Result(
-                    state.withInSync(new DeliveryState.LastInSync(put, shape), inSync.dropped()),
-                    omitsFields ? Requeue.WITH_BACKOFF : Requeue.ON_EVENT);
+                    spec != null && inSync.dropped() != null && spec.traits().omitsFields();
+            DeliveryState synced = state.withInSync(new DeliveryState.LastInSync(put, spec), inSync.dropped());
+            return new Result(synced, omitsFields ? Requeue.WITH_BACKOFF : Requeue.ON_EVENT);
         }
         if (action instanceof Action.UseExistingNamespace && desired instanceof DesiredState.Put put) {
             // No watch shows a Namespace that Drover does not own, so it is read again from time to time.
@@ -145,10 +144,9 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
                     .map(before -> before.at(now))
                     .orElse(DriftBackoff.NONE);
             boolean isWhole = action instanceof Action.Create || action instanceof Action.Update;
-            return new Result(
-                    state.withWrite(new DeliveryState.Write(
-                            desired.withoutHold(), isWhole, written.version(), now, driftBackoff)),
-                    Requeue.ON_EVENT);
+            DeliveryState.Write write =
+                    new DeliveryState.Write(desired.withoutHold(), isWhole, written.version(), now, driftBackoff);
+            return new Result(state.withWrite(write), Requeue.ON_EVENT);
         }
         if (outcome instanceof RequestOutcome.NoResponse unanswered) {
             return new Result(state.withProblem(unanswered.problem()), Requeue.WITH_BACKOFF, Action.Need.EDGE);

@@ -1,6 +1,7 @@
 package dev.drover.delivery;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.delivery.rules.Action;
@@ -10,6 +11,7 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /**
  * The rule that a Namespace is created on an edge before the copies in it: which copies wait for their Namespace, and
@@ -44,7 +46,7 @@ public final class NamespaceFirstRule {
         copies.track(copy.namespace());
     }
 
-    /** Records that a copy waits for its Namespace. A rollout then lets that Namespace through out of turn. */
+    /** Records that a copy waits for its Namespace. A rollout then admits that Namespace ahead of its wave. */
     public static void park(CopyIndex copies, CopyKey copy) {
         copies.markWaitingForNamespace(copy);
     }
@@ -55,11 +57,9 @@ public final class NamespaceFirstRule {
             return List.of();
         }
         String name = namespace.object().name();
-        return copies.on(
-                        namespace.edge(),
-                        (object, copy) -> copy.delivery().isParkedForNamespace()
-                                && object.namespace().equals(name))
-                .toList();
+        BiPredicate<ObjectKey, CopyState> isParked = (key, copy) ->
+                copy.delivery().isParkedForNamespace() && key.namespace().equals(name);
+        return copies.on(namespace.edge(), isParked).toList();
     }
 
     /** The state of a Namespace that exists, or whose create has failed. Either way, its contents wait no longer. */

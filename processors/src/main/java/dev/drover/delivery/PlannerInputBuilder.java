@@ -8,8 +8,11 @@ import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.DriftBackoff;
+import dev.drover.delivery.rules.EdgeFeedback;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.PlannerInput.Flag;
+import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -45,56 +48,34 @@ public record PlannerInputBuilder(
         JobRun run = null;
         if (key.object().is(Kind.JOB) && desired.withoutHold() instanceof DesiredState.Put put) {
             run = jobRuns.startedRun(key).orElse(null);
-            setFlag(
-                    flags,
-                    Flag.INTENT_RECORDED,
-                    jobRuns.isAt(JobRunIndex.Stage.RECORDED, key, put.origin().uid()));
-            setFlag(
-                    flags,
-                    Flag.INTENT_REVOKED,
-                    jobRuns.isAt(JobRunIndex.Stage.REVOKED, key, put.origin().uid()));
+            String uid = put.origin().uid();
+            setFlag(flags, Flag.INTENT_RECORDED, jobRuns.isAt(JobRunIndex.Stage.RECORDED, key, uid));
+            setFlag(flags, Flag.INTENT_REVOKED, jobRuns.isAt(JobRunIndex.Stage.REVOKED, key, uid));
         }
         boolean followsOn = step != null
                 && step.desired().equals(desired)
                 && !ticker.hasPassed(DeliveryState.WATCH_TIMEOUT, step.time());
+        RequestOutcome previous = step != null && followsOn ? step.outcome() : null;
+        EdgeFeedback feedback = delivery.feedback().about(desired.withoutHold());
         return new PlannerInput(
-                blocker(key, desired),
-                copy.observed(),
-                step != null && followsOn ? step.outcome() : null,
-                delivery.refusedFields(),
-                run,
-                flags,
-                delivery.feedback().about(desired.withoutHold()));
+                blocker(key, desired), copy.observed(), previous, delivery.refusedFields(), run, flags, feedback);
     }
 
     private void setDeliveryFlags(CopyState copy, DesiredState desired, Set<Flag> flags) {
         DeliveryState.Write write = copy.delivery().write();
-        ProblemReason reason = Optional.ofNullable(copy.delivery().problem())
-                .map(Problem::reason)
-                .orElse(null);
+        Problem problem = copy.delivery().problem();
+        ProblemReason reason = problem == null ? null : problem.reason();
         setFlag(flags, Flag.WATCH_BEHIND, copy.isAwaitingWatch(ticker));
-        setFlag(
-                flags,
-                Flag.JUST_WRITTEN,
-                write != null
-                        && write.isWhole()
-                        && write.version() > 0
-                        && write.version() == copy.observedVersion()
-                        && write.desired().equals(desired));
+        if (write != null && write.isWhole() && write.version() > 0 && write.version() == copy.observedVersion()) {
+            setFlag(flags, Flag.JUST_WRITTEN, write.desired().equals(desired));
+        }
         setFlag(flags, Flag.NAME_MAY_BE_TAKEN, reason == ProblemReason.CONFLICT);
         setFlag(flags, Flag.REFUSED, reason == ProblemReason.REJECTED || reason == ProblemReason.FORBIDDEN);
-        setFlag(
-                flags,
-                Flag.CONTESTED,
-                copy.delivery()
-                        .repairsOf(desired)
-                        .filter(driftBackoff -> driftBackoff.isPaused(ticker.nanos()))
-                        .isPresent());
-        setFlag(
-                flags,
-                Flag.OVERDUE,
-                copy.desire() instanceof CopyState.Desire.Unwanted unwanted
-                        && ticker.hasPassed(OVERDUE, unwanted.since()));
+        DriftBackoff backoff = copy.delivery().repairsOf(desired).orElse(null);
+        setFlag(flags, Flag.CONTESTED, backoff != null && backoff.isPaused(ticker.nanos()));
+        if (copy.desire() instanceof CopyState.Desire.Unwanted unwanted) {
+            setFlag(flags, Flag.OVERDUE, ticker.hasPassed(OVERDUE, unwanted.since()));
+        }
     }
 
     private static void setFlag(Set<Flag> flags, Flag flag, boolean holds) {

@@ -7,6 +7,6 @@ import java.util.concurrent.CompletableFuture;
 /** Finds out why the worst pod of a copy waits or last exited. It never fails. */
 @FunctionalInterface
 public interface PodReader {
-    /** In the words of {@link dev.drover.report.rules.PodDiagnosis}. Empty if the edge gave no answer. */
+    /** As worded by {@link dev.drover.report.rules.PodDiagnosis}. Empty if the edge gave no answer. */
     CompletableFuture<Optional<String>> trouble(CopyKey copy);
 }

@@ -100,11 +100,9 @@ public abstract class QueueConsumer extends DefaultConsumer {
         getAsyncProcessor().process(exchange, wasSynchronous -> {
             Exception failure = exchange.getException();
             if (failure != null && isRunAllowed()) {
-                LOG.warn(
-                        "{} will try {} again: {}",
-                        getRouteId(),
-                        MessageText.oneLine(String.valueOf(key instanceof ChangeEvent event ? event.key() : key)),
-                        MessageText.oneLine(ClientExceptions.describe(failure)));
+                String name = MessageText.oneLine(String.valueOf(key instanceof ChangeEvent event ? event.key() : key));
+                String cause = MessageText.oneLine(ClientExceptions.describe(failure));
+                LOG.warn("{} will try {} again: {}", getRouteId(), name, cause);
                 LOG.debug("The failure in full", failure);
                 queue.retry(key);
             } else if (failure == null) {

@@ -69,7 +69,7 @@ public final class WorkComponent extends DefaultComponent {
     }
 
     private WorkQueue createQueue(String name) {
-        WorkQueue queue = new WorkQueue(ticker, WorkComponent::laneOf, WorkComponent::groupOf);
+        WorkQueue queue = new WorkQueue(ticker, WorkComponent::partitionOf, WorkComponent::groupOf);
         Gauge.builder("drover.queue.depth", queue, WorkQueue::depth)
                 .description("Keys that are due and have not started")
                 .tag("queue", name)
@@ -82,13 +82,13 @@ public final class WorkComponent extends DefaultComponent {
         return key instanceof CopyKey copy ? copy.object().kind() : "";
     }
 
-    /** Each edge is a lane of its own. All other keys share one, unless they name theirs. */
-    private static Object laneOf(Object key) {
+    /** Each edge is a partition of its own. All other keys share one, unless they name theirs. */
+    private static Object partitionOf(Object key) {
         if (key instanceof CopyKey copy) {
             return copy.edge();
         }
-        if (key instanceof PartitionedKey laned) {
-            return laned.partition();
+        if (key instanceof PartitionedKey partitioned) {
+            return partitioned.partition();
         }
         return key instanceof String edge ? edge : "";
     }

@@ -158,9 +158,8 @@ public final class WorkEndpoint extends DefaultEndpoint {
         if (backoff) {
             queue.retry(item);
         } else if (delay.isZero()) {
-            queue.add(
-                    item,
-                    urgent || (inheritUrgency && message.getExchange().getProperty(QueueConsumer.URGENT) != null));
+            boolean isInherited = inheritUrgency && message.getExchange().getProperty(QueueConsumer.URGENT) != null;
+            queue.add(item, urgent || isInherited);
         } else {
             queue.addAfter(item, delay);
         }
@@ -170,8 +169,8 @@ public final class WorkEndpoint extends DefaultEndpoint {
         return ((WorkComponent) getComponent()).limitsOf(edge.toString());
     }
 
-    private int concurrencyOf(Object lane) {
-        int own = edgeLimits ? limitsOf(lane).concurrency() : 0;
+    private int concurrencyOf(Object partition) {
+        int own = edgeLimits ? limitsOf(partition).concurrency() : 0;
         return own > 0 ? own : concurrency;
     }
 

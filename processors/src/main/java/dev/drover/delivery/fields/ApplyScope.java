@@ -14,8 +14,7 @@ public final class ApplyScope {
 
     /** The object without the edge's defaults and other managers' fields, which an apply leaves as they are. */
     public static JsonNode of(ObjectNode object, JsonNode managedFields, ObjectNode copy) {
-        JsonNode owned = ManagedFields.ownedByDrover(managedFields);
-        return part(object, owned, copy);
+        return part(object, ManagedFields.ownedByDrover(managedFields), copy);
     }
 
     private static JsonNode part(JsonNode value, JsonNode owned, JsonNode sent) {

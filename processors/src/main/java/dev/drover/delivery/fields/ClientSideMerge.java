@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -90,11 +91,8 @@ public record ClientSideMerge(CanonicalJson live, List<String> conflicting, bool
         if (render.isObject() && live instanceof ObjectNode map && !isAtomic(step, owners)) {
             return mergeMap(render, map, owners);
         }
-        return render.isArray() && live.isArray()
-                ? ListKeys.of(owners)
-                        .map(keys -> mergeList(render, live, keys, owners))
-                        .orElse(render)
-                : render;
+        Optional<ListKeys> keys = render.isArray() && live.isArray() ? ListKeys.of(owners) : Optional.empty();
+        return keys.isPresent() ? mergeList(render, live, keys.get(), owners) : render;
     }
 
     private static boolean isAtomic(String step, FieldOwners owners) {
@@ -154,10 +152,8 @@ public record ClientSideMerge(CanonicalJson live, List<String> conflicting, bool
             String step = keys.stepOf(item);
             List<JsonNode> namesakes = held.getOrDefault(step, List.of());
             int repeats = wanted.getOrDefault(step, List.of()).size();
-            merged.add(
-                    repeats == 1 && namesakes.size() == 1
-                            ? merge(step, item, namesakes.get(0), owners.at(step))
-                            : item);
+            boolean isUnique = repeats == 1 && namesakes.size() == 1;
+            merged.add(isUnique ? merge(step, item, namesakes.get(0), owners.at(step)) : item);
             if (placed.merge(step, 1, Integer::sum) == repeats) {
                 merged.addAll(followers.getOrDefault(step, List.of()));
             }

@@ -101,9 +101,7 @@ public record DriftResult(
                         .propertyStream()
                         .anyMatch(field -> isUnownedEmptyList(field.getValue())
                                 && !value.has(field.getKey().substring(2)));
-                value.properties()
-                        .forEach(field -> descend(
-                                "f:" + field.getKey(), field.getValue(), ownedFields, path + "." + field.getKey()));
+                value.forEachEntry((name, field) -> descend("f:" + name, field, ownedFields, path + "." + name));
             } else if (value.isArray()) {
                 ownedItems(value, ownedFields, path);
             } else {
@@ -152,9 +150,7 @@ public record DriftResult(
                     dropped.add(path.substring(1));
                 }
             } else if (value.isObject()) {
-                value.properties()
-                        .forEach(field ->
-                                stored(field.getValue(), outline.path(field.getKey()), path + "." + field.getKey()));
+                value.forEachEntry((name, field) -> stored(field, outline.path(name), path + "." + name));
             } else if (value.isArray() && value.size() >= outline.size()) {
                 // If the edge has added items to an atomic list, Drover's own items cannot be told from them.
                 for (int index = 0; index < value.size(); index++) {

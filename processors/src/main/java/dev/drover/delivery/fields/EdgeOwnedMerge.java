@@ -89,11 +89,8 @@ public final class EdgeOwnedMerge {
             counterpart = counterpartInAtom(list, index, live);
         }
         if (!counterpart.isMissingNode()) {
-            list.set(
-                    index,
-                    rest.isEmpty()
-                            ? counterpart.deepCopy()
-                            : merge(list.path(index), counterpart, rest, owners.of(key)));
+            JsonNode item = list.path(index);
+            list.set(index, rest.isEmpty() ? counterpart.deepCopy() : merge(item, counterpart, rest, owners.of(key)));
         }
     }
 

@@ -2,7 +2,7 @@ package dev.drover.delivery.fields;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
@@ -24,8 +24,7 @@ public final class RepeatedListKeys {
             "hostAliases", List.of("ip"),
             "secrets", List.of("name"));
 
-    private final Cache<DesiredState.Put, Boolean> known =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private final Cache<DesiredState.Put, Boolean> known = IdentityCaches.create();
 
     public boolean areIn(DesiredState.Put put) {
         return !put.isCustom() && known.get(put, same -> areIn(put.body().tree()));

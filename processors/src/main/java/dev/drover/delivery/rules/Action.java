@@ -3,7 +3,7 @@ package dev.drover.delivery.rules;
 import dev.drover.core.HeaderCases;
 import dev.drover.core.Problem;
 import dev.drover.core.WireName;
-import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Put;
 import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.fields.ClientSideMerge;
 import dev.drover.delivery.fields.UnknownFields;
@@ -59,13 +59,13 @@ public sealed interface Action {
 
     /** Asks in a dry run whether the edge would create the copy if its name were free. */
     @WireName("Vet")
-    record DryRunCreate(DesiredState.Put put) implements Call {}
+    record DryRunCreate(Put put) implements Call {}
 
     /**
      * Finds the rendered fields that the edge's schema lacks. The known result is reused if the schema is unchanged.
      */
     @WireName("ReadSchema")
-    record ReadSchema(DesiredState.Put put, UnknownFields known) implements Call {}
+    record ReadSchema(Put put, UnknownFields known) implements Call {}
 
     /**
      * Asks the edge whether a Job of this name has existed at any time since a resource version.
@@ -84,8 +84,8 @@ public sealed interface Action {
      * @param repeatsKeys whether a list repeats a key, so that server-side apply would refuse the copy
      */
     @WireName("Create")
-    record Create(DesiredState.Put put, boolean repeatsKeys) implements Write {
-        public Create(DesiredState.Put put) {
+    record Create(Put put, boolean repeatsKeys) implements Write {
+        public Create(Put put) {
             this(put, false);
         }
     }
@@ -99,13 +99,12 @@ public sealed interface Action {
      */
     @WireName("Update")
     record Update(
-            DesiredState.Put put,
+            Put put,
             String uid,
             @Nullable String resourceVersion,
             boolean isAdoption,
-            @Nullable ClientSideMerge merge)
-            implements Write {
-        public Update(DesiredState.Put put, String uid, @Nullable String resourceVersion) {
+            @Nullable ClientSideMerge merge) implements Write {
+        public Update(Put put, String uid, @Nullable String resourceVersion) {
             this(put, uid, resourceVersion, resourceVersion != null, null);
         }
     }
@@ -116,11 +115,11 @@ public sealed interface Action {
      * @param count the counter value that the copy was seen to carry, or 0. The write fails if that has changed
      */
     @WireName("Mark")
-    record PatchAnnotations(DesiredState.Put put, String uid, long count) implements Write {}
+    record PatchAnnotations(Put put, String uid, long count) implements Write {}
 
     /** Labels an object as Drover's that createOnly keeps from being updated. It gets no hash, as it is no render. */
     @WireName("Adopt")
-    record Adopt(DesiredState.Put put, String uid, String resourceVersion) implements Write {}
+    record Adopt(Put put, String uid, String resourceVersion) implements Write {}
 
     /** Rewrites {@code managedFields}, and nothing else. */
     @WireName("TakeOver")

@@ -7,8 +7,10 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
-import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Put;
 import dev.drover.delivery.fields.ManagedFields;
+import dev.drover.delivery.rules.Action.Need;
+import dev.drover.delivery.rules.Action.Wait;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -30,23 +32,19 @@ final class AdoptionRules {
 
     private AdoptionRules() {}
 
-    static Action decide(ObjectNode object, DesiredState.Put put, String hubId) {
+    static Action decide(ObjectNode object, Put put, String hubId) {
         Optional<String> owner = Ownership.owner(object);
         if (owner.filter(hubId::equals).isPresent()) {
-            return new Action.Wait(Action.Need.TIME, null); // The object is this hub's, so the watch is behind.
+            return new Wait(Need.TIME, null); // The object is this hub's, so the watch is behind.
         }
         boolean isDeleting = object.path("metadata").has("deletionTimestamp");
-        if (owner.isEmpty()
-                && !isDeleting
-                && Ownership.label(object, Ownership.RELEASED_BY).equals(hubId)) {
+        boolean wasReleased = Ownership.label(object, Ownership.RELEASED_BY).equals(hubId);
+        if (owner.isEmpty() && !isDeleting && wasReleased) {
             return adopt(object, put, Ownership.MANAGER::equals);
         }
         if (ObjectKey.of(object).is(Kind.NAMESPACE)) {
-            return isDeleting
-                    ? new Action.Wait(
-                            Action.Need.TIME,
-                            new Problem(ProblemReason.FORBIDDEN, "the Namespace is terminating on the edge"))
-                    : new Action.UseExistingNamespace();
+            Problem terminating = new Problem(ProblemReason.FORBIDDEN, "the Namespace is terminating on the edge");
+            return isDeleting ? new Wait(Need.TIME, terminating) : new Action.UseExistingNamespace();
         }
         if (owner.isPresent()) {
             return conflict(other(owner.get(), hubId) + " owns the object of this name on the edge");
@@ -66,7 +64,7 @@ final class AdoptionRules {
     /**
      * Takes the fields first. If the labels came first, a crash in between would leave the fields to their old owner.
      */
-    private static Action adopt(ObjectNode object, DesiredState.Put put, Predicate<String> managers) {
+    private static Action adopt(ObjectNode object, Put put, Predicate<String> managers) {
         String uid = object.at("/metadata/uid").asText();
         String version = object.at("/metadata/resourceVersion").asText();
         return ManagedFields.takeFrom(object, managers)
@@ -75,7 +73,7 @@ final class AdoptionRules {
     }
 
     /** The last step of an adoption, which puts Drover's labels on the object. */
-    static Action label(DesiredState.Put put, String uid, String version) {
+    static Action label(Put put, String uid, String version) {
         return put.options().isCreateOnly()
                 ? new Action.Adopt(put, uid, version)
                 : new Action.Update(put, uid, version);
@@ -89,6 +87,6 @@ final class AdoptionRules {
     }
 
     private static Action conflict(String message) {
-        return new Action.Wait(Action.Need.TIME, new Problem(ProblemReason.CONFLICT, message));
+        return new Wait(Need.TIME, new Problem(ProblemReason.CONFLICT, message));
     }
 }

@@ -7,6 +7,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Classifies the objects in a Namespace, or of a CRD, because deleting the Namespace or CRD would delete them too. */
 public final class CascadeCheck {
@@ -55,14 +56,11 @@ public final class CascadeCheck {
      */
     private static boolean isOwnedWithinNamespace(JsonNode object, ApiDiscovery discovery) {
         JsonNode owners = object.at("/metadata/ownerReferences");
-        return !owners.isEmpty()
-                && owners.valueStream()
-                        .map(owner -> Kind.of(
-                                owner.path("apiVersion").asText(),
-                                owner.path("kind").asText()))
-                        .allMatch(kind -> discovery
-                                .find(kind)
-                                .filter(ApiResource::isNamespaced)
-                                .isPresent());
+        Predicate<JsonNode> isNamespaced = owner -> {
+            Kind kind = Kind.of(
+                    owner.path("apiVersion").asText(), owner.path("kind").asText());
+            return discovery.find(kind).filter(ApiResource::isNamespaced).isPresent();
+        };
+        return !owners.isEmpty() && owners.valueStream().allMatch(isNamespaced);
     }
 }

@@ -37,8 +37,8 @@ public record EdgeFeedback(String hash, List<String> conflicting, UnknownFields 
             return NONE;
         }
         EdgeFeedback known = about(put);
-        if (outcome instanceof RequestOutcome.FieldsConflict obstructed) {
-            return new EdgeFeedback(put.hash(), obstructed.pointers(), known.unknown);
+        if (outcome instanceof RequestOutcome.FieldsConflict conflict) {
+            return new EdgeFeedback(put.hash(), conflict.pointers(), known.unknown);
         }
         if (outcome instanceof RequestOutcome.SchemaRead read) {
             return new EdgeFeedback(put.hash(), known.conflicting, read.unknown(), known.conflicts);

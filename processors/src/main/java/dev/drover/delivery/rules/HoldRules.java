@@ -20,11 +20,12 @@ final class HoldRules {
             return action;
         }
         ObservedCopy copy = input.observed();
-        Optional<Action> mark = hold.keepsRecord() && copy != null && hold.withheld() instanceof DesiredState.Put put
-                ? UpdateRules.patchAnnotations(put, copy)
-                : Optional.empty();
+        Optional<Action> annotationPatch =
+                hold.keepsRecord() && copy != null && hold.withheld() instanceof DesiredState.Put put
+                        ? UpdateRules.patchAnnotations(put, copy)
+                        : Optional.empty();
         String verb = isCreation && copy == null ? "created" : heldVerb(action, hold.withheld(), copy);
-        return mark.orElseGet(() -> hold.cause().isEmpty()
+        return annotationPatch.orElseGet(() -> hold.cause().isEmpty()
                 ? new Action.Wait(Action.Need.ROLLOUT_ADMISSION, null)
                 : new Action.NoOp(new Problem(ProblemReason.HELD, "it would be " + verb + ", but " + hold.cause())));
     }

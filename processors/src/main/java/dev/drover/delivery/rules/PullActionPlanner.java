@@ -66,10 +66,9 @@ public final class PullActionPlanner {
             return new Action.NoOp(keep.problem());
         }
         Problem problem = result.isCurrent() ? result.problem() : null;
-        if (desired instanceof DesiredState.Put put
-                && (isInSync(key, put, copy, result)
-                        || (problem != null && problem.reason() == ProblemReason.DROPPED))) {
-            return awaitsMarks(put, copy) ? new Action.PatchAnnotations(put, "", 0) : new Action.InSync(problem);
+        boolean hasDroppedFields = problem != null && problem.reason() == ProblemReason.DROPPED;
+        if (desired instanceof DesiredState.Put put && (isInSync(key, put, copy, result) || hasDroppedFields)) {
+            return awaitsAnnotations(put, copy) ? new Action.PatchAnnotations(put, "", 0) : new Action.InSync(problem);
         }
         if (problem != null && !REFUSALS.contains(problem.reason())) {
             return new Action.Wait(Action.Need.TIME, problem);
@@ -100,21 +99,20 @@ public final class PullActionPlanner {
         boolean suffices = put.options().isCreateOnly()
                 ? !copy.spec().isDeleting()
                 : result.isInSync() && copy.spec().hash().equals(put.hash());
-        return suffices
-                && (!key.is(Kind.JOB)
-                        || copy.provenance().sourceUid().equals(put.origin().uid()));
+        boolean isSameSource = copy.provenance().sourceUid().equals(put.origin().uid());
+        return suffices && (!key.is(Kind.JOB) || isSameSource);
     }
 
     /** Whether a copy records another removal rule, or lacks the name of a policy that wants it. */
-    public static boolean areMarksOutdated(DesiredState.Put put, @Nullable ObservedCopy copy) {
+    public static boolean areAnnotationsOutdated(DesiredState.Put put, @Nullable ObservedCopy copy) {
         return copy != null && UpdateRules.patchAnnotations(put, copy).isPresent();
     }
 
     /** Unless it is suspended, a policy's name on the copy is not waited for, since the manifest records it. */
-    private static boolean awaitsMarks(DesiredState.Put put, @Nullable ObservedCopy copy) {
+    private static boolean awaitsAnnotations(DesiredState.Put put, @Nullable ObservedCopy copy) {
         return copy != null
                 && (put.options().isSuspended()
-                        ? areMarksOutdated(put, copy)
+                        ? areAnnotationsOutdated(put, copy)
                         : UpdateRules.hasOldDeletionPolicy(put, copy));
     }
 }

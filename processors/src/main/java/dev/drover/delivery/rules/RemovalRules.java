@@ -14,43 +14,37 @@ final class RemovalRules {
     private RemovalRules() {}
 
     static Action decide(ObjectKey key, DesiredState.Remove remove, ObservedCopy copy, PlannerInput input) {
-        ObservedCopy.SpecDigest shape = copy.spec();
-        if (shape.isDeleting()) {
-            boolean isOverdue = input.has(PlannerInput.Flag.OVERDUE);
-            return isOverdue
+        ObservedCopy.SpecDigest spec = copy.spec();
+        if (spec.isDeleting()) {
+            return input.has(PlannerInput.Flag.OVERDUE)
                     ? new Action.NoOp(new Problem(ProblemReason.HELD, describeDeletion(copy)))
                     : new Action.Wait(Action.Need.TIME, null);
         }
-        Action release = new Action.Release(shape.uid(), copy.resourceVersion());
-        Action delete = new Action.Delete(shape.uid(), copy.resourceVersion());
-        if (remove.shouldOrphan() || shape.deletionPolicy() == DeletionPolicy.ORPHAN) {
+        Action release = new Action.Release(spec.uid(), copy.resourceVersion());
+        Action delete = new Action.Delete(spec.uid(), copy.resourceVersion());
+        if (remove.shouldOrphan() || spec.deletionPolicy() == DeletionPolicy.ORPHAN) {
             return release;
         }
         if (!key.isContainer()) {
             return delete;
         }
-        if (!(input.previous() instanceof RequestOutcome.ContentsListed surveyed)) {
+        if (!(input.previous() instanceof RequestOutcome.ContentsListed contents)) {
             return new Action.ListContents();
         }
-        if (surveyed.items().stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.MUST_STAY)) {
+        if (contents.items().stream().anyMatch(item -> item.fate() == CascadeCheck.Fate.MUST_STAY)) {
             return release;
         }
-        if (surveyed.items().isEmpty()) {
+        if (contents.items().isEmpty()) {
             return delete;
         }
         List<ObjectKey> going =
-                surveyed.items().stream().map(CascadeCheck.Item::key).sorted().toList();
-        return new Action.Wait(
-                Action.Need.TIME,
-                input.has(PlannerInput.Flag.OVERDUE)
-                        ? new Problem(ProblemReason.HELD, "it still holds " + MessageText.firstFew(going))
-                        : null);
+                contents.items().stream().map(CascadeCheck.Item::key).sorted().toList();
+        Problem held = new Problem(ProblemReason.HELD, "it still holds " + MessageText.firstFew(going));
+        return new Action.Wait(Action.Need.TIME, input.has(PlannerInput.Flag.OVERDUE) ? held : null);
     }
 
     static String describeDeletion(ObservedCopy copy) {
-        return "it is being deleted on the edge"
-                + (copy.finalizers().isEmpty()
-                        ? ""
-                        : ", and waits for the finalizers " + MessageText.firstFew(copy.finalizers()));
+        String finalizers = ", and waits for the finalizers " + MessageText.firstFew(copy.finalizers());
+        return "it is being deleted on the edge" + (copy.finalizers().isEmpty() ? "" : finalizers);
     }
 }

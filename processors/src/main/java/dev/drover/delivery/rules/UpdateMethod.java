@@ -5,7 +5,7 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
-import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Put;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.delivery.fields.ClientSideMerge;
 import dev.drover.delivery.fields.DriftResult;
@@ -14,6 +14,8 @@ import dev.drover.delivery.fields.EdgeOwnedMerge;
 import dev.drover.delivery.fields.ManagedFields;
 import dev.drover.delivery.fields.OwnedFieldSet;
 import dev.drover.delivery.fields.RepeatedListKeys;
+import dev.drover.delivery.rules.Action.Need;
+import dev.drover.delivery.rules.Action.Wait;
 import java.util.Optional;
 
 /**
@@ -34,7 +36,7 @@ import java.util.Optional;
 public record UpdateMethod(DriftResultCache driftResults, RepeatedListKeys repeatedKeys) {
 
     public Action decide(ObjectKey key, Action.Update update, PlannerInput input) {
-        DesiredState.Put put = update.put();
+        Put put = update.put();
         ObservedCopy copy = input.observed();
         boolean isBusy = input.feedback().isCopyBusy();
         boolean isMerged = key.is(Kind.POD)
@@ -51,16 +53,14 @@ public record UpdateMethod(DriftResultCache driftResults, RepeatedListKeys repea
             return copy == null ? update : new Action.Update(put, update.uid(), copy.resourceVersion(), false, null);
         }
         if (!(input.previous() instanceof RequestOutcome.Found found)) {
-            return input.previous() instanceof RequestOutcome.Absent
-                    ? new Action.Wait(Action.Need.TIME, null)
-                    : new Action.Get();
+            return input.previous() instanceof RequestOutcome.Absent ? new Wait(Need.TIME, null) : new Action.Get();
         }
         ObjectNode live = found.object().tree();
         if (!live.at("/metadata/uid").asText().equals(update.uid())) {
-            return new Action.Wait(Action.Need.TIME, null); // The watch is behind.
+            return new Wait(Need.TIME, null); // The watch is behind.
         }
         String version = live.at("/metadata/resourceVersion").asText();
-        DesiredState.Put merged = EdgeOwnedMerge.of(put, live);
+        Put merged = EdgeOwnedMerge.of(put, live);
         if (isMerged || DriftResult.of(merged, OwnedFieldSet.of(live)).empties()) {
             ClientSideMerge merge =
                     new ClientSideMerge(found.object(), input.feedback().conflicting(), isBusy);

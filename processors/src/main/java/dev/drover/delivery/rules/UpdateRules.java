@@ -7,11 +7,14 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
-import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Put;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.delivery.fields.DriftResult;
 import dev.drover.delivery.fields.DriftResultCache;
 import dev.drover.delivery.fields.UnknownFields;
+import dev.drover.delivery.rules.Action.InSync;
+import dev.drover.delivery.rules.Action.NoOp;
+import dev.drover.delivery.rules.PlannerInput.Flag;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,51 +28,50 @@ final class UpdateRules {
 
     private UpdateRules() {}
 
-    static Action decide(
-            ObjectKey key, DesiredState.Put put, ObservedCopy copy, PlannerInput input, DriftResultCache driftResults) {
-        ObservedCopy.SpecDigest shape = copy.spec();
-        if (shape.isDeleting()) {
-            return new Action.NoOp(new Problem(
+    static Action decide(ObjectKey key, Put put, ObservedCopy copy, PlannerInput input, DriftResultCache driftResults) {
+        ObservedCopy.SpecDigest spec = copy.spec();
+        if (spec.isDeleting()) {
+            return new NoOp(new Problem(
                     key.is(Kind.NAMESPACE) ? ProblemReason.FORBIDDEN : ProblemReason.HELD,
                     RemovalRules.describeDeletion(copy) + "; it is created again once it has gone"));
         }
-        Optional<Action> mark = patchAnnotations(put, copy);
+        Optional<Action> annotationPatch = patchAnnotations(put, copy);
         if (put.options().isCreateOnly()) {
-            return mark.orElseGet(() -> new Action.InSync(null));
+            return annotationPatch.orElseGet(() -> new InSync(null));
         }
-        if (shape.traits().isHeadless() && asksForClusterIp(put)) {
+        if (spec.traits().isHeadless() && asksForClusterIp(put)) {
             // An API server would accept the update, and keep the Service headless.
             return put.origin().recreates()
                     ? recreate(put, copy, input)
-                    : mark.orElseGet(() -> new Action.NoOp(STILL_HEADLESS));
+                    : annotationPatch.orElseGet(() -> new NoOp(STILL_HEADLESS));
         }
-        DriftResult drift = driftResults.of(put, shape.ownedFields());
+        DriftResult drift = driftResults.of(put, spec.ownedFields());
         UnknownFields omitted = input.feedback().omittedFrom(put);
-        boolean omitsTheSame = shape.traits().omitted().equals(omitted.annotationValue());
-        if (shape.hash().equals(put.hash()) && omitsTheSame && !drift.hasDrifted()) {
-            return mark.orElseGet(() -> inSync(drift, omitted));
+        boolean omitsTheSame = spec.traits().omitted().equals(omitted.annotationValue());
+        if (spec.hash().equals(put.hash()) && omitsTheSame && !drift.hasDrifted()) {
+            return annotationPatch.orElseGet(() -> inSync(drift, omitted));
         }
-        if (input.has(PlannerInput.Flag.JUST_WRITTEN) && omitsTheSame) {
+        if (input.has(Flag.JUST_WRITTEN) && omitsTheSame) {
             return inSync(drift, omitted);
         }
         // An update would record the deletion policy too, but the edge refuses the update.
-        if (mark.isPresent() && input.has(PlannerInput.Flag.REFUSED)) {
-            return mark.get();
+        if (annotationPatch.isPresent() && input.has(Flag.REFUSED)) {
+            return annotationPatch.get();
         }
         boolean isImmutable = input.previous() instanceof RequestOutcome.Immutable
                 || input.previous() instanceof RequestOutcome.DryRunPassed;
         return put.origin().recreates() && isImmutable
                 ? recreate(put, copy, input)
-                : FieldConflictResolver.repair(put, shape, drift, input);
+                : FieldConflictResolver.repair(put, spec, drift, input);
     }
 
-    private static Action recreate(DesiredState.Put put, ObservedCopy copy, PlannerInput input) {
+    private static Action recreate(Put put, ObservedCopy copy, PlannerInput input) {
         return input.previous() instanceof RequestOutcome.DryRunPassed
                 ? new Action.Delete(copy.spec().uid(), copy.resourceVersion())
                 : new Action.DryRunCreate(put);
     }
 
-    private static boolean asksForClusterIp(DesiredState.Put put) {
+    private static boolean asksForClusterIp(Put put) {
         JsonNode spec = put.body().tree().path("spec");
         return !spec.has("clusterIP")
                 && !spec.has("clusterIPs")
@@ -81,7 +83,7 @@ final class UpdateRules {
      * Updates the deletion policy and the policy names that a copy records. After a restart, only those names show that
      * a policy which no longer selects the copy still suspends it, or asks for it to be orphaned.
      */
-    static Optional<Action> patchAnnotations(DesiredState.Put put, ObservedCopy copy) {
+    static Optional<Action> patchAnnotations(Put put, ObservedCopy copy) {
         return hasOldDeletionPolicy(put, copy) || lacksName(put, copy)
                 ? Optional.of(new Action.PatchAnnotations(
                         put, copy.spec().uid(), copy.provenance().count()))
@@ -89,12 +91,12 @@ final class UpdateRules {
     }
 
     /** A Namespace that only its contents need has no deletion policy of its own, and keeps the one that it records. */
-    static boolean hasOldDeletionPolicy(DesiredState.Put put, ObservedCopy copy) {
+    static boolean hasOldDeletionPolicy(Put put, ObservedCopy copy) {
         return copy.spec().deletionPolicy() != put.options().deletionPolicy()
                 && !put.origin().policies().isEmpty();
     }
 
-    private static boolean lacksName(DesiredState.Put put, ObservedCopy copy) {
+    private static boolean lacksName(Put put, ObservedCopy copy) {
         return !put.origin().policies().stream().allMatch(copy.provenance()::namesPolicy);
     }
 
@@ -108,7 +110,6 @@ final class UpdateRules {
             losses.add("the edge accepted but does not store " + MessageText.firstFew(drift.dropped())
                     + "; a feature gate may be off there");
         }
-        return new Action.InSync(
-                losses.isEmpty() ? null : new Problem(ProblemReason.DROPPED, String.join("; ", losses)));
+        return new InSync(losses.isEmpty() ? null : new Problem(ProblemReason.DROPPED, String.join("; ", losses)));
     }
 }

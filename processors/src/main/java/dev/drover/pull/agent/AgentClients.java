@@ -20,10 +20,9 @@ public record AgentClients(String edge, String version, KubeClientFactory factor
     /** The index to start the agent for: the index that is stored on the edge, or else the index on the hub. */
     public Optional<MailboxIndex> findIndex() {
         ApiRequest read = ApiRequest.get(MailboxNames.object(MailboxNames.INDEXES, edge, MailboxNames.INDEX));
-        return new OfflineMailboxStore(server, edge)
-                .readIndex(INDEX_TIMEOUT)
-                .join()
-                .or(() -> MailboxIndex.read(
-                        hub.send(read.withTimeout(INDEX_TIMEOUT)).join().json().path("spec")));
+        Optional<MailboxIndex> stored =
+                new OfflineMailboxStore(server, edge).readIndex(INDEX_TIMEOUT).join();
+        return stored.or(() -> MailboxIndex.read(
+                hub.send(read.withTimeout(INDEX_TIMEOUT)).join().json().path("spec")));
     }
 }

@@ -96,6 +96,10 @@ public final class AgentDesiredState {
         return Optional.ofNullable(applied).map(Applied::snapshot);
     }
 
+    boolean isApplied(String indexId) {
+        return snapshot().filter(now -> now.id().equals(indexId)).isPresent();
+    }
+
     boolean hasBeenAppliedFor(Duration span) {
         Applied now = applied;
         return now != null && ticker.hasPassed(span, now.since());
@@ -146,9 +150,8 @@ public final class AgentDesiredState {
         manifests.forEach((key, manifest) -> desiredStates.put(
                 key, kept.contains(key) ? new DesiredState.Hold(manifest.put(), "", false) : manifest.put()));
         snapshot.index().rules().forEach((key, rule) -> {
-            DesiredState.Put put = Optional.ofNullable(manifests.get(key))
-                    .map(WorkManifest::put)
-                    .orElseGet(() -> placeholderPut(key.kind()));
+            WorkManifest manifest = manifests.get(key);
+            DesiredState.Put put = manifest == null ? placeholderPut(key.kind()) : manifest.put();
             desiredStates.put(key, new DesiredState.Hold(withRule(rule, put), "", true));
         });
         return desiredStates;
@@ -156,36 +159,25 @@ public final class AgentDesiredState {
 
     /** For a copy that has a removal rule and no manifest. It is always held, and only its rule is written. */
     private DesiredState.Put placeholderPut(Kind kind) {
+        SyncOptions options = new SyncOptions(false, DeletionPolicy.ORPHAN, true, true);
+        EdgeState state = edgeStates.get(edge);
+        String version = state.watched(kind).map(EdgeState.Watched::version).orElse("");
         return new DesiredState.Put(
-                CanonicalJson.EMPTY,
-                "",
-                new SyncOptions(false, DeletionPolicy.ORPHAN, true, true),
-                new DesiredState.Origin("", List.of(), false),
-                edgeStates
-                        .get(edge)
-                        .watched(kind)
-                        .map(EdgeState.Watched::version)
-                        .orElse(""),
-                false,
-                false);
+                CanonicalJson.EMPTY, "", options, new DesiredState.Origin("", List.of(), false), version, false, false);
     }
 
     private static DesiredState.Put withRule(MailboxIndex.RemovalRule rule, DesiredState.Put put) {
         SyncOptions options = put.options();
+        SyncOptions held = new SyncOptions(
+                options.adopts(),
+                rule.removal(),
+                options.isCreateOnly(),
+                true,
+                options.edgeOwned(),
+                options.omitsUnknownFields());
+        DesiredState.Origin origin = new DesiredState.Origin(put.origin().uid(), rule.policies(), false);
         return new DesiredState.Put(
-                put.body(),
-                put.hash(),
-                new SyncOptions(
-                        options.adopts(),
-                        rule.removal(),
-                        options.isCreateOnly(),
-                        true,
-                        options.edgeOwned(),
-                        options.omitsUnknownFields()),
-                new DesiredState.Origin(put.origin().uid(), rule.policies(), false),
-                put.version(),
-                put.isCustom(),
-                put.isVerbatim());
+                put.body(), put.hash(), held, origin, put.version(), put.isCustom(), put.isVerbatim());
     }
 
     /** Also records whether the copy is wanted, so that a copy that is gone is forgotten. */

@@ -7,7 +7,8 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
-import dev.drover.pull.format.MailboxWrite;
+import dev.drover.pull.format.MailboxWrite.Batch;
+import dev.drover.pull.format.MailboxWrite.RenewLease;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -56,19 +57,19 @@ public final class AgentHubConnection {
     }
 
     /** Plans the renewal, if one is due. Also starts the watches, once the backoff has passed. */
-    MailboxWrite.Batch planRenewal(Instant now) {
+    Batch planRenewal(Instant now) {
         if (!watches.areRunning()) {
             if (isConnecting) {
                 recordFailure(watches.failure().map(ClientExceptions::describe).orElse("its watch has ended"));
             }
             if (!reconnectBackoff.remaining().isZero()) {
-                return MailboxWrite.Batch.after(reconnectBackoff.remaining());
+                return Batch.after(reconnectBackoff.remaining());
             }
             isConnecting = true;
             watches.start();
         }
         if (watches.syncedSince().isEmpty()) {
-            return MailboxWrite.Batch.after(SOON);
+            return Batch.after(SOON);
         }
         AgentHeartbeat heartbeat = heartbeatBuilder.build();
         Duration left = lastSent.isEmpty()
@@ -77,35 +78,31 @@ public final class AgentHubConnection {
                         .minus(ticker.since(lastSentAt));
         if (left.isNegative() || left.isZero()) {
             lastSentAt = ticker.nanos();
-            return MailboxWrite.Batch.of(
-                    List.of(new MailboxWrite.RenewLease(heartbeat, holder, unreachableAfter, now)));
+            return Batch.of(List.of(new RenewLease(heartbeat, holder, unreachableAfter, now)));
         }
-        return MailboxWrite.Batch.after(heartbeatBuilder.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
+        return Batch.after(heartbeatBuilder.isWaiting() ? Collections.min(List.of(SOON, left)) : left);
     }
 
     /** The hub keeps every version of the Lease for minutes, so a large Lease is written less often. */
     private Duration changeInterval(AgentHeartbeat heartbeat) {
-        return Collections.min(List.of(
-                renewalInterval,
-                MIN_CHANGE_INTERVAL.plusMillis(
-                        2L * heartbeat.inventory().unlisted().size())));
+        int unlisted = heartbeat.inventory().unlisted().size();
+        return Collections.min(List.of(renewalInterval, MIN_CHANGE_INTERVAL.plusMillis(2L * unlisted)));
     }
 
     /** Mere progress to the next index can wait for the next renewal, unless the hub is waiting for it. */
     private boolean isUrgentChange(AgentHeartbeat before, AgentHeartbeat now) {
-        boolean isHubWaiting = mailbox.observed()
-                .index()
+        boolean isHubWaiting = mailbox.index()
                 .filter(index -> !index.removals().isEmpty() || index.works().isEmpty() || index.isBehind(now))
                 .isPresent();
         return isHubWaiting ? !before.equals(now) : !before.withoutProgress().equals(now.withoutProgress());
     }
 
-    void recordResponse(MailboxWrite.RenewLease renew, ApiResponse response) {
+    void recordResponse(RenewLease renew, ApiResponse response) {
         if (response.isOk()) {
             lastSent = Optional.of(renew.heartbeat());
             reconnectBackoff.succeeded();
-            boolean isBehind = mailbox.observed()
-                    .index()
+
+            boolean isBehind = mailbox.index()
                     .filter(index -> index.isBehind(renew.heartbeat()))
                     .isPresent();
             state = isBehind

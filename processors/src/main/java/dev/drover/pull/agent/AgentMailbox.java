@@ -18,6 +18,11 @@ public record AgentMailbox(
         return cache.of(edge);
     }
 
+    /** The index on the hub, as the watch last showed it. */
+    Optional<MailboxIndex> index() {
+        return observed().index();
+    }
+
     boolean isSynced() {
         return watches.syncedSince().isPresent();
     }

@@ -36,16 +36,16 @@ public final class AgentPodDiagnoser {
 
     /** Whether a wanted copy with pods is not ready. The diagnosis of any other copy is forgotten. */
     public boolean needsDiagnosis(CopyKey key) {
-        boolean isAiling = PodDiagnosis.appliesTo(key.object().kind())
+        boolean isNotReady = PodDiagnosis.appliesTo(key.object().kind())
                 && copies.get(key)
                         .filter(CopyState::isWanted)
                         .map(CopyState::observed)
                         .filter(observed -> observed.statusDigest().notReadyReason() != null)
                         .isPresent();
-        if (!isAiling) {
+        if (!isNotReady) {
             diagnoses.remove(key);
         }
-        return isAiling;
+        return isNotReady;
     }
 
     public CompletableFuture<CopyKey> diagnose(CopyKey copy) {
@@ -60,7 +60,7 @@ public final class AgentPodDiagnoser {
         return Collections.max(List.of(INTERVAL, BETWEEN_READS.multipliedBy(diagnoses.size())));
     }
 
-    String diagnoses(CopyKey copy) {
+    String diagnosisOf(CopyKey copy) {
         return diagnoses.getOrDefault(copy, "");
     }
 }

@@ -4,6 +4,8 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Remove;
+import dev.drover.core.copy.JobRun;
 import dev.drover.delivery.rules.Action;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
@@ -31,15 +33,11 @@ public record AgentStatusBuilder(
         CopyKey key = new CopyKey(edge, object);
         Optional<WorkManifest> manifest = desiredState.manifest(object);
         CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(object));
-        return AgentCopyStatus.of(
-                object,
-                manifest.map(WorkManifest::digest).orElse(""),
-                manifest.isPresent()
-                        && copy.isInSyncWith(desiredState.of(object).withoutHold()),
-                copy,
-                jobRuns.startedRun(key).orElse(null),
-                podDiagnoser.diagnoses(key),
-                maxChars);
+        String digest = manifest.map(WorkManifest::digest).orElse("");
+        boolean isInSync = manifest.isPresent()
+                && copy.isInSyncWith(desiredState.of(object).withoutHold());
+        JobRun run = jobRuns.startedRun(key).orElse(null);
+        return AgentCopyStatus.of(object, digest, isInSync, copy, run, podDiagnoser.diagnosisOf(key), maxChars);
     }
 
     /** Whether the copy has a desired state that is neither reached, nor held, nor known to fail. */
@@ -51,7 +49,7 @@ public record AgentStatusBuilder(
                 .filter(copy -> desired.withoutHold() instanceof DesiredState.Put
                         ? !copy.isInSyncWith(desired.withoutHold())
                         : copy.isAwaitingWatch(ticker)
-                                || (desired instanceof DesiredState.Remove
+                                || (desired instanceof Remove
                                         && copy.observed() != null
                                         && !copy.observed().spec().isDeleting()))
                 .isPresent();
@@ -61,8 +59,7 @@ public record AgentStatusBuilder(
     List<AgentCopyStatus> unlisted(Set<ObjectKey> named) {
         return copies.on(edge, (key, copy) -> copy.observed() != null && !named.contains(key))
                 .map(CopyKey::object)
-                .sorted(Comparator.<ObjectKey, Boolean>comparing(
-                                key -> !(desiredState.of(key) instanceof DesiredState.Remove))
+                .sorted(Comparator.<ObjectKey, Boolean>comparing(key -> !(desiredState.of(key) instanceof Remove))
                         .thenComparing(Comparator.naturalOrder()))
                 .limit(AgentHeartbeat.MAX_UNLISTED * 2L) // Enough to show that there are more than fit.
                 .map(key -> of(key, MAX_UNLISTED_STATUS_CHARS).asUnlisted())

@@ -4,14 +4,17 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.UnsearchedKinds;
 import dev.drover.edge.EdgeReconciler;
 import dev.drover.pull.cache.ObservedMailbox;
+import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.ManifestWork;
+import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import java.time.Duration;
@@ -64,30 +67,23 @@ public final class HeartbeatBuilder {
 
     AgentHeartbeat build() {
         EdgeState state = edgeStates.get(mailbox.edge());
-        EdgeHealth health = state.isOpen()
-                ? acceptor.fault().or(reporter::fault).orElse(reporter.isSynced() ? EdgeHealth.READY : STARTING)
-                : state.health().is(EdgeHealth.State.UNHEARD) || state.health().is(EdgeHealth.State.READY)
-                        ? STARTING
-                        : state.health();
+        boolean isStarting =
+                state.health().is(EdgeHealth.State.UNHEARD) || state.health().is(EdgeHealth.State.READY);
+        EdgeHealth health = isStarting ? STARTING : state.health();
+        if (state.isOpen()) {
+            health = acceptor.fault().or(reporter::fault).orElse(reporter.isSynced() ? EdgeHealth.READY : STARTING);
+        }
         isWaiting = false;
         if (state.isOpen() && acceptor.hasDecided()) {
             updateInventory(mailbox.observed(), state.unsearched());
         }
+        String hub = mailbox.firstIndex().map(MailboxIndex::hub).orElse("");
+        String cluster = reconciler.connection().identity();
+        String servedBy = reconciler.ledger().servedBy();
+        AgentHeartbeat.Identity identity = new AgentHeartbeat.Identity(
+                version, state.version(), hub, cluster, servedBy.equals(mailbox.edge()) ? "" : servedBy);
         return new AgentHeartbeat(
-                new AgentHeartbeat.Identity(
-                        version,
-                        state.version(),
-                        mailbox.firstIndex().map(MailboxIndex::hub).orElse(""),
-                        reconciler.connection().identity(),
-                        reconciler.ledger().servedBy().equals(mailbox.edge())
-                                ? ""
-                                : reconciler.ledger().servedBy()),
-                health,
-                acceptor.count(),
-                acceptor.serial(),
-                acceptor.hasLeft(),
-                kinds(state),
-                inventory);
+                identity, health, acceptor.count(), acceptor.serial(), acceptor.hasLeft(), kinds(state), inventory);
     }
 
     /** Whether the last heartbeat left out withdrawals that are under way. */
@@ -102,8 +98,7 @@ public final class HeartbeatBuilder {
     private void updateInventory(ObservedMailbox observed, UnsearchedKinds unsearched) {
         Optional<MailboxSnapshot> complete = observed.complete();
         String id = complete.map(MailboxSnapshot::id).orElse("");
-        boolean isApplied =
-                desiredState.snapshot().filter(now -> now.id().equals(id)).isPresent();
+        boolean isApplied = desiredState.isApplied(id);
         boolean isRefused = observed.index()
                 .filter(index -> index.hub().equals(mailbox.hubId()) && acceptor.refuses(index))
                 .isPresent();
@@ -116,37 +111,28 @@ public final class HeartbeatBuilder {
                 && statusBuilder.countPendingWithdrawals(named)
                         > (desiredState.hasBeenAppliedFor(WITHDRAWAL_GRACE) ? MAX_PENDING_WITHDRAWALS : 0);
         if (!isWaiting) {
-            inventory = new AgentHeartbeat.Inventory(
-                    id,
-                    statusBuilder.unlisted(named),
-                    false,
-                    statusBuilder.idleJobs(),
-                    reconciler.ledger().jobs().areRunsLost(),
-                    unsearched);
+            List<AgentCopyStatus> unlisted = statusBuilder.unlisted(named);
+            List<String> idleJobs = statusBuilder.idleJobs();
+            boolean hasLostJobs = reconciler.ledger().jobs().areRunsLost();
+            inventory = new AgentHeartbeat.Inventory(id, unlisted, false, idleJobs, hasLostJobs, unsearched);
         }
     }
 
     private Map<Kind, AgentHeartbeat.ServedKind> kinds(EdgeState state) {
         Map<Kind, Boolean> areCustom = new HashMap<>();
         state.kinds().forEach((kind, watched) -> areCustom.put(kind, watched.isCustom()));
-        desiredState
-                .manifests()
-                .forEach(manifest ->
-                        areCustom.put(manifest.key().kind(), manifest.put().isCustom()));
+        for (WorkManifest manifest : desiredState.manifests()) {
+            areCustom.put(manifest.key().kind(), manifest.put().isCustom());
+        }
         Map<Kind, AgentHeartbeat.ServedKind> kinds = new HashMap<>();
         areCustom.forEach((kind, isCustom) -> {
             Optional<ApiResource> resource = state.discovery().find(kind);
-            kinds.put(
-                    kind,
-                    new AgentHeartbeat.ServedKind(
-                            resource.map(ApiResource::versions).orElse(List.of()),
-                            isCustom,
-                            resource.filter(any -> isCustom)
-                                    .map(ApiResource::plural)
-                                    .orElse(""),
-                            state.watched(kind)
-                                    .map(watched -> watched.syncState().problem())
-                                    .orElse(null)));
+            List<String> versions = resource.map(ApiResource::versions).orElse(List.of());
+            String plural = isCustom ? resource.map(ApiResource::plural).orElse("") : "";
+            Problem problem = state.watched(kind)
+                    .map(watched -> watched.syncState().problem())
+                    .orElse(null);
+            kinds.put(kind, new AgentHeartbeat.ServedKind(versions, isCustom, plural, problem));
         });
         return kinds;
     }

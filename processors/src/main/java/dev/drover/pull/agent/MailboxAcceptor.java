@@ -30,6 +30,10 @@ public final class MailboxAcceptor {
     private static final Duration STORE_CHECK_INTERVAL = Duration.ofMinutes(1);
 
     private static final Duration CLAIM_TIMEOUT = Duration.ofSeconds(10);
+    private static final EdgeHealth UNKNOWN_FORMAT = new EdgeHealth(
+            EdgeHealth.State.DOWN,
+            "UnknownFormat",
+            "its agent does not know the mailbox's format, and keeps the edge as it is; upgrade the agent");
 
     /** A claim of the ledger that is under way, for an index with this count. */
     private record Claim(long count, long since) {}
@@ -70,8 +74,7 @@ public final class MailboxAcceptor {
 
     /** The newest index that the agent knows of, whether or not it is applied. */
     public Optional<MailboxIndex> latestIndex() {
-        return mailbox.observed()
-                .index()
+        return mailbox.index()
                 .or(() -> stored.map(MailboxSnapshot::index).filter(index -> prefersStoredIndex()))
                 .or(mailbox::firstIndex);
     }
@@ -111,8 +114,7 @@ public final class MailboxAcceptor {
     /** The mailbox to apply from now on, if there is one yet. */
     Optional<MailboxSnapshot> choose() {
         boolean isSynced = mailbox.isSynced();
-        mailbox.observed()
-                .index()
+        mailbox.index()
                 .filter(index -> isSynced && index.hub().equals(mailbox.hubId()))
                 .ifPresent(takeoverGuard::observeIndex);
         if (takeoverGuard.isDismissed() || refusal.isRefused()) {
@@ -134,8 +136,7 @@ public final class MailboxAcceptor {
 
     /** At a start the first list must end, since the stored mailbox may be out of date, or the agent refused. */
     private boolean awaitsHub() {
-        return mailbox.watches().syncedSince().isEmpty()
-                && mailbox.watches().failure().isEmpty();
+        return !mailbox.isSynced() && mailbox.watches().failure().isEmpty();
     }
 
     private boolean isOurs(MailboxSnapshot snapshot) {
@@ -148,20 +149,19 @@ public final class MailboxAcceptor {
     }
 
     long serial() {
-        return takeoverGuard
-                .threshold()
-                .map(TakeoverGuard.Threshold::serial)
-                .or(() -> stored.filter(this::isOurs).map(each -> each.index().serial()))
-                .orElse(0L);
+        Optional<Long> afterTakeover = takeoverGuard.threshold().map(TakeoverGuard.Threshold::serial);
+        return afterTakeover.or(() -> storedIndex().map(MailboxIndex::serial)).orElse(0L);
+    }
+
+    private Optional<MailboxIndex> storedIndex() {
+        return stored.filter(this::isOurs).map(MailboxSnapshot::index);
     }
 
     /** The highest value of the hub's counter that the agent has applied, or has seen on a copy. */
     long count() {
-        long applied = takeoverGuard
-                .threshold()
-                .map(TakeoverGuard.Threshold::count)
-                .or(() -> stored.filter(this::isOurs)
-                        .map(each -> each.index().count().value()))
+        Optional<Long> afterTakeover = takeoverGuard.threshold().map(TakeoverGuard.Threshold::count);
+        long applied = afterTakeover
+                .or(() -> storedIndex().map(index -> index.count().value()))
                 .orElse(0L);
         return restoreGuard.foreignCounts().stream()
                 .reduce(Math.max(applied, pendingClaim.map(Claim::count).orElse(0L)), Math::max);
@@ -190,7 +190,7 @@ public final class MailboxAcceptor {
                 && edgeStates.get(mailbox.edge()).hasLeft();
         boolean isDone = hasLeft
                 ? isErased
-                : !isErased && isApplied(chosen) && !ticker.hasPassed(STORE_CHECK_INTERVAL, storedAt);
+                : !isErased && desiredState.isApplied(chosen.id()) && !ticker.hasPassed(STORE_CHECK_INTERVAL, storedAt);
         CompletableFuture<Void> step = isDone
                 ? CompletableFuture.completedFuture(null)
                 : (hasLeft ? offlineStore.erase() : offlineStore.write(chosen, isStoreIntact))
@@ -204,16 +204,9 @@ public final class MailboxAcceptor {
         });
     }
 
-    private boolean isApplied(MailboxSnapshot snapshot) {
-        return desiredState
-                .snapshot()
-                .filter(now -> now.id().equals(snapshot.id()))
-                .isPresent();
-    }
-
     /** Returns the copies whose desired state has changed. */
     public List<CopyKey> apply(MailboxSnapshot chosen) {
-        List<CopyKey> changed = isApplied(chosen) ? List.of() : desiredState.apply(chosen);
+        List<CopyKey> changed = desiredState.isApplied(chosen.id()) ? List.of() : desiredState.apply(chosen);
         hasDecided = true;
         pendingClaim = Optional.empty();
         return changed;
@@ -230,12 +223,7 @@ public final class MailboxAcceptor {
     /** Why the agent cannot follow its mailbox, though it reaches the edge. */
     Optional<EdgeHealth> fault() {
         MailboxIndex.Stored onHub = mailbox.observed().stored();
-        return onHub != null && onHub.index() == null
-                ? Optional.of(new EdgeHealth(
-                        EdgeHealth.State.DOWN,
-                        "UnknownFormat",
-                        "its agent does not know the mailbox's format, and keeps the edge as it is; upgrade the agent"))
-                : fault;
+        return onHub != null && onHub.index() == null ? Optional.of(UNKNOWN_FORMAT) : fault;
     }
 
     boolean hasDecided() {
@@ -248,9 +236,9 @@ public final class MailboxAcceptor {
             return Optional.of("Drover has taken the edge over by push, so the agent changes nothing"
                     + " until it is a pull edge again");
         }
-        return Optional.of(
-                        "The hub refuses the agent's credentials, so the agent changes nothing until they are accepted")
-                .filter(line -> refusal.isRefused());
+        String refused =
+                "The hub refuses the agent's credentials, so the agent changes nothing until they are accepted";
+        return refusal.isRefused() ? Optional.of(refused) : Optional.empty();
     }
 
     boolean hasLeft() {
@@ -260,7 +248,7 @@ public final class MailboxAcceptor {
     /** Empty until the agent knows that the hub does not refuse it, since the edge may have another owner. */
     Optional<Ledger> claim(Ledger ledger) {
         return takeoverGuard
-                .sign(ledger)
-                .filter(signed -> (hasDecided || pendingClaim.isPresent()) && !refusal.isRefused());
+                .claim(ledger)
+                .filter(claimed -> (hasDecided || pendingClaim.isPresent()) && !refusal.isRefused());
     }
 }

@@ -4,7 +4,7 @@ import dev.drover.core.MatchResult;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.edge.HubFacts;
 import dev.drover.ledger.Ledger;
-import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxIndex.HubInfo;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -34,14 +34,13 @@ public record MailboxHubFacts(MailboxAcceptor acceptor, AgentDesiredState desire
 
     @Override
     public Predicate<String> isJobOnHub() {
-        Set<String> dead =
-                Set.copyOf(applied().map(MailboxIndex.HubInfo::deadJobs).orElse(List.of()));
+        Set<String> dead = Set.copyOf(applied().map(HubInfo::deadJobs).orElse(List.of()));
         return uid -> !dead.contains(uid);
     }
 
     @Override
     public Optional<List<StartedJob>> startedJobs(String edge) {
-        return applied().flatMap(MailboxIndex.HubInfo::startedJobs);
+        return applied().flatMap(HubInfo::startedJobs);
     }
 
     @Override
@@ -49,7 +48,7 @@ public record MailboxHubFacts(MailboxAcceptor acceptor, AgentDesiredState desire
         return acceptor.claim(ledger);
     }
 
-    private Optional<MailboxIndex.HubInfo> applied() {
+    private Optional<HubInfo> applied() {
         return desiredState.snapshot().map(snapshot -> snapshot.index().hubInfo());
     }
 }

@@ -111,13 +111,11 @@ public final class OfflineMailboxStore {
                 Map<String, ManifestWork> works = new HashMap<>();
                 for (MailboxIndex.WorkRef entry : index.works()) {
                     unpack(joined(secrets, entry.hash()))
-                            .ifPresent(spec -> works.put(
-                                    entry.name(),
-                                    ManifestWork.read(Json.object().set("spec", spec), null, interner)));
+                            .map(spec -> ManifestWork.read(Json.object().set("spec", spec), null, interner))
+                            .ifPresent(work -> works.put(entry.name(), work));
                 }
-                return new ObservedMailbox(
-                                works, new MailboxIndex.Stored(Ownership.annotation(head, INDEX_ID), 0, index))
-                        .complete();
+                String id = Ownership.annotation(head, INDEX_ID);
+                return new ObservedMailbox(works, new MailboxIndex.Stored(id, 0, index)).complete();
             });
         });
     }
@@ -142,7 +140,7 @@ public final class OfflineMailboxStore {
     }
 
     private static Optional<JsonNode> unpack(byte[] bytes) {
-        return Gzip.unpack(bytes, MAX_UNPACKED).map(text -> Json.tryParse(text));
+        return Gzip.unpack(bytes, MAX_UNPACKED).map(Json::tryParse);
     }
 
     /**
@@ -160,9 +158,8 @@ public final class OfflineMailboxStore {
                 done = done.thenCompose(earlier -> write(work, trustsExisting ? present.keySet() : Set.of(), spare));
             }
             spare.remove(indexSecret());
-            if (!trustsExisting
-                    || !Ownership.annotation(present.getOrDefault(indexSecret(), Json.object()), INDEX_ID)
-                            .equals(snapshot.id())) {
+            String storedId = Ownership.annotation(present.getOrDefault(indexSecret(), Json.object()), INDEX_ID);
+            if (!trustsExisting || !storedId.equals(snapshot.id())) {
                 done = done.thenCompose(earlier ->
                         put(indexSecret(), Gzip.pack(Json.write(snapshot.index().spec())), snapshot.id()));
             }
@@ -184,7 +181,6 @@ public final class OfflineMailboxStore {
                 String name = names.get(piece);
                 byte[] part = Arrays.copyOfRange(
                         bytes, piece * PIECE_BYTES, Math.min(bytes.length, (piece + 1) * PIECE_BYTES));
-                /** A failure's message is masked, since the edge may quote what was sent. */
                 done = done.thenCompose(earlier -> put(name, part, ""));
             }
         }
@@ -199,7 +195,7 @@ public final class OfflineMailboxStore {
         return server.send(listing().forMetadataOfItems()).thenApply(OfflineMailboxStore::byName);
     }
 
-    /** The edge's words are left out of a failure, since they may quote what was sent. */
+    /** A failure's message has the Secret's data masked, since the edge may quote what was sent. */
     private CompletableFuture<Void> put(String name, byte[] bytes, String id) {
         ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
         ObjectNode metadata =

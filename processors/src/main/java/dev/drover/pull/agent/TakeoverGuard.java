@@ -25,7 +25,7 @@ final class TakeoverGuard {
     private Optional<Threshold> threshold = Optional.empty();
 
     /** The ledger with the agent's claim. Empty while the agent is dismissed, even if the ledger has gone since. */
-    synchronized Optional<Ledger> sign(Ledger ledger) {
+    synchronized Optional<Ledger> claim(Ledger ledger) {
         Optional<String> noted = AgentOwnershipCodec.takeover(ledger);
         if (noted.isPresent() && !noted.equals(overruled)) {
             dismissal = noted;

@@ -9,6 +9,8 @@ import dev.drover.core.Ticker;
 import dev.drover.kube.ApiResponse;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.MailboxWrite;
+import dev.drover.pull.format.MailboxWrite.Batch;
+import dev.drover.pull.format.MailboxWrite.PutStatus;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CopyIndex;
@@ -44,7 +46,7 @@ public final class WorkStatusReporter {
     private record Session(int edge, OptionalLong hub) {}
 
     /** A write that the watch of the hub may not show yet. */
-    private record Sent(MailboxWrite.PutStatus write, long version) {}
+    private record Sent(PutStatus write, long version) {}
 
     /** A work whose status was right when its copies had this many changes in all. */
     private record Checked(ManifestWork work, long changes) {}
@@ -101,10 +103,10 @@ public final class WorkStatusReporter {
         return fault;
     }
 
-    MailboxWrite.Batch plan(Instant now) {
+    Batch plan(Instant now) {
         Duration rest = MIN_BATCH_INTERVAL.minus(ticker.since(lastWriteAt));
         if (!rest.isNegative()) {
-            return MailboxWrite.Batch.after(rest);
+            return Batch.after(rest);
         }
         if (!session.equals(currentSession())) {
             session = currentSession();
@@ -122,13 +124,11 @@ public final class WorkStatusReporter {
                 .toList();
         pendingWrites = writes.size();
         finishBatch();
-        return writes.isEmpty() && !waitingSince.isEmpty()
-                ? MailboxWrite.Batch.after(SOON)
-                : MailboxWrite.Batch.of(writes);
+        return writes.isEmpty() && !waitingSince.isEmpty() ? Batch.after(SOON) : Batch.of(writes);
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Optional<MailboxWrite.PutStatus> planStatus(ManifestWork work, Instant now) {
+    private Optional<PutStatus> planStatus(ManifestWork work, Instant now) {
         // Counted before the copies are read, so that a change during the reading leaves the work out of date.
         long changes = work.manifests().stream()
                 .mapToLong(manifest -> changeCounts.getOrDefault(manifest.key(), 0L))
@@ -137,44 +137,39 @@ public final class WorkStatusReporter {
         if (checked != null && checked.work() == work && checked.changes() == changes) {
             return Optional.empty();
         }
-        Optional<MailboxWrite.PutStatus> own = Optional.ofNullable(sent.get(work.name()))
+        Optional<PutStatus> own = Optional.ofNullable(sent.get(work.name()))
                 .filter(last -> work.version() <= last.version())
                 .map(Sent::write);
-        Map<ObjectKey, AgentCopyStatus> stored =
-                own.map(MailboxWrite.PutStatus::statuses).orElse(work.statuses());
+        Map<ObjectKey, AgentCopyStatus> stored = own.map(PutStatus::statuses).orElse(work.statuses());
         Map<ObjectKey, AgentCopyStatus> due = new HashMap<>();
-        boolean isMoving = false;
-        int maxChars = Math.min(
-                AgentCopyStatus.MAX_CHARS * 3 / 4,
-                MAX_STATUS_CHARS / Math.max(1, work.manifests().size()));
+        boolean isAnyInProgress = false;
+        int share = MAX_STATUS_CHARS / Math.max(1, work.manifests().size());
+        int maxChars = Math.min(AgentCopyStatus.MAX_CHARS * 3 / 4, share);
         for (WorkManifest manifest : work.manifests()) {
-            boolean isInProgress = statusBuilder.isInProgress(manifest.key()) || !isApplied(manifest);
-            isMoving |= isInProgress;
-            if (manifest.hub().equals(mailbox.hubId()) && (!isInProgress || stored.containsKey(manifest.key()))) {
-                due.put(
-                        manifest.key(),
-                        statusBuilder.of(manifest.key(), maxChars).asRead(manifest));
+            ObjectKey key = manifest.key();
+            boolean isInProgress = statusBuilder.isInProgress(key) || !isApplied(manifest);
+            isAnyInProgress |= isInProgress;
+            if (manifest.hub().equals(mailbox.hubId()) && (!isInProgress || stored.containsKey(key))) {
+                due.put(key, statusBuilder.of(key, maxChars).asRead(manifest));
             }
         }
-        if (due.equals(stored) && (isMoving || own.isPresent() || work.isStatusCurrent())) {
+        if (due.equals(stored) && (isAnyInProgress || own.isPresent() || work.isStatusCurrent())) {
             waitingSince.remove(work.name());
             upToDate.put(work.name(), new Checked(work, changes));
             return Optional.empty();
         }
         boolean isRefresh = !due.entrySet().containsAll(stored.entrySet());
-        if (isMoving && shouldDefer(work, isRefresh)) {
+        if (isAnyInProgress && shouldDefer(work, isRefresh)) {
             isAnyDeferred |= isRefresh;
             return Optional.empty();
         }
         waitingSince.remove(work.name());
-        return Optional.of(new MailboxWrite.PutStatus(work, due, now));
+        return Optional.of(new PutStatus(work, due, now));
     }
 
     private boolean isApplied(WorkManifest manifest) {
-        return desiredState
-                .manifest(manifest.key())
-                .filter(own -> own.digest().equals(manifest.digest()))
-                .isPresent();
+        Optional<WorkManifest> applied = desiredState.manifest(manifest.key());
+        return applied.isPresent() && applied.get().digest().equals(manifest.digest());
     }
 
     private boolean shouldDefer(ManifestWork work, boolean isRefresh) {
@@ -187,21 +182,18 @@ public final class WorkStatusReporter {
     }
 
     /** A work that has been deleted needs no report. */
-    void recordResponse(MailboxWrite.PutStatus write, ApiResponse response) {
+    void recordResponse(PutStatus write, ApiResponse response) {
         lastWriteAt = ticker.nanos();
+        String name = write.work().name();
         if (response.isOk()) {
-            sent.put(write.work().name(), new Sent(write, CopyIndex.versionOf(response.resourceVersion())));
+            sent.put(name, new Sent(write, CopyIndex.versionOf(response.resourceVersion())));
         }
-        if (response.isOk()
-                || response.isAbsent(
-                        new ObjectKey(Kind.MANIFEST_WORK, "", write.work().name()))) {
+        if (response.isOk() || response.isAbsent(new ObjectKey(Kind.MANIFEST_WORK, "", name))) {
             pendingWrites--;
             finishBatch();
         } else if (!response.isOutage() && !response.isConflict()) {
-            fault = Optional.of(new EdgeHealth(
-                    EdgeHealth.State.DOWN,
-                    "ReportRefused",
-                    MessageText.oneLine("the hub refuses its agent's reports: " + response.message())));
+            String message = MessageText.oneLine("the hub refuses its agent's reports: " + response.message());
+            fault = Optional.of(new EdgeHealth(EdgeHealth.State.DOWN, "ReportRefused", message));
         }
     }
 

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /**
@@ -27,17 +26,21 @@ import java.util.function.Supplier;
  * Route threads start and stop them, and the client's threads deliver their events.
  */
 public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
+    private interface Starter {
+        ListWatch start(ApiResource resource, ListWatch.Listener listener);
+    }
+
     private final Ticker ticker;
     private final MailboxCache mailboxes;
     private final List<ApiResource> resources;
-    private final BiFunction<ApiResource, ListWatch.Listener, ListWatch> starter;
+    private final Starter starter;
     private final Supplier<Collection<String>> edges;
 
     @GuardedBy("this")
     private final List<ListWatch> watches = new ArrayList<>();
 
     private final Set<Kind> listed = ConcurrentHashMap.newKeySet();
-    private volatile OptionalLong openSince = OptionalLong.empty();
+    private volatile OptionalLong syncedSince = OptionalLong.empty();
     private volatile Optional<Throwable> failure = Optional.empty();
 
     @GuardedBy("this")
@@ -47,7 +50,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
             Ticker ticker,
             MailboxCache mailboxes,
             List<ApiResource> resources,
-            BiFunction<ApiResource, ListWatch.Listener, ListWatch> starter,
+            Starter starter,
             Supplier<Collection<String>> edges) {
         this.ticker = ticker;
         this.mailboxes = mailboxes;
@@ -58,32 +61,26 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
 
     /** Three watches for the whole fleet. Each pull edge gets a change event when the lists end. */
     public static MailboxWatches ofAll(KubeClient hub, HubQueries hubCache, Ticker ticker, MailboxCache mailboxes) {
-        return new MailboxWatches(
-                ticker,
-                mailboxes,
-                List.of(MailboxNames.WORKS, MailboxNames.INDEXES, MailboxNames.LEASES),
-                (resource, listener) -> ListWatch.start(
-                        hub,
-                        resource,
-                        resource.preferredVersion(),
-                        resource.equals(MailboxNames.LEASES) ? Map.of(MailboxNames.LEASE_LABEL, "true") : Map.of(),
-                        listener),
-                () -> hubCache.edgeNames(TransportType.PULL));
+        List<ApiResource> resources = List.of(MailboxNames.WORKS, MailboxNames.INDEXES, MailboxNames.LEASES);
+        Starter starter = (resource, listener) -> {
+            Map<String, String> labels =
+                    resource.equals(MailboxNames.LEASES) ? Map.of(MailboxNames.LEASE_LABEL, "true") : Map.of();
+            return ListWatch.start(hub, resource, resource.preferredVersion(), labels, listener);
+        };
+        return new MailboxWatches(ticker, mailboxes, resources, starter, () -> hubCache.edgeNames(TransportType.PULL));
     }
 
     /** The watches of an agent, on its own mailbox. */
     public static MailboxWatches ofOne(KubeClient hub, Ticker ticker, MailboxCache mailboxes, String edge) {
-        return new MailboxWatches(
-                ticker,
-                mailboxes,
-                List.of(MailboxNames.WORKS, MailboxNames.INDEXES),
-                (resource, listener) -> ListWatch.inNamespace(hub, resource, MailboxNames.namespace(edge), listener),
-                () -> List.of(edge));
+        List<ApiResource> resources = List.of(MailboxNames.WORKS, MailboxNames.INDEXES);
+        Starter starter =
+                (resource, listener) -> ListWatch.inNamespace(hub, resource, MailboxNames.namespace(edge), listener);
+        return new MailboxWatches(ticker, mailboxes, resources, starter, () -> List.of(edge));
     }
 
     @Override
     public OptionalLong syncedSince() {
-        return openSince;
+        return syncedSince;
     }
 
     @Override
@@ -102,7 +99,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
     /** Does nothing if the watches are running. */
     public synchronized void start() {
         if (!isClosed && !areRunning()) {
-            resources.forEach(resource -> watches.add(starter.apply(resource, new CacheUpdater(resource.kind()))));
+            resources.forEach(resource -> watches.add(starter.start(resource, new CacheUpdater(resource.kind()))));
         }
     }
 
@@ -110,7 +107,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
         watches.forEach(ListWatch::close);
         watches.clear();
         listed.clear();
-        openSince = OptionalLong.empty();
+        syncedSince = OptionalLong.empty();
     }
 
     @Override
@@ -142,7 +139,7 @@ public final class MailboxWatches implements MailboxCacheSync, AutoCloseable {
             listed.add(kind);
             if (listed.size() == resources.size()) {
                 failure = Optional.empty();
-                openSince = OptionalLong.of(ticker.nanos());
+                syncedSince = OptionalLong.of(ticker.nanos());
                 edges.get().forEach(mailboxes::publishChange);
             }
         }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digest of the manifest that the agent applies; empty if it has none for this copy
  * @param isInSync whether the edge matches that manifest. If not, and with no problem, the copy is held or on its way
- * @param observed null if the edge has no such copy. It has no UID, version or footprint, so edges can share one value
+ * @param observed null if the edge has no such copy. It has no UID, version or owned fields, so edges can share it
  * @param podDiagnosis why the worst pod waits or last exited, if that has been read
  */
 public record AgentCopyStatus(
@@ -47,41 +47,28 @@ public record AgentCopyStatus(
             String podDiagnosis,
             int maxChars) {
         ObservedCopy observed = copy.observed();
-        return new AgentCopyStatus(
-                key,
-                digest,
-                isInSync,
-                copy.delivery().problem(),
-                observed == null ? null : reduce(observed, maxChars),
-                run,
-                podDiagnosis);
+        ObservedCopy reduced = observed == null ? null : reduce(observed, maxChars);
+        return new AgentCopyStatus(key, digest, isInSync, copy.delivery().problem(), reduced, run, podDiagnosis);
     }
 
     private static ObservedCopy reduce(ObservedCopy observed, int maxChars) {
-        ObservedCopy.SpecDigest shape = observed.spec();
-        ObservedCopy.StatusDigest condition = observed.statusDigest();
-        ObservedCopy.Provenance stamp = observed.provenance();
-        return seen(
+        ObservedCopy.SpecDigest spec = observed.spec();
+        ObservedCopy.StatusDigest status = observed.statusDigest();
+        ObservedCopy.Provenance provenance = observed.provenance();
+        return new ObservedCopy(
                 observed.source(),
+                "",
                 new ObservedCopy.SpecDigest(
-                        "", shape.hash(), shape.deletionPolicy(), CanonicalJson.EMPTY, shape.isDeleting()),
+                        "", spec.hash(), spec.deletionPolicy(), CanonicalJson.EMPTY, spec.isDeleting()),
+                List.of(),
                 new ObservedCopy.StatusDigest(
-                        truncate(condition.status(), maxChars),
-                        condition.replicas(),
-                        condition.isObserved(),
-                        condition.notReadyReason() == null ? null : MessageText.oneLine(condition.notReadyReason())),
+                        truncate(status.status(), maxChars),
+                        status.replicas(),
+                        status.isObserved(),
+                        status.notReadyReason() == null ? null : MessageText.oneLine(status.notReadyReason())),
                 new ObservedCopy.Provenance(
-                        stamp.count(), stamp.sourceUid(), truncate(stamp.metadata(), MAX_CHARS / 8)),
+                        provenance.count(), provenance.sourceUid(), truncate(provenance.metadata(), MAX_CHARS / 8)),
                 observed.statusTime());
-    }
-
-    private static ObservedCopy seen(
-            ObjectKey source,
-            ObservedCopy.SpecDigest shape,
-            ObservedCopy.StatusDigest condition,
-            ObservedCopy.Provenance stamp,
-            long statusTime) {
-        return new ObservedCopy(source, "", shape, List.of(), condition, stamp, statusTime);
     }
 
     /** Removes the largest fields until the document fits. */
@@ -115,29 +102,29 @@ public record AgentCopyStatus(
                 report.path("seal").asText(),
                 report.path("met").asBoolean(),
                 problem(report.path("problem")),
-                copy.isObject() ? seen(source, copy) : null,
+                copy.isObject() ? readObserved(source, copy) : null,
                 run.isObject() && key.is(Kind.JOB)
                         ? new JobRun(run.path("uid").asText(), CanonicalJson.of(run.path("end")))
                         : null,
                 MessageText.oneLine(report.path("pod").asText()));
     }
 
-    private static ObservedCopy seen(ObjectKey source, JsonNode copy) {
-        return seen(
+    private static ObservedCopy readObserved(ObjectKey source, JsonNode copy) {
+        JsonNode waitsFor = copy.path("waitsFor");
+        String notReadyReason = waitsFor.isMissingNode() ? null : MessageText.oneLine(waitsFor.asText());
+        String hash = copy.path("hash").asText();
+        DeletionPolicy removal = DeletionPolicy.parse(copy.path("removal").asText());
+        boolean isDeleting = copy.path("deleting").asBoolean();
+        return new ObservedCopy(
                 source,
-                new ObservedCopy.SpecDigest(
-                        "",
-                        copy.path("hash").asText(),
-                        DeletionPolicy.parse(copy.path("removal").asText()),
-                        CanonicalJson.EMPTY,
-                        copy.path("deleting").asBoolean()),
+                "",
+                new ObservedCopy.SpecDigest("", hash, removal, CanonicalJson.EMPTY, isDeleting),
+                List.of(),
                 new ObservedCopy.StatusDigest(
                         CanonicalJson.of(copy.path("status")),
                         Math.max(0, copy.path("replicas").asInt()),
                         copy.path("observed").asBoolean(),
-                        copy.has("waitsFor")
-                                ? MessageText.oneLine(copy.path("waitsFor").asText())
-                                : null),
+                        notReadyReason),
                 new ObservedCopy.Provenance(
                         copy.path("count").asLong(),
                         copy.path("sourceUid").asText(),
@@ -206,10 +193,10 @@ public record AgentCopyStatus(
                 && isInSync == other.isInSync
                 && Objects.equals(problem, other.problem)
                 && Objects.equals(run, other.run)
-                && Objects.equals(stamp(), other.stamp());
+                && Objects.equals(provenance(), other.provenance());
     }
 
-    private ObservedCopy.@Nullable Provenance stamp() {
+    private ObservedCopy.@Nullable Provenance provenance() {
         return observed == null ? null : observed.provenance();
     }
 }

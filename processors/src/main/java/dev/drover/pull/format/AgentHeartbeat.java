@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeHealth;
+import dev.drover.core.EdgeHealth.State;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -103,38 +105,28 @@ public record AgentHeartbeat(
 
         /** Whether a copy's absence from {@code unlisted} proves that the copy is gone. */
         public boolean covers(ObjectKey key, MailboxIndex index) {
-            return !hasMore
-                    || (index.removals().containsKey(key)
-                            && !unlisted.isEmpty()
-                            && !index.removals()
-                                    .containsKey(
-                                            unlisted.get(unlisted.size() - 1).key()));
+            Set<ObjectKey> removed = index.removals().keySet();
+            AgentCopyStatus last = unlisted.isEmpty() ? null : unlisted.get(unlisted.size() - 1);
+            return !hasMore || (removed.contains(key) && last != null && !removed.contains(last.key()));
         }
+    }
+
+    /** Whether the agent works for the hub with this id. */
+    public boolean isFor(String hubId) {
+        return identity.hub().equals(hubId);
     }
 
     /** This heartbeat without the fields that change with each index. */
     public AgentHeartbeat withoutProgress() {
-        return new AgentHeartbeat(
-                identity,
-                health,
-                0,
-                0,
-                hasLeft,
-                kinds,
-                new Inventory(
-                        "",
-                        inventory.unlisted(),
-                        false,
-                        inventory.idleJobs(),
-                        inventory.hasLostJobs(),
-                        inventory.unsearched()));
+        Inventory contents = new Inventory(
+                "", inventory.unlisted, false, inventory.idleJobs, inventory.hasLostJobs, inventory.unsearched);
+        return new AgentHeartbeat(identity, health, 0, 0, hasLeft, kinds, contents);
     }
 
     /** A hash of every part of a Lease that {@link #read} uses. */
     public static String payloadHash(JsonNode lease) {
-        return new CanonicalJson(Ownership.annotation(lease, HEARTBEAT_ANNOTATION)
-                        + Ownership.annotation(lease, UNLISTED_ANNOTATION))
-                .hash();
+        String payload = Ownership.annotation(lease, HEARTBEAT_ANNOTATION);
+        return new CanonicalJson(payload + Ownership.annotation(lease, UNLISTED_ANNOTATION)).hash();
     }
 
     public static AgentHeartbeat read(JsonNode lease) {
@@ -147,20 +139,17 @@ public record AgentHeartbeat(
                 name(payload, "servedBy"));
         if (!payload.path("format").asText().equals(FORMAT)) {
             EdgeHealth unknown = new EdgeHealth(
-                    EdgeHealth.State.DOWN,
-                    "UnknownFormat",
-                    "its agent's Lease is in a format that Drover does not know");
+                    State.DOWN, "UnknownFormat", "its agent's Lease is in a format that Drover does not know");
             return new AgentHeartbeat(identity, unknown, 0, 0, false, Map.of(), Inventory.NONE);
         }
         Map<Kind, ServedKind> kinds = new HashMap<>();
-        payload.path("kinds")
-                .forEachEntry((kind, served) -> kinds.put(
-                        Kind.parse(kind),
-                        new ServedKind(
-                                Json.strings(served.path("versions")),
-                                served.path("custom").asBoolean(),
-                                served.path("plural").asText(),
-                                AgentCopyStatus.problem(served.path("problem")))));
+        payload.path("kinds").forEachEntry((kind, served) -> {
+            List<String> versions = Json.strings(served.path("versions"));
+            boolean isCustom = served.path("custom").asBoolean();
+            String plural = served.path("plural").asText();
+            Problem problem = AgentCopyStatus.problem(served.path("problem"));
+            kinds.put(Kind.parse(kind), new ServedKind(versions, isCustom, plural, problem));
+        });
         kinds.keySet().removeIf(kind -> !MailboxCodecs.isValidKind(kind));
         Optional<List<AgentCopyStatus>> unlisted =
                 UnlistedCopiesCodec.unpack(Ownership.annotation(lease, UNLISTED_ANNOTATION));
@@ -183,23 +172,19 @@ public record AgentHeartbeat(
     }
 
     private static String name(JsonNode payload, String field) {
-        return Optional.of(payload.path(field).asText())
-                .filter(NAME.asMatchPredicate())
-                .orElse("");
+        String name = payload.path(field).asText();
+        return NAME.matcher(name).matches() ? name : "";
     }
 
     private static EdgeHealth health(JsonNode payload) {
-        EdgeHealth.State state = Stream.of(EdgeHealth.State.values())
+        State state = Stream.of(State.values())
                 .filter(each -> each.name().equals(payload.path("state").asText()))
                 .findFirst()
-                .orElse(EdgeHealth.State.DOWN);
-        String reason = payload.path("reason").asText();
-        return state == EdgeHealth.State.READY
-                ? EdgeHealth.READY
-                : new EdgeHealth(
-                        state,
-                        REASON.matcher(reason).matches() ? reason : ProblemReason.UNREACHABLE.text(),
-                        MessageText.oneLine(payload.path("message").asText()));
+                .orElse(State.DOWN);
+        String reported = payload.path("reason").asText();
+        String reason = REASON.matcher(reported).matches() ? reported : ProblemReason.UNREACHABLE.text();
+        String message = MessageText.oneLine(payload.path("message").asText());
+        return state == State.READY ? EdgeHealth.READY : new EdgeHealth(state, reason, message);
     }
 
     /** The request that creates or renews the Lease. The time is the edge's, and only makes each renewal a change. */
@@ -215,14 +200,11 @@ public record AgentHeartbeat(
                 Json.object().put("apiVersion", "coordination.k8s.io/v1").put("kind", "Lease");
         ObjectNode metadata = lease.putObject("metadata").put("name", MailboxNames.AGENT);
         metadata.putObject("labels").put(MailboxNames.LEASE_LABEL, "true");
-        metadata.set(
-                "annotations",
-                MailboxCodecs.withoutEmptyFields(Json.object()
-                        .put(
-                                HEARTBEAT_ANNOTATION,
-                                Json.write(write(
-                                        reported.size() == inventory.unlisted().size())))
-                        .put(UNLISTED_ANNOTATION, packed.get())));
+        String payload =
+                Json.write(write(reported.size() == inventory.unlisted().size()));
+        ObjectNode annotations =
+                Json.object().put(HEARTBEAT_ANNOTATION, payload).put(UNLISTED_ANNOTATION, packed.get());
+        metadata.set("annotations", MailboxCodecs.withoutEmptyFields(annotations));
         lease.putObject("spec")
                 .put("holderIdentity", holder)
                 .put("leaseDurationSeconds", span.toSeconds())
@@ -247,7 +229,7 @@ public record AgentHeartbeat(
                 .put("unsearched", inventory.unsearched().failures())
                 .put("forbidden", inventory.unsearched().forbidden())
                 .put("more", !isComplete);
-        if (!health.is(EdgeHealth.State.READY)) {
+        if (!health.is(State.READY)) {
             payload.put("reason", health.reason()).put("message", health.message());
         }
         inventory.idleJobs().forEach(payload.putArray("idleJobs")::add);

@@ -5,6 +5,7 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.delivery.rules.PullActionPlanner;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -81,11 +82,9 @@ public record MailboxEntry(
         WorkManifest next =
                 desiredManifest != null && changesNoContent(desiredManifest, facts) ? desiredManifest : manifest;
         if (hold.cause().isEmpty()) { // A rollout has yet to decide.
-            WorkManifest posted = facts.isInSync() ? next : manifest;
-            return desiredManifest == null
-                    ? this
-                    : new MailboxEntry(
-                            posted, isKept, null, ruleUnder(hold, isKept ? null : posted, facts), stalledPolicies);
+            WorkManifest sent = facts.isInSync() ? next : manifest;
+            MailboxIndex.RemovalRule heldRule = ruleUnder(hold, isKept ? null : sent, facts);
+            return desiredManifest == null ? this : new MailboxEntry(sent, isKept, null, heldRule, stalledPolicies);
         }
         boolean isSettled = hold.awaitsTurn() && facts.isInSync();
         Set<ObjectKey> stalled = isSettled ? Set.of() : hold.waitingRollouts();
@@ -101,20 +100,18 @@ public record MailboxEntry(
         if (!hold.keepsRecord() || !(hold.withheld() instanceof DesiredState.Put put)) {
             return null;
         }
+        DeletionPolicy removal = put.options().deletionPolicy();
+        List<ObjectKey> policies = put.origin().policies();
         boolean wouldRevert = applied != null
                 && facts.observed() != null
-                && !put.origin().policies().isEmpty()
-                && (applied.put().options().deletionPolicy() != put.options().deletionPolicy()
-                        || !put.origin()
-                                .policies()
-                                .containsAll(applied.put().origin().policies()));
-        return wouldRevert || PullActionPlanner.areMarksOutdated(put, facts.observed())
-                ? new MailboxIndex.RemovalRule(
-                        put.options().deletionPolicy(), put.origin().policies())
-                : null;
+                && !policies.isEmpty()
+                && (applied.put().options().deletionPolicy() != removal
+                        || !policies.containsAll(applied.put().origin().policies()));
+        boolean needsRule = wouldRevert || PullActionPlanner.areAnnotationsOutdated(put, facts.observed());
+        return needsRule ? new MailboxIndex.RemovalRule(removal, policies) : null;
     }
 
-    /** Such a manifest is safe to send despite a hold, and lets the agent report whether the copy is in sync. */
+    /** A manifest that changes no content is safe despite a hold, and lets the agent report if the copy is in sync. */
     private boolean changesNoContent(WorkManifest desiredManifest, Facts facts) {
         String hash = desiredManifest.put().hash();
         ObservedCopy observed = facts.observed();

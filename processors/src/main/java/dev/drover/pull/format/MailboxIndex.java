@@ -3,15 +3,16 @@ package dev.drover.pull.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
-import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeClusterSpec.Limits;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DeletionPolicy;
-import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Remove;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.state.CopyIndex;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ public record MailboxIndex(
         HubEpoch count,
         long serial,
         List<WorkRef> works,
-        Map<ObjectKey, DesiredState.Remove> removals,
+        Map<ObjectKey, Remove> removals,
         Map<ObjectKey, RemovalRule> rules,
         HubInfo hubInfo) {
     private static final int FORMAT = 1;
@@ -54,7 +55,7 @@ public record MailboxIndex(
     public record HubInfo(
             String cluster,
             Duration unreachableAfter,
-            EdgeClusterSpec.Limits limits,
+            Limits limits,
             boolean isLeaving,
             String succeeds,
             List<String> deadJobs,
@@ -69,13 +70,11 @@ public record MailboxIndex(
     public record Stored(String id, long version, @Nullable MailboxIndex index) {
         public static Stored read(JsonNode object) {
             JsonNode spec = object.path("spec");
-            return new Stored(
-                    new CanonicalJson(ManifestWork.SpecVersion.of(object).uid()
-                                    + object.at("/metadata/generation")
-                                    + Json.write(spec))
-                            .hash(),
-                    CopyIndex.versionOf(object.at("/metadata/resourceVersion").asText()),
-                    MailboxIndex.read(spec).orElse(null));
+            String uid = ManifestWork.SpecVersion.of(object).uid();
+            String id = new CanonicalJson(uid + object.at("/metadata/generation") + Json.write(spec)).hash();
+            long version =
+                    CopyIndex.versionOf(object.at("/metadata/resourceVersion").asText());
+            return new Stored(id, version, MailboxIndex.read(spec).orElse(null));
         }
     }
 
@@ -101,27 +100,19 @@ public record MailboxIndex(
 
     /** Whether the agent that sent this heartbeat will refuse this index. */
     public boolean isBehind(@Nullable AgentHeartbeat heartbeat) {
-        return heartbeat != null
-                && heartbeat.identity().hub().equals(hub)
-                && isBehind(heartbeat.count(), heartbeat.serial());
+        return heartbeat != null && heartbeat.isFor(hub) && isBehind(heartbeat.count(), heartbeat.serial());
     }
 
     public static Optional<MailboxIndex> read(JsonNode spec) {
         if (spec.path("format").asInt() != FORMAT || spec.path("hub").asText().isEmpty()) {
             return Optional.empty();
         }
-        Map<ObjectKey, DesiredState.Remove> removals = new HashMap<>();
-        MailboxCodecs.readKeys(spec.path("withdraw")).forEach(key -> removals.put(key, new DesiredState.Remove(false)));
-        MailboxCodecs.readKeys(spec.path("release")).forEach(key -> removals.put(key, new DesiredState.Remove(true)));
+        Map<ObjectKey, Remove> removals = new HashMap<>();
+        MailboxCodecs.readKeys(spec.path("withdraw")).forEach(key -> removals.put(key, new Remove(false)));
+        MailboxCodecs.readKeys(spec.path("release")).forEach(key -> removals.put(key, new Remove(true)));
         Map<ObjectKey, RemovalRule> rules = new HashMap<>();
         spec.path("rules")
-                .forEachEntry((id, rule) -> ObjectKey.parse(id)
-                        .ifPresent(key -> rules.put(
-                                key,
-                                new RemovalRule(
-                                        DeletionPolicy.parse(
-                                                rule.path("removal").asText()),
-                                        MailboxCodecs.readKeys(rule.path("policies"))))));
+                .forEachEntry((id, rule) -> ObjectKey.parse(id).ifPresent(key -> rules.put(key, readRule(rule))));
         return Optional.of(new MailboxIndex(
                 spec.path("hub").asText(),
                 new HubEpoch(spec.path("count").asLong(), HubEpoch.Gap.read(spec.path("gaps"))),
@@ -129,28 +120,35 @@ public record MailboxIndex(
                 spec.path("works").valueStream().map(MailboxIndex::readWorkRef).toList(),
                 Map.copyOf(removals),
                 Map.copyOf(rules),
-                new HubInfo(
-                        spec.path("cluster").asText(),
-                        Duration.ofSeconds(
-                                Math.max(1, spec.path("unreachableAfterSeconds").asLong())),
-                        new EdgeClusterSpec.Limits(
-                                spec.path("concurrency").asInt(),
-                                spec.path("requestsPerSecond").asInt()),
-                        spec.path("leaving").asBoolean(),
-                        spec.path("succeeds").asText(),
-                        Json.strings(spec.path("deadJobs")),
-                        startedJobs(spec))));
+                readHubInfo(spec)));
+    }
+
+    private static RemovalRule readRule(JsonNode rule) {
+        DeletionPolicy removal = DeletionPolicy.parse(rule.path("removal").asText());
+        return new RemovalRule(removal, MailboxCodecs.readKeys(rule.path("policies")));
+    }
+
+    private static HubInfo readHubInfo(JsonNode spec) {
+        int concurrency = spec.path("concurrency").asInt();
+        return new HubInfo(
+                spec.path("cluster").asText(),
+                Duration.ofSeconds(
+                        Math.max(1, spec.path("unreachableAfterSeconds").asLong())),
+                new Limits(concurrency, spec.path("requestsPerSecond").asInt()),
+                spec.path("leaving").asBoolean(),
+                spec.path("succeeds").asText(),
+                Json.strings(spec.path("deadJobs")),
+                startedJobs(spec));
     }
 
     private static Optional<List<StartedJob>> startedJobs(JsonNode spec) {
-        return Optional.of(spec.path("startedJobs")
-                        .valueStream()
-                        .flatMap(job -> ObjectKey.parse(job.path(0).asText())
-                                .map(key -> new StartedJob(
-                                        key, job.path(1).asText(), job.path(2).asBoolean()))
-                                .stream())
-                        .toList())
-                .filter(jobs -> spec.path("namesStartedJobs").asBoolean());
+        List<StartedJob> jobs = new ArrayList<>();
+        for (JsonNode job : spec.path("startedJobs")) {
+            String uid = job.path(1).asText();
+            boolean isComplete = job.path(2).asBoolean();
+            ObjectKey.parse(job.path(0).asText()).ifPresent(key -> jobs.add(new StartedJob(key, uid, isComplete)));
+        }
+        return spec.path("namesStartedJobs").asBoolean() ? Optional.of(List.copyOf(jobs)) : Optional.empty();
     }
 
     private static WorkRef readWorkRef(JsonNode work) {

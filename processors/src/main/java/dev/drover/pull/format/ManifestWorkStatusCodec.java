@@ -27,14 +27,11 @@ public final class ManifestWorkStatusCodec {
             JsonNode meta = manifest.path("resourceMeta");
             JsonNode value = manifest.at("/statusFeedback/values/0");
             if (value.path("name").asText().equals(VALUE)) {
-                reports.put(
-                        new ObjectKey(
-                                new Kind(
-                                        meta.path("group").asText(),
-                                        meta.path("kind").asText()),
-                                meta.path("namespace").asText(),
-                                meta.path("name").asText()),
-                        value.at("/fieldValue/string").asText());
+                Kind kind =
+                        new Kind(meta.path("group").asText(), meta.path("kind").asText());
+                String namespace = meta.path("namespace").asText();
+                ObjectKey key = new ObjectKey(kind, namespace, meta.path("name").asText());
+                reports.put(key, value.at("/fieldValue/string").asText());
             }
         }
         Map<ObjectKey, AgentCopyStatus> statuses = new HashMap<>();
@@ -42,12 +39,10 @@ public final class ManifestWorkStatusCodec {
             String text = reports.get(manifest.key());
             if (text != null) {
                 JsonNode report = Json.tryParse(text.length() > AgentCopyStatus.MAX_CHARS ? "" : text);
-                statuses.put(
-                        manifest.key(),
-                        interner.intern(
-                                report.isObject()
-                                        ? AgentCopyStatus.read(manifest.key(), manifest.source(), report)
-                                        : AgentCopyStatus.unreadable(manifest)));
+                AgentCopyStatus parsed = report.isObject()
+                        ? AgentCopyStatus.read(manifest.key(), manifest.source(), report)
+                        : AgentCopyStatus.unreadable(manifest);
+                statuses.put(manifest.key(), interner.intern(parsed));
             }
         }
         return Map.copyOf(statuses);

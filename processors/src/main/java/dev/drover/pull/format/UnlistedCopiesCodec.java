@@ -31,12 +31,10 @@ final class UnlistedCopiesCodec {
             return Optional.of("");
         }
         ArrayNode all = Json.array();
-        unlisted.forEach(unlistedCopy -> all.add(unlistedCopy
-                .write()
-                .put("object", unlistedCopy.key().id())
-                .put(
-                        "source",
-                        Objects.requireNonNull(unlistedCopy.observed()).source().id())));
+        for (AgentCopyStatus status : unlisted) {
+            ObjectKey source = Objects.requireNonNull(status.observed()).source();
+            all.add(status.write().put("object", status.key().id()).put("source", source.id()));
+        }
         return Optional.of(Json.write(all))
                 .filter(text -> text.getBytes(StandardCharsets.UTF_8).length <= MAX_UNPACKED)
                 .map(text -> Base64.getEncoder().encodeToString(Gzip.pack(text)))

@@ -38,7 +38,7 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
         int size = Json.write(manifest).getBytes(StandardCharsets.UTF_8).length;
         Json.remove(manifest, "/metadata/annotations", Ownership.WORK_OPTIONS);
         ObjectKey key = ObjectKey.of(manifest);
-        String apiVersion = manifest.path("apiVersion").asText();
+
         DesiredState.Put put = new DesiredState.Put(
                 CanonicalJson.of(manifest),
                 Ownership.annotation(manifest, Ownership.HASH),
@@ -53,17 +53,13 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
                         instructions.path("uid").asText(),
                         MailboxCodecs.readKeys(instructions.path("policies")),
                         instructions.path("recreate").asBoolean()),
-                Kind.versionIn(apiVersion),
+                Kind.versionIn(manifest.path("apiVersion").asText()),
                 instructions.path("custom").asBoolean(),
                 instructions.path("verbatim").asBoolean());
-        return Optional.of(new WorkManifest(
-                key,
-                ObjectKey.parse(Ownership.annotation(manifest, Ownership.SOURCE))
-                        .orElse(key),
-                Ownership.label(manifest, Ownership.HUB),
-                put,
-                instructions.path("seal").asText(),
-                size));
+        String source = Ownership.annotation(manifest, Ownership.SOURCE);
+        String hub = Ownership.label(manifest, Ownership.HUB);
+        String digest = instructions.path("seal").asText();
+        return Optional.of(new WorkManifest(key, ObjectKey.parse(source).orElse(key), hub, put, digest, size));
     }
 
     ObjectNode toJson() {
@@ -79,6 +75,7 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
     }
 
     private static ObjectNode instructions(DesiredState.Put put) {
+
         ObjectNode instructions = Json.object()
                 .put("uid", put.origin().uid())
                 .put("removal", put.options().deletionPolicy().apiValue())

@@ -1,6 +1,7 @@
 package dev.drover.pull.hub;
 
 import dev.drover.core.EdgeHealth;
+import dev.drover.core.EdgeHealth.State;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
 import dev.drover.pull.cache.ObservedAgentLease;
@@ -24,7 +25,7 @@ final class AgentHealthTracker {
             "its agent has not been heard from; start it with what `drover join --pull` gives";
     private static final String SILENT = "its agent has stopped renewing its Lease";
     private static final EdgeHealth TWO_AGENTS = new EdgeHealth(
-            EdgeHealth.State.DOWN,
+            State.DOWN,
             "TwoAgents",
             "two agents use its credentials, as after cloning a disk; give each cluster its own name, and rotate");
 
@@ -60,34 +61,30 @@ final class AgentHealthTracker {
         if (lease != null && isWithin(unreachableAfter, lease.holderConflictAt())) {
             return TWO_AGENTS;
         }
-        if (isAlive && reported.is(EdgeHealth.State.READY)) {
+        if (isAlive && reported.is(State.READY)) {
             lastReadyAt = renewedAt.orElseThrow();
             return reported;
         }
-        if (isAlive && reported.is(EdgeHealth.State.DOWN)) {
+        if (isAlive && reported.is(State.DOWN)) {
             return reported;
         }
         long from = syncedSince.orElseGet(ticker::nanos);
         lastReadyAt = from - lastReadyAt > 0 ? from : lastReadyAt;
-        String reason =
-                isAlive && reported.is(EdgeHealth.State.SILENT) ? reported.reason() : ProblemReason.UNREACHABLE.text();
+        String reason = isAlive && reported.is(State.SILENT) ? reported.reason() : ProblemReason.UNREACHABLE.text();
         String cause = isAlive ? reported.message() : lease == null ? NEVER : SILENT;
-        if (before.is(EdgeHealth.State.DOWN) || ticker.hasPassed(downAfter, lastReadyAt)) {
-            return new EdgeHealth(EdgeHealth.State.DOWN, reason, cause);
+        if (before.is(State.DOWN) || ticker.hasPassed(downAfter, lastReadyAt)) {
+            return new EdgeHealth(State.DOWN, reason, cause);
         }
-        return before.is(EdgeHealth.State.UNHEARD) ? before : new EdgeHealth(EdgeHealth.State.SILENT, reason, cause);
+        return before.is(State.UNHEARD) ? before : new EdgeHealth(State.SILENT, reason, cause);
     }
 
     /** For a preview, which cannot wait for a renewal, and so uses the hub's timestamp of the last renewal. */
     EdgeHealth evaluateOnce(@Nullable ObservedAgentLease lease, EdgeHealth reported, Instant now) {
         if (lease == null
                 || lease.writtenAt().plus(unreachableAfter).plus(MAX_CLOCK_SKEW).isBefore(now)) {
-            return new EdgeHealth(
-                    EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.text(), lease == null ? NEVER : SILENT);
+            return new EdgeHealth(State.DOWN, ProblemReason.UNREACHABLE.text(), lease == null ? NEVER : SILENT);
         }
-        return reported.is(EdgeHealth.State.READY)
-                ? reported
-                : new EdgeHealth(EdgeHealth.State.DOWN, reported.reason(), reported.message());
+        return reported.is(State.READY) ? reported : new EdgeHealth(State.DOWN, reported.reason(), reported.message());
     }
 
     private boolean isWithin(Duration span, OptionalLong time) {
@@ -96,9 +93,9 @@ final class AgentHealthTracker {
 
     /** How soon the passing of time alone could change the health. */
     Duration nextCheck(EdgeHealth health) {
-        Duration left = health.is(EdgeHealth.State.DOWN)
+        Duration left = health.is(State.DOWN)
                 ? MAX_CHECK_DELAY
-                : (health.is(EdgeHealth.State.READY) ? silentAfter : downAfter).minus(ticker.since(lastReadyAt));
+                : (health.is(State.READY) ? silentAfter : downAfter).minus(ticker.since(lastReadyAt));
         return Collections.min(List.of(Collections.max(List.of(left, MIN_CHECK_DELAY)), MAX_CHECK_DELAY));
     }
 }

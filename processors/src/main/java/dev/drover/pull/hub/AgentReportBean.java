@@ -49,12 +49,8 @@ public record AgentReportBean(
                     .failure()
                     .filter(cause -> Set.of(403, 404).contains(ClientExceptions.code(cause)))
                     .map(AgentReportBean::listFailure)
-                    .orElseGet(() -> parts.health()
-                            .evaluate(
-                                    before,
-                                    lease,
-                                    reportedHealth(lease),
-                                    isReadable(parts) ? cacheSync.syncedSince() : OptionalLong.empty()));
+                    .orElseGet(
+                            () -> parts.health().evaluate(before, lease, reportedHealth(lease), readableSince(parts)));
             List<CopyKey> toRequeue =
                     isReadable(parts) ? parts.importer().importReports(mailboxes.of(edge), lease) : List.of();
             if (parts.desired().isLoaded || !health.is(EdgeHealth.State.READY)) {
@@ -87,11 +83,14 @@ public record AgentReportBean(
 
     /** The delay after which the edge's health must be checked again, even without an event. */
     public Duration nextCheck(@Header(Headers.EDGE) String edge) {
-        return transport.withEdge(
-                edge,
-                parts -> parts.desired().isLoaded
-                        ? parts.health().nextCheck(edgeStates.get(edge).health())
-                        : UNLOADED_RETRY);
+        return transport.withEdge(edge, parts -> {
+            EdgeHealth health = edgeStates.get(edge).health();
+            return parts.desired().isLoaded ? parts.health().nextCheck(health) : UNLOADED_RETRY;
+        });
+    }
+
+    private OptionalLong readableSince(PullTransport.EdgeParts parts) {
+        return isReadable(parts) ? cacheSync.syncedSince() : OptionalLong.empty();
     }
 
     private boolean isReadable(PullTransport.EdgeParts parts) {

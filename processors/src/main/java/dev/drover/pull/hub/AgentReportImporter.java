@@ -83,9 +83,8 @@ final class AgentReportImporter {
         Set<CopyKey> toRequeue = new LinkedHashSet<>();
         if (mailbox != lastMailbox || heartbeat != lastHeartbeat) {
             importWorks(mailbox, toRequeue);
-            isCaughtUp = heartbeat != null
-                    && heartbeat.identity().hub().equals(hub.id())
-                    && importHeartbeat(heartbeat, mailbox, toRequeue);
+            isCaughtUp =
+                    heartbeat != null && heartbeat.isFor(hub.id()) && importHeartbeat(heartbeat, mailbox, toRequeue);
             isListed |= isCaughtUp;
             lastMailbox = mailbox;
             lastHeartbeat = heartbeat;
@@ -160,30 +159,31 @@ final class AgentReportImporter {
 
     private void importWork(ManifestWork work, Set<CopyKey> toRequeue) {
         for (WorkManifest manifest : work.manifests()) {
-            AgentCopyStatus copyStatus = work.statuses().get(manifest.key());
-            if (copyStatus != null && manifest.hub().equals(hub.id())) {
-                importStatus(copyStatus, manifest.source(), toRequeue);
+            AgentCopyStatus status = work.statuses().get(manifest.key());
+            if (status != null && manifest.hub().equals(hub.id())) {
+                importStatus(status, manifest.source(), toRequeue);
             }
         }
     }
 
-    private void importStatus(AgentCopyStatus copyStatus, ObjectKey source, Set<CopyKey> toRequeue) {
-        CopyKey key = new CopyKey(desired.edge, copyStatus.key());
-        AgentCopyStatus before = desired.statuses.put(key.object(), copyStatus);
-        if (copyStatus.equals(before)) {
+    private void importStatus(AgentCopyStatus status, ObjectKey source, Set<CopyKey> toRequeue) {
+        CopyKey key = new CopyKey(desired.edge, status.key());
+        AgentCopyStatus before = desired.statuses.put(key.object(), status);
+        if (status.equals(before)) {
             return;
         }
         // The index depends on which Namespaces the edge has.
-        desired.isDirty |= copyStatus.key().is(Kind.NAMESPACE);
+        desired.isDirty |= status.key().is(Kind.NAMESPACE);
         copies.track(key, source);
-        if (!copyStatus.hasSameOutcomeAs(before)) {
+        if (!status.hasSameOutcomeAs(before)) {
             toRequeue.add(key);
-            if (!copyStatus.isInSync()) { // At once, or a gate would take the copy to be in sync, and never requeue it.
+            // Reset at once, or a gate would take the copy to be in sync, and never requeue it.
+            if (!status.isInSync()) {
                 copies.resetDelivery(key);
             }
         }
-        Optional.ofNullable(copyStatus.run()).ifPresent(run -> jobRuns.recordRun(key, run));
-        ObservedCopy observed = copyStatus.observed();
+        Optional.ofNullable(status.run()).ifPresent(run -> jobRuns.recordRun(key, run));
+        ObservedCopy observed = status.observed();
         if (observed == null) {
             recordAbsent(key);
         } else {
@@ -201,24 +201,22 @@ final class AgentReportImporter {
     /** Imports the copies without a manifest. Returns whether the agent has reported on all of the current index. */
     private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
         Set<ObjectKey> named = ManifestWork.keys(mailbox.works().values());
-        Set<ObjectKey> answered = new HashSet<>();
-        mailbox.works().values().forEach(work -> answered.addAll(work.statuses().keySet()));
-        boolean isAnswered = answered.size() == named.size();
+        Set<ObjectKey> reported = new HashSet<>();
+        mailbox.works().values().forEach(work -> reported.addAll(work.statuses().keySet()));
+        boolean isFullyReported = reported.size() == named.size();
         knownOnlyFromLease.removeAll(named);
         for (AgentCopyStatus unlistedCopy : heartbeat.inventory().unlisted()) {
             named.add(unlistedCopy.key());
             if (!desired.statuses.containsKey(unlistedCopy.key())) {
                 knownOnlyFromLease.add(unlistedCopy.key());
             }
-            if (!answered.contains(unlistedCopy.key())) {
-                importStatus(
-                        unlistedCopy,
-                        Objects.requireNonNull(unlistedCopy.observed()).source(),
-                        toRequeue);
+            if (!reported.contains(unlistedCopy.key())) {
+                ObservedCopy observed = Objects.requireNonNull(unlistedCopy.observed());
+                importStatus(unlistedCopy, observed.source(), toRequeue);
             }
         }
-        if (knownOnlyFromLease.size()
-                > AgentHeartbeat.MAX_UNLISTED) { // An agent cannot pile them up over many heartbeats.
+        // This bound keeps an agent from piling up unlisted copies over many heartbeats.
+        if (knownOnlyFromLease.size() > AgentHeartbeat.MAX_UNLISTED) {
             List.copyOf(knownOnlyFromLease).stream()
                     .filter(key -> !named.contains(key))
                     .forEach(this::drop);
@@ -226,14 +224,14 @@ final class AgentReportImporter {
         Optional<MailboxIndex> completed = mailbox.complete()
                 .filter(complete -> complete.id().equals(heartbeat.inventory().indexId()))
                 .map(MailboxSnapshot::index);
-        completed.ifPresent(index -> dropAllBut(
-                index,
-                key -> named.contains(key)
-                        || !heartbeat.inventory().covers(key, index)
-                        || Optional.ofNullable(heartbeat.kinds().get(key.kind()))
-                                .map(AgentHeartbeat.ServedKind::problem)
-                                .isPresent()));
-        return completed.isPresent() && isAnswered && !heartbeat.inventory().hasMore();
+        completed.ifPresent(index -> dropAllBut(index, key -> {
+            AgentHeartbeat.ServedKind served = heartbeat.kinds().get(key.kind());
+            boolean isUnlistable = served != null && served.problem() != null;
+            return named.contains(key) || !heartbeat.inventory().covers(key, index) || isUnlistable;
+        }));
+        return completed.isPresent()
+                && isFullyReported
+                && !heartbeat.inventory().hasMore();
     }
 
     private void dropAllBut(MailboxIndex index, Predicate<ObjectKey> mayBeThere) {
@@ -270,15 +268,10 @@ final class AgentReportImporter {
         ApiDiscovery discovery = new ApiDiscovery(resources, Set.of());
         if (!discovery.equals(before.discovery()) || !watched.equals(before.kinds())) {
             edgeStates.recordAgentKinds(desired.edge, discovery, watched);
-            copies.on(
-                            desired.edge,
-                            (key, copy) -> !discovery
-                                            .find(key.kind())
-                                            .equals(before.discovery().find(key.kind()))
-                                    || !Objects.equals(
-                                            watched.get(key.kind()),
-                                            before.kinds().get(key.kind())))
-                    .forEach(toRequeue::add);
+            Predicate<Kind> hasChanged =
+                    kind -> !discovery.find(kind).equals(before.discovery().find(kind))
+                            || !Objects.equals(watched.get(kind), before.kinds().get(kind));
+            copies.on(desired.edge, (key, copy) -> hasChanged.test(key.kind())).forEach(toRequeue::add);
         }
     }
 

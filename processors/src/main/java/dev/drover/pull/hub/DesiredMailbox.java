@@ -2,7 +2,7 @@ package dev.drover.pull.hub;
 
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
-import dev.drover.delivery.rules.PullActionPlanner;
+import dev.drover.delivery.rules.PullActionPlanner.AgentResult;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
@@ -98,15 +98,14 @@ public final class DesiredMailbox {
     }
 
     /** The agent's report as it applies to the manifest with this digest. A removal has the empty digest. */
-    PullActionPlanner.AgentResult agentResult(ObjectKey key, String digest) {
+    AgentResult agentResult(ObjectKey key, String digest) {
         Refusal refusal = refusals.get(key);
         if (refusal != null && refusal.digest().equals(digest)) {
-            return new PullActionPlanner.AgentResult(true, false, refusal.problem());
+            return new AgentResult(true, false, refusal.problem());
         }
-        AgentCopyStatus copyStatus = statuses.get(key);
-        return copyStatus == null
-                ? PullActionPlanner.AgentResult.NONE
-                : new PullActionPlanner.AgentResult(
-                        copyStatus.digest().equals(digest), copyStatus.isInSync(), copyStatus.problem());
+        AgentCopyStatus status = statuses.get(key);
+        return status == null
+                ? AgentResult.NONE
+                : new AgentResult(status.digest().equals(digest), status.isInSync(), status.problem());
     }
 }

@@ -15,6 +15,8 @@ import dev.drover.pull.cache.ObservedAgentLease;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxResources;
 import dev.drover.pull.format.MailboxWrite;
+import dev.drover.pull.format.MailboxWrite.Batch;
+import dev.drover.pull.format.MailboxWrite.PutIndex;
 import dev.drover.safety.SafeguardBean;
 import dev.drover.state.HubQueries;
 import dev.drover.state.WriteFreeze;
@@ -45,7 +47,7 @@ public record MailboxBean(
     }
 
     /** Makes a batch's writes the body, and its delay a header. */
-    public static void describe(Message message, MailboxWrite.Batch batch) {
+    public static void describe(Message message, Batch batch) {
         message.setBody(batch.writes());
         message.setHeader(Headers.DELAY, batch.requeueAfter());
     }
@@ -58,34 +60,32 @@ public record MailboxBean(
 
     /** Makes the body the writes that are due, and sets {@code DroverMailboxDue}. */
     public void planWrites(@Header(Headers.EDGE) String edge, Exchange exchange) {
-        MailboxWrite.Batch batch = plan(edge);
+        Batch batch = plan(edge);
         describe(exchange.getMessage(), batch);
-        boolean hasIndex = batch.writes().stream().anyMatch(MailboxWrite.PutIndex.class::isInstance);
+        boolean hasIndex = batch.writes().stream().anyMatch(PutIndex.class::isInstance);
         Headers.setCase(
                 exchange.getMessage(), batch.writes().isEmpty() ? Due.NOTHING : hasIndex ? Due.INDEX : Due.WORKS);
         exchange.setProperty(MUST_BACK_OFF, new AtomicBoolean());
     }
 
     /** Nothing is written while the hub is behind the edge, or under {@code --observe}. */
-    private MailboxWrite.Batch plan(String name) {
+    private Batch plan(String name) {
         EdgeClusterSpec edge = hub.edge(name)
                 .filter(spec -> spec.transport() == TransportType.PULL)
                 .orElse(null);
         if (edge == null
                 || cacheSync.syncedSince().isEmpty()
                 || writeFreeze.reason(name).isPresent()) {
-            return MailboxWrite.Batch.NONE;
+            return Batch.NONE;
         }
         List<MailboxWrite> missing = MailboxResources.missing(name, hub);
         AgentHeartbeat heartbeat = heartbeat(name);
         boolean isAgentAhead = indexBuilder.isAgentAhead(heartbeat);
         return transport.withEdge(name, parts -> {
             if (!parts.desired().isLoaded || isAgentAhead) {
-                return MailboxWrite.Batch.NONE;
+                return Batch.NONE;
             }
-            return missing.isEmpty()
-                    ? parts.planner().plan(edge, mailboxes.of(name), heartbeat)
-                    : MailboxWrite.Batch.of(missing);
+            return missing.isEmpty() ? parts.planner().plan(edge, mailboxes.of(name), heartbeat) : Batch.of(missing);
         });
     }
 
@@ -96,8 +96,8 @@ public record MailboxBean(
     /** Gives the index among these writes the hub's counter as it is after the raise. */
     public List<MailboxWrite> stampIndex(@Header(Headers.EDGE) String edge, @Body List<MailboxWrite> writes) {
         return writes.stream()
-                .map(write -> write instanceof MailboxWrite.PutIndex put
-                        ? new MailboxWrite.PutIndex(put.index().with(indexBuilder.count(heartbeat(edge))), put.exists())
+                .map(write -> write instanceof PutIndex put
+                        ? new PutIndex(put.index().with(indexBuilder.count(heartbeat(edge))), put.exists())
                         : write)
                 .toList();
     }

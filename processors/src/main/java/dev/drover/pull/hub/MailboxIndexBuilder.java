@@ -7,12 +7,15 @@ import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.HubEpoch;
+import dev.drover.core.copy.StartedJob;
 import dev.drover.edge.HubFacts;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxCodecs;
 import dev.drover.pull.format.MailboxEntry;
 import dev.drover.pull.format.MailboxIndex;
+import dev.drover.pull.format.MailboxIndex.HubInfo;
+import dev.drover.pull.format.MailboxIndex.WorkRef;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.BrakeState;
@@ -55,7 +58,7 @@ public record MailboxIndexBuilder(
         Set<ObjectKey> stalled = new HashSet<>();
         desired.entries.values().forEach(entry -> stalled.addAll(entry.stalledPolicies()));
         Set<ObjectKey> withManifest = new HashSet<>();
-        List<MailboxIndex.WorkRef> entries = new ArrayList<>();
+        List<WorkRef> entries = new ArrayList<>();
         for (ManifestWork work : works) {
             List<Integer> keep = new ArrayList<>();
             for (int place = 0; place < work.manifests().size(); place++) {
@@ -65,27 +68,22 @@ public record MailboxIndexBuilder(
                     keep.add(place);
                 }
             }
-            entries.add(new MailboxIndex.WorkRef(work.name(), work.hash(), List.copyOf(keep)));
+            entries.add(new WorkRef(work.name(), work.hash(), List.copyOf(keep)));
         }
         desired.lagging.retainAll(withManifest);
+        Predicate<ObjectKey> isRemovable = key -> !withManifest.contains(key) && mayBeRemoved(edge, key);
         return new MailboxIndex(
                 hub.id(),
                 count(heartbeat),
                 serial,
                 List.copyOf(entries),
-                asManyAsFit(
-                        desired,
-                        key -> !withManifest.contains(key) && mayBeRemoved(edge, key),
-                        MailboxEntry::removal,
-                        remove -> 3),
-                asManyAsFit(
-                        desired,
-                        key -> true,
-                        MailboxEntry::rule,
-                        rule -> Json.write(MailboxCodecs.writeKeys(rule.policies()))
-                                        .length()
-                                + 40),
+                asManyAsFit(desired, isRemovable, MailboxEntry::removal, remove -> 3),
+                asManyAsFit(desired, key -> true, MailboxEntry::rule, MailboxIndexBuilder::sizeOf),
                 hubInfo(edge, heartbeat));
+    }
+
+    private static int sizeOf(MailboxIndex.RemovalRule rule) {
+        return Json.write(MailboxCodecs.writeKeys(rule.policies())).length() + 40;
     }
 
     /** Only its own entry can hold a Namespace that the edge lacks, since another policy's copies may need it. */
@@ -144,7 +142,7 @@ public record MailboxIndexBuilder(
     /** An agent's count never falls, so the gaps before its last reported count are left out. */
     HubEpoch count(@Nullable AgentHeartbeat heartbeat) {
         HubEpoch epoch = restoreGuard.saved();
-        long reported = heartbeat == null || !heartbeat.identity().hub().equals(hub.id()) ? 0 : heartbeat.count();
+        long reported = heartbeat == null || !heartbeat.isFor(hub.id()) ? 0 : heartbeat.count();
         return new HubEpoch(
                 epoch.value(),
                 epoch.gaps().stream().filter(gap -> gap.before() > reported).toList());
@@ -153,28 +151,24 @@ public record MailboxIndexBuilder(
     /** Whether the agent has seen a value of the counter that this hub never issued, as after a restore. */
     boolean isAgentAhead(@Nullable AgentHeartbeat heartbeat) {
         return heartbeat != null
-                && heartbeat.identity().hub().equals(hub.id())
+                && heartbeat.isFor(hub.id())
                 && restoreGuard.saved().isForeign(heartbeat.count());
     }
 
-    MailboxIndex.HubInfo hubInfo(EdgeClusterSpec edge, @Nullable AgentHeartbeat heartbeat) {
+    HubInfo hubInfo(EdgeClusterSpec edge, @Nullable AgentHeartbeat heartbeat) {
         String servedBy = heartbeat == null ? "" : heartbeat.identity().servedBy();
         List<String> idle =
                 heartbeat == null ? List.of() : heartbeat.inventory().idleJobs();
-        return new MailboxIndex.HubInfo(
-                hubFacts.identity(),
-                unreachableAfter,
-                edge.limits(),
-                edge.isUnjoining(),
-                hubFacts.hasEdge(servedBy) == MatchResult.NO ? servedBy : "",
-                idle.isEmpty()
-                        ? idle
-                        : idle.stream()
-                                .limit(AgentHeartbeat.MAX_UNLISTED)
-                                .filter(hubFacts.isJobOnHub().negate())
-                                .toList(),
-                heartbeat != null && heartbeat.inventory().hasLostJobs()
-                        ? hubFacts.startedJobs(edge.name())
-                        : Optional.empty());
+        String cluster = hubFacts.identity();
+        String succeeds = hubFacts.hasEdge(servedBy) == MatchResult.NO ? servedBy : "";
+        List<String> deadJobs = idle.isEmpty()
+                ? idle
+                : idle.stream()
+                        .limit(AgentHeartbeat.MAX_UNLISTED)
+                        .filter(hubFacts.isJobOnHub().negate())
+                        .toList();
+        boolean hasLostJobs = heartbeat != null && heartbeat.inventory().hasLostJobs();
+        Optional<List<StartedJob>> started = hasLostJobs ? hubFacts.startedJobs(edge.name()) : Optional.empty();
+        return new HubInfo(cluster, unreachableAfter, edge.limits(), edge.isUnjoining(), succeeds, deadJobs, started);
     }
 }

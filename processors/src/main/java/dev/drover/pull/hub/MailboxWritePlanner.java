@@ -84,10 +84,10 @@ final class MailboxWritePlanner {
             return MailboxWrite.Batch.NONE;
         }
         // The index follows each batch of works, so that steady edits cannot keep a mailbox incomplete.
-        Optional<MailboxWrite> owed = isIndexDue ? planIndex(edge, mailbox, heartbeat) : Optional.empty();
-        isIndexDue = owed.isPresent();
-        if (owed.isPresent()) {
-            return MailboxWrite.Batch.of(List.of(owed.get()));
+        Optional<MailboxWrite> dueIndex = isIndexDue ? planIndex(edge, mailbox, heartbeat) : Optional.empty();
+        isIndexDue = dueIndex.isPresent();
+        if (dueIndex.isPresent()) {
+            return MailboxWrite.Batch.of(List.of(dueIndex.get()));
         }
         if (shouldAwaitMoreEntries(mailbox)) {
             return MailboxWrite.Batch.after(SOON);
@@ -102,14 +102,14 @@ final class MailboxWritePlanner {
 
     private boolean hasCurrentHubInfo(
             EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
-        return mailbox.index()
-                .filter(index ->
-                        index.hubInfo().equals(indexBuilder.hubInfo(edge, heartbeat)) && !index.isBehind(heartbeat))
-                .isPresent();
+        MailboxIndex index = mailbox.index().orElse(null);
+        return index != null
+                && index.hubInfo().equals(indexBuilder.hubInfo(edge, heartbeat))
+                && !index.isBehind(heartbeat);
     }
 
     private boolean shouldAwaitMoreEntries(ObservedMailbox mailbox) {
-        boolean isUnjudged = copies.on(desired.edge, (key, copy) -> !desired.entries.containsKey(key))
+        boolean hasUnreconciled = copies.on(desired.edge, (key, copy) -> !desired.entries.containsKey(key))
                         .findAny()
                         .isPresent()
                 || mailbox.works().values().stream()
@@ -117,8 +117,9 @@ final class MailboxWritePlanner {
                         .flatMap(work -> work.manifests().stream())
                         .anyMatch(manifest -> desired.of(manifest.key()).equals(MailboxEntry.NONE)
                                 && desired.entries.containsKey(manifest.key()));
-        batchingSince = isUnjudged ? OptionalLong.of(batchingSince.orElseGet(ticker::nanos)) : OptionalLong.empty();
-        return isUnjudged && !ticker.hasPassed(MAX_BATCH_DELAY, batchingSince.getAsLong());
+        batchingSince =
+                hasUnreconciled ? OptionalLong.of(batchingSince.orElseGet(ticker::nanos)) : OptionalLong.empty();
+        return hasUnreconciled && !ticker.hasPassed(MAX_BATCH_DELAY, batchingSince.getAsLong());
     }
 
     private boolean isVerified(ManifestWork work) {
@@ -157,10 +158,8 @@ final class MailboxWritePlanner {
                     List<WorkManifest> changed = manifests.stream()
                             .filter(manifest -> !digests.contains(manifest.digest()))
                             .toList();
-                    writes.add(
-                            manifests.isEmpty() && work != null
-                                    ? new MailboxWrite.DeleteWork(work)
-                                    : new MailboxWrite.PutWork(name, work != null, manifests, changed));
+                    MailboxWrite put = new MailboxWrite.PutWork(name, work != null, manifests, changed);
+                    writes.add(manifests.isEmpty() && work != null ? new MailboxWrite.DeleteWork(work) : put);
                 });
         return writes;
     }
@@ -188,11 +187,8 @@ final class MailboxWritePlanner {
             EdgeClusterSpec edge, ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
         List<ManifestWork> works = new TreeMap<>(mailbox.works())
                 .values().stream().filter(this::isVerified).toList();
-        serial = Math.max(
-                serial,
-                Math.max(
-                        mailbox.index().map(MailboxIndex::serial).orElse(0L),
-                        heartbeat == null ? 0 : heartbeat.serial()));
+        long storedSerial = mailbox.index().map(MailboxIndex::serial).orElse(0L);
+        serial = Math.max(serial, Math.max(storedSerial, heartbeat == null ? 0 : heartbeat.serial()));
         MailboxIndex index = indexBuilder.build(edge, desired, works, heartbeat, serial + 1);
         boolean isStored = mailbox.index()
                 .filter(stored -> stored.hasSameContentAs(index) && !stored.isBehind(heartbeat))
@@ -234,7 +230,7 @@ final class MailboxWritePlanner {
     }
 
     private List<CopyKey> recordRefusal(MailboxWrite.PutWork put, ApiResponse response) {
-        if (put.changed().size() > 1) { // Alone in a work, each shows if it is the cause.
+        if (put.changed().size() > 1) { // Isolate each manifest in its own work to find the cause.
             put.changed().forEach(manifest -> isolated.add(manifest.key()));
             return List.of();
         }
@@ -261,10 +257,10 @@ final class MailboxWritePlanner {
         if (write instanceof MailboxWrite.PutIndex) {
             awaitedEvents.add(
                     mailbox -> mailbox.stored() != null && mailbox.stored().version() >= version);
-        } else if (write instanceof MailboxWrite.DeleteWork drop) {
-            desired.verifiedHashes.remove(drop.work().name());
-            awaitedEvents.add(
-                    mailbox -> !mailbox.works().containsKey(drop.work().name()));
+        } else if (write instanceof MailboxWrite.DeleteWork delete) {
+            String name = delete.work().name();
+            desired.verifiedHashes.remove(name);
+            awaitedEvents.add(mailbox -> !mailbox.works().containsKey(name));
         } else if (write instanceof MailboxWrite.PutWork put) {
             String name = put.name();
             written.put(name, ManifestWork.SpecVersion.of(response.json()));

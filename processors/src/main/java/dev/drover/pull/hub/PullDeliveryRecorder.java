@@ -2,8 +2,8 @@ package dev.drover.pull.hub;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CopyKey;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.Kind;
 import dev.drover.core.Problem;
 import dev.drover.core.copy.DesiredState;
@@ -36,8 +36,7 @@ public final class PullDeliveryRecorder {
     private final BrakeGate brakeGate;
 
     /** Edges that share a render share its manifest. */
-    private final Cache<DesiredState.Put, WorkManifest> manifests =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private final Cache<DesiredState.Put, WorkManifest> manifests = IdentityCaches.create();
 
     public PullDeliveryRecorder(
             PullTransport transport,
@@ -69,12 +68,10 @@ public final class PullDeliveryRecorder {
 
     /** The copy as its mailbox has it. */
     public Optional<ObjectNode> lastSent(CopyKey key) {
-        return transport
-                .withEdge(
-                        key.edge(),
-                        parts -> Optional.ofNullable(
-                                parts.desired().of(key.object()).manifest()))
-                .map(manifest -> manifest.put().body().tree());
+        MailboxEntry entry =
+                transport.withEdge(key.edge(), parts -> parts.desired().of(key.object()));
+        return Optional.ofNullable(entry.manifest())
+                .map(sent -> sent.put().body().tree());
     }
 
     private DeliveryRecorder.ReconcileResult record(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
@@ -90,11 +87,12 @@ public final class PullDeliveryRecorder {
         }
         CopyState copy = copies.track(key);
         Action hookAction = skipExpiredHook(mailbox, key, desired);
-        MailboxEntry entry = hookAction == null
-                ? mailbox.of(key.object()).after(desired, facts(mailbox, key, copy, desired))
-                : hookAction instanceof Action.Delete
-                        ? MailboxEntry.removing(new DesiredState.Remove(false))
-                        : MailboxEntry.NONE;
+        MailboxEntry entry = MailboxEntry.NONE;
+        if (hookAction == null) {
+            entry = mailbox.of(key.object()).after(desired, facts(mailbox, key, copy, desired));
+        } else if (hookAction instanceof Action.Delete) {
+            entry = MailboxEntry.removing(new DesiredState.Remove(false));
+        }
         mailbox.put(key.object(), entry);
         DesiredState effective =
                 entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
@@ -126,18 +124,16 @@ public final class PullDeliveryRecorder {
         DesiredState.Put put = desired.withoutHold() instanceof DesiredState.Put wanted ? wanted : null;
         WorkManifest current = mailbox.of(key.object()).manifest();
         PullActionPlanner.AgentResult result = agentResult(mailbox, key, desired);
+        WorkManifest manifest = put == null ? null : manifests.get(put, WorkManifest::of);
+        ObservedCopy observed = copy.observed();
+        boolean isInSync =
+                put != null && result.isInSync() && PullActionPlanner.isInSync(key.object(), put, observed, result);
+        boolean isAcknowledged = current != null
+                && mailbox.agentResult(key.object(), current.digest()).isCurrent();
+        boolean isUnwanted = copy.desire() instanceof CopyState.Desire.Unwanted;
+        boolean mayBeRemoved = desired instanceof DesiredState.Keep && isUnwanted && !brakeGate.holds(key);
         return new MailboxEntry.Facts(
-                put == null ? null : manifests.get(put, WorkManifest::of),
-                copy.observed(),
-                put != null
-                        && result.isInSync()
-                        && PullActionPlanner.isInSync(key.object(), put, copy.observed(), result),
-                current != null
-                        && mailbox.agentResult(key.object(), current.digest()).isCurrent(),
-                desired instanceof DesiredState.Keep
-                        && copy.desire() instanceof CopyState.Desire.Unwanted
-                        && !brakeGate.holds(key),
-                hasRun(mailbox, key, desired));
+                manifest, observed, isInSync, isAcknowledged, mayBeRemoved, hasRun(mailbox, key, desired));
     }
 
     /** An agent reports a Job's run in the status of the Job's manifest or, if there is no manifest, in its Lease. */

@@ -32,7 +32,7 @@ class TakeoverGuardTest {
         assertThat(AgentOwnershipCodec.markTakenOver(unclaimed)).isEqualTo(unclaimed);
 
         Ledger dismissed =
-                AgentOwnershipCodec.markTakenOver(takeoverGuard.sign(unclaimed).orElseThrow());
+                AgentOwnershipCodec.markTakenOver(takeoverGuard.claim(unclaimed).orElseThrow());
         assertThat(dismissed.values()).isEqualTo(Map.of("agent", "dismissed at 7"));
         assertThat(AgentOwnershipCodec.markTakenOver(ledger("8", dismissed.values()))
                         .values())
@@ -41,22 +41,22 @@ class TakeoverGuardTest {
 
     @Test
     void aDismissalOutlastsTheLedgerAndTheMailboxThatWasLeftBehind() {
-        assertThat(takeoverGuard.sign(takenOverAt("7"))).isEmpty();
+        assertThat(takeoverGuard.claim(takenOverAt("7"))).isEmpty();
         observeIndex(5, 3);
         observeIndex(5, 3);
         observeIndex(4, 9);
         assertThat(takeoverGuard.threshold()).contains(new TakeoverGuard.Threshold(5, 4));
-        assertThat(takeoverGuard.sign(Ledger.blank("ledger-hub-1"))).isEmpty();
+        assertThat(takeoverGuard.claim(Ledger.blank("ledger-hub-1"))).isEmpty();
     }
 
     @Test
     void aLaterIndexOverrulesThatDismissalAndNotTheNext() {
-        takeoverGuard.sign(takenOverAt("7"));
+        takeoverGuard.claim(takenOverAt("7"));
         observeIndex(5, 3);
         observeIndex(5, 4);
-        assertThat(takeoverGuard.sign(takenOverAt("7")).orElseThrow().value("agent"))
+        assertThat(takeoverGuard.claim(takenOverAt("7")).orElseThrow().value("agent"))
                 .isEqualTo("serving");
         assertThat(takeoverGuard.threshold()).isEmpty();
-        assertThat(takeoverGuard.sign(takenOverAt("9"))).isEmpty();
+        assertThat(takeoverGuard.claim(takenOverAt("9"))).isEmpty();
     }
 }
