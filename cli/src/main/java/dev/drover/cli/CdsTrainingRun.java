@@ -38,9 +38,8 @@ final class CdsTrainingRun {
             writeKubeconfig(kubeconfig, "https", hub.port()); // The stub has no TLS, so this ends at the handshake.
             Drover.commandLine(Map.of()).execute("status", "--kubeconfig", kubeconfig.toString());
             writeKubeconfig(kubeconfig, "http", hub.port());
-            new Thread(() -> Drover.commandLine(Map.of())
-                            .execute("run", "--kubeconfig", kubeconfig.toString(), "--http-port", "0"))
-                    .start();
+            String[] run = {"run", "--kubeconfig", kubeconfig.toString(), "--http-port", "0"};
+            new Thread(() -> Drover.commandLine(Map.of()).execute(run)).start();
             hub.discovered().orTimeout(2, TimeUnit.MINUTES).join();
             loadPackages();
         } finally {
@@ -62,9 +61,8 @@ final class CdsTrainingRun {
             jar.stream()
                     .map(JarEntry::getName)
                     .filter(name -> name.endsWith(".class") && PACKAGES.stream().anyMatch(name::startsWith))
-                    .forEach(name -> Class.forName(
-                            CdsTrainingRun.class.getModule(),
-                            name.substring(0, name.lastIndexOf('.')).replace('/', '.')));
+                    .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.'))
+                    .forEach(name -> Class.forName(CdsTrainingRun.class.getModule(), name));
         }
     }
 }

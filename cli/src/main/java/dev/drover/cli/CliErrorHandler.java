@@ -6,6 +6,7 @@ import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
 import dev.drover.sandbox.SandboxException;
 import java.util.List;
+import java.util.Map;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
@@ -24,10 +25,10 @@ record CliErrorHandler(CliEnvironment environment) implements IParameterExceptio
         if (error instanceof UnmatchedArgumentException unmatched) {
             cause = unknown(unmatched);
         } else if (error.getArgSpec() != null && error.getValue() != null) {
+            Map<String, String> env = environment.variables();
             cause += environment
                     .variable(error.getArgSpec())
-                    .filter(name ->
-                            error.getValue().equals(environment.variables().get(name)))
+                    .filter(name -> error.getValue().equals(env.get(name)))
                     .map(name -> " (from " + name + ")")
                     .orElse("");
         }
@@ -37,12 +38,12 @@ record CliErrorHandler(CliEnvironment environment) implements IParameterExceptio
 
     @Override
     public int handleExecutionException(Exception failure, CommandLine command, ParseResult parsed) {
+        Map<String, String> env = environment.variables();
         boolean isExpected = failure instanceof DroverException || failure instanceof SandboxException;
         String cause = isExpected
                 ? String.valueOf(failure.getMessage())
                 : "unexpected " + failure + "; set DROVER_DEBUG=1 to see where";
-        boolean showsTrace =
-                !environment.variables().getOrDefault("DROVER_DEBUG", "").isEmpty();
+        boolean showsTrace = !env.getOrDefault("DROVER_DEBUG", "").isEmpty();
         if (environment.logsJson) {
             LoggerFactory.getLogger(JsonLog.CLI_LOGGER).error(Terminal.clean(cause), showsTrace ? failure : null);
         } else {

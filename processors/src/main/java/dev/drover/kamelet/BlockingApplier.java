@@ -14,7 +14,9 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.EdgeFeedback;
 import dev.drover.delivery.rules.PlannerInput;
+import dev.drover.delivery.rules.PlannerInput.Flag;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.delivery.rules.RequestOutcome.Written;
 import dev.drover.edge.watch.ObservedCopyMapper;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.push.EdgeRequests;
@@ -40,9 +42,8 @@ final class BlockingApplier {
     private final SinkObject sinkObject;
     private final ApiResource resource;
 
-    /** The message stands for the record that a Job is to run, and nothing will come to empty a Namespace. */
-    private final Set<PlannerInput.Flag> flags =
-            EnumSet.of(PlannerInput.Flag.INTENT_RECORDED, PlannerInput.Flag.OVERDUE);
+    /** A route has no ledger in which to record a Job, and no later reconcile in which to wait for a Namespace. */
+    private final Set<Flag> flags = EnumSet.of(Flag.INTENT_RECORDED, Flag.OVERDUE);
 
     private @Nullable ObservedCopy copy;
     private SinkResult result = SinkResult.UNCHANGED;
@@ -58,17 +59,16 @@ final class BlockingApplier {
     }
 
     SinkResult run(DesiredState desired) {
+        boolean isRemoval = desired instanceof DesiredState.Remove;
         ActionPlanner planner = new ActionPlanner(owner.id());
         RequestOutcome previous = perform(new Action.Get());
         EdgeFeedback feedback = EdgeFeedback.NONE;
         for (int step = 0; step < MAX_STEPS; step++) {
-            if (desired instanceof DesiredState.Remove
-                    && copy != null
-                    && copy.spec().isDeleting()) {
+            if (isRemoval && copy != null && copy.spec().isDeleting()) {
                 return SinkResult.DELETED;
             }
             // An object that has gone since it was written, as a Job may, is not created a second time.
-            if (flags.contains(PlannerInput.Flag.JUST_WRITTEN) && copy == null) {
+            if (flags.contains(Flag.JUST_WRITTEN) && copy == null) {
                 return result;
             }
             Action action = planner.decide(
@@ -81,7 +81,7 @@ final class BlockingApplier {
             }
             previous = perform(call);
             feedback = feedback.after(desired, previous);
-            if (previous instanceof RequestOutcome.Written && desired instanceof DesiredState.Remove) {
+            if (previous instanceof Written && isRemoval) {
                 return call instanceof Action.Release ? SinkResult.RELEASED : SinkResult.DELETED;
             }
             previous = readBack(call, previous);
@@ -90,27 +90,26 @@ final class BlockingApplier {
     }
 
     private static Optional<Problem> problemOf(Action action) {
-        if (action instanceof Action.InSync right) {
-            return Optional.ofNullable(right.dropped());
+        if (action instanceof Action.InSync inSync) {
+            return Optional.ofNullable(inSync.dropped());
         }
         if (action instanceof Action.Wait wait) {
             return Optional.ofNullable(wait.problem());
         }
-        return action instanceof Action.NoOp rest ? Optional.ofNullable(rest.problem()) : Optional.empty();
+        return action instanceof Action.NoOp noOp ? Optional.ofNullable(noOp.problem()) : Optional.empty();
     }
 
     /** Returns the outcome for the next decision. After a write, that is a read of what the edge has stored. */
     private RequestOutcome readBack(Action.Call call, RequestOutcome outcome) {
         Optional<CopyKey> missingNamespace = NamespaceFirstRule.missingNamespace(key, outcome);
-        if (outcome instanceof RequestOutcome.Written
-                && (call instanceof Action.Create || call instanceof Action.Update)) {
+        if (outcome instanceof Written && (call instanceof Action.Create || call instanceof Action.Update)) {
             result = call instanceof Action.Create ? SinkResult.CREATED : SinkResult.UPDATED;
-            flags.add(PlannerInput.Flag.JUST_WRITTEN);
+            flags.add(Flag.JUST_WRITTEN);
         } else if (missingNamespace.isPresent()) {
             SinkObject namespace =
                     SinkObject.ofNamespace(missingNamespace.get().object().name());
             new BlockingApplier(requests, discovery, owner, key.edge(), namespace).run(namespace.desiredState(owner));
-        } else if (!(outcome instanceof RequestOutcome.Written || outcome instanceof RequestOutcome.Stale)) {
+        } else if (!(outcome instanceof Written || outcome instanceof RequestOutcome.Stale)) {
             return outcome;
         }
         return perform(new Action.Get());
@@ -126,9 +125,9 @@ final class BlockingApplier {
         if (outcome instanceof RequestOutcome.NoResponse unanswered) {
             throw new SinkException(key, unanswered.problem());
         }
-        if (outcome instanceof RequestOutcome.PrerequisiteMissing lacking
+        if (outcome instanceof RequestOutcome.PrerequisiteMissing missing
                 && NamespaceFirstRule.missingNamespace(key, outcome).isEmpty()) {
-            throw new SinkException(key, lacking.problem());
+            throw new SinkException(key, missing.problem());
         }
         if (call instanceof Action.Get) {
             ObjectNode object = outcome instanceof RequestOutcome.Found found

@@ -10,6 +10,7 @@ import dev.drover.core.Ownership;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.edge.EdgeConnection;
+import dev.drover.edge.EdgeConnection.Session;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubConnection;
 import dev.drover.kube.ApiPaths;
@@ -46,7 +47,7 @@ public final class EdgeSink {
         this.freezeReason = freezeReason;
     }
 
-    /** Records there every later request to apply an object, whether or not the edge answers. */
+    /** Records in {@code sent} every later request to apply an object, whether or not the edge answers. */
     void recordIn(SentCopies sent) {
         sentCopies.add(sent);
     }
@@ -77,8 +78,7 @@ public final class EdgeSink {
         });
         EdgeConnection connection = connections.open(edge.name());
         try {
-            EdgeConnection.Session session =
-                    connection.session(edge, hub, timeout).join();
+            Session session = connection.session(edge, hub, timeout).join();
             if (!sinkObject.isServedBy(session.discovery())) { // The kind's CRD may be newer.
                 connection.invalidateSession();
                 session = connection.session(edge, hub, timeout).join();
@@ -100,10 +100,8 @@ public final class EdgeSink {
         if (!ApiPaths.isSegment(key.edge())) {
             throw new SinkException(key, ProblemReason.UNREACHABLE, NO_EDGE);
         }
-        ApiResponse response = hub.server()
-                .send(ApiRequest.get(ApiPaths.object(EDGE_API, "edgeclusters", "", key.edge()))
-                        .withTimeout(timeout))
-                .join();
+        ApiRequest read = ApiRequest.get(ApiPaths.object(EDGE_API, "edgeclusters", "", key.edge()));
+        ApiResponse response = hub.server().send(read.withTimeout(timeout)).join();
         if (response.isNotFound()
                 || (response.isOk() && !ObjectKey.of(response.json()).equals(ObjectKey.ofEdge(key.edge())))) {
             connections.forget(key.edge());

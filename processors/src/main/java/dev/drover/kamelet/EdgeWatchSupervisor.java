@@ -1,11 +1,13 @@
 package dev.drover.kamelet;
 
+import static dev.drover.core.MessageText.oneLine;
+import static java.util.stream.Collectors.toMap;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
-import dev.drover.core.MessageText;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
@@ -23,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -127,8 +128,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
             Map<Kind, Ledger.Entry> served = session.discovery().resources().values().stream()
                     .filter(resource ->
                             kinds.admits(resource.kind()) && resource.verbs().contains("watch"))
-                    .collect(Collectors.toMap(
-                            ApiResource::kind, each -> new Ledger.Entry(each.preferredVersion(), false)));
+                    .collect(toMap(ApiResource::kind, each -> new Ledger.Entry(each.preferredVersion(), false)));
             cache.copies()
                     .on(name, (key, copy) -> copy.observed() == null)
                     .toList()
@@ -165,7 +165,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
         @GuardedBy("this")
         private void logOnce(String problem) {
             if (!problem.isEmpty() && !problem.equals(loggedProblem)) {
-                LOG.warn("edge-source misses changes on {} for now: {}", name, MessageText.oneLine(problem));
+                LOG.warn("edge-source misses changes on {} for now: {}", name, oneLine(problem));
             }
             loggedProblem = problem;
         }

@@ -9,6 +9,7 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import java.util.Collections;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -47,11 +48,8 @@ public interface ExpectedCopies {
                     .filter(policy -> PreviousPolicies.hasChosen(hub, policy, edge))
                     .map(Policy::key)
                     .collect(Collectors.toSet());
-            return inPreferredVersion(
-                    hub,
-                    hub.keys()
-                            .filter(key -> !Collections.disjoint(matches.policiesSelecting(key), policies))
-                            .map(key -> new CopyKey(edge, key)));
+            Predicate<ObjectKey> isSelected = key -> !Collections.disjoint(matches.policiesSelecting(key), policies);
+            return inPreferredVersion(hub, hub.keys().filter(isSelected).map(key -> new CopyKey(edge, key)));
         };
     }
 

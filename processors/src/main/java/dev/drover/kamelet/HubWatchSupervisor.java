@@ -1,7 +1,8 @@
 package dev.drover.kamelet;
 
+import static dev.drover.core.MessageText.oneLine;
+
 import dev.drover.core.ApiDiscovery;
-import dev.drover.core.MessageText;
 import dev.drover.core.Ticker;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubWatches;
@@ -64,8 +65,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
                 .flatMap(kinds ->
                         kinds.missingFrom(hubCache.discovery().resources().keySet()).stream())
                 .filter(loggedMissingKinds::add)
-                .forEach(name -> LOG.warn(
-                        "The hub has no kind {} that Drover follows; waiting for it", MessageText.oneLine(name)));
+                .forEach(name -> LOG.warn("The hub has no kind {} that Drover follows; waiting for it", oneLine(name)));
     }
 
     @Override

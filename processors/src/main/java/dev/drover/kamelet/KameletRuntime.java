@@ -117,13 +117,9 @@ public final class KameletRuntime implements AutoCloseable {
         HubCache ownerCache = new HubCache(owner.map(RouteOwnerId::id).orElse(hubCache.id()), hubCache.dialects());
         CopyIndex copies = new CopyIndex();
         EdgeStateIndex edgeStates = new EdgeStateIndex(ticker);
-        EdgeCacheWriter cache = new EdgeCacheWriter(
-                ownerCache.id(),
-                copies,
-                edgeStates,
-                new JobRunIndex(),
-                new RestoreGuard(ownerCache),
-                new ValueInterner());
+        RestoreGuard guard = new RestoreGuard(ownerCache);
+        EdgeCacheWriter cache =
+                new EdgeCacheWriter(ownerCache.id(), copies, edgeStates, new JobRunIndex(), guard, new ValueInterner());
         supervisors.add(new EdgeWatchSupervisor(
                 hub, watchHub(KindFilter.of(List.of(Kind.EDGE))), connections, cache, kinds, ticker));
         if (owner.isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.drover.kamelet;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.Kind;
 import dev.drover.state.EdgeStateQueries;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,9 +24,8 @@ final class SentCopies implements ExpectedCopies {
     }
 
     void add(RouteOwnerId sender, CopyKey copy, String version) {
-        if (sender.equals(owner)
-                && kinds.admits(copy.object().kind())
-                && edges.hasNeverListed(copy.edge(), copy.object().kind())) {
+        Kind kind = copy.object().kind();
+        if (sender.equals(owner) && kinds.admits(kind) && edges.hasNeverListed(copy.edge(), kind)) {
             versions.put(copy, version);
         }
     }

@@ -65,19 +65,16 @@ public record SinkObject(ObjectKey key, String version, CanonicalJson object) {
 
     /** The resource under which a server serves the object. An error message starts with the target. */
     ApiResource resourceIn(ApiDiscovery discovery, Object target) {
-        ApiResource resource = discovery
-                .find(key.kind())
-                .filter(found -> isServedBy(discovery))
-                .orElseThrow(() -> new SinkException(
-                        target,
-                        ProblemReason.KIND_MISSING,
-                        "the server does not serve " + key.kind().name() + " in "
-                                + key.kind().apiVersion(version)));
+        Kind kind = key.kind();
+        if (!isServedBy(discovery)) {
+            String cause = "the server does not serve " + kind.name() + " in " + kind.apiVersion(version);
+            throw new SinkException(target, ProblemReason.KIND_MISSING, cause);
+        }
+        ApiResource resource = discovery.find(kind).orElseThrow();
         if (resource.isNamespaced() != key.isNamespaced()) {
-            throw new SinkException(
-                    target,
-                    ProblemReason.REJECTED,
-                    resource.isNamespaced() ? "it needs a metadata.namespace" : "its kind takes no metadata.namespace");
+            String cause =
+                    key.isNamespaced() ? "its kind takes no metadata.namespace" : "it needs a metadata.namespace";
+            throw new SinkException(target, ProblemReason.REJECTED, cause);
         }
         return resource;
     }
@@ -90,10 +87,8 @@ public record SinkObject(ObjectKey key, String version, CanonicalJson object) {
         String uid = object.tree().at("/metadata/uid").asText();
         ObjectNode copy = uid.isEmpty() ? object.tree() : ObjectSanitizer.sanitize(object, key);
         DesiredState.Origin origin = DesiredState.Origin.of(uid, List.of(), copy);
-        DesiredState.Put put = OwnershipStamper.stamp(
-                new UnstampedCopy(key, key, origin, version, SYNC_OPTIONS, false, CanonicalJson.of(copy)),
-                copy,
-                owner.id());
+        UnstampedCopy plain = new UnstampedCopy(key, key, origin, version, SYNC_OPTIONS, false, CanonicalJson.of(copy));
+        DesiredState.Put put = OwnershipStamper.stamp(plain, copy, owner.id());
         // The route may have written zeros, which a server does not store.
         return new DesiredState.Put(put.body(), put.hash(), put.options(), origin, version, false, false);
     }

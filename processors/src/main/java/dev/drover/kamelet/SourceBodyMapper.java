@@ -9,6 +9,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.state.CopyState;
+import dev.drover.state.EdgeState;
 import dev.drover.state.HubQueries;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,11 +30,8 @@ public final class SourceBodyMapper {
     public static Body ofHub(HubQueries hub, ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
         if (object == null) {
-            String version = hub.discovery()
-                    .find(key.kind())
-                    .map(ApiResource::preferredVersion)
-                    .orElse("v1");
-            return deleted(key, version);
+            Optional<ApiResource> resource = hub.discovery().find(key.kind());
+            return deleted(key, resource.map(ApiResource::preferredVersion).orElse("v1"));
         }
         ObjectNode whole = object.content().tree();
         ObjectNode metadata = whole.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
@@ -49,10 +47,8 @@ public final class SourceBodyMapper {
 
     /** The name, uid and status of a copy, since the cache holds no more. Empty if its edge has been forgotten. */
     public static Optional<Body> ofEdge(EdgeSourceCache cache, CopyKey key) {
-        return cache.edgeStates()
-                .get(key.edge())
-                .watched(key.object().kind())
-                .map(watched -> ofCopy(cache, key, watched.version()));
+        EdgeState edge = cache.edgeStates().get(key.edge());
+        return edge.watched(key.object().kind()).map(watched -> ofCopy(cache, key, watched.version()));
     }
 
     private static Body ofCopy(EdgeSourceCache cache, CopyKey key, String version) {
@@ -81,9 +77,8 @@ public final class SourceBodyMapper {
     }
 
     private static ObjectNode identity(ObjectKey key, String version) {
-        ObjectNode object = Json.object()
-                .put("apiVersion", key.kind().apiVersion(version))
-                .put("kind", key.kind().name());
+        ObjectNode object = Json.object().put("apiVersion", key.kind().apiVersion(version));
+        object.put("kind", key.kind().name());
         ObjectNode metadata = object.putObject("metadata").put("name", key.name());
         if (key.isNamespaced()) {
             metadata.put("namespace", key.namespace());

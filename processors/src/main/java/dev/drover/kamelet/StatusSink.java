@@ -1,12 +1,13 @@
 package dev.drover.kamelet;
 
+import static dev.drover.core.ProblemReason.REJECTED;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
-import dev.drover.core.ProblemReason;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -39,11 +40,10 @@ public final class StatusSink {
         String target = MessageText.oneLine("The status of " + sinkObject.key());
         JsonNode status = sinkObject.object().tree().path("status");
         if (!status.isObject()) {
-            throw new SinkException(target, ProblemReason.REJECTED, "the body needs a map in status");
+            throw new SinkException(target, REJECTED, "the body needs a map in status");
         }
         if (dialects.reportingKinds().contains(sinkObject.key().kind())) {
-            throw new SinkException(
-                    target, ProblemReason.REJECTED, "it is Drover's own, and holds decisions that it has made");
+            throw new SinkException(target, REJECTED, "it is Drover's own, and holds decisions that it has made");
         }
         if (!sinkObject.isServedBy(discovery)) {
             try {
@@ -57,19 +57,15 @@ public final class StatusSink {
                 + (resource.hasStatus() ? "/status" : "");
         ArrayNode patch = Json.array();
         patch.addObject().put("op", "add").put("path", "/status").set("value", status);
-        ApiResponse response = hub.send(ApiRequest.jsonPatch(path, patch)
-                        .withFieldManager(owner.id())
-                        .withStrictValidation()
-                        .withTimeout(timeout))
-                .join();
+        ApiRequest request = ApiRequest.jsonPatch(path, patch).withFieldManager(owner.id());
+        ApiResponse response =
+                hub.send(request.withStrictValidation().withTimeout(timeout)).join();
         if (response.isOutage() || response.code() == 403) {
             throw SinkException.ofCode(target, response.code(), response.message());
         }
         if (!response.isOk()) {
-            throw new SinkException(
-                    target,
-                    ProblemReason.REJECTED,
-                    QUOTED_OBJECT.matcher(response.message()).replaceFirst(""));
+            String cause = QUOTED_OBJECT.matcher(response.message()).replaceFirst("");
+            throw new SinkException(target, REJECTED, cause);
         }
         return SinkResult.UPDATED;
     }

@@ -33,16 +33,15 @@ final class CrdDiscovery {
             return discovery;
         }
         Map<Kind, ApiResource> resources = new HashMap<>(discovery.resources());
-        resources.put(
+        ApiResource resource = new ApiResource(
                 kind,
-                new ApiResource(
-                        kind,
-                        spec.at("/names/plural").asText(),
-                        Json.strings(spec.at("/names/shortNames")),
-                        spec.path("scope").asText().equals("Namespaced"),
-                        served.stream().map(CrdDiscovery::name).toList(),
-                        VERBS,
-                        served.get(0).path("subresources").has("status")));
+                spec.at("/names/plural").asText(),
+                Json.strings(spec.at("/names/shortNames")),
+                spec.path("scope").asText().equals("Namespaced"),
+                served.stream().map(CrdDiscovery::name).toList(),
+                VERBS,
+                served.get(0).path("subresources").has("status"));
+        resources.put(kind, resource);
         return new ApiDiscovery(resources, discovery.failedGroups());
     }
 

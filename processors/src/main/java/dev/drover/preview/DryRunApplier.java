@@ -1,6 +1,7 @@
 package dev.drover.preview;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
 import dev.drover.core.CopyKey;
 import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
@@ -9,8 +10,12 @@ import dev.drover.delivery.PlannerInputBuilder;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.CascadeCheck;
+import dev.drover.delivery.rules.CascadeCheck.Fate;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.delivery.rules.RequestOutcome.ContentsListed;
+import dev.drover.delivery.rules.RequestOutcome.Found;
+import dev.drover.preview.PlannedChange.Verb;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
@@ -63,7 +68,7 @@ public final class DryRunApplier {
         this.recorder = recorder;
     }
 
-    /** The set has the copies that will have been released by the time that the contents of a container are listed. */
+    /** {@code released} has the copies that will be released before the contents of a container are listed. */
     Result dryRun(CopyKey key, DesiredState desired, Set<CopyKey> released) {
         // As under --observe: no write will meet an unmanaged object, and nothing waits for a Namespace or ledger.
         DesiredState held = desired instanceof DesiredState.Keep
@@ -109,25 +114,21 @@ public final class DryRunApplier {
         if (!(action instanceof Action.Write)) {
             return new Result(key, desired, action, null);
         }
-        if (action instanceof Action.Delete
-                && key.object().isContainer()
-                && released.stream().anyMatch(each -> contains(key, each))) {
+        boolean isContainer = key.object().isContainer();
+        if (action instanceof Action.Delete && isContainer && released.stream().anyMatch(each -> contains(key, each))) {
             action = new Action.Release("", "");
         }
-        PlannedChange change = action instanceof Action.Delete && key.object().isContainer()
+        PlannedChange change = action instanceof Action.Delete && isContainer
                 ? PlannedChange.of(
-                        PlannedChange.Verb.DELETE,
-                        "its agent releases it instead if it holds objects that are not Drover's")
+                        Verb.DELETE, "its agent releases it instead if it holds objects that are not Drover's")
                 : changes.of(desired, action, copy, () -> agent.lastSent(key));
         return new Result(key, desired, action, change);
     }
 
     private boolean contains(CopyKey container, CopyKey copy) {
-        Optional<CopyKey> definition = edgeStates
-                .get(copy.edge())
-                .discovery()
-                .find(copy.object().kind())
-                .map(resource -> new CopyKey(copy.edge(), resource.crdKey()));
+        ApiDiscovery served = edgeStates.get(copy.edge()).discovery();
+        Optional<CopyKey> definition =
+                served.find(copy.object().kind()).map(resource -> new CopyKey(copy.edge(), resource.crdKey()));
         return copy.namespace().equals(container) || definition.equals(Optional.of(container));
     }
 
@@ -139,22 +140,19 @@ public final class DryRunApplier {
     }
 
     private static Optional<ObjectNode> readObject(CopyKey key, PlannerInput input, EdgeSnapshotReader reader) {
-        RequestOutcome read =
-                input.previous() instanceof RequestOutcome.Found known ? known : reader.inspect(key.object());
-        return read instanceof RequestOutcome.Found found
-                ? Optional.of(found.object().tree())
-                : Optional.empty();
+        RequestOutcome read = input.previous() instanceof Found known ? known : reader.inspect(key.object());
+        return read instanceof Found found ? Optional.of(found.object().tree()) : Optional.empty();
     }
 
     private static RequestOutcome afterRemovals(
             CopyKey container, RequestOutcome outcome, Predicate<CopyKey> isReleased) {
-        if (!(outcome instanceof RequestOutcome.ContentsListed surveyed)) {
+        if (!(outcome instanceof ContentsListed listed)) {
             return outcome;
         }
-        return new RequestOutcome.ContentsListed(surveyed.items().stream()
-                .filter(item -> item.fate() == CascadeCheck.Fate.MUST_STAY
-                        || isReleased.test(new CopyKey(container.edge(), item.key())))
-                .map(item -> new CascadeCheck.Item(item.key(), CascadeCheck.Fate.MUST_STAY))
+        return new ContentsListed(listed.items().stream()
+                .filter(item ->
+                        item.fate() == Fate.MUST_STAY || isReleased.test(new CopyKey(container.edge(), item.key())))
+                .map(item -> new CascadeCheck.Item(item.key(), Fate.MUST_STAY))
                 .toList());
     }
 }

@@ -51,10 +51,9 @@ public record FleetSnapshotLoader(
                 snapshot.list(resource);
             } else {
                 // Its CRD is one of the manifests. The hub has none of its objects, or has them in an older version.
-                hub.served()
-                        .find(resource.kind())
-                        .ifPresentOrElse(
-                                snapshot::list, () -> hubCache.setListing(resource.kind(), CacheSyncState.COMPLETE));
+                Optional<ApiResource> older = hub.served().find(resource.kind());
+                older.ifPresentOrElse(
+                        snapshot::list, () -> hubCache.setListing(resource.kind(), CacheSyncState.COMPLETE));
             }
         });
         hub.overlay().objects().values().stream()

@@ -1,12 +1,13 @@
 package dev.drover.preview;
 
+import static dev.drover.core.MessageText.firstFew;
+import static java.util.Comparator.comparing;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiResource;
-import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
-import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSchema;
@@ -15,11 +16,11 @@ import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ApplyText;
 import dev.drover.kube.http.KubeClient;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -88,7 +89,7 @@ final class HubDryRunClient {
         }
         ApiResponse response = send("PATCH", path, CLIENT_SIDE_MANAGER, type, patch);
         if (response.code() == 422 || response.code() == 500) {
-            // Of a value of the wrong type, only the refusal of a create says which field has it.
+            // Only a refused create names the field that has a value of the wrong type.
             ApiResponse decoded = create(target);
             return Optional.of(decoded.code() == 400 ? decoded : response);
         }
@@ -105,13 +106,8 @@ final class HubDryRunClient {
     }
 
     private static ObjectNode lastApplied(JsonNode live) {
-        try {
-            return Json.parse(Ownership.annotation(live, Ownership.LAST_APPLIED)) instanceof ObjectNode last
-                    ? last
-                    : Json.object();
-        } catch (DroverException damaged) {
-            return Json.object();
-        }
+        JsonNode last = Json.tryParse(Ownership.annotation(live, Ownership.LAST_APPLIED));
+        return last instanceof ObjectNode object ? object : Json.object();
     }
 
     /** The field manager that applies the object server-side, if any. A controller with a few fields does not count. */
@@ -121,25 +117,23 @@ final class HubDryRunClient {
                 .filter(entry -> !entry.has("subresource"))
                 .toList();
         Predicate<JsonNode> applies = entry -> entry.path("operation").asText().equals("Apply");
-        if (entries.stream()
-                .anyMatch(applies.and(entry -> entry.path("manager").asText().equals(SERVER_SIDE_MANAGER)))) {
+        Function<JsonNode, String> manager = entry -> entry.path("manager").asText();
+        if (entries.stream().filter(applies).map(manager).anyMatch(SERVER_SIDE_MANAGER::equals)) {
             return Optional.of(SERVER_SIDE_MANAGER);
         }
         return entries.stream()
-                .max(Comparator.comparing(
-                        entry -> Json.write(entry.path("fieldsV1")).length()))
+                .max(comparing(entry -> Json.write(entry.path("fieldsV1")).length()))
                 .filter(applies)
                 .filter(entry -> lastApplied(live).isEmpty())
-                .map(entry -> entry.path("manager").asText());
+                .map(manager);
     }
 
     private FieldSchema schema(Target target) {
         Kind kind = target.resource().kind();
         String path = "/openapi/v3" + ApiPaths.groupVersion(kind.apiVersion(target.version()));
-        return FieldSchema.of(
-                openApi.computeIfAbsent(
-                        path, same -> hub.send(ApiRequest.get(path)).join().orThrow()),
-                kind);
+        JsonNode document = openApi.computeIfAbsent(
+                path, same -> hub.send(ApiRequest.get(path)).join().orThrow());
+        return FieldSchema.of(document, kind);
     }
 
     private ApiResponse send(String method, String path, String manager, String type, JsonNode body) {
@@ -167,7 +161,7 @@ final class HubDryRunClient {
         String hint = response.code() == 403
                 ? "a dry run takes the right to write it"
                 : "each value must be text, and in data it must be base64";
-        return (faults.isEmpty() ? hint : MessageText.firstFew(faults)) + " (" + response
+        return (faults.isEmpty() ? hint : firstFew(faults)) + " (" + response
                 + "; the hub's words are withheld, since they may quote the Secret)";
     }
 }

@@ -1,12 +1,14 @@
 package dev.drover.preview;
 
+import static dev.drover.core.MessageText.firstFew;
+import static java.util.stream.Collectors.partitioningBy;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
-import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSchema;
@@ -24,7 +26,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 
 /**
  * Computes the {@link HubOverlay} for a user's manifests by dry runs on the hub, and fails on a manifest that the hub
@@ -57,7 +59,7 @@ final class HubOverlayBuilder {
 
     HubOverlay build(List<InputManifest> manifests) {
         Map<Boolean, List<InputManifest>> isDefinition = manifests.stream()
-                .collect(Collectors.partitioningBy(
+                .collect(partitioningBy(
                         each -> ObjectKey.of(each.object().tree()).is(Kind.CRD)));
         dryRunAll(isDefinition.getOrDefault(true, List.of()));
         for (HubObject definition : objects.values()) {
@@ -68,11 +70,10 @@ final class HubOverlayBuilder {
         List<String> caveats = new ArrayList<>();
         if (!unchecked.isEmpty()) {
             caveats.add("Taken as written, without the hub's checks and defaults, since the hub lacks what they need"
-                    + " from the same input: " + MessageText.firstFew(unchecked));
+                    + " from the same input: " + firstFew(unchecked));
         }
         if (!unconverted.isEmpty()) {
-            caveats.add("Shown in the input's API version, though they travel in another: "
-                    + MessageText.firstFew(unconverted));
+            caveats.add("Shown in the input's API version, though they travel in another: " + firstFew(unconverted));
         }
         return new HubOverlay(discovery, Map.copyOf(objects), caveats);
     }
@@ -85,10 +86,9 @@ final class HubOverlayBuilder {
             entries.put(target.key(), new Entry(manifest, target));
         }
         inputKeys.addAll(entries.keySet());
-        ParallelTasks.each(
-                entries.values(),
-                ParallelTasks.PER_SERVER,
-                entry -> predictStored(entry).ifPresent(object -> addToOverlay(entry.target(), object)));
+        Consumer<Entry> dryRun =
+                entry -> predictStored(entry).ifPresent(stored -> addToOverlay(entry.target(), stored));
+        ParallelTasks.each(entries.values(), ParallelTasks.PER_SERVER, dryRun);
     }
 
     private Target target(InputManifest manifest) {
@@ -136,10 +136,11 @@ final class HubOverlayBuilder {
         }
         if (redefined.contains(kind)) {
             ObjectNode patch = HubDryRunClient.patch(target, live.get(), FieldSchema.NONE);
-            if (!patch.isEmpty()) {
-                unchecked.add(target.key());
+            if (patch.isEmpty()) {
+                return Optional.empty();
             }
-            return live.filter(object -> !patch.isEmpty()).map(object -> KubectlApplyPatch.merge(object, patch));
+            unchecked.add(target.key());
+            return Optional.of(KubectlApplyPatch.merge(live.get(), patch));
         }
         return dryRuns.apply(target, live.get(), isCustom(target.resource()))
                 .map(response -> objectOrThrow(entry, response))

@@ -70,7 +70,8 @@ final class KubectlApplyPatch {
     }
 
     private static void putItems(ObjectNode patch, String name, KeyedLists lists) {
-        String key = lists.schema().mergeKey();
+        FieldSchema schema = lists.schema();
+        String key = schema.mergeKey();
         List<JsonNode> wanted = lists.keys(lists.manifest());
         List<JsonNode> stored = lists.keys(lists.live());
         if (wanted.stream().anyMatch(JsonNode::isMissingNode)) {
@@ -81,14 +82,10 @@ final class KubectlApplyPatch {
         for (int index = 0; index < wanted.size(); index++) {
             JsonNode item = lists.manifest().path(index);
             JsonNode live = lists.counterpart(lists.live(), index);
+            JsonNode last = lists.counterpart(lists.last(), index);
             ObjectNode inner = live.isMissingNode()
                     ? item.deepCopy()
-                    : ofMap(
-                            lists.counterpart(lists.last(), index),
-                            item,
-                            live,
-                            lists.schema().item(),
-                            lists.schema().retainsKeys());
+                    : ofMap(last, item, live, schema.item(), schema.retainsKeys());
             if (!inner.isEmpty()) {
                 items.add(inner.set(key, wanted.get(index)));
             }
@@ -101,9 +98,8 @@ final class KubectlApplyPatch {
         }
         if (!items.isEmpty()
                 || !stored.stream().filter(wanted::contains).toList().equals(wanted)) {
-            wanted.forEach(each -> patch.withArrayProperty("$setElementOrder/" + name)
-                    .addObject()
-                    .set(key, each));
+            String order = "$setElementOrder/" + name;
+            wanted.forEach(each -> patch.withArrayProperty(order).addObject().set(key, each));
         }
     }
 

@@ -1,9 +1,13 @@
 package dev.drover.preview;
 
+import static dev.drover.core.MessageText.firstFew;
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.MatchResult;
-import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemReason;
 import dev.drover.placement.PlacementIndex;
@@ -19,14 +23,12 @@ import dev.drover.spi.SkipReason;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 
 /** Builds the {@link PlacementExplanation} for one hub object, once the policies have chosen their edges. */
 public final class PlacementExplainer {
@@ -71,31 +73,26 @@ public final class PlacementExplainer {
     }
 
     public PlacementExplanation explain(List<CopyPlan> copies) {
-        Map<String, List<CopyPlan>> byEdge = copies.stream()
-                .collect(Collectors.groupingBy(each -> each.copy().edge()));
+        Map<String, List<CopyPlan>> byEdge =
+                copies.stream().collect(groupingBy(each -> each.copy().edge()));
         List<RuledOut> ruledOut = object.filter(each -> excluded.isEmpty()).flatMap(hub::candidate).stream()
                 .flatMap(candidate -> hub.policies().values().stream()
                         .filter(policy -> selection.matchOf(policy.key()) == MatchResult.NO)
                         .map(policy -> ruledOut(policy, skipReason(policy, candidate))))
                 .toList();
-        return new PlacementExplanation(
-                key.toString(),
-                excluded,
-                ruledOut,
-                hub.edges().stream()
-                        .sorted(Comparator.comparing(EdgeClusterSpec::name))
-                        .map(edge -> destination(edge, byEdge.getOrDefault(edge.name(), List.of())))
-                        .toList());
+        List<EdgePlacement> edges = hub.edges().stream()
+                .sorted(comparing(EdgeClusterSpec::name))
+                .map(edge -> placementOn(edge, byEdge.getOrDefault(edge.name(), List.of())))
+                .toList();
+        return new PlacementExplanation(key.toString(), excluded, ruledOut, edges);
     }
 
     /** An edge has two copies if one is in a renamed Namespace. The one that is not Ready then speaks for both. */
-    private EdgePlacement destination(EdgeClusterSpec edge, List<CopyPlan> copies) {
+    private EdgePlacement placementOn(EdgeClusterSpec edge, List<CopyPlan> copies) {
         List<CopyPlan> wanted = copies.stream().filter(CopyPlan::isWanted).toList();
         boolean isWanted = !wanted.isEmpty();
         CopyPlan copy = (isWanted ? wanted : copies)
-                .stream()
-                        .min(Comparator.comparing(each -> each.state().equals("Ready")))
-                        .orElse(null);
+                .stream().min(comparing(each -> each.state().equals("Ready"))).orElse(null);
         List<ObjectKey> sendingPolicies =
                 copies.stream().flatMap(each -> each.policies().stream()).toList();
         List<RuledOut> rejections = selection
@@ -110,7 +107,7 @@ public final class PlacementExplainer {
                 edge.name(),
                 isWanted,
                 sendingPolicies.stream().map(hub.dialects()::nameOf).toList(),
-                isWanted ? wanted.stream().map(this::whySent).collect(Collectors.joining("; ")) : whyNot(rejections),
+                isWanted ? wanted.stream().map(this::whySent).collect(joining("; ")) : whyNot(rejections),
                 rejections,
                 copy == null ? absenceState : copy.state(),
                 copy == null ? absenceMessage : copy.message());
@@ -128,9 +125,8 @@ public final class PlacementExplainer {
             return new SkipReason("clusters", failed.reason());
         }
         if (decision.edges().contains(edge.name())) {
-            return new SkipReason(
-                    "spec",
-                    policy.specError().orElse("it cannot be evaluated for this object") + ", so a copy stays as it is");
+            String cause = policy.specError().orElse("it cannot be evaluated for this object");
+            return new SkipReason("spec", cause + ", so a copy stays as it is");
         }
         SchedulingContext scheduling =
                 contexts.computeIfAbsent(policy.key(), same -> contextFactory.apply(policy, decision.edges()));
@@ -142,12 +138,11 @@ public final class PlacementExplainer {
             return "copies in it need it";
         }
         ObjectKey identity = copy.copy().object();
-        return "by "
-                + MessageText.firstFew(copy.policies().stream()
-                        .map(policy -> hub.dialects().nameOf(policy)
-                                + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
-                        .toList())
-                + (identity.equals(key) ? "" : ", as " + identity);
+        List<String> names = copy.policies().stream()
+                .map(policy -> hub.dialects().nameOf(policy)
+                        + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
+                .toList();
+        return "by " + firstFew(names) + (identity.equals(key) ? "" : ", as " + identity);
     }
 
     private String whyNot(List<RuledOut> rejections) {
@@ -159,7 +154,7 @@ public final class PlacementExplainer {
         }
         return rejections.isEmpty()
                 ? "no policy's objects select it"
-                : MessageText.firstFew(rejections.stream()
+                : firstFew(rejections.stream()
                         .map(rejection ->
                                 rejection.policy() + ": " + rejection.field() + " (" + rejection.message() + ")")
                         .toList());

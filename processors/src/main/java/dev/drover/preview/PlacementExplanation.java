@@ -32,10 +32,8 @@ public record PlacementExplanation(
             String message) {}
 
     public PlacementExplanation onEdge(String edge) {
-        return new PlacementExplanation(
-                object,
-                excluded,
-                ruledOut,
-                clusters.stream().filter(each -> each.cluster().equals(edge)).toList());
+        List<EdgePlacement> only =
+                clusters.stream().filter(each -> each.cluster().equals(edge)).toList();
+        return new PlacementExplanation(object, excluded, ruledOut, only);
     }
 }

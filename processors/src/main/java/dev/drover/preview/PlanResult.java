@@ -2,6 +2,7 @@ package dev.drover.preview;
 
 import dev.drover.core.ObjectKey;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The result of a preview: the plan for every copy, and how far that can be trusted.
@@ -24,11 +25,11 @@ public record PlanResult(List<CopyPlan> copies, List<Unknown> unknowns, List<Str
     }
 
     public PlanResult onEdge(String edge) {
+        Predicate<Unknown> concernsEdge =
+                each -> each.edge().isEmpty() || each.edge().equals(edge);
         return new PlanResult(
                 copies.stream().filter(each -> each.copy().edge().equals(edge)).toList(),
-                unknowns.stream()
-                        .filter(each -> each.edge().isEmpty() || each.edge().equals(edge))
-                        .toList(),
+                unknowns.stream().filter(concernsEdge).toList(),
                 caveats);
     }
 

@@ -12,6 +12,7 @@ import dev.drover.delivery.PodReader;
 import dev.drover.hub.HubApiServices;
 import dev.drover.hub.HubLedger;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.preview.PlanResult.Unknown;
 import dev.drover.report.rules.PodDiagnosis;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
@@ -50,7 +51,7 @@ public record PlanResultBuilder(
 
     /** Under an id that Drover does not run with, every copy looks like another hub's. */
     private Optional<String> hubIdWarning(HubLedger ledger) {
-        List<String> ids = hubCache.keys(new Kind("", "ConfigMap")).stream()
+        List<String> ids = hubCache.keys(Kind.CONFIG_MAP).stream()
                 .filter(key -> key.namespace().equals(Ownership.SYSTEM_NAMESPACE)
                         && key.name().startsWith(HubLedger.PREFIX))
                 .map(key -> key.name().substring(HubLedger.PREFIX.length()))
@@ -62,37 +63,36 @@ public record PlanResultBuilder(
                         + MessageText.firstFew(ids) + "; see --set drover.hub.id");
     }
 
-    private List<PlanResult.Unknown> unknowns() {
-        List<PlanResult.Unknown> unknowns = new ArrayList<>();
+    private List<Unknown> unknowns() {
+        List<Unknown> unknowns = new ArrayList<>();
         for (ApiResource resource : hubCache.discovery().resources().values()) {
             Problem problem = hubCache.syncState(resource.kind()).problem();
             if (problem != null && hubCache.policies().values().stream().anyMatch(each -> each.mightSelect(resource))) {
-                unknowns.add(new PlanResult.Unknown("", problem.message()));
+                unknowns.add(new Unknown("", problem.message()));
             }
         }
         HubApiServices.groupsThatMayHoldObjects(hub.server(), hubCache, hub.served())
                 .exceptionally(unreadable -> hub.served().failedGroups())
                 .join()
-                .forEach(group ->
-                        unknowns.add(new PlanResult.Unknown("", "the hub's API group " + group + " is unavailable")));
-        hubCache.policies().values().forEach(policy -> {
+                .forEach(group -> unknowns.add(new Unknown("", "the hub's API group " + group + " is unavailable")));
+        for (Policy policy : hubCache.policies().values()) {
             Optional<String> mistake = placements.decision(policy) instanceof PlacementDecision.Failed failed
                     ? Optional.of(failed.reason())
                     : policy.specError();
-            mistake.ifPresent(why ->
-                    unknowns.add(new PlanResult.Unknown("", policy.key() + " cannot be evaluated: " + why, false)));
-        });
+            mistake.ifPresent(
+                    why -> unknowns.add(new Unknown("", policy.key() + " cannot be evaluated: " + why, false)));
+        }
         for (EdgeClusterSpec edge : hubCache.edges()) {
             EdgeState state = edgeStates.get(edge.name());
             if (!state.isOpen()) {
-                unknowns.add(new PlanResult.Unknown(edge.name(), state.health().message()));
+                unknowns.add(new Unknown(edge.name(), state.health().message()));
             } else {
                 state.listingProblems()
                         .values()
-                        .forEach(problem -> unknowns.add(new PlanResult.Unknown(edge.name(), problem.message())));
+                        .forEach(problem -> unknowns.add(new Unknown(edge.name(), problem.message())));
             }
         }
-        unknowns.sort(Comparator.comparing(PlanResult.Unknown::edge).thenComparing(PlanResult.Unknown::cause));
+        unknowns.sort(Comparator.comparing(Unknown::edge).thenComparing(Unknown::cause));
         return unknowns;
     }
 

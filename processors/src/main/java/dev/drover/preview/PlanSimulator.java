@@ -1,5 +1,6 @@
 package dev.drover.preview;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
@@ -29,6 +30,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -105,11 +107,9 @@ public final class PlanSimulator {
                         key -> List.of(key.edge(), Math.floorMod(key.object().hashCode(), ParallelTasks.PER_SERVER))))
                 .values();
         Map<CopyKey, Result> done = new ConcurrentHashMap<>();
-        ParallelTasks.each(
-                batches,
-                ParallelTasks.PER_FLEET,
-                batch -> batch.forEach(
-                        key -> done.put(key, applier.dryRun(key, Objects.requireNonNull(desired.get(key)), released))));
+        Consumer<CopyKey> dryRun =
+                key -> done.put(key, applier.dryRun(key, Objects.requireNonNull(desired.get(key)), released));
+        ParallelTasks.each(batches, ParallelTasks.PER_FLEET, batch -> batch.forEach(dryRun));
         List<Result> ordered =
                 batches.stream().flatMap(List::stream).map(done::get).toList();
         ordered.forEach(result -> results.put(result.key(), result));
@@ -119,11 +119,10 @@ public final class PlanSimulator {
     /** An edge that gets a CRD goes on to serve its kind. */
     private void serveKind(Result result) {
         if (result.change() != null && result.desired() instanceof DesiredState.Put put) {
-            EdgeState state = edgeStates.get(result.key().edge());
-            edgeStates.recordDiscovery(
-                    result.key().edge(),
-                    CrdDiscovery.with(state.discovery(), put.body().tree()),
-                    state.version());
+            String edge = result.key().edge();
+            EdgeState state = edgeStates.get(edge);
+            ObjectNode crd = put.body().tree();
+            edgeStates.recordDiscovery(edge, CrdDiscovery.with(state.discovery(), crd), state.version());
         }
     }
 
@@ -164,9 +163,9 @@ public final class PlanSimulator {
                         placements.targets(source.key()).stream().map(target -> reportBuilder.of(target, source)))
                 .forEach(report -> reports.put(report.copy(), report));
         for (Result result : done) {
-            plans.remove(result.key());
-            copies.get(result.key())
-                    .ifPresent(copy -> plans.put(result.key(), plan(result, copy, reports.get(result.key()))));
+            CopyKey key = result.key();
+            plans.remove(key);
+            copies.get(key).ifPresent(copy -> plans.put(key, plan(result, copy, reports.get(key))));
         }
     }
 
@@ -188,17 +187,14 @@ public final class PlanSimulator {
                 placements.verdict(result.key(), copy.source(), false) instanceof PlacementVerdict.Wanted wanted
                         ? wanted.renderInputs().policies()
                         : List.of();
-        return new CopyPlan(
-                result.key(),
-                copy.source(),
-                copy.isWanted(),
-                policies,
-                change == null ? null : change.heldBy(holdCause(result)),
-                change == null ? problem(result, copy, report) : null);
+        PlannedChange gated = change == null ? null : change.heldBy(holdCause(result));
+        Problem problem = change == null ? problem(result, copy, report) : null;
+        return new CopyPlan(result.key(), copy.source(), copy.isWanted(), policies, gated, problem);
     }
 
     private @Nullable Problem problem(Result result, CopyState copy, @Nullable CopyReport report) {
-        EdgeHealth health = edgeStates.get(result.key().edge()).health();
+        CopyKey key = result.key();
+        EdgeHealth health = edgeStates.get(key.edge()).health();
         Problem own = copy.delivery().problem();
         if (own != null) {
             return own;
@@ -212,12 +208,11 @@ public final class PlanSimulator {
         if (result.desired() instanceof DesiredState.Remove) {
             return null;
         }
-        return new Problem(
-                ProblemReason.HELD,
-                result.desired() instanceof DesiredState.Keep
-                                && result.key().object().isContainer()
+        String cause =
+                result.desired() instanceof DesiredState.Keep && key.object().isContainer()
                         ? "it stays for the copies that need it"
-                        : "it changed while it was being read; look again");
+                        : "it changed while it was being read; look again";
+        return new Problem(ProblemReason.HELD, cause);
     }
 
     /** Drops the copies to be withdrawn from the cache. Returns the containers of held copies, with the cause. */

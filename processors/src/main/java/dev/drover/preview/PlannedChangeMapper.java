@@ -9,6 +9,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Put;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.fields.EdgeOwnedFields;
 import dev.drover.delivery.fields.ApplyScope;
@@ -31,8 +32,7 @@ final class PlannedChangeMapper {
 
     /** The supplier reads the object on the edge, with which an update is compared. */
     PlannedChange of(DesiredState desired, Action action, CopyState copy, Supplier<Optional<ObjectNode>> object) {
-        PlannedChange change =
-                desired instanceof DesiredState.Put put ? ofPut(put, action, copy, object) : ofRemoval(action, copy);
+        PlannedChange change = desired instanceof Put put ? ofPut(put, action, copy, object) : ofRemoval(action, copy);
         return shared.computeIfAbsent(change, same -> same);
     }
 
@@ -48,18 +48,16 @@ final class PlannedChangeMapper {
                         + (isOrphanedByRule ? "" : ", since it holds objects that are not Drover's to delete"));
     }
 
-    private static PlannedChange ofPut(
-            DesiredState.Put put, Action action, CopyState copy, Supplier<Optional<ObjectNode>> read) {
+    private static PlannedChange ofPut(Put put, Action action, CopyState copy, Supplier<Optional<ObjectNode>> read) {
         ObjectNode after = put.body().tree();
         ObjectKey key = ObjectKey.of(after);
         ObservedCopy observed = copy.observed();
         if (action instanceof Action.PatchAnnotations && observed != null) {
             DeletionPolicy removal = put.options().deletionPolicy();
-            return PlannedChange.of(
-                    Verb.UPDATE,
-                    observed.spec().deletionPolicy() == removal
-                            ? "only its record of the policies that want it changes"
-                            : "only its removal rule changes, to " + removal.apiValue());
+            String remark = observed.spec().deletionPolicy() == removal
+                    ? "only its record of the policies that want it changes"
+                    : "only its removal rule changes, to " + removal.apiValue();
+            return PlannedChange.of(Verb.UPDATE, remark);
         }
         if (action instanceof Action.Delete) {
             return withDiff(Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
@@ -87,7 +85,7 @@ final class PlannedChangeMapper {
                 Verb.UPDATE, key, before, EdgeOwnedFields.without(after, edgeOwned), updateRemark(put, observed));
     }
 
-    private static String updateRemark(DesiredState.Put put, @Nullable ObservedCopy observed) {
+    private static String updateRemark(Put put, @Nullable ObservedCopy observed) {
         if (observed == null) {
             return "the object of this name on the edge is taken over";
         }

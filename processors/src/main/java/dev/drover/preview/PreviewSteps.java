@@ -18,7 +18,7 @@ public interface PreviewSteps extends AutoCloseable {
     /** Decides which edges each policy's rollout admits, once every copy has had its dry run. */
     void reviewRollouts();
 
-    /** Confirms that a copy is unwanted. The list that was just made stands for the grace period and the live read. */
+    /** Confirms that a copy is unwanted. The fresh list of the hub replaces the grace period and the live read. */
     void confirmRemoval(CopyKey copy);
 
     /** Has the brake count these removals, and engage or disengage. */

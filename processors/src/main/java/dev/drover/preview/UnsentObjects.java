@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -38,23 +37,16 @@ public record UnsentObjects(HubQueries hub, PlacementIndex placements, HubOverla
     /** A heading for each policy and reason, each followed by its objects. */
     public List<String> describe() {
         Map<String, SortedSet<ObjectKey>> byHeading = new TreeMap<>();
-        allObjects()
-                .filter(this::isUnsent)
-                .flatMap(object -> candidate(object).stream())
-                .forEach(candidate -> {
-                    for (Policy policy : hub.policies().values()) {
-                        if (policy.matchesRule(candidate)) {
-                            HubObject object = candidate.object();
-                            String reason =
-                                    BuiltInExclusions.reason(object, policy).orElse(BuiltInExclusions.GUARD);
-                            String heading =
-                                    policy.key() + " matches these, which are never sent, since " + reason + ":";
-                            byHeading
-                                    .computeIfAbsent(heading, same -> new TreeSet<>())
-                                    .add(object.key());
-                        }
-                    }
-                });
+        allObjects().filter(this::isUnsent).flatMap(this::candidate).forEach(candidate -> {
+            for (Policy policy : hub.policies().values()) {
+                if (policy.matchesRule(candidate)) {
+                    HubObject object = candidate.object();
+                    String reason = BuiltInExclusions.reason(object, policy).orElse(BuiltInExclusions.GUARD);
+                    String heading = policy.key() + " matches these, which are never sent, since " + reason + ":";
+                    byHeading.computeIfAbsent(heading, same -> new TreeSet<>()).add(object.key());
+                }
+            }
+        });
         List<String> lines = new ArrayList<>();
         byHeading.forEach((heading, keys) -> {
             lines.add(heading);
@@ -99,12 +91,10 @@ public record UnsentObjects(HubQueries hub, PlacementIndex placements, HubOverla
                         .anyMatch(INSTALLER.asMatchPredicate());
     }
 
-    private Optional<SelectionCandidate> candidate(HubObject object) {
+    private Stream<SelectionCandidate> candidate(HubObject object) {
         HubObject namespace =
                 hub.get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
-        return reader.overlay()
-                .discovery()
-                .find(object.key().kind())
+        return reader.overlay().discovery().find(object.key().kind()).stream()
                 .map(resource -> MatchingPolicies.candidate(object, resource, namespace, hub.helmRecords()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.drover.settings;
 
+import static java.util.Locale.ROOT;
+
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.kube.config.CredentialCommand;
@@ -9,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -60,7 +61,7 @@ public final class Settings {
         }
         Map<String, String> commandLines = commandLines(environment);
         set.forEach((given, value) -> {
-            String key = given.strip().toLowerCase(Locale.ROOT);
+            String key = given.strip().toLowerCase(ROOT);
             if (key.startsWith(CredentialCommand.PROPERTY)) {
                 commandLines.put(key.substring(CredentialCommand.PROPERTY.length()), value);
             } else if (known.contains(key)) {
@@ -89,18 +90,15 @@ public final class Settings {
         Map<String, String> lines = new HashMap<>();
         environment.forEach((variable, line) -> {
             if (variable.startsWith(prefix) && !line.isBlank()) {
-                lines.put(
-                        variable.substring(prefix.length())
-                                .toLowerCase(Locale.ROOT)
-                                .replace('_', '-'),
-                        line);
+                String name = variable.substring(prefix.length()).toLowerCase(ROOT);
+                lines.put(name.replace('_', '-'), line);
             }
         });
         return lines;
     }
 
     private static String variable(String key) {
-        return key.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+        return key.toUpperCase(ROOT).replaceAll("[.-]", "_");
     }
 
     /** The configured hub id. If empty, the id is the UID of the hub's kube-system Namespace. */
@@ -120,8 +118,7 @@ public final class Settings {
     /** The hosts, in lower case, under which any peer may read the fleet page. */
     public Set<String> allowedHosts() {
         String key = "drover.http.allowed-hosts";
-        Set<String> hosts = Stream.of(
-                        values.getProperty(key).toLowerCase(Locale.ROOT).split("[,\\s]+"))
+        Set<String> hosts = Stream.of(values.getProperty(key).toLowerCase(ROOT).split("[,\\s]+"))
                 .filter(host -> !host.isEmpty())
                 .collect(Collectors.toUnmodifiableSet());
         if (!hosts.stream().allMatch(HOST.asMatchPredicate())) {
@@ -132,7 +129,7 @@ public final class Settings {
 
     public Duration unreachableAfter() {
         String key = "drover.edge.unreachable-after";
-        Matcher parts = DURATION.matcher(values.getProperty(key).toLowerCase(Locale.ROOT));
+        Matcher parts = DURATION.matcher(values.getProperty(key).toLowerCase(ROOT));
         if (!parts.matches() || Long.parseLong(parts.group(1)) == 0) {
             throw invalid(key, "a duration such as 20s, 5m or 1h");
         }

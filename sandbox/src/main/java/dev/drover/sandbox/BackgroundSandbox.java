@@ -57,14 +57,14 @@ public final class BackgroundSandbox {
         }
         List<String> names = Sandbox.clusterNames(Integer.parseInt(ready.get(0)));
         List<String> versions = ready.subList(2, ready.size());
-        List<RunningCluster> members = IntStream.range(0, names.size())
+        List<RunningCluster> clusters = IntStream.range(0, names.size())
                 .mapToObj(index -> new RunningCluster(
                         names.get(index),
                         index < versions.size() ? versions.get(index) : "unknown",
                         directory.kubeconfig(names.get(index))))
                 .toList();
         return Optional.of(
-                new RunningSandbox(members.get(0), members.subList(1, members.size()), Path.of(ready.get(1))));
+                new RunningSandbox(clusters.get(0), clusters.subList(1, clusters.size()), Path.of(ready.get(1))));
     }
 
     /** Starts the sandbox. Whether this fails or not, {@link #abandon} undoes it. */

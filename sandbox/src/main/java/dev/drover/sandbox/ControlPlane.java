@@ -129,18 +129,17 @@ final class ControlPlane implements Cluster {
     void startControllers() {
         // A controller manager that has lived through an outage would take over a minute to notice the outage's end.
         processes.kill(controllers);
-        processes.start(
-                controllers,
-                new ProcessBuilder(
-                        binaries.controllerManager().toString(),
-                        "--kubeconfig=" + kubeconfig(),
-                        "--controllers=" + spec.controllers(),
-                        "--leader-elect=false",
-                        "--secure-port=0",
-                        "--root-ca-file=" + certificate(),
-                        "--service-account-private-key-file=" + file("signing.key"),
-                        "--kube-api-qps=200",
-                        "--kube-api-burst=400"));
+        ProcessBuilder command = new ProcessBuilder(
+                binaries.controllerManager().toString(),
+                "--kubeconfig=" + kubeconfig(),
+                "--controllers=" + spec.controllers(),
+                "--leader-elect=false",
+                "--secure-port=0",
+                "--root-ca-file=" + certificate(),
+                "--service-account-private-key-file=" + file("signing.key"),
+                "--kube-api-qps=200",
+                "--kube-api-burst=400");
+        processes.start(controllers, command);
     }
 
     /** The controller manager serves no port, so its first piece of work is the sign that it is up. */

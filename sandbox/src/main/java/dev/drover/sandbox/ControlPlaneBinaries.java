@@ -41,15 +41,11 @@ record ControlPlaneBinaries(Path etcd, Path apiServer, Path controllerManager, P
     }
 
     Map<String, Path> byName() {
-        return Map.of(
-                "etcd",
-                etcd,
-                "kube-apiserver",
-                apiServer,
-                "kube-controller-manager",
-                controllerManager,
-                "kubectl",
-                kubectl);
+        return Map.ofEntries(
+                Map.entry("etcd", etcd),
+                Map.entry("kube-apiserver", apiServer),
+                Map.entry("kube-controller-manager", controllerManager),
+                Map.entry("kubectl", kubectl));
     }
 
     private static Optional<ControlPlaneBinaries> find(Function<String, Optional<Path>> locate) {

@@ -24,11 +24,10 @@ record EtcdPrefix(Path etcdctl, SandboxDirectory folder, String prefix) {
     Map<String, byte[]> read() {
         Map<String, byte[]> entries = new HashMap<>();
         try {
-            for (JsonNode entry : JSON.readTree(run(NO_INPUT, "get", "--write-out=json", "--prefix", prefix))
-                    .path("kvs")) {
-                entries.put(
-                        new String(entry.path("key").binaryValue(), StandardCharsets.UTF_8),
-                        entry.path("value").binaryValue());
+            JsonNode listing = JSON.readTree(run(NO_INPUT, "get", "--write-out=json", "--prefix", prefix));
+            for (JsonNode entry : listing.path("kvs")) {
+                String key = new String(entry.path("key").binaryValue(), StandardCharsets.UTF_8);
+                entries.put(key, entry.path("value").binaryValue());
             }
         } catch (IOException e) {
             throw new SandboxException("cannot read what etcdctl printed: " + e.getMessage(), e);

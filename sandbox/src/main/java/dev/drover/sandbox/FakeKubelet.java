@@ -21,13 +21,10 @@ final class FakeKubelet {
         boolean ends = endsJobs
                 && pod.at("/metadata/ownerReferences").findValuesAsText("kind").contains("Job");
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
-        patch.putObject("status")
-                .put("phase", ends ? "Succeeded" : "Running")
-                .putArray("conditions")
-                .addObject()
-                .put("type", "Ready")
-                .put("status", ends ? "False" : "True")
-                .put("lastTransitionTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
+        ObjectNode status = patch.putObject("status").put("phase", ends ? "Succeeded" : "Running");
+        ObjectNode ready = status.putArray("conditions").addObject().put("type", "Ready");
+        ready.put("status", ends ? "False" : "True");
+        ready.put("lastTransitionTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
         return Optional.of(patch);
     }
 }

@@ -24,22 +24,18 @@ record HostEnvironment(Map<String, String> env) {
 
     /** Finds micromamba, mamba or conda. These are often shell functions, which leave the real path in a variable. */
     Optional<Path> conda() {
-        return Stream.concat(
-                        Stream.of("micromamba", "mamba", "conda").flatMap(name -> onPath(name).stream()),
-                        Stream.of("MAMBA_EXE", "CONDA_EXE")
-                                .flatMap(name -> variable(name).stream())
-                                .map(Path::of))
+        Stream<Path> onPath = Stream.of("micromamba", "mamba", "conda").flatMap(name -> onPath(name).stream());
+        Stream<String> named = Stream.of("MAMBA_EXE", "CONDA_EXE").flatMap(name -> variable(name).stream());
+        return Stream.concat(onPath, named.map(Path::of))
                 .filter(HostEnvironment::isProgram)
                 .findFirst();
     }
 
     /** Drover's folder in the user's cache. */
     Path cache() {
-        return variable("XDG_CACHE_HOME")
-                .map(Path::of)
-                .orElseGet(() -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".cache"))
-                .resolve("drover")
-                .toAbsolutePath();
+        Optional<Path> chosen = variable("XDG_CACHE_HOME").map(Path::of);
+        String home = variable("HOME").orElse(System.getProperty("user.home"));
+        return chosen.orElseGet(() -> Path.of(home, ".cache")).resolve("drover").toAbsolutePath();
     }
 
     static boolean isProgram(Path file) {

@@ -1,5 +1,7 @@
 package dev.drover.sandbox;
 
+import dev.drover.sandbox.ControlPlane.Spec;
+import dev.drover.sandbox.ServerBinaryLocator.VersionedBinaries;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,7 +55,7 @@ final class ProcessBackend implements SandboxBackend {
     @Override
     public List<Cluster> start(int edges, ClusterVersions versions, List<String> hubFlags) {
         ServerBinaryLocator servers = new ServerBinaryLocator(binaries, host, processes, progress);
-        List<ServerBinaryLocator.VersionedBinaries> releases = Sandbox.clusterNames(edges).stream()
+        List<VersionedBinaries> releases = Sandbox.clusterNames(edges).stream()
                 .map(name -> servers.find(versions.find(name)))
                 .toList();
         progress.accept("Starting real Kubernetes API servers on " + Ports.LOOPBACK);
@@ -61,8 +63,8 @@ final class ProcessBackend implements SandboxBackend {
         List<Integer> ports = Ports.free(edges + 1);
         List<ControlPlane> planes = new ArrayList<>();
         for (int index = 0; index <= edges; index++) {
-            ServerBinaryLocator.VersionedBinaries release = releases.get(index);
-            ControlPlane.Spec spec = spec(index, release.version(), ports.get(index), hubFlags);
+            VersionedBinaries release = releases.get(index);
+            Spec spec = spec(index, release.version(), ports.get(index), hubFlags);
             planes.add(new ControlPlane(spec, release.programs(), directory, processes));
             planes.get(index).startServer();
         }
@@ -99,18 +101,17 @@ final class ProcessBackend implements SandboxBackend {
         statusPatchers.shutdownNow();
     }
 
-    private static ControlPlane.Spec spec(int index, KubernetesVersion version, int port, List<String> hubFlags) {
+    private static Spec spec(int index, KubernetesVersion version, int port, List<String> hubFlags) {
         if (index > 0) {
             // Each edge has its own range, so it would refuse a cluster IP that leaked from the hub, as in a real
             // fleet.
             List<String> flags = List.of("--service-cluster-ip-range=10." + (100 + index) + ".0.0/16");
-            return new ControlPlane.Spec(
-                    Sandbox.edgeName(index), version, port, ClusterFlags.edgeControllers(version), flags);
+            return new Spec(Sandbox.edgeName(index), version, port, ClusterFlags.edgeControllers(version), flags);
         }
         List<String> flags = new ArrayList<>(ClusterFlags.hubApiServer(version));
         flags.add("--service-cluster-ip-range=" + HUB_SERVICE_RANGES);
         flags.addAll(hubFlags);
-        return new ControlPlane.Spec(Sandbox.HUB, version, port, ClusterFlags.hubControllers(version), flags);
+        return new Spec(Sandbox.HUB, version, port, ClusterFlags.hubControllers(version), flags);
     }
 
     private void startEtcd() {

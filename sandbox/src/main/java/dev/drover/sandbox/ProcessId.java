@@ -14,9 +14,8 @@ record ProcessId(long pid, long startMillis) {
     private static final long TOLERANCE_MILLIS = 1500;
 
     static ProcessId of(ProcessHandle process) {
-        return new ProcessId(
-                process.pid(),
-                process.info().startInstant().orElse(Instant.EPOCH).toEpochMilli());
+        Instant start = process.info().startInstant().orElse(Instant.EPOCH);
+        return new ProcessId(process.pid(), start.toEpochMilli());
     }
 
     /** Reads a pid file. The result is empty if the file is missing or only partly written. */

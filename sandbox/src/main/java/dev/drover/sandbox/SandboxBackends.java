@@ -1,5 +1,6 @@
 package dev.drover.sandbox;
 
+import dev.drover.sandbox.SandboxBackend.K3sProvider;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
@@ -24,8 +25,8 @@ final class SandboxBackends {
         return new ProcessBackend(binaries, host, directory, processes, progress);
     }
 
-    private static SandboxBackend.K3sProvider k3sProvider(String backend) {
-        SandboxBackend.K3sProvider provider = ServiceLoader.load(SandboxBackend.K3sProvider.class)
+    private static K3sProvider k3sProvider(String backend) {
+        K3sProvider provider = ServiceLoader.load(K3sProvider.class)
                 .findFirst()
                 .orElseThrow(() -> new SandboxException("KUBE_BACKEND is '" + backend + "', but only Drover's own"
                         + " tests can run the sandbox on k3s; unset KUBE_BACKEND to run it as local processes"));

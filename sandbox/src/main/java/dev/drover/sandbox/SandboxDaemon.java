@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * Runs the process behind a {@link BackgroundSandbox}, which starts the servers and writes the status of pods and
@@ -33,15 +34,11 @@ final class SandboxDaemon {
         int edges = Integer.parseInt(args[1]);
         ClusterVersions versions = ClusterVersions.of(Arrays.copyOfRange(args, 2, args.length));
         Path progress = directory.state().resolve(PROGRESS);
-        try (Sandbox sandbox = Sandbox.startIn(
-                directory,
-                edges,
-                versions,
-                line -> SandboxDirectory.write(progress, line + "\n", StandardOpenOption.APPEND))) {
-            List<String> ready = new ArrayList<>(List.of(
-                    Integer.toString(edges),
-                    sandbox.kubectl().toString(),
-                    sandbox.hub().version()));
+        Consumer<String> report = line -> SandboxDirectory.write(progress, line + "\n", StandardOpenOption.APPEND);
+        try (Sandbox sandbox = Sandbox.startIn(directory, edges, versions, report)) {
+            String kubectl = sandbox.kubectl().toString();
+            List<String> ready = new ArrayList<>(List.of(Integer.toString(edges), kubectl));
+            ready.add(sandbox.hub().version());
             sandbox.edges().forEach(edge -> ready.add(edge.version()));
             publish(directory, READY, String.join("\n", ready));
             // The daemon normally ends by a signal. If someone clears the cache, the pid files go and no signal would

@@ -72,9 +72,8 @@ record SandboxDirectory(Path root) {
             }
             Files.setPosixFilePermissions(root, PRIVATE_FOLDER);
             Files.createDirectory(state(), asFileAttribute(PRIVATE_FOLDER));
-            write(
-                    state().resolve("claimant"),
-                    ProcessId.of(ProcessHandle.current()).text());
+            ProcessId self = ProcessId.of(ProcessHandle.current());
+            write(state().resolve("claimant"), self.text());
             for (Path folder : List.of(logs(), state().resolve("servers"), state().resolve("background"))) {
                 Files.createDirectory(folder, asFileAttribute(PRIVATE_FOLDER));
             }

@@ -1,5 +1,6 @@
 package dev.drover.sandbox;
 
+import dev.drover.sandbox.BinaryInstaller.Distribution;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -37,16 +38,12 @@ final class ServerBinaryLocator {
     }
 
     private ControlPlaneBinaries install(KubernetesVersion version) {
+        List<String> packages = List.of("kubernetes-server==" + version);
         String remedy = "choose a version that conda-forge has of the package kubernetes-server";
         // The default version's folder holds etcd and kubectl too, and is shared with sandboxes that choose none.
-        BinaryInstaller.Distribution<ControlPlaneBinaries> distribution = version.equals(KubernetesVersion.DEFAULT)
+        Distribution<ControlPlaneBinaries> distribution = version.equals(KubernetesVersion.DEFAULT)
                 ? BinaryInstaller.KUBERNETES
-                : new BinaryInstaller.Distribution<>(
-                        "Kubernetes",
-                        version.toString(),
-                        List.of("kubernetes-server==" + version),
-                        base::withServersIn,
-                        remedy);
+                : new Distribution<>("Kubernetes", version.toString(), packages, base::withServersIn, remedy);
         BinaryInstaller<ControlPlaneBinaries> installer =
                 new BinaryInstaller<>(distribution, host.cache(), processes, progress);
         return installer

@@ -17,7 +17,7 @@ abstract class BaseCommand {
     }
 
     Map<String, String> env() {
-        return CliEnvironment.of(command).variables();
+        return CliEnvironment.variables(command);
     }
 
     /** Whether the flag is on the command line, and does not just have a value from an environment variable. */

@@ -41,10 +41,10 @@ public final class DemoCommand extends BaseCommand implements Runnable {
 
     /** A demo that cleans up gets a folder of its own, so that it can run beside a sandbox that is in use. */
     private Path folder() {
+        String own = "demo-" + ProcessHandle.current().pid();
         return keep || options.chosen().isPresent()
                 ? options.folder()
-                : options.folder()
-                        .resolveSibling("demo-" + ProcessHandle.current().pid());
+                : options.folder().resolveSibling(own);
     }
 
     private void suggest(RunningSandbox fleet, Path log, Terminal terminal) {

@@ -9,6 +9,7 @@ import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
+import dev.drover.core.ObjectKey;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -31,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 
 /** Runs the steps of {@code drover demo}. Each step prints the command that a user would type, and its result. */
 final class DemoScript {
@@ -56,10 +56,9 @@ final class DemoScript {
 
     RunningSandbox show(ClusterVersions versions) {
         step("Start a hub and two edges");
-        detail.line("$ drover sandbox up"
-                + versions.choices().stream()
-                        .map(choice -> " " + KubernetesVersionOptions.FLAG + " " + choice)
-                        .collect(Collectors.joining()));
+        List<String> words = new ArrayList<>(List.of("$ drover sandbox up"));
+        words.addAll(versions.choices());
+        detail.line(String.join(" " + KubernetesVersionOptions.FLAG + " ", words));
         RunningSandbox fleet = sandbox.up(2, versions, detail::line);
         try (BlockingKubeClient hub = connect(fleet.hub())) {
             runDrover(fleet, hub);
@@ -108,8 +107,8 @@ final class DemoScript {
         detail.line("$ kubectl apply -f " + LauncherInfo.current().example(EXAMPLE));
         for (JsonNode object : BundledManifests.read("examples/" + EXAMPLE)) {
             hub.call(ApiRequest.create(BundledManifests.collection(object), object));
-            detail.line(object.path("kind").asText() + " "
-                    + object.at("/metadata/name").asText() + " created");
+            ObjectKey key = ObjectKey.of(object);
+            detail.line(key.kind().name() + " " + key.name() + " created");
         }
         step("The edges run it, and their status comes back to the hub");
         await("the shop to be ready on both edges", hub, () -> isReadyOn(2, hub));
@@ -132,7 +131,7 @@ final class DemoScript {
     }
 
     private void showFleet(RunningSandbox fleet, BlockingKubeClient hub) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of("CLUSTER", "DEPLOYMENT", "READY")));
+        List<List<String>> rows = OverviewTables.table("CLUSTER", "DEPLOYMENT", "READY");
         rows.add(row(fleet.hub(), hub));
         for (RunningCluster edge : fleet.edges()) {
             try (BlockingKubeClient client = connect(edge)) {
@@ -145,15 +144,15 @@ final class DemoScript {
         OverviewTables.print(FleetOverview.read(hub), detail);
     }
 
-    private static List<String> row(RunningCluster member, BlockingKubeClient cluster) {
-        ApiResponse response = cluster.send(ApiRequest.get(WEB));
+    private static List<String> row(RunningCluster cluster, BlockingKubeClient client) {
+        ApiResponse response = client.send(ApiRequest.get(WEB));
         if (response.isNotFound()) {
-            return List.of(member.name(), "(none)", "-");
+            return List.of(cluster.name(), "(none)", "-");
         }
-        JsonNode web = cluster.require(response);
-        String ready = web.at("/status/readyReplicas").asInt() + "/"
-                + web.at("/spec/replicas").asInt();
-        return List.of(member.name(), "shop/web", ready);
+        JsonNode web = client.require(response);
+        int ready = web.at("/status/readyReplicas").asInt();
+        int desired = web.at("/spec/replicas").asInt();
+        return List.of(cluster.name(), "shop/web", ready + "/" + desired);
     }
 
     private static boolean isReadyOn(int edges, BlockingKubeClient hub) {

@@ -17,16 +17,16 @@ final class DialectNames implements Iterable<String> {
 
     /** Each dialect once, in the order in which they are first named. */
     static List<Dialect> resolve(List<String> values, CommandSpec command) {
-        List<Dialect> known = DialectSet.optional();
+
         return values.stream()
                 .flatMap(value -> Arrays.stream(value.split(",", -1)))
-                .map(name -> find(name.strip(), known, command))
+                .map(name -> find(name.strip(), command))
                 .distinct()
                 .toList();
     }
 
-    private static Dialect find(String name, List<Dialect> known, CommandSpec command) {
-        return known.stream()
+    private static Dialect find(String name, CommandSpec command) {
+        return DialectSet.optional().stream()
                 .filter(dialect -> dialect.name().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new ParameterException(

@@ -12,6 +12,7 @@ import dev.drover.preview.PlacementExplanation;
 import dev.drover.preview.PlanResult;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -72,10 +73,9 @@ public final class ExplainCommand extends HubCommand implements Runnable {
 
     /** Picks the object, as kinds of several groups may share a name. A deleted object counts while it has a copy. */
     private static ObjectKey choose(List<ObjectKey> keys, HubOverlayReader reader, PlanResult plan) {
-        List<ObjectKey> known = keys.stream()
-                .filter(key ->
-                        reader.find(key).isPresent() || !plan.copiesOf(key).isEmpty())
-                .toList();
+        Predicate<ObjectKey> exists =
+                key -> reader.find(key).isPresent() || !plan.copiesOf(key).isEmpty();
+        List<ObjectKey> known = keys.stream().filter(exists).toList();
         if (known.isEmpty()) {
             throw new DroverException("the hub has no " + keys.get(0) + "; check the name"
                     + (keys.get(0).isNamespaced() ? " and -n" : ""));

@@ -2,6 +2,7 @@ package dev.drover.cli.command;
 
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
+import dev.drover.cli.hub.EdgeClusterClient.Joined;
 import dev.drover.cli.hub.NameValidator;
 import dev.drover.cli.join.AgentFileOutput;
 import dev.drover.cli.join.AgentFiles;
@@ -103,21 +104,18 @@ public final class JoinCommand extends HubCommand implements Runnable {
         NameValidator.requireLabels(labels);
         Map<String, String> stored = credentials(kubeconfig);
         try (BlockingKubeClient hub = options.connect()) {
-            EdgeClusterClient.Joined joined = new EdgeClusterClient(hub, name).join(stored, labels);
+            Joined joined = new EdgeClusterClient(hub, name).join(stored, labels);
             Terminal terminal = terminal();
             terminal.line(name + " " + verb(joined) + "; `drover status` shows when it is ready");
-            if (joined == EdgeClusterClient.Joined.SWITCHED) {
+            if (joined == Joined.SWITCHED) {
                 terminal.line(AgentFiles.REMOVAL);
             }
         }
     }
 
     private void joinByPull() {
-        refuse(
-                "does not go with --pull, in which the hub never dials the edge",
-                "--edge-kubeconfig",
-                "--edge-context",
-                "--exec");
+        String pushOnly = "does not go with --pull, in which the hub never dials the edge";
+        refuse(pushOnly, "--edge-kubeconfig", "--edge-context", "--exec");
         if (agentManifest == null) {
             refuse("needs --agent-manifest", "--agent-image");
             if (agentKubeconfig == null) {
@@ -147,7 +145,7 @@ public final class JoinCommand extends HubCommand implements Runnable {
         }
     }
 
-    private String verb(EdgeClusterClient.Joined joined) {
+    private String verb(Joined joined) {
         return switch (joined) {
             case NEW -> "joined";
             case KNOWN -> "updated";

@@ -38,7 +38,7 @@ final class PipelineOptions {
 
     /** Runs a command against a pipeline that writes nothing. A failed hub request is reported with its remedy. */
     void dryRun(HubOptions options, BiConsumer<BlockingKubeClient, PreviewApplication> work) {
-        Settings settings = Settings.load(properties, CliEnvironment.of(command).variables());
+        Settings settings = Settings.load(properties, CliEnvironment.variables(command));
         List<UserRouteReader.Source> userRoutes = userRoutes();
         try (BlockingKubeClient hub = options.connect()) {
             InstallCommand.PLURALS.forEach(hub::requireInstalled);

@@ -12,10 +12,12 @@ import dev.drover.core.MessageText;
 import dev.drover.preview.CopyPlan;
 import dev.drover.preview.InputManifest;
 import dev.drover.preview.PlanResult;
+import dev.drover.preview.PlannedChange;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -70,7 +72,8 @@ public final class PlanCommand extends HubCommand implements Runnable {
             PlanResult whole = preview.plan();
             PlanResult plan = only.map(whole::onEdge).orElse(whole);
             boolean hasColour = Terminal.hasColour(env());
-            output.print(steps(plan), terminal -> new PlanText(terminal, hasColour).print(plan));
+            List<Step> steps = plan.copies().stream().flatMap(PlanCommand::step).toList();
+            output.print(steps, terminal -> new PlanText(terminal, hasColour).print(plan));
             output.printNotes(preview.unsentObjects());
             output.printWarnings(plan);
             requireComplete(plan);
@@ -80,7 +83,7 @@ public final class PlanCommand extends HubCommand implements Runnable {
     private static void requireComplete(PlanResult plan) {
         List<String> unread = plan.unknowns().stream()
                 .filter(PlanResult.Unknown::isReadFailure)
-                .map(doubt -> doubt.edge().isEmpty() ? "the hub" : doubt.edge())
+                .map(unknown -> unknown.edge().isEmpty() ? "the hub" : unknown.edge())
                 .distinct()
                 .toList();
         if (!unread.isEmpty()) {
@@ -89,18 +92,15 @@ public final class PlanCommand extends HubCommand implements Runnable {
         }
     }
 
-    private static List<Step> steps(PlanResult plan) {
-        return plan.copies().stream().flatMap(each -> step(each).stream()).toList();
-    }
-
     /** Empty for a copy that needs no change. */
-    private static Optional<Step> step(CopyPlan copyPlan) {
+    private static Stream<Step> step(CopyPlan copyPlan) {
         String edge = copyPlan.copy().edge();
         String object = copyPlan.copy().object().toString();
-        return Optional.ofNullable(copyPlan.change())
-                .map(change -> new Step(edge, object, change.verb().word(), "", ""))
-                .or(() -> copyPlan.blockingProblem()
+        PlannedChange change = copyPlan.change();
+        return change != null
+                ? Stream.of(new Step(edge, object, change.verb().word(), "", ""))
+                : copyPlan.blockingProblem().stream()
                         .map(problem ->
-                                new Step(edge, object, "none", problem.reason().text(), problem.message())));
+                                new Step(edge, object, "none", problem.reason().text(), problem.message()));
     }
 }

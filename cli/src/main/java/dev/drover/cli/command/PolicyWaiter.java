@@ -1,5 +1,7 @@
 package dev.drover.cli.command;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.StatusCondition;
@@ -21,7 +23,7 @@ import dev.drover.status.rules.InputDigestHistory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Decides whether one policy is Ready for what the hub held when {@code drover wait} started, or something newer. */
 final class PolicyWaiter {
@@ -37,8 +39,7 @@ final class PolicyWaiter {
         this.key = new ObjectKey(PROPAGATION, "", name);
         this.watcher = watcher;
         this.hub = watcher.hubCache();
-        this.inputs =
-                new PolicyInputDigester(watcher.hubCache(), new PlacementIndex(watcher.hubCache(), new CopyIndex()));
+        this.inputs = new PolicyInputDigester(hub, new PlacementIndex(watcher.hubCache(), new CopyIndex()));
     }
 
     String name() {
@@ -51,20 +52,17 @@ final class PolicyWaiter {
         return policy == null ? resource.kind().equals(PROPAGATION) : inputs.dependsOn(policy, resource);
     }
 
-    private List<Kind> neededKinds() {
-        return hub.discovery().resources().values().stream()
-                .filter(this::needs)
-                .map(ApiResource::kind)
-                .toList();
+    private Stream<Kind> neededKinds() {
+        return hub.discovery().resources().values().stream().filter(this::needs).map(ApiResource::kind);
     }
 
     /** The kinds that are left out of the decision, because the account may not read them. */
     List<Kind> forbiddenKinds() {
-        return neededKinds().stream().filter(watcher::isForbidden).toList();
+        return neededKinds().filter(watcher::isForbidden).toList();
     }
 
     private List<Kind> unlistedKinds() {
-        return neededKinds().stream()
+        return neededKinds()
                 .filter(kind -> !hub.hasListed(kind) && !watcher.isForbidden(kind))
                 .toList();
     }
@@ -85,16 +83,11 @@ final class PolicyWaiter {
         List<Kind> unlisted = unlistedKinds();
         if (policy == null || !unlisted.isEmpty()) {
             Kind kind = unlisted.isEmpty() ? PROPAGATION : unlisted.get(0);
-            return Optional.of("the hub has not listed " + kind
-                    + watcher.failure(kind)
-                            .map(cause -> ": " + ClientExceptions.describe(cause))
-                            .orElse(""));
+            Optional<String> cause = watcher.failure(kind).map(failure -> ": " + ClientExceptions.describe(failure));
+            return Optional.of("the hub has not listed " + kind + cause.orElse(""));
         }
         history.add(
-                neededKinds().stream()
-                        .filter(hub::hasListed)
-                        .map(Kind::toString)
-                        .collect(Collectors.toSet()),
+                neededKinds().filter(hub::hasListed).map(Kind::toString).collect(toSet()),
                 inputs.digests(policy, hub.keys().toList()));
         return checkStatus(asJson());
     }

@@ -1,5 +1,6 @@
 package dev.drover.cli.command;
 
+import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
@@ -49,9 +50,8 @@ public final class SandboxCommand {
             }
             versions.requireClusters(running);
             for (RunningCluster cluster : clusters(earlier.get())) {
-                if (!versions.chosenFor(cluster.name())
-                        .orElse(cluster.version())
-                        .equals(cluster.version())) {
+                String chosen = versions.chosenFor(cluster.name()).orElse(cluster.version());
+                if (!chosen.equals(cluster.version())) {
                     throw alreadyUp("Kubernetes " + cluster.version() + " on " + cluster.name());
                 }
             }
@@ -70,12 +70,11 @@ public final class SandboxCommand {
 
         private void describe(RunningSandbox fleet, Terminal terminal) {
             terminal.blank();
-            terminal.table(Stream.concat(
-                            Stream.of(List.of("CLUSTER", "KUBECONFIG")),
-                            clusters(fleet).stream()
-                                    .map(each -> List.of(
-                                            each.name(), each.kubeconfig().toString())))
-                    .toList());
+            List<List<String>> rows = OverviewTables.table("CLUSTER", "KUBECONFIG");
+            for (RunningCluster cluster : clusters(fleet)) {
+                rows.add(List.of(cluster.name(), cluster.kubeconfig().toString()));
+            }
+            terminal.table(rows);
             terminal.blank();
             terminal.line("Next:");
             Terminal lines = terminal.indented();

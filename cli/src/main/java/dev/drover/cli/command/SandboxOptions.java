@@ -26,8 +26,7 @@ final class SandboxOptions {
     Path chosen;
 
     Path folder() {
-        return chosen().orElseGet(() ->
-                BackgroundSandbox.defaultFolder(CliEnvironment.of(command).variables()));
+        return chosen().orElseGet(() -> BackgroundSandbox.defaultFolder(CliEnvironment.variables(command)));
     }
 
     Optional<Path> chosen() {
@@ -35,7 +34,7 @@ final class SandboxOptions {
     }
 
     BackgroundSandbox sandbox() {
-        return new BackgroundSandbox(folder(), CliEnvironment.of(command).variables());
+        return new BackgroundSandbox(folder(), CliEnvironment.variables(command));
     }
 
     String downCommand() {

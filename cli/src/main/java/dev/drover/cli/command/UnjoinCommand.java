@@ -1,12 +1,14 @@
 package dev.drover.cli.command;
 
+import static dev.drover.core.Ownership.SYSTEM_NAMESPACE;
+
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.TimeoutOption;
 import dev.drover.cli.hub.UnjoinOperation;
 import dev.drover.cli.join.AgentFiles;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.EdgeClusterSpec;
-import dev.drover.core.Ownership;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,13 +38,10 @@ public final class UnjoinCommand extends EdgeCommand {
         UnjoinOperation operation = new UnjoinOperation(edge);
         if (operation.begin(keep ? EdgeClusterSpec.UnjoinMode.KEEP : EdgeClusterSpec.UnjoinMode.DRAIN)) {
             terminal.line(name + (keep ? " is having its copies released" : " is draining"));
-            operation
-                    .outage()
-                    .ifPresent(why -> terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
+            Optional<String> outage = operation.outage();
+            outage.ifPresent(why -> terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
             operation.awaitCleared(timeout.limit);
-            operation
-                    .outage()
-                    .ifPresent(why -> terminal.line("Its ledger stays on it, in " + Ownership.SYSTEM_NAMESPACE));
+            operation.outage().ifPresent(why -> terminal.line("Its ledger stays on it, in " + SYSTEM_NAMESPACE));
         }
         boolean hasAgent = operation.hasAgent();
         operation.deleteFromHub();

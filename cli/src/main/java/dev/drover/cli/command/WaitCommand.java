@@ -1,8 +1,8 @@
 package dev.drover.cli.command;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.TimeoutOption;
+import dev.drover.cli.output.FleetOverview;
 import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
@@ -12,6 +12,7 @@ import dev.drover.core.Ticker;
 import dev.drover.hub.ReadOnlyHubWatcher;
 import dev.drover.kube.ClientExceptions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,22 +83,12 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
 
     private void report(List<PolicyWaiter> waiters, Map<PolicyWaiter, String> notReady) {
         Terminal terminal = terminal();
-        List<List<String>> problems = OverviewTables.table("PROBLEM", "POLICY", "EDGE", "OBJECT", "MESSAGE");
+        List<List<String>> problems = new ArrayList<>();
         for (PolicyWaiter waiter : waiters) {
             terminal.line(waiter.name() + (notReady.containsKey(waiter) ? " is not ready" : " is ready"));
-            for (JsonNode problem : waiter.asJson().at("/status/problems")) {
-                problems.add(OverviewTables.row(
-                        problem.path("reason").asText(),
-                        waiter.name(),
-                        problem.path("cluster").asText(),
-                        problem.path("object").asText(),
-                        problem.path("message").asText()));
-            }
+            problems.addAll(OverviewTables.problemRows(waiter.name(), FleetOverview.problems(waiter.asJson())));
         }
-        if (problems.size() > 1) {
-            terminal.blank();
-            terminal.table(problems);
-        }
+        OverviewTables.printProblems(problems, terminal);
         if (!notReady.isEmpty()) {
             throw new DroverException(notReady.entrySet().stream()
                     .map(each -> each.getKey().name() + " is not ready after " + timeout.limit.toSeconds() + " s: "

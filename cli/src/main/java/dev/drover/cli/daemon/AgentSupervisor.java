@@ -1,5 +1,7 @@
 package dev.drover.cli.daemon;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.drover.app.AgentApplication;
 import dev.drover.cli.hub.HubOptions;
 import dev.drover.core.CanonicalJson;
@@ -11,7 +13,6 @@ import dev.drover.pull.agent.AgentClients;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.settings.Settings;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -50,12 +51,9 @@ public final class AgentSupervisor {
         lastHash = kubeconfigHash();
         AgentClients clients = first;
         Optional<MailboxIndex> index = clients.findIndex();
-        LOG.info(
-                "Serving {} from {}; /healthz, /readyz and /metrics are at http://{}:{}/",
-                clients.edge(),
-                clients.hub().address(),
-                settings.httpHost(),
-                port);
+        String hub = clients.hub().address();
+        String url = "http://" + settings.httpHost() + ":" + port + "/";
+        LOG.info("Serving {} from {}; /healthz, /readyz and /metrics are at {}", clients.edge(), hub, url);
         while (!daemon.isStopping()) {
             daemon.resetMeters();
 
@@ -88,9 +86,8 @@ public final class AgentSupervisor {
         try {
             return lastHash.equals(before) ? Optional.empty() : Optional.of(clients.connect(options.config()));
         } catch (DroverException e) {
-            LOG.warn(
-                    "Going on with the credentials that it has: {}",
-                    MessageText.oneLine(String.valueOf(e.getMessage())));
+            String cause = MessageText.oneLine(String.valueOf(e.getMessage()));
+            LOG.warn("Going on with the credentials that it has: {}", cause);
             return Optional.empty();
         }
     }
@@ -99,9 +96,7 @@ public final class AgentSupervisor {
     private String kubeconfigHash() {
         try {
             Optional<Path> file = options.file().filter(Files::isRegularFile);
-            return file.isEmpty()
-                    ? lastHash
-                    : new CanonicalJson(Files.readString(file.get(), StandardCharsets.ISO_8859_1)).hash();
+            return file.isEmpty() ? lastHash : new CanonicalJson(Files.readString(file.get(), ISO_8859_1)).hash();
         } catch (IOException e) {
             return lastHash;
         }

@@ -17,7 +17,7 @@ public final class DaemonSettings {
         if (httpPort != null && command.commandLine().getParseResult().hasMatchedOption("--http-port")) {
             set.put("drover.http.port", httpPort.toString());
         }
-        Settings settings = Settings.load(set, CliEnvironment.of(command).variables());
+        Settings settings = Settings.load(set, CliEnvironment.variables(command));
         if (settings.logsJson()) {
             JsonLog.start();
             CliEnvironment.of(command).logsJson = true;

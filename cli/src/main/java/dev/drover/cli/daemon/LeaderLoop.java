@@ -94,7 +94,8 @@ public final class LeaderLoop {
 
     private void runElection(String holder, String endpoints) {
         String identity = hub.server().clusterUid(TIMEOUT).join();
-        try (LeaderElection election = new LeaderElection(hub.server(), identity, this::hubId, holder)) {
+        try (LeaderElection election = new LeaderElection(
+                hub.server(), identity, id -> settings.hubId().orElse(id), holder)) {
             boolean shouldResign = true;
             try {
                 if (standBy(election, identity, endpoints)) {
@@ -107,10 +108,6 @@ public final class LeaderLoop {
                 }
             }
         }
-    }
-
-    private String hubId(String identity) {
-        return settings.hubId().orElse(identity);
     }
 
     /** Waits for the election's result, and returns whether this process has won. */
@@ -179,16 +176,15 @@ public final class LeaderLoop {
 
     private void waitOut(ApiResponse response) {
         DroverException fault = response.isAbsent(ObjectKey.ofNamespace(Ownership.SYSTEM_NAMESPACE))
-                ? new DroverException(
-                        "the hub has no namespace " + Ownership.SYSTEM_NAMESPACE + "; run `drover install`")
+                ? BlockingKubeClient.noSystemNamespace()
                 : hub.failure(response);
         if (!hasStarted && !response.isOutage()) {
             throw fault;
         }
-        notReadyReason =
-                Optional.of(response.code() == 0 ? "the hub does not answer" : String.valueOf(fault.getMessage()));
-        pageState = pageState.withHubLost(String.valueOf(fault.getMessage()));
-        logOnce("Waiting for the hub; all copies stay as they are: " + fault.getMessage());
+        String cause = String.valueOf(fault.getMessage());
+        notReadyReason = Optional.of(response.code() == 0 ? "the hub does not answer" : cause);
+        pageState = pageState.withHubLost(cause);
+        logOnce("Waiting for the hub; all copies stay as they are: " + cause);
     }
 
     private void resetMeters() {

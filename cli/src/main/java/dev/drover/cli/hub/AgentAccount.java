@@ -19,6 +19,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** Manages a pull agent's ServiceAccount on the hub and its token Secret. Deleting either revokes the token. */
 public final class AgentAccount {
@@ -103,8 +104,8 @@ public final class AgentAccount {
             hub.delete(secretPath);
             return fill(secret(resources, account, name));
         }
-        secret.putObject("data")
-                .put("token", Base64.getEncoder().encodeToString(token.get().getBytes(StandardCharsets.UTF_8)));
+        byte[] bytes = token.get().getBytes(StandardCharsets.UTF_8);
+        secret.putObject("data").put("token", Base64.getEncoder().encodeToString(bytes));
         ObjectNode patch = secret.deepCopy().retain("data");
         patch.putObject("metadata").put("uid", uid(secret));
         ApiResponse response = hub.send(ApiRequest.mergePatch(secretPath, patch));
@@ -118,13 +119,9 @@ public final class AgentAccount {
     private Optional<String> request(JsonNode secret) {
         ObjectNode request =
                 Json.object().put("apiVersion", "authentication.k8s.io/v1").put("kind", "TokenRequest");
-        request.putObject("spec")
-                .put("expirationSeconds", TOKEN_LIFETIME.toSeconds())
-                .putObject("boundObjectRef")
-                .put("apiVersion", "v1")
-                .put("kind", "Secret")
-                .put("name", name)
-                .put("uid", uid(secret));
+        ObjectNode spec = request.putObject("spec").put("expirationSeconds", TOKEN_LIFETIME.toSeconds());
+        ObjectNode boundTo = spec.putObject("boundObjectRef").put("apiVersion", "v1");
+        boundTo.put("kind", "Secret").put("name", name).put("uid", uid(secret));
         ObjectNode issued = hub.call(ApiRequest.create(accountPath + "/token", request));
         return issued.at("/spec/expirationSeconds").asLong() < TOKEN_LIFETIME.toSeconds()
                 ? Optional.empty()
@@ -135,26 +132,23 @@ public final class AgentAccount {
     private String fill(ObjectNode secret) {
         String path = path("secrets", secret.at("/metadata/name").asText());
         create("secrets", secret.put("type", FILLED_TYPE));
-        ConditionWaiter.until(
-                FILL_TIMEOUT,
-                () -> hub.find(path).flatMap(AgentAccount::tokenIn).isPresent());
-        Optional<String> token = hub.find(path).flatMap(AgentAccount::tokenIn);
+        Supplier<Optional<String>> read = () -> hub.find(path).flatMap(AgentAccount::tokenIn);
+        ConditionWaiter.until(FILL_TIMEOUT, () -> read.get().isPresent());
+        Optional<String> token = read.get();
         if (token.isEmpty()) {
             hub.delete(path);
             throw new DroverException("the hub gives no token that would outlast a long outage: it limits their life,"
                     + " and filled no Secret of type " + FILLED_TYPE + " in " + FILL_TIMEOUT.toSeconds()
-                    + " s; drop its"
-                    + " --service-account-max-token-expiration, or run its controller serviceaccount-token");
+                    + " s; drop its --service-account-max-token-expiration,"
+                    + " or run its controller serviceaccount-token");
         }
         return token.get();
     }
 
     private ObjectNode secret(MailboxResources resources, JsonNode account, String secretName) {
         ObjectNode secret = resources.owned(key(Kind.SECRET, secretName));
-        secret.withObjectProperty("metadata")
-                .putObject("annotations")
-                .put(ACCOUNT_NAME, name)
-                .put(ACCOUNT_UID, uid(account));
+        ObjectNode annotations = secret.withObjectProperty("metadata").putObject("annotations");
+        annotations.put(ACCOUNT_NAME, name).put(ACCOUNT_UID, uid(account));
         return secret;
     }
 
@@ -182,7 +176,7 @@ public final class AgentAccount {
         return new ObjectKey(kind, Ownership.SYSTEM_NAMESPACE, name);
     }
 
-    private static String path(String plural, String name) {
+    static String path(String plural, String name) {
         return ApiPaths.object("v1", plural, Ownership.SYSTEM_NAMESPACE, name);
     }
 }

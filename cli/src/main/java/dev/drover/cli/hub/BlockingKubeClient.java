@@ -6,6 +6,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import dev.drover.core.SecretMask;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
@@ -141,6 +142,10 @@ public final class BlockingKubeClient implements AutoCloseable {
             throw failure(response);
         }
         return page;
+    }
+
+    public static DroverException noSystemNamespace() {
+        return new DroverException("the hub has no namespace " + Ownership.SYSTEM_NAMESPACE + "; run `drover install`");
     }
 
     DroverException notInstalled() {

@@ -1,18 +1,19 @@
 package dev.drover.cli.hub;
 
+import static dev.drover.core.Ownership.SYSTEM_NAMESPACE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ownership;
 import dev.drover.core.TransportType;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.pull.format.MailboxNames;
 import dev.drover.sandbox.ConditionWaiter;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
@@ -48,13 +49,10 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
         ObjectNode edge = manifest(labels);
         ObjectNode spec = edge.putObject("spec");
         spec.putObject("push").put("secretName", name);
+        // A known edge is patched, since an apply would drop the labels that only an earlier join gave.
         if (joined == Joined.NEW) {
             create(edge);
-            return joined;
-        }
-        // An apply would drop the labels that an earlier join gave and this one does not.
-
-        if (joined == Joined.SWITCHED) {
+        } else if (joined == Joined.SWITCHED) {
             spec.putNull("pull");
             new MailboxProvisioner(hub, name).delete(() -> patch(edge));
         } else {
@@ -87,7 +85,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
                 .filter(other -> !other.at("/metadata/name").equals(edge.at("/metadata/name")))
                 .count();
         if (others == 0) {
-            hub.delete(ApiPaths.object("v1", "secrets", Ownership.SYSTEM_NAMESPACE, secret));
+            hub.delete(AgentAccount.path("secrets", secret));
         }
     }
 
@@ -127,15 +125,12 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
 
     private void storeCredentials(Map<String, String> credentials) {
         ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
-        secret.putObject("metadata").put("name", name).put("namespace", Ownership.SYSTEM_NAMESPACE);
+        secret.putObject("metadata").put("name", name).put("namespace", SYSTEM_NAMESPACE);
         ObjectNode data = secret.putObject("data");
-        credentials.forEach((key, value) ->
-                data.put(key, Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8))));
-        ApiResponse response =
-                hub.send(ApiRequest.apply(ApiPaths.object("v1", "secrets", Ownership.SYSTEM_NAMESPACE, name), secret));
+        credentials.forEach((key, value) -> data.put(key, Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
+        ApiResponse response = hub.send(ApiRequest.apply(AgentAccount.path("secrets", name), secret));
         if (response.isNotFound()) {
-            throw new DroverException(
-                    "the hub has no namespace " + Ownership.SYSTEM_NAMESPACE + "; run `drover install`");
+            throw BlockingKubeClient.noSystemNamespace();
         }
         if (!response.isOk()) {
             throw hub.failure(response, secret);

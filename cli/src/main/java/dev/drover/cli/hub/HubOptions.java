@@ -33,8 +33,7 @@ public final class HubOptions {
 
     /** Loads the settings for a client of the hub, without connecting. */
     public Config config() {
-        return HubKubeconfig.load(
-                file(), value(CONTEXT, context), CliEnvironment.of(command).variables());
+        return HubKubeconfig.load(file(), value(CONTEXT, context), CliEnvironment.variables(command));
     }
 
     /** The kubeconfig, if a flag names one. */

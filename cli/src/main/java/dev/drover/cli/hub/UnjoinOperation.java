@@ -9,6 +9,7 @@ import dev.drover.core.Ownership;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of {@code drover unjoin}: ask Drover to clear the edge, wait for that, and delete its hub objects. */
@@ -36,11 +37,9 @@ public record UnjoinOperation(EdgeClusterClient edge) {
 
     public void awaitCleared(Duration limit) {
         String remains = hasAgent() ? "EdgeCluster" : "EdgeCluster and Secret";
-        edge.await(
-                limit,
-                this::unjoined,
-                lastMessage -> edge.name() + " has not left after " + limit.toSeconds() + " s (" + lastMessage
-                        + "); unjoin it again or, if it is gone for good, delete its " + remains);
+        UnaryOperator<String> timeoutMessage = lastMessage -> edge.name() + " has not left after " + limit.toSeconds()
+                + " s (" + lastMessage + "); unjoin it again or, if it is gone for good, delete its " + remains;
+        edge.await(limit, this::unjoined, timeoutMessage);
     }
 
     private StatusCondition unjoined(JsonNode object) {

@@ -2,6 +2,7 @@ package dev.drover.cli.install;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.drover.core.ObjectKey;
 import dev.drover.kube.ApiPaths;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,6 @@ public final class BundledManifests {
     }
 
     static String path(JsonNode object) {
-        return collection(object) + "/"
-                + ApiPaths.escape(object.at("/metadata/name").asText());
+        return collection(object) + "/" + ApiPaths.escape(ObjectKey.of(object).name());
     }
 }

@@ -50,9 +50,9 @@ public record HubInstaller(BlockingKubeClient hub) {
                 return false;
             }
 
-            String version = found.map(
-                            crd -> crd.at("/metadata/resourceVersion").asText())
-                    .orElse(NO_VERSION);
+            String version = found.isEmpty()
+                    ? NO_VERSION
+                    : found.get().at("/metadata/resourceVersion").asText();
             wanted.withObjectProperty("metadata").put("resourceVersion", version);
             ApiResponse response = send(wanted);
             if (!response.isConflict() || attempt == MAX_ATTEMPTS) {

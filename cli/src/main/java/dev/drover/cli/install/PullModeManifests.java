@@ -29,10 +29,8 @@ public record PullModeManifests(HubInstaller installer) {
         ApiResponse indexes = installer.send(BundledManifests.definition(MailboxNames.INDEXES.plural()));
         if (indexes.code() == 403) {
             // An account that was granted only what push edges need must still be able to upgrade.
-            return new Outcome(
-                    "",
-                    Optional.of(
-                            "Left out what pull edges need, which this account may not install: " + indexes.message()));
+            String remark = "Left out what pull edges need, which this account may not install: " + indexes.message();
+            return new Outcome("", Optional.of(remark));
         }
         installer.require(indexes);
         boolean isOurs = installer.installThirdPartyCrd(BundledManifests.definition(MailboxNames.WORKS.plural()));
@@ -47,10 +45,10 @@ public record PullModeManifests(HubInstaller installer) {
     public void requireInstalled() {
         BlockingKubeClient hub = installer.hub();
         JsonNode role = BundledManifests.read(ROLE).get(0);
+        List<String> paths = List.of(BundledManifests.path(role), ApiPaths.namespace(Ownership.SYSTEM_NAMESPACE));
         if (!KINDS.stream().allMatch(kind -> installer.isServed(api(kind), kind.plural()))
-                || hub.send(ApiRequest.get(BundledManifests.path(role))).isNotFound()
-                || hub.send(ApiRequest.get(ApiPaths.namespace(Ownership.SYSTEM_NAMESPACE)))
-                        .isNotFound()) {
+                || paths.stream()
+                        .anyMatch(path -> hub.send(ApiRequest.get(path)).isNotFound())) {
             throw new DroverException(
                     "the hub at " + hub.address() + " lacks what pull edges need; run `drover install`");
         }

@@ -9,16 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** The destinations of the files that {@code join --pull} writes. They are checked before the hub is changed. */
 public record AgentFileOutput(Optional<CredentialOutput> kubeconfig, Optional<CredentialOutput> manifest) {
     public static AgentFileOutput prepare(@Nullable Path kubeconfig, @Nullable Path manifest, PrintWriter out) {
-        AgentFileOutput fileOutput = new AgentFileOutput(
+        AgentFileOutput files = new AgentFileOutput(
                 Optional.ofNullable(kubeconfig).map(path -> CredentialOutput.at(path, out)),
                 Optional.ofNullable(manifest).map(path -> CredentialOutput.at(path, out)));
-        if (fileOutput
-                .kubeconfig
-                .map(CredentialOutput::place)
-                .equals(fileOutput.manifest.map(CredentialOutput::place))) {
+        if (files.kubeconfig.map(CredentialOutput::place).equals(files.manifest.map(CredentialOutput::place))) {
             throw new DroverException("--agent-kubeconfig and --agent-manifest name the same place; give each its own");
         }
-        return fileOutput;
+        return files;
     }
 
     public void write(AgentFiles files) {

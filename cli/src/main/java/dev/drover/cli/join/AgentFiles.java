@@ -1,5 +1,7 @@
 package dev.drover.cli.join;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.install.BundledManifests;
 import dev.drover.core.DroverException;
@@ -7,7 +9,6 @@ import dev.drover.core.Json;
 import dev.drover.pull.format.MailboxNames;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +23,7 @@ public record AgentFiles(String edge, HubAddress hub, String token, String image
     /** The given image, or else the image that the build makes and the Helm chart runs. */
     public static String image(@Nullable String given) {
         if (given == null) {
-            return "drover:"
-                    + Objects.requireNonNullElse(AgentFiles.class.getPackage().getImplementationVersion(), "latest");
+            return "drover:" + requireNonNullElse(AgentFiles.class.getPackage().getImplementationVersion(), "latest");
         }
         if (!IMAGE.matcher(given.strip()).matches()) {
             throw new DroverException("'" + given + "' cannot name an image; give one such as example.com/drover:1.0");
@@ -35,24 +35,19 @@ public record AgentFiles(String edge, HubAddress hub, String token, String image
         String user = MailboxNames.account(edge);
         ObjectNode document =
                 Json.object().put("apiVersion", "v1").put("kind", "Config").put("current-context", "hub");
-        ObjectNode cluster =
-                document.putArray("clusters").addObject().put("name", "hub").putObject("cluster");
+        ObjectNode cluster = entry(document, "cluster", "hub");
         cluster.put("server", hub.url().toASCIIString());
         hub.authority().ifPresent(pem -> cluster.put("certificate-authority-data", pem));
         hub.tlsServerName().ifPresent(name -> cluster.put("tls-server-name", name));
-        document.putArray("users")
-                .addObject()
-                .put("name", user)
-                .putObject("user")
-                .put("token", token);
-        document.putArray("contexts")
-                .addObject()
-                .put("name", "hub")
-                .putObject("context")
-                .put("cluster", "hub")
-                .put("user", user)
-                .put("namespace", MailboxNames.namespace(edge));
+        entry(document, "user", user).put("token", token);
+        ObjectNode context = entry(document, "context", "hub").put("cluster", "hub");
+        context.put("user", user).put("namespace", MailboxNames.namespace(edge));
         return document.toPrettyString() + "\n";
+    }
+
+    /** Adds the only cluster, user or context of a kubeconfig, and returns its fields. */
+    private static ObjectNode entry(ObjectNode kubeconfig, String type, String name) {
+        return kubeconfig.putArray(type + "s").addObject().put("name", name).putObject(type);
     }
 
     String manifest() {

@@ -35,10 +35,8 @@ public record HubAddress(URI url, Optional<String> authority, Optional<String> t
         boolean isSameHost = parse(own.getMasterUrl())
                 .filter(each -> each.getHost().equalsIgnoreCase(url.getHost()))
                 .isPresent();
-        return new HubAddress(
-                url,
-                Optional.ofNullable(own.getCaCertData()),
-                RestConfig.of(own).tlsServerName.filter(name -> isSameHost));
+        Optional<String> serverName = RestConfig.of(own).tlsServerName.filter(name -> isSameHost);
+        return new HubAddress(url, Optional.ofNullable(own.getCaCertData()), serverName);
     }
 
     public boolean isLoopback() {

@@ -2,8 +2,10 @@ package dev.drover.cli.join;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.AgentAccount;
+import dev.drover.cli.hub.AgentAccount.Token;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
+import dev.drover.cli.hub.EdgeClusterClient.Joined;
 import dev.drover.cli.hub.MailboxProvisioner;
 import dev.drover.cli.install.HubInstaller;
 import dev.drover.cli.install.PullModeManifests;
@@ -14,7 +16,7 @@ import java.util.Optional;
 
 /** Registers a pull edge: its EdgeCluster, mailbox and agent token. Without a token, the hub is left as it was. */
 public record PullJoinOperation(BlockingKubeClient hub, String name) {
-    public record Result(EdgeClusterClient.Joined joined, AgentAccount.Token token) {}
+    public record Result(Joined joined, Token token) {}
 
     public Result join(Map<String, String> labels, boolean rotate) {
         new PullModeManifests(new HubInstaller(hub)).requireInstalled();
@@ -27,9 +29,8 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
 
         Optional<ObjectNode> found = hub.find(edge.path());
         if (found.isEmpty()) {
-            return new Result(
-                    EdgeClusterClient.Joined.NEW,
-                    provisionOrUndo(edge.create(wanted), () -> {}, () -> hub.delete(edge.path())));
+            Token token = provisionOrUndo(edge.create(wanted), () -> {}, () -> hub.delete(edge.path()));
+            return new Result(Joined.NEW, token);
         }
         ObjectNode known = found.get();
         if (known.path("metadata").has("deletionTimestamp")) {
@@ -37,18 +38,18 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
         }
         if (EdgeClusterClient.hasAgent(known)) {
             edge.patch(wanted);
-            return new Result(EdgeClusterClient.Joined.KNOWN, provision(known, rotate));
+            return new Result(Joined.KNOWN, provision(known, rotate));
         }
         // The edge is served by push until its agent has all that it needs.
         spec.putNull("push");
-        AgentAccount.Token token = provisionOrUndo(known, () -> edge.patch(wanted), () -> {});
+        Token token = provisionOrUndo(known, () -> edge.patch(wanted), () -> {});
         edge.deleteCredentials(known);
-        return new Result(EdgeClusterClient.Joined.SWITCHED, token);
+        return new Result(Joined.SWITCHED, token);
     }
 
-    private AgentAccount.Token provisionOrUndo(ObjectNode edge, Runnable finish, Runnable undo) {
+    private Token provisionOrUndo(ObjectNode edge, Runnable finish, Runnable undo) {
         try {
-            AgentAccount.Token token = provision(edge, false);
+            Token token = provision(edge, false);
             finish.run();
             return token;
         } catch (DroverException failure) {
@@ -61,7 +62,7 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
         }
     }
 
-    private AgentAccount.Token provision(ObjectNode edge, boolean rotate) {
+    private Token provision(ObjectNode edge, boolean rotate) {
         MailboxResources resources =
                 new MailboxResources(name, edge.at("/metadata/uid").asText());
         new MailboxProvisioner(hub, name).create(resources);

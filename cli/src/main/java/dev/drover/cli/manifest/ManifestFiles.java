@@ -1,5 +1,7 @@
 package dev.drover.cli.manifest;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
@@ -15,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -93,9 +94,7 @@ public final class ManifestFiles {
                 String name = entry.getFileName().toString();
                 if (!Files.isDirectory(entry) && MANIFEST.matcher(name).matches()) {
                     files.add(entry);
-                } else if (isRecursive
-                        && !name.startsWith(".")
-                        && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                } else if (isRecursive && !name.startsWith(".") && Files.isDirectory(entry, NOFOLLOW_LINKS)) {
                     files.addAll(filesIn(entry));
                 }
             }
@@ -119,15 +118,15 @@ public final class ManifestFiles {
     }
 
     private void add(JsonNode value, String where) {
-        boolean isList = value.path("kind").asText().endsWith("List") && value.has("items");
+        String kind = value.path("kind").asText();
+        boolean isList = kind.endsWith("List") && value.has("items");
         JsonNode items = isList ? value.path("items") : value;
         if (items.isArray()) {
             for (int index = 0; index < items.size(); index++) {
                 JsonNode item = items.path(index);
                 if (isList && item instanceof ObjectNode object && !object.has("kind")) {
-                    // So an API server lists the objects of a built-in kind.
-                    object.put("kind", value.path("kind").asText().replaceFirst("List$", ""))
-                            .set("apiVersion", value.path("apiVersion"));
+                    // An API server's list of a built-in kind names the kind only on the list.
+                    object.put("kind", kind.replaceFirst("List$", "")).set("apiVersion", value.path("apiVersion"));
                 }
                 add(item, where + ", item " + (index + 1));
             }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -70,11 +71,8 @@ final class YamlDocuments {
             return event;
         } catch (MarkedYamlEngineException e) {
             e.getProblemMark().ifPresent(mark -> line = mark.getLine() + 1);
-            throw fault("this is not valid YAML"
-                    + e.getProblemMark()
-                            .map(mark -> " at column " + (mark.getColumn() + 1))
-                            .orElse("")
-                    + "; check its indentation, tabs and quotes");
+            Optional<String> column = e.getProblemMark().map(mark -> " at column " + (mark.getColumn() + 1));
+            throw fault("this is not valid YAML" + column.orElse("") + "; check its indentation, tabs and quotes");
         } catch (ReaderException e) {
             throw fault("a control character follows, which YAML takes only as an escape in double quotes");
         } catch (YamlEngineException | IllegalArgumentException e) {
@@ -115,20 +113,19 @@ final class YamlDocuments {
         List<JsonNode> merged = new ArrayList<>(0);
         for (Event event = next(); event.getEventId() != Event.ID.MappingEnd; event = next()) {
             JsonNode key = value(event, depth + 1);
+            String field = key.asText();
             if (key.isContainerNode()) {
                 throw fault("a key must be text; is this a template that has not been rendered?");
             }
-            if (map.has(key.asText())) {
+            if (map.has(field)) {
                 throw fault("this key is in its map twice; remove one, or put --- between two objects");
             }
-            boolean isMerge = event instanceof ScalarEvent scalar
-                    && scalar.isPlain()
-                    && key.asText().equals("<<");
+            boolean isMerge = event instanceof ScalarEvent scalar && scalar.isPlain() && field.equals("<<");
             JsonNode value = value(next(), depth + 1);
             if (isMerge) {
                 merged.addAll(value.isArray() ? value.valueStream().toList() : List.of(value));
             } else {
-                map.set(key.asText(), value);
+                map.set(field, value);
             }
         }
         for (JsonNode other : merged) {

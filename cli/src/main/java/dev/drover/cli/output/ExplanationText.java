@@ -1,5 +1,7 @@
 package dev.drover.cli.output;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.preview.PlacementExplanation;
 import dev.drover.preview.PlacementExplanation.EdgePlacement;
@@ -7,6 +9,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Prints the tables of {@code drover explain}. In a large fleet, edges with the same outcome share a row. */
@@ -23,11 +26,10 @@ public final class ExplanationText {
                 .sorted(Comparator.comparing(EdgePlacement::cluster, EdgeGroupText.ORDER))
                 .toList();
         long wanted = edges.stream().filter(EdgePlacement::wanted).count();
-        terminal.line(explanation.object()
-                + (explanation.excluded().isEmpty()
-                        ? " goes to " + wanted + " of " + EdgeGroupText.count(edges.size())
-                        : " is never selected, since " + explanation.excluded())
-                + ".");
+        String verdict = explanation.excluded().isEmpty()
+                ? " goes to " + wanted + " of " + EdgeGroupText.count(edges.size())
+                : " is never selected, since " + explanation.excluded();
+        terminal.line(explanation.object() + verdict + ".");
         if (!edges.isEmpty()) {
             terminal.blank();
             terminal.table(rows(edges));
@@ -47,24 +49,19 @@ public final class ExplanationText {
     }
 
     private static List<List<String>> rows(List<EdgePlacement> edges) {
+        Function<EdgePlacement, Outcome> outcome = edge -> new Outcome(edge.wanted(), edge.why(), edge.state());
         Collection<List<EdgePlacement>> groups = edges.size() <= MAX_ROWS
                 ? edges.stream().map(List::of).toList()
                 : edges.stream()
-                        .collect(Collectors.groupingBy(
-                                edge -> new Outcome(edge.wanted(), edge.why(), edge.state()),
-                                LinkedHashMap::new,
-                                Collectors.toList()))
+                        .collect(groupingBy(outcome, LinkedHashMap::new, Collectors.toList()))
                         .values();
         List<List<String>> rows = OverviewTables.table("EDGE", "GOES THERE", "STATE", "WHY", "MESSAGE");
         for (List<EdgePlacement> group : groups) {
             EdgePlacement first = group.get(0);
-            rows.add(OverviewTables.row(
-                    EdgeGroupText.brief(
-                            group.stream().map(EdgePlacement::cluster).toList()),
-                    first.wanted() ? "yes" : "no",
-                    first.state(),
-                    first.why(),
-                    EdgeGroupText.message(group, EdgePlacement::cluster, EdgePlacement::message)));
+            List<String> names = group.stream().map(EdgePlacement::cluster).toList();
+            String wanted = first.wanted() ? "yes" : "no";
+            String message = EdgeGroupText.message(group, EdgePlacement::cluster, EdgePlacement::message);
+            rows.add(OverviewTables.row(EdgeGroupText.brief(names), wanted, first.state(), first.why(), message));
         }
         return rows;
     }

@@ -49,7 +49,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
 
     record Copies(long desired, long applied, long ready) {}
 
-    record Problem(String cluster, String object, String reason, String message) {}
+    public record Problem(String cluster, String object, String reason, String message) {}
 
     public static FleetOverview read(BlockingKubeClient hub) {
         List<JsonNode> edges = hub.list(EdgeClusterClient.PLURAL);
@@ -69,15 +69,14 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
     }
 
     private static Edge edge(JsonNode edge) {
+        boolean hasAgent = EdgeClusterClient.hasAgent(edge);
         return new Edge(
                 edge.at("/metadata/name").asText(),
                 StatusCondition.of(edge, "Ready"),
                 state(edge),
                 edge.at("/status/kubernetesVersion").asText(),
-                EdgeClusterClient.hasAgent(edge) ? "pull" : "push",
-                EdgeClusterClient.hasAgent(edge)
-                        ? edge.at("/status/agentVersion").asText()
-                        : "",
+                hasAgent ? "pull" : "push",
+                hasAgent ? edge.at("/status/agentVersion").asText() : "",
                 new TreeMap<>(Json.stringMap(edge.at("/metadata/labels"))),
                 problems(edge));
     }
@@ -118,7 +117,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
                 key.kind().group());
     }
 
-    private static List<Problem> problems(JsonNode object) {
+    public static List<Problem> problems(JsonNode object) {
         return object.at("/status/problems")
                 .valueStream()
                 .map(each -> new Problem(

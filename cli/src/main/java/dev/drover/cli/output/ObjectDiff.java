@@ -3,6 +3,7 @@ package dev.drover.cli.output;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import com.github.difflib.patch.AbstractDelta;
+import com.github.difflib.patch.Patch;
 import dev.drover.cli.output.YamlLines.Line;
 import dev.drover.core.CanonicalJson;
 import java.util.ArrayList;
@@ -45,8 +46,8 @@ final class ObjectDiff {
         List<Line> source = old.stream().filter(new HashSet<>(next)::contains).toList();
         List<Line> target = next.stream().filter(new HashSet<>(old)::contains).toList();
         BitSet gone = new BitSet();
-        for (AbstractDelta<Line> delta : DiffUtils.diff(source, target, new MyersDiffWithLinearSpace<Line>())
-                .getDeltas()) {
+        Patch<Line> patch = DiffUtils.diff(source, target, new MyersDiffWithLinearSpace<Line>());
+        for (AbstractDelta<Line> delta : patch.getDeltas()) {
             int from = delta.getSource().getPosition();
             gone.set(from, from + delta.getSource().size());
         }

@@ -54,12 +54,12 @@ public final class OutputOption {
 
     /** Writes ASCII only, so that the output means the same in any locale and holds no control character. */
     static String json(Object data) {
+        Separators separators = Separators.createDefaultInstance().withArrayEmptySeparator("");
         try {
             return JsonMapper.builder()
                     .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
                     .build()
-                    .writer(new DefaultPrettyPrinter(
-                            Separators.createDefaultInstance().withArrayEmptySeparator("")))
+                    .writer(new DefaultPrettyPrinter(separators))
                     .writeValueAsString(data);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);

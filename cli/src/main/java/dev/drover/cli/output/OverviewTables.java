@@ -1,5 +1,6 @@
 package dev.drover.cli.output;
 
+import dev.drover.cli.hub.StatusCondition;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.MessageText;
@@ -24,11 +25,23 @@ public final class OverviewTables {
         } else {
             terminal.table(policies(overview));
         }
-        List<List<String>> problems = problems(overview);
-        if (problems.size() > 1) {
+        printProblems(problems(overview), terminal);
+    }
+
+    /** Prints rows of {@link #problemRows} under their headings, if there are any. */
+    public static void printProblems(List<List<String>> problems, Terminal terminal) {
+        if (!problems.isEmpty()) {
+            List<List<String>> rows = table("PROBLEM", "POLICY", "EDGE", "OBJECT", "MESSAGE");
+            rows.addAll(problems);
             terminal.blank();
-            terminal.table(problems);
+            terminal.table(rows);
         }
+    }
+
+    public static List<List<String>> problemRows(String policy, List<FleetOverview.Problem> problems) {
+        return problems.stream()
+                .map(each -> row(each.reason(), policy, each.cluster(), each.object(), each.message()))
+                .toList();
     }
 
     private static List<List<String>> edges(FleetOverview overview) {
@@ -56,40 +69,32 @@ public final class OverviewTables {
         List<List<String>> rows = table("POLICY", "READY", "COPIES APPLIED", "COPIES READY", "EDGES");
         for (FleetOverview.Policy policy : overview.policies()) {
             FleetOverview.Copies copies = policy.copies();
+            String applied = copies.applied() + "/" + copies.desired();
+            String ready = copies.ready() + "/" + copies.desired();
             rows.add(row(
-                    policy.title(),
-                    policy.ready().status(),
-                    copies.applied() + "/" + copies.desired(),
-                    copies.ready() + "/" + copies.desired(),
-                    MessageText.firstFew(policy.clusters())));
+                    policy.title(), policy.ready().status(), applied, ready, MessageText.firstFew(policy.clusters())));
         }
         return rows;
     }
 
     private static List<List<String>> problems(FleetOverview overview) {
-        List<List<String>> rows = table("PROBLEM", "POLICY", "EDGE", "OBJECT", "MESSAGE");
+        List<List<String>> rows = new ArrayList<>();
         for (FleetOverview.Edge edge : overview.edges()) {
-            if (!edge.ready().isTrue()) {
-                rows.add(row(
-                        edge.ready().reason(), "", edge.name(), "", edge.ready().message()));
+            StatusCondition ready = edge.ready();
+            if (!ready.isTrue()) {
+                rows.add(row(ready.reason(), "", edge.name(), "", ready.message()));
             }
             edge.problems()
                     .forEach(each -> rows.add(row(each.reason(), "", edge.name(), each.object(), each.message())));
         }
         for (FleetOverview.Policy policy : overview.policies()) {
+            StatusCondition ready = policy.ready();
             // If there are problems, the condition only sums them up, unless it names a mistake in the policy.
-            boolean isInvalid = policy.ready().reason().equals("Invalid");
-            if (!policy.ready().isTrue() && (policy.problems().isEmpty() || isInvalid)) {
-                rows.add(row(
-                        policy.ready().reason(),
-                        policy.title(),
-                        "",
-                        "",
-                        policy.ready().message()));
+            if (!ready.isTrue()
+                    && (policy.problems().isEmpty() || ready.reason().equals("Invalid"))) {
+                rows.add(row(ready.reason(), policy.title(), "", "", ready.message()));
             }
-            for (FleetOverview.Problem each : policy.problems()) {
-                rows.add(row(each.reason(), policy.title(), each.cluster(), each.object(), each.message()));
-            }
+            rows.addAll(problemRows(policy.title(), policy.problems()));
         }
         return rows;
     }

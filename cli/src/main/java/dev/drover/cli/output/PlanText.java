@@ -7,6 +7,7 @@ import dev.drover.core.ProblemReason;
 import dev.drover.preview.CopyPlan;
 import dev.drover.preview.PlanResult;
 import dev.drover.preview.PlannedChange;
+import dev.drover.preview.PlannedChange.Verb;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -28,7 +29,7 @@ public final class PlanText {
     /** How many lines are shown of a new object, which the user has just written. An update's diff is shown whole. */
     private static final int MAX_NEW_LINES = 60;
 
-    private record Heading(ObjectKey object, PlannedChange.Verb verb) {}
+    private record Heading(ObjectKey object, Verb verb) {}
 
     private record Variant(List<String> notes, List<String> diff) {}
 
@@ -76,9 +77,7 @@ public final class PlanText {
         if (!change.remark().isEmpty()) {
             notes.add(change.remark());
         }
-        if (change.verb() == PlannedChange.Verb.UPDATE
-                && diff.isEmpty()
-                && !change.after().isEmpty()) {
+        if (change.verb() == Verb.UPDATE && diff.isEmpty() && !change.after().isEmpty()) {
             notes.add("no value changes; Drover applies its fields again");
         }
         return new Variant(notes, diff);
@@ -90,19 +89,15 @@ public final class PlanText {
                 .toList();
         for (Map.Entry<Variant, List<String>> each : largestFirst.subList(0, Math.min(MAX_VARIANTS, variants.size()))) {
             printHeading(heading, each.getValue());
-            wasDiff = !each.getKey().diff().isEmpty();
-            each.getKey().notes().forEach(note -> terminal.verbatim("  (" + note + ")", ""));
-            printDiff(
-                    each.getKey().diff(),
-                    heading.verb() == PlannedChange.Verb.CREATE ? MAX_NEW_LINES : Integer.MAX_VALUE);
+            Variant variant = each.getKey();
+            wasDiff = !variant.diff().isEmpty();
+            variant.notes().forEach(note -> terminal.verbatim("  (" + note + ")", ""));
+            printDiff(variant.diff(), heading.verb() == Verb.CREATE ? MAX_NEW_LINES : Integer.MAX_VALUE);
         }
         if (variants.size() > MAX_VARIANTS) {
-            printHeading(
-                    heading,
-                    largestFirst.stream()
-                            .skip(MAX_VARIANTS)
-                            .flatMap(each -> each.getValue().stream())
-                            .toList());
+            List<String> rest = new ArrayList<>();
+            largestFirst.stream().skip(MAX_VARIANTS).forEach(each -> rest.addAll(each.getValue()));
+            printHeading(heading, rest);
             terminal.verbatim("  (each in some other way; --edge NAME shows one)", "");
         }
     }
@@ -151,9 +146,9 @@ public final class PlanText {
             return false;
         }
         List<List<String>> rows = OverviewTables.table("PROBLEM", "OBJECT", "EDGES", "MESSAGE");
-        blocked.forEach((obstacle, all) -> rows.add(List.of(
-                obstacle.reason().text(),
-                obstacle.object().toString(),
+        blocked.forEach((group, all) -> rows.add(List.of(
+                group.reason().text(),
+                group.object().toString(),
                 EdgeGroupText.brief(all.stream().map(each -> each.copy().edge()).toList()),
                 EdgeGroupText.message(all, each -> each.copy().edge(), CopyPlan::message))));
         terminal.table(rows);
@@ -162,7 +157,7 @@ public final class PlanText {
     }
 
     private static String summary(PlanResult plan, boolean isBlocked) {
-        Map<PlannedChange.Verb, Integer> counts = new EnumMap<>(PlannedChange.Verb.class);
+        Map<Verb, Integer> counts = new EnumMap<>(Verb.class);
         Set<String> edges = new HashSet<>();
         int held = 0;
         for (CopyPlan each : plan.copies()) {

@@ -15,9 +15,9 @@ final class PlanWarnings {
     static List<String> of(PlanResult plan) {
         Map<String, List<String>> edgesByCause = new LinkedHashMap<>();
         plan.unknowns()
-                .forEach(doubt -> edgesByCause
-                        .computeIfAbsent(doubt.cause(), same -> new ArrayList<>())
-                        .add(doubt.edge()));
+                .forEach(unknown -> edgesByCause
+                        .computeIfAbsent(unknown.cause(), same -> new ArrayList<>())
+                        .add(unknown.edge()));
         List<String> lines = new ArrayList<>();
         edgesByCause.entrySet().stream()
                 .limit(MAX_CAUSES)

@@ -27,6 +27,10 @@ public final class CliEnvironment implements IDefaultValueProvider {
         return (CliEnvironment) command.root().defaultValueProvider();
     }
 
+    public static Map<String, String> variables(CommandSpec command) {
+        return of(command).env;
+    }
+
     public Map<String, String> variables() {
         return env;
     }
