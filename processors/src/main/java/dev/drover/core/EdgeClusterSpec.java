@@ -50,7 +50,8 @@ public record EdgeClusterSpec(
     public static EdgeClusterSpec of(HubObject edgeCluster) {
         JsonNode content = edgeCluster.content().tree();
         JsonNode spec = content.path("spec");
-        UnjoinMode leaving = UnjoinMode.parse(Ownership.annotation(content, Ownership.UNJOIN));
+        UnjoinMode unjoinMode = UnjoinMode.parse(Ownership.annotation(content, Ownership.UNJOIN));
+        int concurrency = spec.at("/limits/concurrency").asInt();
         return new EdgeClusterSpec(
                 edgeCluster.key().name(),
                 edgeCluster.labels(),
@@ -58,12 +59,10 @@ public record EdgeClusterSpec(
                 spec.at("/push/secretName").asText(),
                 TransportType.of(content),
                 spec.path("unschedulable").asBoolean(),
-                spec.path("drain").asBoolean() || leaving != UnjoinMode.NO,
+                spec.path("drain").asBoolean() || unjoinMode != UnjoinMode.NO,
                 spec.path("suspend").asBoolean(),
-                leaving,
-                new Limits(
-                        spec.at("/limits/concurrency").asInt(),
-                        spec.at("/limits/requestsPerSecond").asInt()),
+                unjoinMode,
+                new Limits(concurrency, spec.at("/limits/requestsPerSecond").asInt()),
                 spec.path("weight").asInt(1),
                 spec.path("valuesSecretName").asText());
     }
@@ -81,8 +80,7 @@ public record EdgeClusterSpec(
     }
 
     public Optional<ObjectKey> valuesSecret() {
-        return valuesSecretName.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new ObjectKey(Kind.SECRET, Ownership.SYSTEM_NAMESPACE, valuesSecretName));
+        ObjectKey key = new ObjectKey(Kind.SECRET, Ownership.SYSTEM_NAMESPACE, valuesSecretName);
+        return valuesSecretName.isEmpty() ? Optional.empty() : Optional.of(key);
     }
 }

@@ -34,9 +34,7 @@ public record HubObject(
         object.remove("status");
         ObjectLimits.Part.STATUS.clear(object);
         metadata.remove(List.of("resourceVersion", "generation"));
-        metadata.withArrayProperty("managedFields")
-                .removeIf(entry -> isManagedByDrover(entry)
-                        || entry.path("subresource").asText().equals("status"));
+        metadata.withArrayProperty("managedFields").removeIf(HubObject::isFromDroverOrStatus);
         CanonicalJson content = CanonicalJson.of(object);
         return new HubObject(
                 ObjectKey.of(object),
@@ -62,7 +60,8 @@ public record HubObject(
         return Ownership.annotation(content.tree(), name);
     }
 
-    private static boolean isManagedByDrover(JsonNode entry) {
-        return entry.path("manager").asText().equals(Ownership.MANAGER);
+    private static boolean isFromDroverOrStatus(JsonNode entry) {
+        return Json.text(entry, "manager").equals(Ownership.MANAGER)
+                || Json.text(entry, "subresource").equals("status");
     }
 }

@@ -15,10 +15,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Reads and writes generic JSON trees. Drover uses no typed Kubernetes model, so it cannot drop an unknown field. */
 public final class Json {
@@ -33,12 +35,9 @@ public final class Json {
 
     /** Reads map keys as long as any other text. Jackson's own limit is 50,000 characters, and servers store longer. */
     public static JsonFactory factory() {
-        return JsonFactory.builder()
-                .streamReadConstraints(StreamReadConstraints.builder()
-                        .maxNameLength(MAX_TEXT_LENGTH)
-                        .maxStringLength(MAX_TEXT_LENGTH)
-                        .build())
-                .build();
+        StreamReadConstraints.Builder limits = StreamReadConstraints.builder();
+        limits.maxNameLength(MAX_TEXT_LENGTH).maxStringLength(MAX_TEXT_LENGTH);
+        return JsonFactory.builder().streamReadConstraints(limits.build()).build();
     }
 
     public static ObjectNode object() {
@@ -106,15 +105,27 @@ public final class Json {
 
     public static Map<String, String> stringMap(JsonNode object) {
         Map<String, String> map = new HashMap<>();
-        object.properties()
-                .forEach(entry -> map.put(entry.getKey(), entry.getValue().asText()));
+        object.forEachEntry((key, value) -> map.put(key, value.asText()));
         return Map.copyOf(map);
     }
 
     public static List<String> strings(JsonNode array) {
-        return array.isEmpty()
-                ? List.of()
-                : array.valueStream().map(JsonNode::asText).toList();
+        return array.isEmpty() ? List.of() : list(array, JsonNode::asText);
+    }
+
+    /** Reads each item of an array. */
+    public static <T> List<T> list(JsonNode array, Function<JsonNode, T> reader) {
+        return array.valueStream().map(reader).toList();
+    }
+
+    /** A field's value as text; the empty string if the field is absent. */
+    public static String text(JsonNode object, String field) {
+        return object.path(field).asText();
+    }
+
+    /** Encodes text as a value in the {@code data} of a Secret. */
+    public static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Removes fields from the object at a JSON pointer, if there is one. */

@@ -1,5 +1,6 @@
 package dev.drover.core;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes API group and kind, without a version. The core group is the empty string. */
@@ -27,6 +28,11 @@ public record Kind(String group, String name) {
 
     public static Kind of(String apiVersion, String name) {
         return new Kind(apiVersion.substring(0, Math.max(0, apiVersion.indexOf('/'))), name);
+    }
+
+    /** Reads the {@code apiVersion} and {@code kind} of an object or an owner reference. */
+    public static Kind of(JsonNode object) {
+        return of(object.path("apiVersion").asText(), object.path("kind").asText());
     }
 
     /** The part of an API version after its group. */

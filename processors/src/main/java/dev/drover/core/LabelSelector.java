@@ -27,10 +27,9 @@ public record LabelSelector(List<Requirement> requirements) {
         Json.stringMap(selector.path("matchLabels"))
                 .forEach((key, value) -> requirements.add(new Requirement(key, "In", Set.of(value))));
         for (JsonNode expression : selector.path("matchExpressions")) {
-            requirements.add(new Requirement(
-                    expression.path("key").asText(),
-                    expression.path("operator").asText(),
-                    Set.copyOf(Json.strings(expression.path("values")))));
+            String key = expression.path("key").asText();
+            Set<String> values = Set.copyOf(Json.strings(expression.path("values")));
+            requirements.add(new Requirement(key, expression.path("operator").asText(), values));
         }
         return new LabelSelector(List.copyOf(requirements));
     }

@@ -19,10 +19,8 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
 
     public static ObjectKey of(JsonNode object) {
         JsonNode metadata = object.path("metadata");
-        return new ObjectKey(
-                Kind.of(object.path("apiVersion").asText(), object.path("kind").asText()),
-                metadata.path("namespace").asText(),
-                metadata.path("name").asText());
+        String namespace = metadata.path("namespace").asText();
+        return new ObjectKey(Kind.of(object), namespace, metadata.path("name").asText());
     }
 
     public static ObjectKey ofNamespace(String name) {
@@ -36,9 +34,7 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
     /** Reads what {@link #id} writes. */
     public static Optional<ObjectKey> parse(String id) {
         String[] parts = id.split("/", 3);
-        return parts.length < 3
-                ? Optional.empty()
-                : Optional.of(new ObjectKey(Kind.parse(parts[0]), parts[1], parts[2]));
+        return Optional.ofNullable(parts.length < 3 ? null : new ObjectKey(Kind.parse(parts[0]), parts[1], parts[2]));
     }
 
     /** The form that copies carry: {@code Deployment.apps/shop/web}, {@code Namespace//shop}. */
@@ -60,8 +56,8 @@ public record ObjectKey(Kind kind, String namespace, String name) implements Com
     }
 
     /** The key that the object would have if its enclosing Namespace had another name. */
-    public ObjectKey withNamespace(String home) {
-        return is(Kind.NAMESPACE) ? ofNamespace(home) : new ObjectKey(kind, isNamespaced() ? home : "", name);
+    public ObjectKey withNamespace(String renamed) {
+        return is(Kind.NAMESPACE) ? ofNamespace(renamed) : new ObjectKey(kind, isNamespaced() ? renamed : "", name);
     }
 
     /** Whether deleting this object deletes others with it. */

@@ -65,7 +65,7 @@ public final class Ownership {
     /** The annotation by which {@code unjoin} leaves its request on an EdgeCluster. */
     public static final String UNJOIN = "drover.dev/unjoin";
 
-    /** The annotation by which a user sets the removal rule of a hub object. */
+    /** The annotation by which a user sets the deletion policy of a hub object's copies. */
     public static final String ON_REMOVAL = "drover.dev/on-removal";
 
     /** Not Drover's: the annotation in which Helm names an object's release. */
@@ -85,9 +85,8 @@ public final class Ownership {
 
     /** The edge whose mailbox would be in this namespace of the hub. */
     public static Optional<String> mailboxEdge(String namespace) {
-        return Optional.of(namespace)
-                .filter(name -> name.startsWith(MAILBOX_PREFIX))
-                .map(name -> name.substring(MAILBOX_PREFIX.length()));
+        boolean isMailbox = namespace.startsWith(MAILBOX_PREFIX);
+        return isMailbox ? Optional.of(namespace.substring(MAILBOX_PREFIX.length())) : Optional.empty();
     }
 
     /** The id of the hub that owns an object, if one does. */

@@ -1,6 +1,6 @@
 package dev.drover.core;
 
-/** A work queue key that names its partition. Keys of one partition share a fair turn and a concurrency limit. */
+/** A work queue key that names its partition. Partitions are served fairly, and each has a concurrency limit. */
 public interface PartitionedKey {
     String partition();
 }

@@ -6,8 +6,11 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Masks a Secret's values in an error message, since admission policies and users' routes quote what they are given.
@@ -25,20 +28,16 @@ public final class SecretMask {
         }
         List<String> forms = new ArrayList<>();
         ObjectNode secret = object.tree();
-        List<String> values =
-                new ArrayList<>(Json.stringMap(secret.path("data")).values());
-        secret.path("stringData")
-                .forEach(plain -> values.add(
-                        Base64.getEncoder().encodeToString(plain.asText().getBytes(StandardCharsets.UTF_8))));
+        Map<String, String> data = Json.stringMap(secret.path("data"));
+        List<String> values = new ArrayList<>(data.values());
+        secret.path("stringData").forEach(plain -> values.add(Json.base64(plain.asText())));
         for (String encoded : values) {
             forms.add(encoded);
             decode(encoded).ifPresent(plain -> {
                 String quoted = Json.write(Json.array().textNode(plain));
                 forms.addAll(List.of(plain, quoted.substring(1, quoted.length() - 1)));
-                plain.lines()
-                        .map(String::strip)
-                        .filter(line -> line.length() > 3)
-                        .forEach(forms::add);
+                Stream<String> lines = plain.lines().map(String::strip);
+                lines.filter(line -> line.length() > 3).forEach(forms::add);
             });
         }
         forms.removeIf(String::isBlank);
@@ -48,18 +47,13 @@ public final class SecretMask {
             masked = masked.replace(form, MASK);
         }
         // The edge also knows the values that it held before, which Drover does not.
-        return BASE64.matcher(masked).replaceAll(word -> isEncodedText(word.group()) ? MASK : word.group());
+        return BASE64.matcher(masked).replaceAll(token -> isEncodedText(token.group()) ? MASK : token.group());
     }
 
-    private static boolean isEncodedText(String word) {
-        if (word.length() % 4 != 0) {
-            return false;
-        }
-        return word.endsWith("=")
-                || (word.length() >= 8
-                        && decode(word)
-                                .filter(plain -> plain.chars().allMatch(c -> c < 0x7f && (c >= ' ' || c == '\n')))
-                                .isPresent());
+    private static boolean isEncodedText(String token) {
+        Predicate<String> isText = plain -> plain.chars().allMatch(c -> c < 0x7f && (c >= ' ' || c == '\n'));
+        boolean hidesText = token.length() >= 8 && decode(token).filter(isText).isPresent();
+        return token.length() % 4 == 0 && (token.endsWith("=") || hidesText);
     }
 
     private static Optional<String> decode(String encoded) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Classifies the field managers that own parts of a hub object's status, so that Drover does not fight a controller.
@@ -85,13 +86,9 @@ public record StatusManagers(
         }
         String overwrittenBefore = droverTime;
         times.values().removeIf(time -> time.compareTo(overwrittenBefore) < 0);
+        Optional<String> last = Optional.ofNullable(lastTime.compareTo(droverTime) >= 0 ? lastWriter : null);
         return new StatusManagers(
-                hasDrover,
-                hasController,
-                hasManualEdit,
-                Set.copyOf(unclassified),
-                Set.copyOf(times.keySet()),
-                lastTime.compareTo(droverTime) >= 0 ? Optional.ofNullable(lastWriter) : Optional.empty());
+                hasDrover, hasController, hasManualEdit, Set.copyOf(unclassified), Set.copyOf(times.keySet()), last);
     }
 
     /** The users' routes whose status Drover has not overwritten. */
@@ -103,10 +100,8 @@ public record StatusManagers(
 
     /** A finalizer that came with the object's spec is from its manifest, and says nothing of who applied it. */
     private static boolean addedFinalizer(String manager, JsonNode managedFields) {
-        return managedFields
-                .valueStream()
-                .filter(entry -> entry.path("manager").asText().equals(manager))
-                .map(entry -> entry.path("fieldsV1"))
+        Stream<JsonNode> own = managedFields.valueStream().filter(entry -> manager.equals(Json.text(entry, "manager")));
+        return own.map(entry -> entry.path("fieldsV1"))
                 .anyMatch(fields -> fields.path("f:metadata").has("f:finalizers") && !fields.has("f:spec"));
     }
 }

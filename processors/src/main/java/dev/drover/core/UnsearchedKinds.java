@@ -14,12 +14,9 @@ public record UnsearchedKinds(String failures, String forbidden) {
 
     /** Present while a drain or an unjoin must wait for the search. */
     public Optional<Problem> problem() {
-        return failures.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Problem(
-                        ProblemReason.HELD,
-                        "the edge had no ledger, and these API groups have yet to be searched for copies: " + failures
-                                + "; repair or delete each group's APIService or CRD on the edge,"
-                                + " or delete the EdgeCluster to leave the edge as it is"));
+        String message = "the edge had no ledger, and these API groups have yet to be searched for copies: " + failures
+                + "; repair or delete each group's APIService or CRD on the edge,"
+                + " or delete the EdgeCluster to leave the edge as it is";
+        return failures.isEmpty() ? Optional.empty() : Optional.of(new Problem(ProblemReason.HELD, message));
     }
 }

@@ -1,8 +1,10 @@
 package dev.drover.dialect;
 
+import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
@@ -35,6 +37,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /**
  * Answers the dialects' queries from the engine's caches, and records which of their writes the hub has rejected. The
@@ -96,10 +99,8 @@ public final class DefaultDialectContext implements DialectContext {
             return List.copyOf(decision.edges());
         }
 
-        return hubCache.get(policy.key()).stream()
-                .flatMap(object -> PlacementDecision.savedIn(object).stream())
-                .sorted()
-                .toList();
+        Optional<Set<String>> saved = hubCache.get(policy.key()).map(PlacementDecision::savedIn);
+        return saved.orElse(Set.of()).stream().sorted().toList();
     }
 
     @Override
@@ -121,11 +122,11 @@ public final class DefaultDialectContext implements DialectContext {
 
     @Override
     public int statusEdgeCount(HubObject object) {
-        return StatusTargets.isDroversToWrite(object, hubCache)
-                ? StatusTargets.of(hubCache, placements, copies, object)
-                        .toAggregate()
-                        .size()
-                : 0;
+        if (!StatusTargets.isDroversToWrite(object, hubCache)) {
+            return 0;
+        }
+        StatusTargets targets = StatusTargets.of(hubCache, placements, copies, object);
+        return targets.toAggregate().size();
     }
 
     @Override
@@ -133,26 +134,19 @@ public final class DefaultDialectContext implements DialectContext {
         List<CopyReport> all = edgesOf(policy).stream()
                 .map(edge -> reports.of(decision(policy).copyOn(edge, object.key()), object))
                 .toList();
-        List<String> awaited = all.stream()
-                .filter(CopyReport::isInProgress)
-                .map(CopyReport::edge)
-                .toList();
+        Stream<CopyReport> inProgress = all.stream().filter(CopyReport::isInProgress);
+        List<String> awaited = inProgress.map(CopyReport::edge).toList();
         BooleanSupplier isKnownWrong =
                 () -> all.stream().anyMatch(report -> report.notReadyProblem().isPresent())
                         && (isPending(policy) || awaited.stream().anyMatch(this::isSilent));
-        return debouncer.shouldWait(job, !awaited.isEmpty(), awaited.stream(), isKnownWrong)
-                ? Optional.empty()
-                : Optional.of(all);
+        boolean shouldWait = debouncer.shouldWait(job, !awaited.isEmpty(), awaited.stream(), isKnownWrong);
+        return shouldWait ? Optional.empty() : Optional.of(all);
     }
 
     /** Whether the policy's status has stopped waiting for an edge, and counts that edge's copies as missing. */
     private boolean isPending(Policy policy) {
-        return hubCache.get(policy.key())
-                .map(object -> Conditions.find(object.status().tree(), "Applied")
-                        .path("reason")
-                        .asText())
-                .filter("Pending"::equals)
-                .isPresent();
+        CanonicalJson status = hubCache.get(policy.key()).map(HubObject::status).orElse(CanonicalJson.EMPTY);
+        return "Pending".equals(Json.text(Conditions.find(status.tree(), "Applied"), "reason"));
     }
 
     private boolean isSilent(String edge) {
@@ -192,12 +186,9 @@ public final class DefaultDialectContext implements DialectContext {
         }
         Rejection rejection = new Rejection(write.onBehalfOf(), describeFailure(write, result));
         Rejection before = rejections.put(job, rejection);
-        Set<ObjectKey> affected = new HashSet<>();
-        if (!rejection.equals(before)) {
-            affected.addAll(rejection.policies());
-            Optional.ofNullable(before).map(Rejection::policies).ifPresent(affected::addAll);
-        }
-        return affected;
+        Set<ObjectKey> affected = new HashSet<>(rejection.policies());
+        affected.addAll(before == null ? List.of() : before.policies());
+        return rejection.equals(before) ? Set.of() : affected;
     }
 
     /** Records that a job needs no write, and returns the policies whose status reports the job's last rejection. */

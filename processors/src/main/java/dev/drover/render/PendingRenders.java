@@ -29,9 +29,8 @@ public final class PendingRenders {
 
     /** Adds a job in place of the copy's job for other inputs. Returns this job's failure, if it has failed before. */
     Optional<DesiredState.Keep> add(RenderJob job) {
-        return Optional.ofNullable(
-                byCopy.merge(job.copy(), new Pending(job, null), (old, next) -> old.isFor(job) ? old : next)
-                        .failure());
+        Pending kept = byCopy.merge(job.copy(), new Pending(job, null), (old, next) -> old.isFor(job) ? old : next);
+        return Optional.ofNullable(kept.failure());
     }
 
     /** Empty once the copy has been rendered, or is no longer wanted. */

@@ -15,7 +15,11 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.SecretMask;
 import dev.drover.core.copy.CopyRequest;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.DesiredState.Remove;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.PlacementVerdict.Unknown;
+import dev.drover.core.copy.PlacementVerdict.Wanted;
+import dev.drover.core.copy.RenderInputs;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.hub.HubReader;
 import dev.drover.kube.ClientExceptions;
@@ -36,6 +40,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Header;
@@ -49,7 +54,7 @@ public final class RenderBean {
     private static final String JOB = "DroverRenderJob";
     private static final String FAILED = "DroverRenderFailed";
     private static final String SOURCE = "DroverSource";
-    private static final String DRAFT = "DroverDraft";
+    private static final String UNSTAMPED = "DroverDraft";
     private static final String OVERRIDDEN = "DroverOverridden";
 
     private final HubQueries hub;
@@ -77,15 +82,14 @@ public final class RenderBean {
     /** Prepares an exchange for {@code direct:drover-render-copy}, which starts from the hub object's content. */
     static void startJob(Exchange exchange, RenderJob job) {
         exchange.setProperty(JOB, job);
-        exchange.getMessage().setBody(job.verdict().source().content());
+        exchange.getMessage().setBody(job.source().content());
     }
 
     public DesiredState remove(@Header(Headers.COPY) CopyKey key) {
-        return new DesiredState.Remove(
-                copies.get(key).filter(CopyState::shouldOrphan).isPresent());
+        return new Remove(copies.get(key).filter(CopyState::shouldOrphan).isPresent());
     }
 
-    public DesiredState keep(PlacementVerdict.Unknown verdict) {
+    public DesiredState keep(Unknown verdict) {
         return new DesiredState.Keep(verdict.problem());
     }
 
@@ -95,20 +99,18 @@ public final class RenderBean {
      * policy, so no policy change requeues it.
      */
     public boolean needsRetry(PlacementVerdict verdict, @Header(Headers.COPY) CopyKey key) {
-        return verdict.equals(PlacementVerdict.Unknown.PENDING)
-                || verdict.equals(PlacementVerdict.Unknown.NOT_IN_HELM_RECORD)
+        return verdict.equals(Unknown.PENDING)
+                || verdict.equals(Unknown.NOT_IN_HELM_RECORD)
                 || key.object().isContainer();
     }
 
     /** Makes the cached render the body. On a cache miss, it sets a {@link RenderJob} on the exchange instead. */
     public void useCachedRender(Exchange exchange) {
         CopyKey key = Headers.copy(exchange);
-        PlacementVerdict.Wanted verdict = exchange.getMessage().getBody(PlacementVerdict.Wanted.class);
-        CopyState.Variant variant = new CopyState.Variant(
-                verdict.renderInputs(),
-                key.object(),
-                version(key),
-                hub.isCustom(key.object().kind()));
+        Wanted verdict = exchange.getMessage().getBody(Wanted.class);
+        ObjectKey object = key.object();
+        CopyState.Variant variant =
+                new CopyState.Variant(verdict.renderInputs(), object, version(key), hub.isCustom(object.kind()));
         CopyState.Rendering own = copies.get(key).map(CopyState::rendering).orElse(null);
         if (own != null && own.variant().equals(variant)) {
             pending.remove(key); // An edit on which the transform hangs or fails may have been reverted.
@@ -130,24 +132,20 @@ public final class RenderBean {
         List<String> versions =
                 hub.discovery().find(kind).map(ApiResource::versions).orElse(List.of("v1"));
         ApiDiscovery edge = edgeStates.get(key.edge()).discovery();
-        return versions.stream()
-                .filter(version -> edge.serves(kind, version))
-                .findFirst()
-                .orElse(versions.get(0));
+        Stream<String> served = versions.stream().filter(version -> edge.serves(kind, version));
+        return served.findFirst().orElse(versions.get(0));
     }
 
     public boolean isInOtherVersion(Exchange exchange) {
         RenderJob job = jobOf(exchange);
-        return !job.verdict()
-                .source()
-                .apiVersion()
-                .equals(job.copy().object().kind().apiVersion(job.variant().version()));
+        Kind kind = job.copy().object().kind();
+        return !job.source().apiVersion().equals(kind.apiVersion(job.variant().version()));
     }
 
     /** Reads the object in the version that the edge needs. Only the hub's API server can convert an object. */
     public CompletableFuture<CanonicalJson> readInOtherVersion(Exchange exchange) {
         RenderJob job = jobOf(exchange);
-        return reader.inVersion(job.verdict().source().key(), job.variant().version());
+        return reader.inVersion(job.source().key(), job.variant().version());
     }
 
     public boolean mayHaveHelmPlaceholders(CanonicalJson content, @Header(Headers.COPY) CopyKey key) {
@@ -171,17 +169,13 @@ public final class RenderBean {
         exchange.setProperty(SOURCE, source);
         ObjectNode copy = ObjectSanitizer.sanitize(source, variant.identity());
         hub.dialects().implementing(OptionalDialect.class).forEach(dialect -> dialect.removeMarkers(copy));
-        exchange.setProperty(
-                DRAFT,
-                new UnstampedCopy(
-                        variant.identity(),
-                        job.verdict().source().key(),
-                        DesiredState.Origin.of(
-                                job.verdict().source().uid(), variant.inputs().policies(), copy),
-                        variant.version(),
-                        variant.inputs().options(),
-                        variant.isCustom(),
-                        CanonicalJson.of(copy)));
+        RenderInputs inputs = variant.inputs();
+        DesiredState.Origin origin = DesiredState.Origin.of(job.source().uid(), inputs.policies(), copy);
+        ObjectKey key = job.source().key();
+        CanonicalJson sanitized = CanonicalJson.of(copy);
+        UnstampedCopy unstamped = new UnstampedCopy(
+                variant.identity(), key, origin, variant.version(), inputs.options(), variant.isCustom(), sanitized);
+        exchange.setProperty(UNSTAMPED, unstamped);
         job.verdict().share().ifPresent(share -> copy.withObjectProperty("spec").put("replicas", share));
         cache.runOverrides(variant, () -> applyOverrides(copy, source, job));
         String text = Json.write(copy);
@@ -217,10 +211,11 @@ public final class RenderBean {
         RenderJob job = jobOf(exchange);
         JsonNode copy =
                 Json.parse(Objects.requireNonNullElse(exchange.getMessage().getBody(String.class), "null"));
-        UnstampedCopy draft = exchange.getProperty(DRAFT, UnstampedCopy.class);
-        SyncOptions options = DefaultClasses.leftToEdge(
-                draft.options(), draft.identity().kind(), exchange.getProperty(SOURCE, CanonicalJson.class), copy);
-        DesiredState.Put put = OwnershipStamper.stamp(draft.with(options), copy, hub.id());
+        UnstampedCopy unstamped = exchange.getProperty(UNSTAMPED, UnstampedCopy.class);
+        CanonicalJson source = exchange.getProperty(SOURCE, CanonicalJson.class);
+        Kind kind = unstamped.identity().kind();
+        SyncOptions options = DefaultClasses.leftToEdge(unstamped.options(), kind, source, copy);
+        DesiredState.Put put = OwnershipStamper.stamp(unstamped.with(options), copy, hub.id());
         CopyState.Rendering rendering = new CopyState.Rendering(job.variant(), put);
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
             rendering = cache.share(rendering);
@@ -236,10 +231,9 @@ public final class RenderBean {
         String cause = ClientExceptions.describe(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
         // An error from a user's route may quote the Secret values that an override put into the copy.
         ObjectKey key = job.copy().object();
-        String masked = SecretMask.apply(
-                cause, key, exchange.getProperty(OVERRIDDEN, CanonicalJson.EMPTY, CanonicalJson.class));
-        return new DesiredState.Keep(new Problem(
-                ProblemReason.RENDER_FAILED,
-                SecretMask.apply(masked, key, job.verdict().source().content())));
+        CanonicalJson overridden = exchange.getProperty(OVERRIDDEN, CanonicalJson.EMPTY, CanonicalJson.class);
+        String masked = SecretMask.apply(cause, key, overridden);
+        String message = SecretMask.apply(masked, key, job.source().content());
+        return new DesiredState.Keep(new Problem(ProblemReason.RENDER_FAILED, message));
     }
 }

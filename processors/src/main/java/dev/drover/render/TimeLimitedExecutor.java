@@ -30,7 +30,7 @@ public final class TimeLimitedExecutor implements AutoCloseable {
     private final ExecutorService threads;
     private final Set<Object> running = ConcurrentHashMap.newKeySet();
 
-    /** The subject names the code in messages, as in "the transform". */
+    /** The description names the code in messages, as in "the transform". */
     public TimeLimitedExecutor(String description, Duration limit, int maxThreads, ThreadFactory factory) {
         this.description = description;
         this.limit = limit;

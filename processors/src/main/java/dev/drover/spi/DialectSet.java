@@ -1,12 +1,13 @@
 package dev.drover.spi;
 
+import static java.util.Comparator.comparing;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.drover.spi.DialectKind.Role;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 
 /** The dialects that Drover serves on a hub, and those of their kinds that the hub had at startup. Immutable. */
 public final class DialectSet {
-    private record Served(Dialect dialect, DialectKind.Role role) {}
+    private record Served(Dialect dialect, Role role) {}
 
     private final List<Dialect> known;
     private final List<Dialect> all;
@@ -35,41 +36,35 @@ public final class DialectSet {
     private DialectSet(List<Dialect> known, List<Dialect> served, Predicate<DialectKind> isPresent) {
         this.known = List.copyOf(known);
         // Drover's own dialect renders last, so that a Propagation's overrides win.
-        this.all = served.stream()
-                .sorted(Comparator.comparing(DialectSet::isBuiltIn))
-                .toList();
+        this.all = served.stream().sorted(comparing(DialectSet::isBuiltIn)).toList();
         all.forEach(dialect -> dialect.kinds().stream()
                 .filter(each -> isBuiltIn(dialect) || isPresent.test(each))
                 .forEach(each -> kinds.put(each.kind(), new Served(dialect, each.role()))));
-        this.reportingKinds = kindsAndEdgeCluster(role -> role == DialectKind.Role.POLICY);
-        this.controlKinds = kindsAndEdgeCluster(role -> role != DialectKind.Role.INFORMATIONAL);
+        this.reportingKinds = kindsAndEdgeCluster(role -> role == Role.POLICY);
+        this.controlKinds = kindsAndEdgeCluster(role -> role != Role.INFORMATIONAL);
     }
 
-    private List<Kind> kindsAndEdgeCluster(Predicate<DialectKind.Role> test) {
-        List<Kind> found = new ArrayList<>();
-        kinds.forEach((kind, served) -> {
-            if (test.test(served.role())) {
-                found.add(kind);
-            }
-        });
-        found.add(Kind.EDGE);
-        return List.copyOf(found);
+    private List<Kind> kindsAndEdgeCluster(Predicate<Role> test) {
+        Map<Kind, Served> found = new LinkedHashMap<>(kinds);
+        found.values().removeIf(served -> !test.test(served.role()));
+        return Stream.concat(found.keySet().stream(), Stream.of(Kind.EDGE)).toList();
     }
 
     /** Loads all dialects, and serves only those that need no installation. */
     public static DialectSet builtIn() {
-        List<Dialect> known = ServiceLoader.load(Dialect.class).stream()
-                .map(ServiceLoader.Provider::get)
-                .toList();
-        return new DialectSet(
-                known, known.stream().filter(DialectSet::isBuiltIn).toList(), kind -> true);
+        Stream<ServiceLoader.Provider<Dialect>> providers = ServiceLoader.load(Dialect.class).stream();
+        List<Dialect> known = providers.map(ServiceLoader.Provider::get).toList();
+        List<Dialect> served = known.stream().filter(DialectSet::isBuiltIn).toList();
+        return new DialectSet(known, served, kind -> true);
     }
 
     /** The dialects that {@code drover install --dialect} can add. */
     public static List<Dialect> optional() {
-        return builtIn().known.stream()
-                .filter(OptionalDialect.class::isInstance)
-                .toList();
+        return builtIn().knownOptional().toList();
+    }
+
+    private Stream<Dialect> knownOptional() {
+        return known.stream().filter(OptionalDialect.class::isInstance);
     }
 
     private static boolean isBuiltIn(Dialect dialect) {
@@ -83,32 +78,25 @@ public final class DialectSet {
 
     /** The name of a policy as users see it, whether or not its dialect is served. */
     public String nameOf(ObjectKey policy) {
-        return knownDialectOf(policy.kind())
-                .map(dialect -> dialect.nameOf(policy))
-                .orElseGet(policy::name);
+        return knownDialectOf(policy.kind()).map(each -> each.nameOf(policy)).orElseGet(policy::name);
     }
 
     /** Gives a policy's status the meaning that a Propagation's has, whether or not its dialect is served. */
     public JsonNode translate(Kind kind, JsonNode status) {
-        return knownDialectOf(kind).orElse(null) instanceof DialectHooks.StatusTranslation dialect
-                ? dialect.translate(status)
-                : status;
+        Dialect dialect = knownDialectOf(kind).orElse(null);
+        return dialect instanceof DialectHooks.StatusTranslation hook ? hook.translate(status) : status;
     }
 
     private Optional<Dialect> knownDialectOf(Kind policies) {
         return known.stream()
-                .filter(dialect ->
-                        policyKinds(dialect).anyMatch(each -> each.kind().equals(policies)))
+                .filter(dialect -> policyKinds(dialect).map(DialectKind::kind).anyMatch(policies::equals))
                 .findFirst();
     }
 
     /** The keys of the optional dialects' CRDs, which tell which dialects a hub has. */
     public List<ObjectKey> crdKeys() {
-        return known.stream()
-                .filter(OptionalDialect.class::isInstance)
-                .flatMap(dialect -> dialect.kinds().stream())
-                .map(DialectKind::crdKey)
-                .toList();
+        Stream<DialectKind> optionalKinds = knownOptional().flatMap(each -> each.kinds().stream());
+        return optionalKinds.map(DialectKind::crdKey).toList();
     }
 
     /**
@@ -130,7 +118,7 @@ public final class DialectSet {
     }
 
     private static Stream<DialectKind> policyKinds(Dialect dialect) {
-        return dialect.kinds().stream().filter(kind -> kind.role() == DialectKind.Role.POLICY);
+        return dialect.kinds().stream().filter(kind -> kind.role() == Role.POLICY);
     }
 
     private static boolean isEstablished(HubObject definition) {
@@ -181,9 +169,7 @@ public final class DialectSet {
     /** The dialect whose policies are of this kind. */
     public Optional<Dialect> of(Kind kind) {
         Served served = kinds.get(kind);
-        return served != null && served.role() == DialectKind.Role.POLICY
-                ? Optional.of(served.dialect())
-                : Optional.empty();
+        return served != null && served.role() == Role.POLICY ? Optional.of(served.dialect()) : Optional.empty();
     }
 
     /** The kinds whose status reports on the fleet: every policy kind, and EdgeCluster. */

@@ -58,9 +58,8 @@ public record HelmRecord(String manifest, List<String> hooks) {
     public Contents contents() {
         Set<ObjectKey> objects = new HashSet<>();
         boolean isComplete = true;
-        for (String document : Stream.concat(Stream.of(manifest), hooks.stream())
-                .flatMap(DOCUMENT_SEPARATOR::splitAsStream)
-                .toList()) {
+        Stream<String> texts = Stream.concat(Stream.of(manifest), hooks.stream());
+        for (String document : texts.flatMap(DOCUMENT_SEPARATOR::splitAsStream).toList()) {
             try {
                 keysIn(parse(document)).forEach(objects::add);
             } catch (YamlEngineException | StackOverflowError unreadable) {
@@ -83,9 +82,9 @@ public record HelmRecord(String manifest, List<String> hooks) {
 
     /** Helm applies the items of a list, such as a {@code ConfigMapList}, one by one. */
     private static Stream<ObjectKey> keysIn(@Nullable Object document) {
-        return field(document, "items") instanceof List<?> items
-                ? items.stream().map(HelmRecord::keyOf)
-                : Stream.ofNullable(document).map(HelmRecord::keyOf);
+        Stream<?> objects =
+                field(document, "items") instanceof List<?> items ? items.stream() : Stream.ofNullable(document);
+        return objects.map(HelmRecord::keyOf);
     }
 
     private static ObjectKey keyOf(@Nullable Object object) {

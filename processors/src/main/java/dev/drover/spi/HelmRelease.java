@@ -35,10 +35,9 @@ public record HelmRelease(String namespace, String name) {
 
     private static Optional<HelmRelease> annotatedOn(HubObject object) {
         JsonNode content = object.content().tree();
-        return Optional.of(new HelmRelease(
-                        Ownership.annotation(content, Ownership.HELM_RELEASE_NAMESPACE),
-                        Ownership.annotation(content, Ownership.HELM_RELEASE_NAME)))
-                .filter(release -> !release.name().isEmpty());
+        String name = Ownership.annotation(content, Ownership.HELM_RELEASE_NAME);
+        String namespace = Ownership.annotation(content, Ownership.HELM_RELEASE_NAMESPACE);
+        return name.isEmpty() ? Optional.empty() : Optional.of(new HelmRelease(namespace, name));
     }
 
     /**
@@ -51,8 +50,8 @@ public record HelmRelease(String namespace, String name) {
                 || !annotatedOn(object).map(this::equals).orElse(true)) {
             return MatchResult.NO;
         }
-        String home = object.key().ownNamespace();
-        if (home.isEmpty() || home.equals(namespace)) {
+        String ownNamespace = object.key().ownNamespace();
+        if (ownNamespace.isEmpty() || ownNamespace.equals(namespace)) {
             return MatchResult.YES;
         }
         return switch (candidate.helmRecords().lookUp(this, object)) {

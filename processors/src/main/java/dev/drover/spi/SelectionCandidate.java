@@ -2,6 +2,7 @@ package dev.drover.spi;
 
 import dev.drover.core.ApiResource;
 import dev.drover.core.HubObject;
+import dev.drover.core.ObjectKey;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +18,9 @@ public record SelectionCandidate(
         ApiResource resource,
         @Nullable Map<String, String> namespaceLabels,
         boolean isGuarded,
-        HelmRecords helmRecords) {}
+        HelmRecords helmRecords) {
+
+    public ObjectKey key() {
+        return object.key();
+    }
+}

@@ -3,6 +3,7 @@ package dev.drover.core.copy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.ObservedCopy.StatusDigest;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param share the edge's share of the replicas, if the object's replicas are divided and the copy is current
  */
 public record CopyReport(
-        CopyKey copy,
-        boolean isCurrent,
-        @Nullable Problem problem,
-        ObservedCopy.StatusDigest statusDigest,
-        OptionalInt share) {
-    public CopyReport(
-            CopyKey copy, boolean isCurrent, @Nullable Problem problem, ObservedCopy.StatusDigest statusDigest) {
+        CopyKey copy, boolean isCurrent, @Nullable Problem problem, StatusDigest statusDigest, OptionalInt share) {
+    public CopyReport(CopyKey copy, boolean isCurrent, @Nullable Problem problem, StatusDigest statusDigest) {
         this(copy, isCurrent, problem, statusDigest, OptionalInt.empty());
     }
 
@@ -49,9 +45,7 @@ public record CopyReport(
 
     /** Why the copy is not ready. Empty if the copy is ready, or if a change is merely in progress. */
     public Optional<Problem> notReadyProblem() {
-        return isCurrent
-                ? Optional.ofNullable(statusDigest.notReadyReason())
-                        .map(why -> new Problem(ProblemReason.NOT_READY, why))
-                : Optional.ofNullable(problem);
+        Optional<String> reason = Optional.ofNullable(statusDigest.notReadyReason());
+        return isCurrent ? reason.map(why -> new Problem(ProblemReason.NOT_READY, why)) : Optional.ofNullable(problem);
     }
 }

@@ -13,7 +13,6 @@ import dev.drover.core.fields.PodSpecs;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The desired state of one copy on its edge. It is plain data, and delivery knows nothing else about the hub. */
@@ -37,9 +36,8 @@ public sealed interface DesiredState {
         /** The object to send. A copy that merely lacks the annotations added here does not count as drifted. */
         public ObjectNode stamped(long count) {
             ObjectNode copy = body.tree();
-            ObjectNode annotations = copy.withObjectProperty("metadata")
-                    .withObjectProperty("annotations")
-                    .setAll(bookkeepingAnnotations(count));
+            ObjectNode annotations = copy.withObjectProperty("metadata").withObjectProperty("annotations");
+            annotations.setAll(bookkeepingAnnotations(count));
             if (ObjectKey.of(copy).is(Kind.JOB)) {
                 annotations.put(Ownership.SOURCE_UID, origin.uid());
             } else if (ObjectKey.of(copy).is(Kind.POD)) {
@@ -70,15 +68,14 @@ public sealed interface DesiredState {
 
         /** The annotations that record the copy's deletion policy, the hub's counter, and the policies that want it. */
         public ObjectNode bookkeepingAnnotations(long count) {
-            ObjectNode records = Json.object()
+            ObjectNode annotations = Json.object()
                     .put(Ownership.REMOVAL, options.deletionPolicy().apiValue())
                     .put(Ownership.COUNT, Long.toString(count));
             if (!origin.policies().isEmpty()) {
-                records.put(
-                        Ownership.POLICIES,
-                        origin.policies().stream().map(ObjectKey::id).collect(Collectors.joining(",")));
+                List<String> ids = origin.policies().stream().map(ObjectKey::id).toList();
+                annotations.put(Ownership.POLICIES, String.join(",", ids));
             }
-            return records;
+            return annotations;
         }
     }
 
@@ -86,14 +83,14 @@ public sealed interface DesiredState {
     record Keep(@Nullable Problem problem) implements DesiredState {}
 
     /**
-     * A keep that knows what it holds back, so that a copy that is right still counts, and one that is not says what
-     * would be done about it.
+     * Leave the copy unchanged, because a gate holds back a known desired state. A copy that already matches that state
+     * still counts as current, and the status of any other says which change waits.
      *
-     * @param keepsRecord whether the copy's removal rule is kept current all the same
-     * @param awaitsTurn whether it ends by itself. Then the edge is not asked what would stand in a new copy's way, and
-     *     the cause is empty until there is word of one
-     * @param waitingRollouts the policies that want the copy, and whose rollout has said that its edge must wait
-     * @param retryAt when to ask the gates again, if the hold may end with time alone
+     * @param keepsRecord whether the deletion policy recorded on the copy is still kept up to date
+     * @param awaitsTurn whether the hold ends by itself. The edge is then not checked for what would block a new copy,
+     *     and the cause is empty until a blocker is reported
+     * @param waitingRollouts the policies that want the copy, and whose rollout has not reached its edge
+     * @param retryAt when to evaluate the gates again, if the hold may end with time alone
      */
     record Hold(
             DesiredState withheld,
@@ -136,12 +133,9 @@ public sealed interface DesiredState {
                 Set.of(Kind.NAMESPACE, Kind.CRD, Kind.PVC, Kind.VOLUME, Kind.JOB);
 
         public static Origin of(String uid, List<ObjectKey> policies, JsonNode object) {
-            boolean isAsked =
-                    Ownership.annotation(object, Ownership.RECREATE).strip().equalsIgnoreCase("true");
-            return new Origin(
-                    uid,
-                    policies,
-                    isAsked && !IRREPLACEABLE.contains(ObjectKey.of(object).kind()));
+            String recreate = Ownership.annotation(object, Ownership.RECREATE);
+            boolean isAsked = recreate.strip().equalsIgnoreCase("true");
+            return new Origin(uid, policies, isAsked && !IRREPLACEABLE.contains(Kind.of(object)));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.drover.core.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * The hub's change counter, which Drover writes on copies to detect a hub that was restored from a backup. Each new
@@ -26,9 +27,8 @@ public record HubEpoch(long value, List<Gap> gaps) {
     public record Gap(long after, long before) {
         /** Reads what {@link #write} writes. It is a stored format. */
         public static List<Gap> read(JsonNode gaps) {
-            return gaps.valueStream()
-                    .map(gap -> new Gap(gap.path(0).asLong(), gap.path(1).asLong()))
-                    .toList();
+            return Json.list(
+                    gaps, gap -> new Gap(gap.path(0).asLong(), gap.path(1).asLong()));
         }
 
         public static ArrayNode write(List<Gap> gaps) {
@@ -44,9 +44,9 @@ public record HubEpoch(long value, List<Gap> gaps) {
 
     /** Parses the counter value in a copy's annotation or a ledger's entry. Text that is no number gives 0. */
     public static long parse(String text) {
-        return !text.isEmpty() && text.length() <= 18 && text.chars().allMatch(c -> c >= '0' && c <= '9')
-                ? Long.parseLong(text)
-                : 0;
+        boolean isNumber =
+                !text.isEmpty() && text.length() <= 18 && text.chars().allMatch(c -> c >= '0' && c <= '9');
+        return isNumber ? Long.parseLong(text) : 0;
     }
 
     /** Whether the hub has no record of issuing this value. */
@@ -67,10 +67,8 @@ public record HubEpoch(long value, List<Gap> gaps) {
             all.add(new Gap(value, next));
         }
         if (all.size() > MAX_GAPS) {
-            all.stream()
-                    .filter(gap -> foreign.stream().noneMatch(gap::has))
-                    .findFirst()
-                    .ifPresent(all::remove);
+            Predicate<Gap> isUnused = gap -> foreign.stream().noneMatch(gap::has);
+            all.stream().filter(isUnused).findFirst().ifPresent(all::remove);
         }
         return new HubEpoch(next, List.copyOf(all));
     }

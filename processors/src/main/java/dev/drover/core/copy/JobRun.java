@@ -25,8 +25,7 @@ public record JobRun(String uid, CanonicalJson finalStatus, String intentVersion
     public static JobRun of(String uid, JsonNode status) {
         ObjectNode end = Json.object();
         for (JsonNode condition : status.path("conditions")) {
-            if (ENDS.contains(condition.path("type").asText())
-                    && condition.path("status").asText().equals("True")) {
+            if (ENDS.contains(Json.text(condition, "type")) && "True".equals(Json.text(condition, "status"))) {
                 end = status.<ObjectNode>deepCopy().retain("startTime", "completionTime", "succeeded", "failed");
                 end.putArray("conditions").add(condition.<ObjectNode>deepCopy().retain("type", "status", "reason"));
             }
@@ -45,9 +44,7 @@ public record JobRun(String uid, CanonicalJson finalStatus, String intentVersion
 
     /** A Job object with the recorded status, which stands in for the Job once it has left the edge. */
     public ObjectNode asJob() {
-        return Json.object()
-                .put("apiVersion", Kind.JOB.apiVersion("v1"))
-                .put("kind", Kind.JOB.name())
-                .set("status", finalStatus.tree());
+        ObjectNode job = Json.object().put("apiVersion", Kind.JOB.apiVersion("v1"));
+        return job.put("kind", Kind.JOB.name()).set("status", finalStatus.tree());
     }
 }

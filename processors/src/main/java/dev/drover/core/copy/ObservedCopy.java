@@ -26,18 +26,17 @@ public record ObservedCopy(
      *
      * @param count the hub's counter when the copy was written; 0 if the copy records none
      * @param sourceUid for a Job, the UID of the hub's Job; otherwise empty
-     * @param metadata the copy's labels and short annotations, which tell what selected it once its hub object is gone. For
-     *     an autoscaler, also its scale target
+     * @param metadata the copy's labels and short annotations, which tell what selected it once its hub object is gone.
+     *     For an autoscaler, also its scale target
      */
     public record Provenance(long count, String sourceUid, CanonicalJson metadata) {
         public static final Provenance NONE = new Provenance(0, "", CanonicalJson.EMPTY);
 
         /** The policies that wanted the copy when it was last written. */
         public List<ObjectKey> policies() {
-            return Stream.of(Ownership.annotation(metadata.tree(), Ownership.POLICIES)
-                            .split(","))
-                    .flatMap(id -> ObjectKey.parse(id).stream())
-                    .toList();
+            String[] ids =
+                    Ownership.annotation(metadata.tree(), Ownership.POLICIES).split(",");
+            return Stream.of(ids).flatMap(id -> ObjectKey.parse(id).stream()).toList();
         }
 
         public boolean namesPolicy(ObjectKey policy) {

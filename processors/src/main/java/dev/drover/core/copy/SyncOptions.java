@@ -30,12 +30,12 @@ public record SyncOptions(
                 deletionPolicy == DeletionPolicy.DELETE ? other.deletionPolicy : deletionPolicy,
                 isCreateOnly || other.isCreateOnly,
                 isSuspended || other.isSuspended,
-                other.edgeOwned.isEmpty()
-                        ? edgeOwned
-                        : Stream.concat(edgeOwned.stream(), other.edgeOwned.stream())
-                                .distinct()
-                                .toList(),
+                other.edgeOwned.isEmpty() ? edgeOwned : union(edgeOwned, other.edgeOwned),
                 omitsUnknownFields && other.omitsUnknownFields);
+    }
+
+    private static List<String> union(List<String> one, List<String> other) {
+        return Stream.concat(one.stream(), other.stream()).distinct().toList();
     }
 
     public SyncOptions with(DeletionPolicy rule) {

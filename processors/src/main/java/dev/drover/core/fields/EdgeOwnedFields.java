@@ -1,6 +1,7 @@
 package dev.drover.core.fields;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
@@ -17,8 +18,8 @@ public final class EdgeOwnedFields {
 
     /** The keys and indexes along a pointer. A trailing {@code *} is dropped, since all items make the whole list. */
     public static List<String> steps(String pointer) {
-        return Stream.of(pointer.replaceFirst("(/\\*)+$", "").split("/", -1))
-                .skip(1)
+        Stream<String> steps = Stream.of(pointer.replaceFirst("(/\\*)+$", "").split("/", -1));
+        return steps.skip(1)
                 .map(step -> step.replace("~1", "/").replace("~0", "~"))
                 .toList();
     }
@@ -29,10 +30,8 @@ public final class EdgeOwnedFields {
 
     /** Returns the tree without these fields, and without the maps that held nothing else. */
     public static ObjectNode without(ObjectNode tree, List<String> pointers) {
-        List<List<String>> paths = pointers.stream()
-                .map(EdgeOwnedFields::steps)
-                .filter(path -> !path.isEmpty())
-                .toList();
+        Stream<List<String>> all = pointers.stream().map(EdgeOwnedFields::steps);
+        List<List<String>> paths = all.filter(path -> !path.isEmpty()).toList();
         return pruned(tree, paths) instanceof ObjectNode rest ? rest : Json.object();
     }
 
@@ -44,12 +43,10 @@ public final class EdgeOwnedFields {
             return value;
         }
         if (value.isArray()) {
-            return Json.array()
-                    .addAll(IntStream.range(0, value.size())
-                            .mapToObj(index ->
-                                    pruned(value.path(index), below(paths, step -> matchesIndex(step, index))))
-                            .filter(item -> !item.isMissingNode())
-                            .toList());
+            ArrayNode items = Json.array();
+            IntStream.range(0, value.size())
+                    .forEach(at -> items.add(pruned(value.path(at), below(paths, step -> matchesIndex(step, at)))));
+            return items.removeIf(JsonNode::isMissingNode);
         }
         ObjectNode rest = Json.object();
         value.forEachEntry((name, field) -> rest.set(name, pruned(field, below(paths, name::equals))));

@@ -2,7 +2,9 @@ package dev.drover.core.fields;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.drover.core.Json;
 import dev.drover.core.Kind;
+import java.util.function.Function;
 
 /** The schema of one field of a kind, from an API server's OpenAPI v3 document. */
 public record FieldSchema(JsonNode schemas, JsonNode field) {
@@ -12,11 +14,10 @@ public record FieldSchema(JsonNode schemas, JsonNode field) {
     /** The schema of a whole object, from the document of its group and version. */
     public static FieldSchema of(JsonNode openApi, Kind kind) {
         JsonNode schemas = openApi.at("/components/schemas");
+        Function<JsonNode, Kind> kindOf = type -> new Kind(Json.text(type, "group"), Json.text(type, "kind"));
         return schemas.valueStream()
-                .filter(schema -> schema.path("x-kubernetes-group-version-kind")
-                        .valueStream()
-                        .anyMatch(type -> kind.equals(new Kind(
-                                type.path("group").asText(), type.path("kind").asText()))))
+                .filter(schema -> Json.list(schema.path("x-kubernetes-group-version-kind"), kindOf)
+                        .contains(kind))
                 .findFirst()
                 .map(schema -> new FieldSchema(schemas, schema))
                 .orElse(NONE);

@@ -18,30 +18,27 @@ public final class JsonPatches {
         int number = 0;
         for (JsonNode operation : patch) {
             number++;
-            Optional<String> error = perform(copy, operation);
+            String op = operation.path("op").asText();
+            Optional<String> error = perform(copy, op, operation);
             if (error.isPresent()) {
-                throw new DroverException("operation " + number + " of its patch, "
-                        + operation.path("op").asText() + " "
+                throw new DroverException("operation " + number + " of its patch, " + op + " "
                         + operation.path("path").asText() + ", " + error.get());
             }
         }
     }
 
-    private static Optional<String> perform(ObjectNode copy, JsonNode operation) {
-        String op = operation.path("op").asText();
+    private static Optional<String> perform(ObjectNode copy, String op, JsonNode operation) {
         try {
             // By default the library lets the removal of a missing field pass.
-            String needed = operation
-                    .path(op.equals("move") || op.equals("copy") ? "from" : "path")
-                    .asText();
+            String source = op.equals("move") || op.equals("copy") ? "from" : "path";
+            String needed = operation.path(source).asText();
             if (!op.equals("add") && copy.at(needed).isMissingNode()) {
                 return Optional.of("finds nothing at " + needed);
             }
             ObjectNode patched = (ObjectNode) JsonPatch.apply(Json.array().add(operation), copy);
             copy.removeAll().setAll(patched);
-            return op.equals("copy") && Json.write(copy).length() > MAX_SIZE
-                    ? Optional.of("makes the copy larger than 4 MiB")
-                    : Optional.empty();
+            boolean isTooLarge = op.equals("copy") && Json.write(copy).length() > MAX_SIZE;
+            return isTooLarge ? Optional.of("makes the copy larger than 4 MiB") : Optional.empty();
         } catch (RuntimeException refused) {
             return Optional.of(op.equals("test") ? "finds another value" : "finds no map or list with room for it");
         }

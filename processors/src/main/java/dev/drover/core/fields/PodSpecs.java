@@ -36,9 +36,8 @@ public final class PodSpecs {
 
     /** One hash for each immutable part. A Pod can be updated to any spec whose hashes include the Pod's own. */
     public static List<String> hashes(JsonNode spec) {
-        return Stream.<JsonNode>concat(
-                        Stream.of(fixedPart(spec)),
-                        spec.path("tolerations").valueStream().map(PodSpecs::fixedPartOfToleration))
+        Stream<JsonNode> tolerations = spec.path("tolerations").valueStream();
+        return Stream.concat(Stream.of(fixedPart(spec)), tolerations.map(PodSpecs::fixedPartOfToleration))
                 .map(part -> CanonicalJson.of(part).hash().substring(0, HASH_LENGTH))
                 .toList();
     }

@@ -31,9 +31,7 @@ record MisspelledKind(String written, ObjectRule corrected, String message) {
         return discovery.resources().values().stream()
                 .filter(resource -> resembles(spelling, resource))
                 .map(ApiResource::kind)
-                .filter(kind -> rule.apiGroup()
-                        .map(group -> resembles(group, kind.group()))
-                        .orElse(true))
+                .filter(kind -> rule.apiGroup().stream().allMatch(group -> resembles(group, kind.group())))
                 .sorted(Comparator.comparing(Kind::toString))
                 .map(kind -> {
                     ObjectNode fields = rule.fields().tree().put("apiGroup", kind.group());
@@ -48,14 +46,12 @@ record MisspelledKind(String written, ObjectRule corrected, String message) {
         if (groups(discovery).anyMatch(written::equalsIgnoreCase)) {
             return Stream.empty();
         }
-        return groups(discovery)
-                .filter(group -> resembles(written, group))
-                .sorted()
-                .map(group -> new MisspelledKind(
-                        written,
-                        ObjectRule.of(rule.fields().tree().put("apiGroup", group)),
-                        "except names the API group %s, but the hub serves no such group, and it may mean \"%s\""
-                                .formatted(written, group)));
+        Stream<String> similar = groups(discovery).filter(group -> resembles(written, group));
+        return similar.sorted().map(group -> {
+            ObjectRule corrected = ObjectRule.of(rule.fields().tree().put("apiGroup", group));
+            String message = "except names the API group %s, but the hub serves no such group, and it may mean \"%s\"";
+            return new MisspelledKind(written, corrected, message.formatted(written, group));
+        });
     }
 
     private static Stream<String> groups(ApiDiscovery discovery) {

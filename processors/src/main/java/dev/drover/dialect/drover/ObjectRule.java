@@ -1,6 +1,7 @@
 package dev.drover.dialect.drover;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -69,19 +71,15 @@ record ObjectRule(
                 .filter(each -> !each.isEmpty())
                 .map(each -> labels == null ? MatchResult.UNKNOWN : each.test(labels))
                 .orElse(MatchResult.YES);
-        return inNamespace
-                .and(selector.test(object.labels()))
-                .and(release.map(inRelease).orElse(MatchResult.YES));
+        MatchResult byLabels = inNamespace.and(selector.test(object.labels()));
+        return byLabels.and(release.map(inRelease).orElse(MatchResult.YES));
     }
 
     /** The first field that would rule the object out if the rule had no other. */
     Optional<String> mismatch(SelectionCandidate candidate) {
-        return fields.tree()
-                .propertyStream()
-                .filter(field ->
-                        of(Json.object().set(field.getKey(), field.getValue())).test(candidate) == MatchResult.NO)
-                .map(Map.Entry::getKey)
-                .findFirst();
+        ObjectNode all = fields.tree();
+        Predicate<String> rulesOut = name -> of(all.deepCopy().retain(name)).test(candidate) == MatchResult.NO;
+        return all.propertyStream().map(Map.Entry::getKey).filter(rulesOut).findFirst();
     }
 
     /** Whether the rule names a namespace or a release, as it must to select anything in a kube-* namespace. */
@@ -92,11 +90,10 @@ record ObjectRule(
     /** Runs the tests that need only the kind. */
     boolean mightMatch(ApiResource resource) {
         boolean needsNamespace = !namespaces.isEmpty() || namespaceSelector.isPresent();
+        boolean hasNamespace = resource.isNamespaced() || resource.kind().equals(Kind.NAMESPACE);
         return isOfGroup(resource)
                 && (kinds.isEmpty() || kinds.stream().anyMatch(resource::isCalled))
-                && (!needsNamespace
-                        || resource.isNamespaced()
-                        || resource.kind().equals(Kind.NAMESPACE));
+                && (!needsNamespace || hasNamespace);
     }
 
     /** The entries of {@code kinds} that name no kind on the hub, within the rule's {@code apiGroup} if it has one. */

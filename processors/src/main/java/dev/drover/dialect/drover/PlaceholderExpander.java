@@ -1,5 +1,7 @@
 package dev.drover.dialect.drover;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,6 +15,7 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.stream.IntStream;
@@ -57,20 +60,17 @@ final class PlaceholderExpander {
 
     /** One character for each byte, so that data which is not text stays as it is. */
     private static String expandEncoded(String encoded, JsonNode lookedUp) {
-        String text = new String(decode(encoded), StandardCharsets.ISO_8859_1);
-        String result = expand(text, lookedUp, true, StandardCharsets.ISO_8859_1);
-        return result.equals(text)
-                ? encoded
-                : Base64.getEncoder().encodeToString(result.getBytes(StandardCharsets.ISO_8859_1));
+        String text = new String(decode(encoded), ISO_8859_1);
+        String result = expand(text, lookedUp, true, ISO_8859_1);
+        return result.equals(text) ? encoded : Base64.getEncoder().encodeToString(result.getBytes(ISO_8859_1));
     }
 
     private static String expand(String text, JsonNode lookedUp, boolean isConfidential, Charset charset) {
+        Function<String, String> valueOf = name -> new String(value(name, lookedUp, isConfidential), charset);
         return Placeholders.PATTERN
                 .matcher(text)
                 .replaceAll(match -> Matcher.quoteReplacement(
-                        match.group(1) == null
-                                ? match.group().substring(1)
-                                : new String(value(match.group(1), lookedUp, isConfidential), charset)));
+                        match.group(1) == null ? match.group().substring(1) : valueOf.apply(match.group(1))));
     }
 
     private static byte[] value(String name, JsonNode lookedUp, boolean isConfidential) {

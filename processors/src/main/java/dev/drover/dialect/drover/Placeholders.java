@@ -8,6 +8,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.IdentityCaches;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
 import dev.drover.spi.OverrideContext;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
@@ -57,10 +58,9 @@ final class Placeholders {
         ObjectNode values = lookedUp.putObject(VALUES);
         for (String name : names) {
             if (!name.equals(ESCAPE) && (isSecret || !name.startsWith(SECRET))) {
-                value(name, context)
-                        .ifPresentOrElse(
-                                value -> values.put(name, value),
-                                () -> lookedUp.withObjectProperty(MISSING).put(name, whyMissing(name, context)));
+                Runnable reportMissing =
+                        () -> lookedUp.withObjectProperty(MISSING).put(name, whyMissing(name, context));
+                value(name, context).ifPresentOrElse(value -> values.put(name, value), reportMissing);
             }
         }
         return Optional.of(CanonicalJson.of(change));
@@ -68,13 +68,11 @@ final class Placeholders {
 
     private Set<String> namesIn(CanonicalJson document, boolean mayBeEncoded) {
         return namesByDocument.get(document, same -> {
-            Stream<String> decoded = mayBeEncoded
-                    ? ENCODED.matcher(document.text())
-                            .results()
-                            .filter(text -> text.group(1).length() % 4 == 0)
-                            .map(text ->
-                                    new String(Base64.getDecoder().decode(text.group(1)), StandardCharsets.ISO_8859_1))
-                    : Stream.empty();
+            Stream<String> decoded = ENCODED.matcher(mayBeEncoded ? document.text() : "")
+                    .results()
+                    .map(match -> match.group(1))
+                    .filter(text -> text.length() % 4 == 0)
+                    .map(text -> new String(Base64.getDecoder().decode(text), StandardCharsets.ISO_8859_1));
             return Stream.concat(Stream.of(document.text()), decoded)
                     .flatMap(text -> PATTERN.matcher(text).results())
                     .map(match -> Objects.requireNonNullElse(match.group(1), ESCAPE))
@@ -97,10 +95,9 @@ final class Placeholders {
         if (!name.startsWith(SECRET)) {
             return "the EdgeCluster has no " + (name.startsWith("labels.") ? "label " : "annotation ") + keyOf(name);
         }
-        return context.edge()
-                .valuesSecret()
-                .map(secret ->
-                        context.values() == null ? "the hub has no " + secret : secret + " has no key " + keyOf(name))
+        boolean isAbsent = context.values() == null;
+        Optional<ObjectKey> secret = context.edge().valuesSecret();
+        return secret.map(key -> isAbsent ? "the hub has no " + key : key + " has no key " + keyOf(name))
                 .orElse("the EdgeCluster has no valuesSecretName");
     }
 

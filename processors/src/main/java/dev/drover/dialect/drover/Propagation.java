@@ -31,6 +31,7 @@ import dev.drover.spi.UnreachableTolerance;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
@@ -66,8 +67,8 @@ record Propagation(
                         clusters.path("spreadBy").asText(),
                         SpecValues.duration(clusters.path("failoverAfter"), DEFAULT_FAILOVER)),
                 SpecValues.tolerance(clusters.path("tolerateUnreachable")),
-                spec.path("objects").valueStream().map(ObjectRule::of).toList(),
-                spec.path("except").valueStream().map(ObjectRule::of).toList(),
+                Json.list(spec.path("objects"), ObjectRule::of),
+                Json.list(spec.path("except"), ObjectRule::of),
                 List.of(),
                 spec.path("dependencies").asBoolean(),
                 new SyncOptions(
@@ -78,20 +79,15 @@ record Propagation(
                         Json.strings(spec.path("edgeOwned")),
                         spec.path("unknownFields").asText().equals("Warn")),
                 spec.path("replicas").asText().equals("Divide"),
-                LastAppliedOverrides.of(content)
-                        .valueStream()
-                        .map(OverrideRule::of)
-                        .toList(),
-                Json.strings(spec.path("after")).stream()
-                        .map(name -> new ObjectKey(object.key().kind(), "", name))
-                        .toList(),
+                Json.list(LastAppliedOverrides.of(content), OverrideRule::of),
+                Json.list(spec.path("after"), name -> new ObjectKey(object.key().kind(), "", name.asText())),
                 Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(Propagation::rolloutOf));
     }
 
     private static RolloutStrategy rolloutOf(JsonNode rollout) {
         JsonNode maxInFlight = rollout.path("maxInFlight");
         return new RolloutStrategy(
-                rollout.path("waves").valueStream().map(LabelSelector::of).toList(),
+                Json.list(rollout.path("waves"), LabelSelector::of),
                 maxInFlight.isNumber() ? OptionalInt.of(maxInFlight.asInt()) : OptionalInt.empty(),
                 SpecValues.duration(rollout.path("soak"), Duration.ZERO));
     }
@@ -118,19 +114,17 @@ record Propagation(
 
     @Override
     public Optional<String> specError() {
-        return misspellings.isEmpty()
-                ? Optional.empty()
-                : Optional.of(MessageText.oneLine(misspellings.stream()
-                        .map(MisspelledKind::message)
-                        .distinct()
-                        .collect(Collectors.joining("; "))));
+        if (misspellings.isEmpty()) {
+            return Optional.empty();
+        }
+        Stream<String> messages = misspellings.stream().map(MisspelledKind::message);
+        return Optional.of(MessageText.oneLine(messages.distinct().collect(Collectors.joining("; "))));
     }
 
     @Override
     public Optional<Problem> causeOfUnknown() {
-        return specError()
-                .map(cause -> new Problem(
-                        ProblemReason.KIND_MISSING, cause + "; such objects are neither sent nor withdrawn"));
+        String effect = "; such objects are neither sent nor withdrawn";
+        return specError().map(cause -> new Problem(ProblemReason.KIND_MISSING, cause + effect));
     }
 
     @Override
@@ -198,13 +192,13 @@ record Propagation(
     @Override
     public PlacementDecision choose(SchedulingContext scheduling) {
         PlacementDecision decision = EdgeChooser.choose(scheduling, edgeSelection, key.name());
-        return dividesReplicas && decision instanceof PlacementDecision.Chosen
-                ? new PlacementDecision.Chosen(
-                        decision.edges(),
-                        scheduling.edges().stream()
-                                .filter(edge -> decision.edges().contains(edge.name()))
-                                .collect(Collectors.toMap(EdgeClusterSpec::name, EdgeClusterSpec::weight)))
-                : decision;
+        if (!dividesReplicas || !(decision instanceof PlacementDecision.Chosen)) {
+            return decision;
+        }
+        Map<String, Integer> weights = scheduling.edges().stream()
+                .filter(edge -> decision.edges().contains(edge.name()))
+                .collect(Collectors.toMap(EdgeClusterSpec::name, EdgeClusterSpec::weight));
+        return new PlacementDecision.Chosen(decision.edges(), weights);
     }
 
     @Override
@@ -221,14 +215,12 @@ record Propagation(
     public Optional<String> warning(ApiDiscovery discovery) {
         List<String> unknown = exceptions.stream()
                 .flatMap(rule -> rule.unknownKinds(discovery))
-                .filter(spelling ->
-                        misspellings.stream().map(MisspelledKind::written).noneMatch(spelling::equals))
+                .filter(spelling -> misspellings.stream().noneMatch(each -> spelling.equals(each.written())))
                 .distinct()
                 .toList();
-        return unknown.isEmpty()
-                ? Optional.empty()
-                : Optional.of("except names " + MessageText.firstFew(unknown)
-                        + ", but the hub serves no such kind, so that name leaves nothing out");
+        String warning = "except names " + MessageText.firstFew(unknown)
+                + ", but the hub serves no such kind, so that name leaves nothing out";
+        return unknown.isEmpty() ? Optional.empty() : Optional.of(warning);
     }
 
     @Override
@@ -243,15 +235,13 @@ record Propagation(
             String field = rule.mismatch(candidate).map(name -> "." + name).orElse("");
             fields.add("objects[" + fields.size() + "]" + field);
         }
+        String named = MessageText.firstFew(fields);
         if (rules.stream().anyMatch(rule -> rule.lacksOnlyHelmRecord(candidate))) {
-            return new SkipReason(
-                    MessageText.firstFew(fields),
-                    "it is outside the release's namespace, and Helm's record does not list it");
+            return new SkipReason(named, "it is outside the release's namespace, and Helm's record does not list it");
         }
         boolean isOnlyGuarded =
                 rules.stream().anyMatch(rule -> rule.mismatch(candidate).isEmpty());
-        return new SkipReason(
-                MessageText.firstFew(fields), isOnlyGuarded ? BuiltInExclusions.GUARD : "no rule matches the object");
+        return new SkipReason(named, isOnlyGuarded ? BuiltInExclusions.GUARD : "no rule matches the object");
     }
 
     @Override

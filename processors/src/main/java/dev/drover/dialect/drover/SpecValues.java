@@ -35,9 +35,9 @@ final class SpecValues {
 
     static UnreachableTolerance tolerance(JsonNode text) {
         Matcher share = SHARE.matcher(text.asText());
-        return share.matches()
-                ? new UnreachableTolerance(
-                        Integer.parseInt(share.group(1)), !share.group(2).isEmpty())
-                : UnreachableTolerance.NONE;
+        if (!share.matches()) {
+            return UnreachableTolerance.NONE;
+        }
+        return new UnreachableTolerance(Integer.parseInt(share.group(1)), "%".equals(share.group(2)));
     }
 }

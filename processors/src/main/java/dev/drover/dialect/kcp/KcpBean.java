@@ -94,10 +94,8 @@ public final class KcpBean {
     public List<ObjectKey> staleMirrors() {
         Stream<ObjectKey> offered =
                 context.edgeLocalObjects().values().stream().flatMap(each -> each.objects().keySet().stream());
-        return Stream.concat(hub.keys(Kind.VOLUME).stream(), offered)
-                .distinct()
-                .filter(this::needsWrite)
-                .toList();
+        Stream<ObjectKey> volumes = Stream.concat(hub.keys(Kind.VOLUME).stream(), offered);
+        return volumes.distinct().filter(this::needsWrite).toList();
     }
 
     private boolean needsWrite(ObjectKey key) {
@@ -122,9 +120,8 @@ public final class KcpBean {
     }
 
     private HubWrite nextMarkerWrite(ObjectKey key) {
-        return hub.get(key)
-                .map(object -> StateLabels.nextWrite(object, context))
-                .orElse(new HubWrite.None());
+        HubObject object = hub.get(key).orElse(null);
+        return object == null ? new HubWrite.None() : StateLabels.nextWrite(object, context);
     }
 
     private Optional<HubWrite> nextKcpKindWrite(HubObject object, Instant now) {
@@ -136,10 +133,9 @@ public final class KcpBean {
         if (key.is(KcpKinds.LOCATION)) {
             return index.location(key.name(), hub).map(location -> location.nextWrite(object, index, hub, now));
         }
+        boolean isBinding = key.is(KcpKinds.API_BINDING);
         return Optional.of(
-                key.is(KcpKinds.API_BINDING)
-                        ? markBound(object, now)
-                        : new KcpPlacementStatus(object, context, index).nextWrite());
+                isBinding ? markBound(object, now) : new KcpPlacementStatus(object, context, index).nextWrite());
     }
 
     /** An APIBinding binds nothing on a hub. Its status says Bound all the same, since scripts wait for that. */
@@ -148,11 +144,11 @@ public final class KcpBean {
         if (patch.toWrite(List.of()) instanceof HubWrite.Write write) {
             return write;
         }
+        ObjectNode previous = binding.status().tree();
         ObjectNode status = Json.object().put("phase", "Bound");
         Stream.of("Ready", "InitialBindingCompleted")
                 .map(type -> Conditions.of(type, true, "Inert", "a hub serves its own kinds, so nothing is bound"))
-                .map(condition -> Conditions.withTransitionTime(
-                        condition, binding.status().tree(), now))
+                .map(condition -> Conditions.withTransitionTime(condition, previous, now))
                 .forEach(status.putArray("conditions")::add);
         return HubWrite.Status.unlessStored(binding, CanonicalJson.of(status), List.of());
     }

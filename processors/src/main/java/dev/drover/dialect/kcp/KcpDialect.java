@@ -75,10 +75,8 @@ public final class KcpDialect
 
     @Override
     public boolean isDraining(String edge, HubView hub, Instant now) {
-        return index.target(edge, hub)
-                .flatMap(SyncTarget::evictAfter)
-                .filter(now::isAfter)
-                .isPresent();
+        Optional<Instant> evictAfter = index.target(edge, hub).flatMap(SyncTarget::evictAfter);
+        return evictAfter.filter(now::isAfter).isPresent();
     }
 
     /** Placements that share a copy share its target too, whose spec-diff must be applied only once. */
@@ -89,18 +87,15 @@ public final class KcpDialect
 
     @Override
     public ObjectNode decisionAsStatus(PlacementDecision decision) {
-        return OptionalDialect.super
-                .decisionAsStatus(decision)
-                .set("selectedLocation", SelectedTarget.of(decision).selectedLocation());
+        ObjectNode status = OptionalDialect.super.decisionAsStatus(decision);
+        return status.set("selectedLocation", SelectedTarget.of(decision).selectedLocation());
     }
 
     /** Even a decision for no edge is saved, so that the annotation of an exported Placement stops counting. */
     @Override
     public boolean isSaved(HubObject policy, PlacementDecision decision) {
-        return policy.status()
-                .tree()
-                .retain("clusters", "selectedLocation")
-                .equals(decisionAsStatus(decision).removeNulls());
+        ObjectNode saved = policy.status().tree().retain("clusters", "selectedLocation");
+        return saved.equals(decisionAsStatus(decision).removeNulls());
     }
 
     @Override

@@ -37,16 +37,15 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
 
     static KcpPlacement of(HubObject object, SyncTargetIndex index) {
         JsonNode spec = object.at("/spec");
-        return new KcpPlacement(
-                object.key(),
-                LabelSelectorList.of(spec.path("locationSelectors"), "spec.locationSelectors"),
-                LabelSelectorList.ofOne(spec.path("namespaceSelector"), "spec.namespaceSelector"),
-                index);
+        LabelSelectorList locations = LabelSelectorList.of(spec.path("locationSelectors"), "spec.locationSelectors");
+        LabelSelectorList namespaces =
+                LabelSelectorList.ofOne(spec.path("namespaceSelector"), "spec.namespaceSelector");
+        return new KcpPlacement(object.key(), locations, namespaces, index);
     }
 
     @Override
     public MatchResult selects(SelectionCandidate candidate) {
-        if (!mightSelect(candidate.resource(), candidate.object().key())) {
+        if (!mightSelect(candidate.resource(), candidate.key())) {
             return MatchResult.NO;
         }
         Map<String, String> labels = candidate.namespaceLabels();
@@ -64,9 +63,8 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
 
     @Override
     public boolean mightSelect(ApiResource resource, ObjectKey object) {
-        return mightSelect(resource)
-                && !object.ownNamespace().equals(SYSTEM_NAMESPACE)
-                && !BuiltInExclusions.isGuarded(object.ownNamespace());
+        String namespace = object.ownNamespace();
+        return mightSelect(resource) && !namespace.equals(SYSTEM_NAMESPACE) && !BuiltInExclusions.isGuarded(namespace);
     }
 
     @Override
@@ -81,19 +79,15 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
 
     @Override
     public SkipReason whySkipped(SelectionCandidate candidate) {
-        ObjectKey object = candidate.object().key();
+        ObjectKey object = candidate.key();
         if (!mightSelect(candidate.resource())) {
-            return new SkipReason(
-                    "kind",
-                    object.isNamespaced()
-                            ? "a Placement sends no Role or RoleBinding; use a Propagation"
-                            : "a Placement sends only Namespaces and what is in them; use a Propagation");
+            String sends = object.isNamespaced() ? "no Role or RoleBinding" : "only Namespaces and what is in them";
+            return new SkipReason("kind", "a Placement sends " + sends + "; use a Propagation");
         }
-        return new SkipReason(
-                "namespaceSelector",
-                mightSelect(candidate.resource(), object)
-                        ? "the labels of the Namespace do not match"
-                        : "a Placement never selects " + object.ownNamespace());
+        String message = mightSelect(candidate.resource(), object)
+                ? "the labels of the Namespace do not match"
+                : "a Placement never selects " + object.ownNamespace();
+        return new SkipReason("namespaceSelector", message);
     }
 
     @Override
@@ -115,7 +109,7 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
     /** Before the Placement has decided, its changes are unknown only on its saved edge, so no other copy waits. */
     @Override
     public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
-        ObjectKey source = candidate.object().key();
+        ObjectKey source = candidate.key();
         return context.filter(each ->
                         each.decision() instanceof PlacementDecision.Chosen || !isSavedEdge(each.edge(), each.hub()))
                 .map(each -> SelectedTarget.of(each.decision()).target().stream()

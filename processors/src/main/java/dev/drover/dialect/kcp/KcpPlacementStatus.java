@@ -21,6 +21,7 @@ import dev.drover.status.rules.PolicyStatus;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -64,10 +65,9 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         ObjectNode status = PolicyStatus.of(object, effective, now);
         status.setAll(previous.deepCopy().retain("selectedLocation"));
         String location = SelectedTarget.locationIn(previous);
-        List<ObjectKey> namespaces = context.objectsOf(object.key()).stream()
-                .filter(key -> key.is(Kind.NAMESPACE))
-                .sorted()
-                .toList();
+        Stream<ObjectKey> selected = context.objectsOf(object.key()).stream();
+        List<ObjectKey> namespaces =
+                selected.filter(key -> key.is(Kind.NAMESPACE)).sorted().toList();
         status.put("phase", location.isEmpty() ? "Pending" : namespaces.isEmpty() ? "Unbound" : "Bound");
         ObjectNode applied = (ObjectNode) Conditions.find(status, "Applied");
         ObjectNode ready = location.isEmpty()
@@ -94,19 +94,17 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
             return Conditions.of(SCHEDULED, true, SCHEDULED, "it has the SyncTarget " + target);
         }
         HubView hub = context.hub();
+        Function<SyncTarget, String> whyIneligible = target -> target.whyUnschedulable(hub, now::isAfter)
+                .map(skip -> skip.field() + ": " + skip.message())
+                .orElse("not Ready");
         List<String> causes = index.location(location, hub).stream()
                 .flatMap(found -> index.targets(hub).filter(found::contains))
-                .map(target -> target.name() + " ("
-                        + target.whyUnschedulable(hub, now::isAfter)
-                                .map(skip -> skip.field() + ": " + skip.message())
-                                .orElse("not Ready")
-                        + ")")
+                .map(target -> target.name() + " (" + whyIneligible.apply(target) + ")")
                 .toList();
-        String message = "the Location " + location
-                + (causes.isEmpty()
-                        ? " has no SyncTarget"
-                        : " has no eligible SyncTarget: " + MessageText.firstFew(causes));
-        return unmet(SCHEDULED, "NoValidTarget", message, summary, applied);
+        String lack = causes.isEmpty()
+                ? " has no SyncTarget"
+                : " has no eligible SyncTarget: " + MessageText.firstFew(causes);
+        return unmet(SCHEDULED, "NoValidTarget", "the Location " + location + lack, summary, applied);
     }
 
     /** A false condition. For a Placement that has not decided, it gives the cause of that instead. */
@@ -154,9 +152,8 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
     /** The condition Marked, which exists only while the hub rejects a label or an annotation. */
     private Optional<ObjectNode> markedCondition() {
         List<String> rejections = context.rejections(object.key());
-        return rejections.isEmpty()
-                ? Optional.empty()
-                : Optional.of(Conditions.of(
-                        "Marked", false, ProblemReason.REJECTED.text(), MessageText.firstFew(rejections)));
+        ObjectNode rejected =
+                Conditions.of("Marked", false, ProblemReason.REJECTED.text(), MessageText.firstFew(rejections));
+        return rejections.isEmpty() ? Optional.empty() : Optional.of(rejected);
     }
 }

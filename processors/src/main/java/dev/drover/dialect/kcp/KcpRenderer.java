@@ -74,8 +74,7 @@ final class KcpRenderer {
 
     private static Optional<String> missingPointer(JsonNode operation, String field) {
         String pointer = operation.path(field).textValue();
-        return pointer != null && (pointer.isEmpty() || pointer.startsWith("/"))
-                ? Optional.empty()
-                : Optional.of("a " + field + " within spec, such as /replicas");
+        boolean isValid = pointer != null && (pointer.isEmpty() || pointer.startsWith("/"));
+        return isValid ? Optional.empty() : Optional.of("a " + field + " within spec, such as /replicas");
     }
 }

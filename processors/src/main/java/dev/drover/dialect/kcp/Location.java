@@ -25,12 +25,9 @@ record Location(String name, String path, Map<String, String> labels, LabelSelec
     static Location of(HubObject object, HubView hub) {
         JsonNode content = object.content().tree();
         String name = object.key().name();
-        return new Location(
-                name,
-                KcpLabels.workspaceOf(content, hub),
-                object.labels(),
-                LabelSelectorList.ofOne(
-                        content.at("/spec/instanceSelector"), "the instanceSelector of Location " + name));
+        JsonNode selector = content.at("/spec/instanceSelector");
+        LabelSelectorList instances = LabelSelectorList.ofOne(selector, "the instanceSelector of Location " + name);
+        return new Location(name, KcpLabels.workspaceOf(content, hub), object.labels(), instances);
     }
 
     boolean contains(SyncTarget target) {

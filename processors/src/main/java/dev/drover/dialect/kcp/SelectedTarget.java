@@ -1,6 +1,7 @@
 package dev.drover.dialect.kcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.spi.PlacementDecision;
@@ -39,9 +40,8 @@ record SelectedTarget(String location, String path, Optional<SyncTargetNaming> t
 
     /** The value of {@code status.selectedLocation} in a merge patch, where null removes the field. */
     JsonNode selectedLocation() {
-        return hasLocation()
-                ? Json.object().put("locationName", location).put("path", path)
-                : Json.object().nullNode();
+        ObjectNode selected = Json.object().put("locationName", location).put("path", path);
+        return hasLocation() ? selected : selected.nullNode();
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.drover.spi.SelectionCandidate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Keeps kcp's state labels, which say where Placements send a hub object, and removes kcp's syncer finalizers. */
 final class StateLabels {
@@ -36,9 +37,9 @@ final class StateLabels {
 
     /** The next write to the markers. This runs for every hub object on each change, so it avoids parsing most. */
     static HubWrite nextWrite(HubObject object, DialectContext context) {
-        List<Policy> placements = context.policiesOf(object.key()).stream()
-                .filter(KcpPlacement.class::isInstance)
-                .toList();
+        Stream<Policy> policies = context.policiesOf(object.key()).stream();
+        List<Policy> placements =
+                policies.filter(KcpPlacement.class::isInstance).toList();
         boolean mayHaveFinalizer = object.content().text().contains(KcpLabels.SYNCER_FINALIZER);
         if (placements.isEmpty() && !mayHaveFinalizer && !areOn(object)) {
             return new HubWrite.None();

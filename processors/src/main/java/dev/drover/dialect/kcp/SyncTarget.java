@@ -34,10 +34,9 @@ record SyncTarget(
 
     static SyncTarget of(HubObject object, HubView hub) {
         JsonNode content = object.content().tree();
-        String namespaces =
-                Ownership.annotation(content, KcpLabels.NAMESPACE_MODE).strip();
-        boolean isIsolated = namespaces.equalsIgnoreCase(ISOLATED);
-        Optional<String> specError = isIsolated || namespaces.isEmpty()
+        String mode = Ownership.annotation(content, KcpLabels.NAMESPACE_MODE).strip();
+        boolean isIsolated = mode.equalsIgnoreCase(ISOLATED);
+        Optional<String> specError = isIsolated || mode.isEmpty()
                 ? Optional.empty()
                 : Optional.of("its annotation " + KcpLabels.NAMESPACE_MODE + " must be " + ISOLATED + ", or absent");
         Optional<Instant> evictAfter = Optional.empty();
@@ -48,13 +47,10 @@ record SyncTarget(
             specError = Optional.of("its evictAfter is no RFC 3339 time, such as 2027-01-31T18:00:00Z");
         }
         String cluster = KcpLabels.workspaceOf(content, hub);
-        return new SyncTarget(
-                SyncTargetNaming.of(cluster, object.key().name(), object.uid(), isIsolated),
-                object.labels(),
-                content.at("/spec/unschedulable").asBoolean(),
-                evictAfter,
-                Ownership.annotation(content, KcpLabels.UPSYNC_REQUEST).strip(),
-                specError);
+        SyncTargetNaming naming = SyncTargetNaming.of(cluster, object.key().name(), object.uid(), isIsolated);
+        boolean isCordoned = content.at("/spec/unschedulable").asBoolean();
+        String upsync = Ownership.annotation(content, KcpLabels.UPSYNC_REQUEST);
+        return new SyncTarget(naming, object.labels(), isCordoned, evictAfter, upsync.strip(), specError);
     }
 
     String name() {
@@ -87,10 +83,9 @@ record SyncTarget(
     Optional<SkipReason> whyUnschedulable(HubView hub, Predicate<Instant> hasPassed) {
         boolean isClosed = isCordoned
                 || hub.edge(name()).filter(EdgeClusterSpec::isCordoned).isPresent();
+        String cordon = isCordoned ? "the SyncTarget is cordoned" : "the edge is cordoned";
         return whyEvicted(hub, hasPassed)
                 .or(() -> specError.map(what -> new SkipReason("SyncTarget", what)))
-                .or(() -> Optional.of(new SkipReason(
-                                "unschedulable", isCordoned ? "the SyncTarget is cordoned" : "the edge is cordoned"))
-                        .filter(any -> isClosed));
+                .or(() -> isClosed ? Optional.of(new SkipReason("unschedulable", cordon)) : Optional.empty());
     }
 }

@@ -36,10 +36,8 @@ record SyncTargetNaming(String cluster, String name, String uid, String key, boo
     /** The namespace locator, as JSON. Its keys are in kcp's order, since the isolated name is a hash of this text. */
     String locator(String namespace) {
         ObjectNode locator = Json.object();
-        locator.putObject("syncTarget")
-                .put("cluster", cluster)
-                .put("name", name)
-                .put("uid", uid);
+        ObjectNode target = locator.putObject("syncTarget");
+        target.put("cluster", cluster).put("name", name).put("uid", uid);
         return locator.put("cluster", cluster).put("namespace", namespace).toString();
     }
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Chooses the Location and the SyncTarget of one kcp Placement, and keeps each for as long as it qualifies. */
 record SyncTargetScheduler(
@@ -28,9 +29,8 @@ record SyncTargetScheduler(
             return new PlacementDecision.Failed(locations.errors().get(0));
         }
         List<Location> pool = eligibleLocations();
-        Optional<String> error = pool.stream()
-                .flatMap(each -> each.instances().errors().stream())
-                .findFirst();
+        Stream<String> errors = pool.stream().flatMap(each -> each.instances().errors().stream());
+        Optional<String> error = errors.findFirst();
         if (error.isPresent()) {
             return new PlacementDecision.Failed(error.get());
         }
@@ -46,8 +46,8 @@ record SyncTargetScheduler(
         }
         List<SyncTarget> open = index.targets(hub())
                 .filter(target -> isIn(pool, target))
-                .filter(target ->
-                        target.whyUnschedulable(hub(), scheduling::hasPassed).isEmpty())
+                .filter(each ->
+                        each.whyUnschedulable(hub(), scheduling::hasPassed).isEmpty())
                 .toList();
         List<SyncTarget> ready = open.stream()
                 .filter(target -> scheduling.health(target.name()) == EdgeHealth.State.READY)
@@ -59,12 +59,8 @@ record SyncTargetScheduler(
             return new PlacementDecision.Waiting();
         }
         // A lost target gives way only to one that can do its work now.
-        return decide(
-                pool,
-                ready.stream()
-                        .filter(target -> kept.isEmpty() || !isSuspended(target))
-                        .min(byPreference())
-                        .or(() -> kept));
+        Stream<SyncTarget> usable = ready.stream().filter(target -> kept.isEmpty() || !isSuspended(target));
+        return decide(pool, usable.min(byPreference()).or(() -> kept));
     }
 
     /** The saved Location, if that still matches. Otherwise all the Locations that match. */
@@ -100,7 +96,8 @@ record SyncTargetScheduler(
     }
 
     private boolean isSuspended(SyncTarget target) {
-        return hub().edge(target.name()).filter(EdgeClusterSpec::isSuspended).isPresent();
+        Optional<EdgeClusterSpec> edge = hub().edge(target.name());
+        return edge.filter(EdgeClusterSpec::isSuspended).isPresent();
     }
 
     /** Prefers a target that has the copies, so a rename moves nothing. A hash spreads Placements over the rest. */
@@ -117,13 +114,10 @@ record SyncTargetScheduler(
     private PlacementDecision decide(List<Location> pool, Optional<SyncTarget> target) {
         Predicate<Location> isBest = location -> target.map(location::contains)
                 .orElseGet(() -> index.targets(hub()).anyMatch(location::contains));
-        return pool.stream()
-                .filter(isBest)
-                .findFirst()
-                .or(() -> pool.stream().findFirst())
-                .map(location -> new SelectedTarget(location.name(), location.path(), target.map(SyncTarget::naming)))
-                .orElse(SelectedTarget.NONE)
-                .asDecision();
+        Stream<Location> bestFirst = Stream.concat(pool.stream().filter(isBest), pool.stream());
+        Stream<SelectedTarget> options =
+                bestFirst.map(each -> new SelectedTarget(each.name(), each.path(), target.map(SyncTarget::naming)));
+        return options.findFirst().orElse(SelectedTarget.NONE).asDecision();
     }
 
     /** Explains why the Placement has not chosen an edge. Call it only for such an edge. */

@@ -52,7 +52,7 @@ record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
         return HubWrite.Status.unlessStored(object, CanonicalJson.of(status), List.of());
     }
 
-    private Optional<ObjectNode> upsynced(SyncTarget target, boolean isReady, String contact, JsonNode previous) {
+    private Optional<ObjectNode> upsynced(SyncTarget target, boolean isReady, String readyMessage, JsonNode previous) {
         if (target.upsyncRequest().isEmpty()) {
             return Optional.empty();
         }
@@ -60,27 +60,26 @@ record SyncTargetStatus(DialectContext context, VolumeUpsync upsync) {
             return failing(
                     "Invalid", "the annotation " + KcpLabels.UPSYNC_REQUEST + " can only be " + SyncTarget.VOLUMES);
         }
-        if (context.hub().edge(target.name()).filter(EdgeClusterSpec::hasAgent).isPresent()) {
+        Optional<EdgeClusterSpec> edge = context.hub().edge(target.name());
+        if (edge.filter(EdgeClusterSpec::hasAgent).isPresent()) {
             return failing("PullMode", "only a push edge's volumes can be mirrored");
         }
         if (!isReady) {
-            return failing(ProblemReason.UNREACHABLE.text(), "its mirrors are kept as Pending: " + contact);
+            return failing(ProblemReason.UNREACHABLE.text(), "its mirrors are kept as Pending: " + readyMessage);
         }
         EdgeLocalObjects local = upsync.volumesOf(target).orElse(null);
-        if (local != null && local.failure().isPresent()) {
-            return local.failure()
-                    .flatMap(cause -> failing("ListFailed", "its mirrors are kept as Pending, since " + cause));
+        String failure = local == null ? null : local.failure().orElse(null);
+        if (failure != null) {
+            return failing("ListFailed", "its mirrors are kept as Pending, since " + failure);
         }
         if (local == null || !local.isComplete()) { // The end of the list requeues this key.
-            return Conditions.find(previous, UPSYNCED) instanceof ObjectNode last
-                    ? Optional.of(last.deepCopy())
-                    : Optional.empty();
+            JsonNode last = Conditions.find(previous, UPSYNCED);
+            return last instanceof ObjectNode condition ? Optional.of(condition.deepCopy()) : Optional.empty();
         }
         List<ObjectKey> conflicts = upsync.conflicts(target, local);
         if (!conflicts.isEmpty()) {
-            return failing(
-                    ProblemReason.CONFLICT.text(),
-                    "not mirrored, since the hub has another object of that name: " + MessageText.firstFew(conflicts));
+            String cause = "not mirrored, since the hub has another object of that name: ";
+            return failing(ProblemReason.CONFLICT.text(), cause + MessageText.firstFew(conflicts));
         }
         List<String> rejections = context.rejections(KcpKinds.target(target.name()));
         return rejections.isEmpty()

@@ -49,9 +49,9 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
     }
 
     private static String origin(HubObject object) {
-        return object.key().is(Kind.VOLUME) && object.content().text().contains(KcpLabels.MIRROR_OF)
-                ? object.annotation(KcpLabels.MIRROR_OF)
-                : "";
+        boolean mayBeMirror =
+                object.key().is(Kind.VOLUME) && object.content().text().contains(KcpLabels.MIRROR_OF);
+        return mayBeMirror ? object.annotation(KcpLabels.MIRROR_OF) : "";
     }
 
     private static boolean isMirrorOf(SyncTarget target, HubObject object) {
@@ -78,8 +78,7 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
     /** The hub's objects that have the name of a volume which a target offers, and are not its mirrors. */
     List<ObjectKey> conflicts(SyncTarget target, EdgeLocalObjects local) {
         return local.objects().keySet().stream()
-                .filter(key ->
-                        hub.get(key).filter(other -> !isMirrorOf(target, other)).isPresent())
+                .filter(key -> hub.get(key).stream().anyMatch(other -> !isMirrorOf(target, other)))
                 .filter(key -> edgeVolume(target, local, key).isPresent())
                 .sorted()
                 .toList();
@@ -110,9 +109,8 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
         List<ObjectKey> onBehalfOf =
                 target.stream().map(each -> KcpKinds.target(each.name())).toList();
         if (mirror.isDeleting()) {
-            return new MetadataPatch(mirror)
-                    .dropFinalizers(PV_PROTECTION::equals)
-                    .toWrite(onBehalfOf);
+            MetadataPatch patch = new MetadataPatch(mirror);
+            return patch.dropFinalizers(PV_PROTECTION::equals).toWrite(onBehalfOf);
         }
         return target.map(each -> update(mirror, each, onBehalfOf)).orElse(new HubWrite.Delete(mirror, onBehalfOf));
     }
@@ -123,7 +121,7 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
         Stream<SyncTarget> candidates = origin.isEmpty()
                 ? index.targets(hub).filter(target -> isMirrorOf(target, mirror))
                 : index.target(origin.replaceFirst("/.*", ""), hub).stream();
-        return candidates.filter(target -> target.upsyncSelector().isPresent()).findFirst();
+        return candidates.filter(each -> each.upsyncSelector().isPresent()).findFirst();
     }
 
     private HubWrite create(ObjectKey key) {
@@ -147,29 +145,24 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
         ObjectNode volume =
                 local.flatMap(each -> edgeVolume(target, each, mirror.key())).orElse(null);
         if (volume == null) {
-            return local.filter(EdgeLocalObjects::isComplete).isPresent()
-                    ? new HubWrite.Delete(mirror, onBehalfOf)
-                    : new HubWrite.None();
+            boolean isGone = local.filter(EdgeLocalObjects::isComplete).isPresent();
+            return isGone ? new HubWrite.Delete(mirror, onBehalfOf) : new HubWrite.None();
         }
         ObjectNode desired = desiredMirror(target, volume);
         if (needsRecreate(mirror, desired)) {
             return new HubWrite.Delete(mirror, onBehalfOf);
         }
-        HubWrite patch = HubWrite.Patch.toward(
-                desired, List.of("/metadata/labels", "/metadata/annotations", "/spec"), mirror, onBehalfOf);
-        if (patch instanceof HubWrite.Write) {
-            return patch;
-        }
-        return writeStatus(mirror, volume.withObjectProperty("status"), onBehalfOf);
+        List<String> parts = List.of("/metadata/labels", "/metadata/annotations", "/spec");
+        HubWrite patch = HubWrite.Patch.toward(desired, parts, mirror, onBehalfOf);
+        ObjectNode status = volume.withObjectProperty("status");
+        return patch instanceof HubWrite.Write ? patch : writeStatus(mirror, status, onBehalfOf);
     }
 
     /** After a start, an edge that was Ready gets time to list its volumes, so that no mirror is written needlessly. */
     private boolean isUnobservable(SyncTarget target, Optional<EdgeLocalObjects> local) {
         return local.filter(EdgeLocalObjects::isComplete).isEmpty()
                 && (local.flatMap(EdgeLocalObjects::failure).isPresent()
-                        || hub.edge(target.name())
-                                .map(EdgeClusterSpec::hasAgent)
-                                .orElse(true)
+                        || hub.edge(target.name()).stream().allMatch(EdgeClusterSpec::hasAgent)
                         || !Conditions.isTrue(SyncTargetStatus.readiness(target, hub)));
     }
 
@@ -191,10 +184,8 @@ record VolumeUpsync(DialectContext context, HubView hub, SyncTargetIndex index) 
         ObjectNode desired = volume.deepCopy().retain("apiVersion", "kind", "metadata", "spec");
         ObjectNode metadata = desired.withObjectProperty("metadata").retain("name", "labels");
         metadata.withObjectProperty("labels").remove(KcpLabels.ON_TARGET);
-        metadata.putObject("annotations")
-                .put(
-                        KcpLabels.MIRROR_OF,
-                        target.name() + "/" + volume.at("/metadata/uid").asText());
+        String uid = volume.at("/metadata/uid").asText();
+        metadata.putObject("annotations").put(KcpLabels.MIRROR_OF, target.name() + "/" + uid);
         return desired;
     }
 }

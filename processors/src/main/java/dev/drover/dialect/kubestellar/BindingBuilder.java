@@ -1,5 +1,6 @@
 package dev.drover.dialect.kubestellar;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
@@ -26,8 +27,8 @@ final class BindingBuilder {
                     (SelectionCandidate each) -> each.resource().kind().group())
             .thenComparing(BindingBuilder::version)
             .thenComparing(each -> each.resource().plural())
-            .thenComparing(each -> each.object().key().namespace())
-            .thenComparing(each -> each.object().key().name());
+            .thenComparing(each -> each.key().namespace())
+            .thenComparing(each -> each.key().name());
 
     private final ObjectNode spec = Json.object();
     private int bytesLeft = GeneratedObjects.MAX_LIST_BYTES;
@@ -46,9 +47,7 @@ final class BindingBuilder {
                         || policy.storedBinding(hub).contains(candidate))
                 .sorted(ORDER)
                 .takeWhile(candidate -> !isTruncated)
-                .forEach(candidate -> add(
-                        candidate.resource().isNamespaced() ? "/workload/namespaceScope" : "/workload/clusterScope",
-                        entry(candidate, policy)));
+                .forEach(candidate -> addObject(candidate, policy));
     }
 
     private void add(String list, ObjectNode entry) {
@@ -59,8 +58,8 @@ final class BindingBuilder {
         }
     }
 
-    private static ObjectNode entry(SelectionCandidate candidate, BindingPolicy policy) {
-        ObjectKey key = candidate.object().key();
+    private void addObject(SelectionCandidate candidate, BindingPolicy policy) {
+        ObjectKey key = candidate.key();
         ObjectNode entry = Json.object()
                 .put("group", key.kind().group())
                 .put("version", version(candidate))
@@ -71,7 +70,7 @@ final class BindingBuilder {
             entry.put("namespace", key.namespace());
         }
         policy.modulation(candidate).putInto(entry);
-        return entry;
+        add(candidate.resource().isNamespaced() ? "/workload/namespaceScope" : "/workload/clusterScope", entry);
     }
 
     private static String version(SelectionCandidate candidate) {
@@ -86,14 +85,11 @@ final class BindingBuilder {
     static Optional<String> truncationWarning(BindingPolicy policy, DialectContext context) {
         long each = ENTRY_OVERHEAD
                 + 4L * String.join(",", policy.allModulations().collectors()).length();
-        long upperBound = Stream.concat(
-                        context.edgesOf(policy).stream(),
-                        context.objectsOf(policy.key()).stream().map(ObjectKey::id))
-                .mapToLong(names -> each + names.length())
-                .sum();
-        return policy.key().is(KubeStellarKinds.POLICY)
-                        && upperBound > GeneratedObjects.MAX_LIST_BYTES
-                        && new BindingBuilder(policy, context).isTruncated
+        Stream<String> ids = context.objectsOf(policy.key()).stream().map(ObjectKey::id);
+        Stream<String> entries = Stream.concat(context.edgesOf(policy).stream(), ids);
+        long upperBound = entries.mapToLong(names -> each + names.length()).sum();
+        boolean mayBeCut = policy.key().is(KubeStellarKinds.POLICY) && upperBound > GeneratedObjects.MAX_LIST_BYTES;
+        return mayBeCut && new BindingBuilder(policy, context).isTruncated
                 ? Optional.of("the Binding's lists are cut at 1 MiB; what they leave out is delivered all the same")
                 : Optional.empty();
     }
@@ -108,9 +104,8 @@ final class BindingBuilder {
         BindingPolicy policy = BindingPolicy.find(hub, policyKey).orElse(null);
         HubObject stored = hub.get(key).orElse(null);
         if (owner == null || policy == null) {
-            return stored != null && isOwnedByPolicy(stored) && !stored.isDeleting()
-                    ? new HubWrite.Delete(stored, List.of())
-                    : new HubWrite.None();
+            boolean isOrphan = stored != null && isOwnedByPolicy(stored) && !stored.isDeleting();
+            return isOrphan ? new HubWrite.Delete(stored, List.of()) : new HubWrite.None();
         }
         if (stored != null && context.decision(policy) instanceof PlacementDecision.Waiting) {
             return new HubWrite.Wait();
@@ -127,9 +122,8 @@ final class BindingBuilder {
 
     /** Drover must not delete a Binding that was written by hand, and has no policy of its name. */
     private static boolean isOwnedByPolicy(HubObject binding) {
-        return binding.at("/metadata/ownerReferences")
-                .findValuesAsText("kind")
-                .contains(KubeStellarKinds.POLICY.name());
+        JsonNode owners = binding.at("/metadata/ownerReferences");
+        return owners.findValuesAsText("kind").contains(KubeStellarKinds.POLICY.name());
     }
 
     /** Waits for a policy status that covers the current spec. The write of that status requeues the Binding. */

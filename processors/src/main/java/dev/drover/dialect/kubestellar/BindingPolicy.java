@@ -67,9 +67,7 @@ final class BindingPolicy implements Policy {
                 .mapToObj(index -> DownsyncClause.of(downsync.path(index), index, general))
                 .toList();
         this.takesFirstEdge = wantsSingleton && key.is(KubeStellarKinds.PLACEMENT);
-        this.allModulations = clauses.stream()
-                .map(DownsyncClause::modulation)
-                .reduce(DownsyncModulation.NONE, DownsyncModulation::or);
+        this.allModulations = DownsyncModulation.merge(clauses.stream().map(DownsyncClause::modulation));
         this.errors = Stream.concat(clusters.errors().stream(), clauses.stream().flatMap(DownsyncClause::errors))
                 .toList();
         this.renderer = renderer;

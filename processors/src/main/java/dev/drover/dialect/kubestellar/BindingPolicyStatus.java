@@ -26,20 +26,16 @@ final class BindingPolicyStatus {
     private BindingPolicyStatus() {}
 
     static ObjectNode of(
-            HubObject object,
-            PolicySummary summary,
-            DialectContext context,
-            StatusCollectorCache collectors,
-            Instant now) {
+            HubObject object, PolicySummary summary, DialectContext context, StatusCollectorCache cache, Instant now) {
         BindingPolicy policy = BindingPolicy.find(context.hub(), object.key()).orElse(null);
         if (policy == null) { // The policy has just been deleted.
             return PolicyStatus.of(object, summary, now);
         }
-        ObjectNode status = PolicyStatus.of(
-                object, policy.specError().map(summary::withSpecError).orElse(summary), now);
+        PolicySummary effective = policy.specError().map(summary::withSpecError).orElse(summary);
+        ObjectNode status = PolicyStatus.of(object, effective, now);
         ObjectNode previous = object.status().tree();
         ObjectNode synced = Conditions.find(status, "Applied").deepCopy();
-        Stream.of(synced.put("type", "Synced"), collectorsAvailable(policy, context.hub(), collectors))
+        Stream.of(synced.put("type", "Synced"), collectorsAvailable(policy, context.hub(), cache))
                 .map(condition -> Conditions.withTransitionTime(condition, previous, now)
                         .put("observedGeneration", object.generation()))
                 .forEach(status.withArrayProperty("conditions")::add);
@@ -78,10 +74,8 @@ final class BindingPolicyStatus {
 
     private static Optional<String> unjoinedError(BindingPolicy policy, HubView hub) {
         List<String> names = ClusterProperties.unjoined(policy, hub);
-        return names.isEmpty()
-                ? Optional.empty()
-                : Optional.of("a ManagedCluster is no destination without an EdgeCluster of its name;"
-                        + " use `drover join` for " + MessageText.firstFew(names));
+        String error = "a ManagedCluster is no destination without an EdgeCluster of its name; use `drover join` for ";
+        return names.isEmpty() ? Optional.empty() : Optional.of(error + MessageText.firstFew(names));
     }
 
     private static Optional<String> singletonError(BindingPolicy policy, DialectContext context) {
@@ -94,17 +88,14 @@ final class BindingPolicyStatus {
                 .filter(candidate -> policy.statusReturnMode(candidate) == StatusReturnMode.SINGLE_EDGE)
                 .map(SelectionCandidate::object)
                 .flatMap(object -> StatusLabels.Request.of(object, context)
-                        .filter(request ->
-                                request.lacksSingleton() && request.policies().contains(policy.key()))
+                        .filter(each -> each.lacksSingleton() && each.policies().contains(policy.key()))
                         .map(request -> object.key() + " has " + request.edges())
                         .stream())
                 .limit(MAX_OBJECTS + 1L)
                 .toList();
-        if (objects.isEmpty()) {
-            return Optional.empty();
-        }
-        return Optional.of("singleton status needs exactly one edge, but "
+        String error = "singleton status needs exactly one edge, but "
                 + String.join(", ", objects.subList(0, Math.min(objects.size(), MAX_OBJECTS)))
-                + (objects.size() > MAX_OBJECTS ? ", and so on" : ""));
+                + (objects.size() > MAX_OBJECTS ? ", and so on" : "");
+        return objects.isEmpty() ? Optional.empty() : Optional.of(error);
     }
 }

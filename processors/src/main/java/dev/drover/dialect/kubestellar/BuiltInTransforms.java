@@ -18,9 +18,8 @@ final class BuiltInTransforms {
 
     static boolean applyTo(JsonNode object) {
         ObjectKey key = ObjectKey.of(object);
-        return key.is(Kind.SERVICE)
-                || key.is(Kind.JOB)
-                || object.path("metadata").has("generateName");
+        JsonNode metadata = object.path("metadata");
+        return key.is(Kind.SERVICE) || key.is(Kind.JOB) || metadata.has("generateName");
     }
 
     static void apply(ObjectNode copy, CanonicalJson source) {

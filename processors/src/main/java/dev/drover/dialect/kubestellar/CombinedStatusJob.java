@@ -15,6 +15,7 @@ import dev.drover.core.copy.CopyReport;
 import dev.drover.dialect.kubestellar.cel.CelCostLimiter;
 import dev.drover.dialect.kubestellar.cel.CollectorTable;
 import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector;
+import dev.drover.dialect.kubestellar.cel.CompiledStatusCollector.Row;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.HubView;
 import dev.drover.spi.HubWrite;
@@ -41,11 +42,9 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
     }
 
     private static List<String> collectors(BindingPolicy policy, HubObject object, HubView hub) {
-        return policy.allModulations().collectors().isEmpty()
-                ? List.of()
-                : hub.candidate(object)
-                        .map(candidate -> policy.modulation(candidate).collectors())
-                        .orElse(List.of());
+        boolean hasCollectors = !policy.allModulations().collectors().isEmpty();
+        Optional<SelectionCandidate> candidate = hasCollectors ? hub.candidate(object) : Optional.empty();
+        return candidate.map(each -> policy.modulation(each).collectors()).orElse(List.of());
     }
 
     /** The job of a stored CombinedStatus. Empty unless its name and owner agree, as in all that Drover writes. */
@@ -53,10 +52,8 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
         ObjectKey key = stored.key();
         JsonNode owner = stored.at("/metadata/ownerReferences/0");
         String uid = owner.path("uid").asText();
-        Kind kind =
-                Kind.of(owner.path("apiVersion").asText(), owner.path("kind").asText());
         String namespace = key.namespace().equals(KubeStellarKinds.REPORTS) ? "" : key.namespace();
-        ObjectKey object = new ObjectKey(kind, namespace, owner.path("name").asText());
+        ObjectKey object = new ObjectKey(Kind.of(owner), namespace, Json.text(owner, "name"));
         return key.name().startsWith(uid + ".")
                 ? Optional.of(new CombinedStatusJob(object, uid, key.name().substring(uid.length() + 1)))
                 : Optional.empty();
@@ -93,9 +90,8 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
         SelectionCandidate candidate =
                 source == null ? null : hub.candidate(source).orElse(null);
         if (policy == null || candidate == null) {
-            return stored.filter(each -> !each.isDeleting())
-                    .<HubWrite>map(each -> new HubWrite.Delete(each, List.of()))
-                    .orElseGet(HubWrite.None::new);
+            boolean isObsolete = stored.isPresent() && !stored.get().isDeleting();
+            return isObsolete ? new HubWrite.Delete(stored.get(), List.of()) : new HubWrite.None();
         }
         if (stored.isEmpty() && policy.selects(candidate) != MatchResult.YES) { // An unknown match creates nothing.
             return new HubWrite.None();
@@ -113,17 +109,16 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
         }
         ObjectNode wanted = metadataOnly(candidate, policy);
         ObjectNode obj = celView(candidate.object());
-        List<CompiledStatusCollector.Row> rows =
+        List<Row> rows =
                 reports.get().stream().map(report -> row(report, context)).toList();
         long bytesLeft = GeneratedObjects.MAX_LIST_BYTES;
         long steps = 0;
         List<String> names = policy.modulation(candidate).collectors();
         for (String name : names) {
             CelCostLimiter limiter = new CelCostLimiter(System::nanoTime);
-            ObjectNode result = collectors
-                    .usable(name, hub)
-                    .map(each -> each.run(obj, rows, limiter))
-                    .orElse(null);
+            Optional<CompiledStatusCollector> collector = collectors.usable(name, hub);
+            ObjectNode result =
+                    collector.map(each -> each.run(obj, rows, limiter)).orElse(null);
             steps += limiter.runSteps();
             if (result != null) {
                 bytesLeft -= Json.itemSize(result);
@@ -181,10 +176,9 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
     }
 
     /** An edge that is unreachable or out of date has an empty status, so that it never looks ready. */
-    private static CompiledStatusCollector.Row row(CopyReport report, DialectContext context) {
+    private static Row row(CopyReport report, DialectContext context) {
         return report.isCurrent()
-                ? new CompiledStatusCollector.Row(
-                        report.edge(), report.statusDigest().status(), context.statusTime(report.copy()))
-                : new CompiledStatusCollector.Row(report.edge(), CanonicalJson.EMPTY, Optional.empty());
+                ? new Row(report.edge(), report.statusDigest().status(), context.statusTime(report.copy()))
+                : new Row(report.edge(), CanonicalJson.EMPTY, Optional.empty());
     }
 }

@@ -24,8 +24,7 @@ import java.util.stream.IntStream;
 final class CustomTransforms {
     private record Target(String group, String resource) {
         static Target of(JsonNode spec) {
-            return new Target(
-                    spec.path("apiGroup").asText(), spec.path("resource").asText());
+            return new Target(Json.text(spec, "apiGroup"), Json.text(spec, "resource"));
         }
     }
 
@@ -71,16 +70,14 @@ final class CustomTransforms {
         ObjectNode status = Json.object().put("observedGeneration", transform.generation());
         List<String> paths = Json.strings(spec.path("remove"));
         IntStream.range(0, paths.size())
-                .mapToObj(index ->
-                        pathError(paths.get(index)).map(error -> "spec.remove[" + index + "] is skipped: " + error))
+                .mapToObj(at -> pathError(paths.get(at)).map(error -> "spec.remove[" + at + "] is skipped: " + error))
                 .flatMap(Optional::stream)
                 .limit(BindingPolicyStatus.MAX_ERRORS_PER_CAUSE)
                 .forEach(error -> status.withArrayProperty("errors").add(MessageText.oneLine(error)));
         Set<String> all = names.getOrDefault(Target.of(spec), Set.of());
         if (all.size() > 1) {
-            status.putArray("warnings")
-                    .add(MessageText.oneLine("several CustomTransforms are for this resource, and all apply: "
-                            + String.join(", ", all)));
+            String warning = "several CustomTransforms are for this resource, and all apply: " + String.join(", ", all);
+            status.putArray("warnings").add(MessageText.oneLine(warning));
         }
         return CanonicalJson.of(status);
     }

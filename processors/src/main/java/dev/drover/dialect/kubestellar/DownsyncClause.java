@@ -56,14 +56,14 @@ record DownsyncClause(
     }
 
     MatchResult test(SelectionCandidate candidate) {
-        return mightMatch(candidate.resource()) && mightMatch(candidate.object().key()) && passesGuard(candidate)
+        return mightMatch(candidate.resource()) && mightMatch(candidate.key()) && passesGuard(candidate)
                 ? matchesNamespace(candidate).and(matchesLabels(candidate))
                 : MatchResult.NO;
     }
 
     /** The first field that an object fails to match. Call it only for an object that does not match. */
     String mismatch(SelectionCandidate candidate) {
-        ObjectKey key = candidate.object().key();
+        ObjectKey key = candidate.key();
         if (!isOfGroup(candidate.resource())) {
             return "apiGroup";
         }
@@ -96,8 +96,7 @@ record DownsyncClause(
     }
 
     private boolean passesGuard(SelectionCandidate candidate) {
-        return !candidate.isGuarded()
-                || namespaces.contains(candidate.object().key().namespace());
+        return !candidate.isGuarded() || namespaces.contains(candidate.key().namespace());
     }
 
     private boolean isOpenToAnyNamespace() {
@@ -113,9 +112,8 @@ record DownsyncClause(
     }
 
     private MatchResult matchesLabels(SelectionCandidate candidate) {
-        return objectSelectors.isEmpty()
-                ? MatchResult.YES
-                : objectSelectors.any(candidate.object().labels());
+        Map<String, String> labels = candidate.object().labels();
+        return objectSelectors.isEmpty() ? MatchResult.YES : objectSelectors.any(labels);
     }
 
     private static boolean allows(Set<String> entries, String value) {

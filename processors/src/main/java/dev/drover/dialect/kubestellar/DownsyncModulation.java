@@ -33,11 +33,12 @@ record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean 
         if (other.equals(NONE) || equals(NONE)) {
             return equals(NONE) ? other : this;
         }
+        List<String> both = sorted(Stream.concat(collectors.stream(), other.collectors.stream()));
         return new DownsyncModulation(
                 isCreateOnly || other.isCreateOnly,
                 wantsSingleton || other.wantsSingleton,
                 wantsMulti || other.wantsMulti,
-                sorted(Stream.concat(collectors.stream(), other.collectors.stream())));
+                both);
     }
 
     StatusReturnMode returnMode() {
@@ -45,6 +46,11 @@ record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean 
             return StatusReturnMode.ANY_EDGES;
         }
         return wantsSingleton ? StatusReturnMode.SINGLE_EDGE : StatusReturnMode.NEVER;
+    }
+
+    /** The merged options of several clauses. */
+    static DownsyncModulation merge(Stream<DownsyncModulation> all) {
+        return all.reduce(NONE, DownsyncModulation::or);
     }
 
     /** Whether any status is to return to the hub. */

@@ -19,9 +19,8 @@ final class GeneratedObjects {
 
     /** An object with only its apiVersion, kind, namespace and name. */
     static ObjectNode blank(ObjectKey key) {
-        ObjectNode object = Json.object()
-                .put("apiVersion", key.kind().apiVersion("v1alpha1"))
-                .put("kind", key.kind().name());
+        ObjectNode object = Json.object().put("apiVersion", key.kind().apiVersion("v1alpha1"));
+        object.put("kind", key.kind().name());
         ObjectNode metadata = object.putObject("metadata").put("name", key.name());
         if (key.isNamespaced()) {
             metadata.put("namespace", key.namespace());

@@ -17,30 +17,25 @@ import java.util.stream.Stream;
  * The Camel bean {@code kubestellar}, which maps a changed key to the keys to requeue, and computes each key's next
  * write to the hub. The routes of {@code kubestellar.yaml} call it from many threads.
  */
-public final class KubeStellarBean {
+public record KubeStellarBean(
+        DialectContext context,
+        HubView hub,
+        KubeStellarRenderer renderer,
+        StatusCollectorCache collectors,
+        StatusReturnTracker returns) {
     private static final Duration DELAY_PER_ENTRY = Duration.ofMillis(2);
     private static final Duration MIN_DELAY = Duration.ofMillis(500);
     private static final Duration MAX_DELAY = Duration.ofSeconds(30);
 
-    private final DialectContext context;
-    private final HubView hub;
-    private final KubeStellarRenderer renderer;
-    private final StatusCollectorCache collectors;
-    private final StatusReturnTracker returns;
-
     KubeStellarBean(DialectContext context, KubeStellarRenderer renderer, StatusCollectorCache collectors) {
-        this.context = context;
-        this.hub = context.hub();
-        this.renderer = renderer;
-        this.collectors = collectors;
-        this.returns = new StatusReturnTracker(context);
+        this(context, context.hub(), renderer, collectors, new StatusReturnTracker(context));
     }
 
     /** The edge that a ManagedCluster or a properties ConfigMap describes, if any. */
     public List<String> edgesOf(ObjectKey key) {
-        return key.is(KubeStellarKinds.CLUSTER) || key.namespace().equals(KubeStellarKinds.PROPERTIES)
-                ? List.of(key.name())
-                : List.of();
+        boolean describesEdge =
+                key.is(KubeStellarKinds.CLUSTER) || key.namespace().equals(KubeStellarKinds.PROPERTIES);
+        return describesEdge ? List.of(key.name()) : List.of();
     }
 
     /** Every object that a KubeStellar policy selects, or may select. */
@@ -100,9 +95,8 @@ public final class KubeStellarBean {
         if (key.equals(ObjectKey.ofNamespace(KubeStellarKinds.REPORTS))) {
             return returns.ofClusterScope();
         }
-        return key.is(KubeStellarKinds.COMBINED)
-                ? returns.find(key).map(Set::of).orElse(Set.of())
-                : returns.track(key);
+        boolean isCombined = key.is(KubeStellarKinds.COMBINED);
+        return isCombined ? returns.find(key).map(Set::of).orElse(Set.of()) : returns.track(key);
     }
 
     /** The next write to a Binding, to the status of a CustomTransform, or to the markers of any other object. */

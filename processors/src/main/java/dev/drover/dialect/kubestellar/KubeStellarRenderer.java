@@ -69,9 +69,8 @@ final class KubeStellarRenderer {
 
     private static Traits traitsOf(CanonicalJson content) {
         JsonNode object = content.tree();
-        return new Traits(
-                BuiltInTransforms.applyTo(object),
-                Ownership.annotation(object, EXPAND).equals("true"));
+        boolean hasTemplates = Ownership.annotation(object, EXPAND).equals("true");
+        return new Traits(BuiltInTransforms.applyTo(object), hasTemplates);
     }
 
     CustomTransforms transforms(HubView hub) {

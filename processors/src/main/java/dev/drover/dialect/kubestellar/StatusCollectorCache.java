@@ -86,9 +86,8 @@ final class StatusCollectorCache {
             return new HubWrite.None();
         }
         ObjectNode status = Json.object().put("observedGeneration", object.generation());
-        compile(object)
-                .errors()
-                .forEach(error -> status.withArrayProperty("errors").add(error));
+        List<String> errors = compile(object).errors();
+        errors.forEach(error -> status.withArrayProperty("errors").add(error));
         return HubWrite.Status.unlessStored(object, CanonicalJson.of(status), List.of());
     }
 }

@@ -27,22 +27,16 @@ final class StatusLabels {
     record Request(List<ObjectKey> policies, DownsyncModulation modulation, int edges) {
         /** Empty while the policies or their edges are unknown. */
         static Optional<Request> of(HubObject object, DialectContext context) {
-            return context.hub()
-                    .candidate(object)
-                    .flatMap(candidate ->
-                            context.statusRequesters(object).map(requesters -> of(candidate, requesters, context)));
+            Optional<SelectionCandidate> candidate = context.hub().candidate(object);
+            return candidate.flatMap(each -> context.statusRequesters(object).map(all -> of(each, all, context)));
         }
 
         private static Request of(SelectionCandidate candidate, List<Policy> requesters, DialectContext context) {
             List<BindingPolicy> own = BindingPolicy.among(requesters).toList();
             Set<String> edges = new HashSet<>();
             own.forEach(policy -> edges.addAll(context.decision(policy).edges()));
-            return new Request(
-                    own.stream().map(Policy::key).toList(),
-                    own.stream()
-                            .map(policy -> policy.modulation(candidate))
-                            .reduce(DownsyncModulation.NONE, DownsyncModulation::or),
-                    edges.size());
+            DownsyncModulation merged = DownsyncModulation.merge(own.stream().map(each -> each.modulation(candidate)));
+            return new Request(own.stream().map(Policy::key).toList(), merged, edges.size());
         }
 
         /** Whether only singleton status is requested, and there is not exactly one edge. */

@@ -1,5 +1,6 @@
 package dev.drover.dialect.kubestellar;
 
+import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.HubView;
@@ -41,8 +42,7 @@ final class StatusReturnTracker {
     Set<ObjectKey> recordPolicyChange(ObjectKey key) {
         PolicyState now = BindingPolicy.find(hub, key)
                 .filter(policy -> policy.allModulations().wantsReturn())
-                .map(policy ->
-                        new PolicyState(policy, context.decision(policy), hub.editCount(KubeStellarKinds.COLLECTOR)))
+                .map(each -> new PolicyState(each, context.decision(each), hub.editCount(KubeStellarKinds.COLLECTOR)))
                 .orElse(null);
         if (Objects.equals(now, now == null ? lastPolicies.remove(key) : lastPolicies.put(key, now))) {
             return Set.of();
@@ -62,9 +62,9 @@ final class StatusReturnTracker {
                 .filter(policy -> policy.allModulations().wantsReturn())
                 .map(Policy::key)
                 .collect(Collectors.toUnmodifiableSet());
-        List<CombinedStatusJob> now = hub.get(key)
-                .map(object -> CombinedStatusJob.of(object, context))
-                .orElse(List.of());
+        Optional<HubObject> object = hub.get(key);
+        List<CombinedStatusJob> now =
+                object.map(each -> CombinedStatusJob.of(each, context)).orElse(List.of());
         Requested before = policies.isEmpty() ? requests.remove(key) : requests.put(key, new Requested(policies, now));
         Set<CombinedStatusJob> all = new HashSet<>(now);
         all.addAll(before == null ? List.of() : before.combined());

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
-import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.SyncOptions;
 import java.util.Map;
 import java.util.Optional;
@@ -30,14 +29,12 @@ public final class DefaultClasses {
      */
     public static SyncOptions leftToEdge(SyncOptions options, Kind kind, CanonicalJson source, JsonNode copy) {
         Optional<String> defaulted = FIELDS.containsKey(kind) ? filledIn(source.tree()) : Optional.empty();
-        return defaulted
-                .filter(field -> !copy.path("spec").has(field))
-                .map(field -> options.withEdgeOwned("/spec/" + field))
-                .orElse(options);
+        Optional<String> unset = defaulted.filter(field -> !copy.path("spec").has(field));
+        return unset.map(field -> options.withEdgeOwned("/spec/" + field)).orElse(options);
     }
 
     private static Optional<String> filledIn(JsonNode object) {
-        return Optional.ofNullable(FIELDS.get(ObjectKey.of(object).kind()))
+        return Optional.ofNullable(FIELDS.get(Kind.of(object)))
                 .filter(field -> object.path("spec").has(field) && new FieldAuthorship(object).isFilledIn(field));
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Tells the fields of a hub object's spec that its author wrote from those that the hub filled in. What a server
@@ -100,9 +101,7 @@ final class FieldAuthorship {
     }
 
     private static Optional<String> stepOf(JsonNode item, JsonNode owned) {
-        return owned.propertyStream()
-                .map(Map.Entry::getKey)
-                .filter(step -> FieldSets.matchesItem(step, item))
-                .findFirst();
+        Stream<String> steps = owned.propertyStream().map(Map.Entry::getKey);
+        return steps.filter(step -> FieldSets.matchesItem(step, item)).findFirst();
     }
 }

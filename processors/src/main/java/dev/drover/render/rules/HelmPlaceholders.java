@@ -68,10 +68,10 @@ public final class HelmPlaceholders {
 
     private static Stream<OwnedField> fillable(JsonNode owned, JsonNode spec) {
         Stream<OwnedField> ofSpec = SPEC_FIELDS.stream().flatMap(field -> ownedField(owned, spec, field));
+        JsonNode ports = spec.path("ports");
         Stream<OwnedField> ofPorts = owned.path("f:ports")
                 .propertyStream()
-                .flatMap(port ->
-                        ownedField(port.getValue(), FieldSets.child(spec.path("ports"), port.getKey()), "nodePort"));
+                .flatMap(port -> ownedField(port.getValue(), FieldSets.child(ports, port.getKey()), "nodePort"));
         return Stream.concat(ofSpec, ofPorts);
     }
 
@@ -83,8 +83,7 @@ public final class HelmPlaceholders {
 
     private static boolean mentions(String manifest, JsonNode value) {
         String text = (value.isArray() ? value.path(0) : value).asText();
-        return Pattern.compile("(?<![\\w.-])" + Pattern.quote(text) + "(?![\\w.-])")
-                .matcher(manifest)
-                .find();
+        Pattern whole = Pattern.compile("(?<![\\w.-])" + Pattern.quote(text) + "(?![\\w.-])");
+        return whole.matcher(manifest).find();
     }
 }

@@ -14,8 +14,6 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.core.fields.EdgeOwnedFields;
 import dev.drover.core.fields.NewerDefaults;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -37,7 +35,7 @@ public final class OwnershipStamper {
             encodeStringData(copy);
         }
         CanonicalJson unmarked = CanonicalJson.of(copy);
-        SyncOptions options = unstamped.options().with(removal(unstamped));
+        SyncOptions options = unstamped.options().with(deletionPolicy(unstamped));
         // The hash omits edge-owned fields, so that a hub edit of such a field does not rewrite the copy.
         List<String> edgeOwned = options.edgeOwned();
         String hash =
@@ -50,28 +48,23 @@ public final class OwnershipStamper {
                 .put(Ownership.OBJECT, unstamped.identity().id())
                 .put(Ownership.SOURCE, unstamped.source().id())
                 .put(Ownership.HASH, hash);
-        boolean isUnchanged = unmarked.equals(unstamped.sanitized());
+        boolean isVerbatim = unmarked.equals(unstamped.sanitized());
+        CanonicalJson body = CanonicalJson.of(copy);
         return new DesiredState.Put(
-                CanonicalJson.of(copy),
-                hash,
-                options,
-                unstamped.origin(),
-                unstamped.version(),
-                unstamped.isCustom(),
-                isUnchanged);
+                body, hash, options, unstamped.origin(), unstamped.version(), unstamped.isCustom(), isVerbatim);
     }
 
     private static boolean keepsIdentity(UnstampedCopy unstamped, ObjectNode copy) {
         String apiVersion = unstamped.identity().kind().apiVersion(unstamped.version());
+        Stream<JsonNode> maps =
+                Stream.of("/metadata/labels", "/metadata/annotations").map(copy::at);
         return ObjectKey.of(copy).equals(unstamped.identity())
                 && copy.path("apiVersion").asText().equals(apiVersion)
-                && Stream.of("/metadata/labels", "/metadata/annotations")
-                        .map(copy::at)
-                        .allMatch(map -> map.isObject() || Json.isEmpty(map));
+                && maps.allMatch(map -> map.isObject() || Json.isEmpty(map));
     }
 
     /** The hub object's annotation outranks its policies. Without that annotation, volumes and claims are released. */
-    private static DeletionPolicy removal(UnstampedCopy unstamped) {
+    private static DeletionPolicy deletionPolicy(UnstampedCopy unstamped) {
         String annotation = Ownership.annotation(unstamped.sanitized().tree(), Ownership.ON_REMOVAL);
         if (!annotation.isEmpty()) {
             return DeletionPolicy.parse(annotation);
@@ -84,8 +77,7 @@ public final class OwnershipStamper {
     /** A server never stores stringData, so it would look dropped. */
     private static void encodeStringData(ObjectNode secret) {
         Json.stringMap(secret.path("stringData"))
-                .forEach((key, value) -> secret.withObjectProperty("data")
-                        .put(key, Base64.getEncoder().encodeToString(value.getBytes(StandardCharsets.UTF_8))));
+                .forEach((key, value) -> secret.withObjectProperty("data").put(key, Json.base64(value)));
         secret.remove("stringData");
     }
 }

@@ -35,11 +35,8 @@ final class PodSanitizer {
             return;
         }
         for (String taint : DEFAULT_TOLERATIONS) {
-            JsonNode added = Json.object()
-                    .put("key", taint)
-                    .put("operator", "Exists")
-                    .put("effect", "NoExecute")
-                    .put("tolerationSeconds", DEFAULT_TOLERATION_SECONDS);
+            ObjectNode added = Json.object().put("key", taint).put("operator", "Exists");
+            added.put("effect", "NoExecute").put("tolerationSeconds", DEFAULT_TOLERATION_SECONDS);
             if (!author.lists("tolerations", added)) {
                 tolerations.removeIf(added::equals);
             }

@@ -79,9 +79,8 @@ record CelNodeCost(Role role, long next, long haystack) {
             CelExpr operand = operands.get(index);
             visit(operand, role, next, costs);
             if (role == Role.NEEDLE || role == Role.PATTERN) {
-                costs.put(
-                        operand.id(),
-                        new CelNodeCost(role, next, operands.get(0).id()));
+                long haystack = operands.get(0).id();
+                costs.put(operand.id(), new CelNodeCost(role, next, haystack));
             }
         }
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.cel.common.types.CelType;
 import dev.cel.common.types.TypeType;
 import dev.cel.common.values.CelByteString;
@@ -18,7 +19,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Converts JSON to CEL values, and CEL values to the cells of a CombinedStatus. */
 final class CelValues {
@@ -31,10 +32,10 @@ final class CelValues {
     /** Keys are sorted, so that a macro over a map does not depend on the order they came in. */
     static Object fromJson(JsonNode value) {
         if (value.isObject()) {
-            TreeSet<String> keys = new TreeSet<>();
-            value.fieldNames().forEachRemaining(keys::add);
+
+            Stream<String> keys = value.propertyStream().map(Map.Entry::getKey);
             Map<String, Object> map = new LinkedHashMap<>();
-            for (String key : keys) {
+            for (String key : keys.sorted().toList()) {
                 map.put(key, fromJson(value.path(key)));
             }
             return map;
@@ -87,9 +88,8 @@ final class CelValues {
         if (scalar instanceof CelType type) {
             return type instanceof TypeType outer ? outer.containingTypeName() : type.name();
         }
-        return scalar instanceof Number || scalar instanceof Boolean || scalar.equals(NULL)
-                ? scalar
-                : scalar.toString();
+        boolean isPlain = scalar instanceof Number || scalar instanceof Boolean || scalar.equals(NULL);
+        return isPlain ? scalar : scalar.toString();
     }
 
     /** Orders {@link #plain} values: null, then bools, numbers and strings. 1 and 1.0 are equal. */
@@ -97,9 +97,8 @@ final class CelValues {
         if (one instanceof Number first && other instanceof Number second) {
             // Adding zero makes -0.0 and 0.0 one value.
             int roughly = Double.compare(first.doubleValue() + 0.0, second.doubleValue() + 0.0);
-            return roughly != 0 || (first instanceof Double && second instanceof Double)
-                    ? roughly
-                    : exact(first).compareTo(exact(second));
+            boolean isDecided = roughly != 0 || (first instanceof Double && second instanceof Double);
+            return isDecided ? roughly : exact(first).compareTo(exact(second));
         }
         int byType = Integer.compare(rank(one), rank(other));
         return byType != 0 ? byType : one.toString().compareTo(other.toString());
@@ -136,9 +135,7 @@ final class CelValues {
         if (value instanceof Boolean truth) {
             return NODES.booleanNode(truth);
         }
-        return value.equals(NULL)
-                ? NODES.nullNode()
-                : NODES.textNode(plain(value).toString());
+        return value.equals(NULL) ? NODES.nullNode() : new TextNode(plain(value).toString());
     }
 
     /** The node that parsing the number's text would give, so that a result equals its stored form. */

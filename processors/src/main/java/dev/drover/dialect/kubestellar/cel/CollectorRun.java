@@ -22,22 +22,22 @@ final class CollectorRun {
 
     private record Scope(String edge, Map<String, Object> variables) {}
 
-    private final CompiledStatusCollector query;
+    private final CompiledStatusCollector collector;
     private final Object obj;
     private final CollectorTable table;
     private final CelCostLimiter limiter;
     private final NavigableMap<List<Object>, List<FieldAccumulator>> groups =
             new TreeMap<>((one, other) -> Arrays.compare(one.toArray(), other.toArray(), CelValues::compareScalars));
 
-    CollectorRun(CompiledStatusCollector query, ObjectNode obj, CollectorTable table, CelCostLimiter limiter) {
+    CollectorRun(CompiledStatusCollector collector, ObjectNode obj, CollectorTable table, CelCostLimiter limiter) {
         this.limiter = limiter;
-        this.query = query;
+        this.collector = collector;
         this.obj = CelValues.fromJson(obj);
         this.table = table;
     }
 
     void over(List<Row> rows) {
-        if (query.columns().isEmpty()) {
+        if (collector.columns().isEmpty()) {
             groups.put(List.of(), accumulators());
         }
         int done = 0;
@@ -61,12 +61,12 @@ final class CollectorRun {
             table.rowError(row.edge(), FILTER, "the status cannot be read: " + e.getMessage());
             return;
         }
-        boolean passes = query.filter().isEmpty()
-                || evaluate(scope, FILTER, query.filter().get(), CollectorRun::requireBoolean)
+        boolean passes = collector.filter().isEmpty()
+                || evaluate(scope, FILTER, collector.filter().get(), CollectorRun::requireBoolean)
                         .equals(Optional.of(true));
-        if (passes && !query.aggregates().isEmpty()) {
+        if (passes && !collector.aggregates().isEmpty()) {
             aggregate(scope);
-        } else if (passes && table.hasRoom(query.limit())) {
+        } else if (passes && table.hasRoom(collector.limit())) {
             select(scope);
         }
     }
@@ -76,14 +76,14 @@ final class CollectorRun {
         Object returned = Map.of("status", CelValues.fromJson(row.status().tree()));
         Object inventory = Map.of("name", row.edge());
         Object propagation = Map.of("lastReturnedUpdateTimestamp", time);
-        return new Scope(
-                row.edge(),
-                Map.of("obj", obj, "returned", returned, "inventory", inventory, "propagation", propagation));
+        Map<String, Object> variables =
+                Map.of("obj", obj, "returned", returned, "inventory", inventory, "propagation", propagation);
+        return new Scope(row.edge(), variables);
     }
 
     private void select(Scope scope) {
         List<ObjectNode> cells = new ArrayList<>();
-        for (Column column : query.columns()) {
+        for (Column column : collector.columns()) {
             try {
                 cells.add(CelValues.cell(column.def().evaluate(scope.variables(), limiter)));
             } catch (DroverException e) {
@@ -97,20 +97,20 @@ final class CollectorRun {
 
     private void aggregate(Scope scope) {
         List<Object> key = new ArrayList<>();
-        for (Column column : query.columns()) {
+        for (Column column : collector.columns()) {
             evaluate(scope, column.name(), column.def(), CollectorRun::requireScalar)
                     .ifPresent(key::add);
         }
         List<Object> subjects = new ArrayList<>();
-        for (Aggregate aggregate : query.aggregates()) {
-            aggregate
-                    .subject()
-                    .map(subject -> evaluate(scope, aggregate.name(), subject, UnaryOperator.identity()))
-                    .orElse(Optional.of(1L))
-                    .ifPresent(subjects::add);
+        for (Aggregate aggregate : collector.aggregates()) {
+            CelExpression subject = aggregate.subject().orElse(null);
+            Optional<Object> value = subject == null
+                    ? Optional.of(1L)
+                    : evaluate(scope, aggregate.name(), subject, UnaryOperator.identity());
+            value.ifPresent(subjects::add);
         }
-        if (key.size() < query.columns().size()
-                || subjects.size() < query.aggregates().size()) {
+        if (key.size() < collector.columns().size()
+                || subjects.size() < collector.aggregates().size()) {
             return;
         }
         List<FieldAccumulator> accumulators = groups.computeIfAbsent(key, first -> accumulators());
@@ -118,19 +118,19 @@ final class CollectorRun {
             accumulators.get(index).add(scope.edge(), subjects.get(index));
         }
         // A group that sorts past the limit can never come back within it.
-        if (groups.size() > query.limit()) {
+        if (groups.size() > collector.limit()) {
             groups.pollLastEntry();
         }
     }
 
     private void addGroupRow(List<Object> key, List<FieldAccumulator> accumulators) {
-        if (!table.hasRoom(query.limit())) {
+        if (!table.hasRoom(collector.limit())) {
             return;
         }
         List<ObjectNode> cells = new ArrayList<>();
         key.forEach(value -> cells.add(CelValues.cell(value)));
         for (int index = 0; index < accumulators.size(); index++) {
-            String column = query.aggregates().get(index).name();
+            String column = collector.aggregates().get(index).name();
             cells.add(CelValues.cell(accumulators.get(index).result()));
             accumulators.get(index).error().ifPresent(error -> table.aggregationError(column, error));
         }
@@ -138,7 +138,7 @@ final class CollectorRun {
     }
 
     private List<FieldAccumulator> accumulators() {
-        return query.aggregates().stream()
+        return collector.aggregates().stream()
                 .map(each -> new FieldAccumulator(each.type()))
                 .toList();
     }

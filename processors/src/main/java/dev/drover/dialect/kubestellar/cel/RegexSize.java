@@ -22,8 +22,8 @@ final class RegexSize {
                     + " with its repeats written out");
         }
         // RE2/J never finishes folding the case of U+1C80 to U+1C88, alone or within a range.
-        return IGNORES_CASE.matcher(pattern).find()
-                        && BEYOND_ASCII.matcher(pattern).find()
+        boolean ignoresCase = IGNORES_CASE.matcher(pattern).find();
+        return ignoresCase && BEYOND_ASCII.matcher(pattern).find()
                 ? Optional.of("a regular expression that ignores case may name only ASCII characters")
                 : Optional.empty();
     }

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.regex.Pattern;
 
@@ -31,11 +32,8 @@ public final class GoFloats {
         if (exponent >= -4 && exponent < 6) {
             return sign + shortest.toPlainString();
         }
-        return sign
-                + shortest.scaleByPowerOfTen(-exponent).toPlainString()
-                + (exponent < 0 ? "e-" : "e+")
-                + (Math.abs(exponent) < 10 ? "0" : "")
-                + Math.abs(exponent);
+        String mantissa = shortest.scaleByPowerOfTen(-exponent).toPlainString();
+        return sign + mantissa + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
     /** Before Java 19, Double.toString sometimes has a digit too many. */

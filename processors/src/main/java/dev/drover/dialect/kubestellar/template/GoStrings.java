@@ -1,9 +1,10 @@
 package dev.drover.dialect.kubestellar.template;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Optional;
 
@@ -19,18 +20,16 @@ final class GoStrings {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         int at = 0;
         for (int slash = body.indexOf('\\'); slash >= 0; slash = body.indexOf('\\', at)) {
-            bytes.writeBytes(body.substring(at, slash).getBytes(StandardCharsets.UTF_8));
+            bytes.writeBytes(body.substring(at, slash).getBytes(UTF_8));
             at = slash + 1 < body.length() ? readEscape(body, slash + 1, bytes) : -1;
             if (at < 0) {
                 return Optional.empty();
             }
         }
-        bytes.writeBytes(body.substring(at).getBytes(StandardCharsets.UTF_8));
+        bytes.writeBytes(body.substring(at).getBytes(UTF_8));
         try {
-            return Optional.of(StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes.toByteArray()))
-                    .toString());
+            ByteBuffer encoded = ByteBuffer.wrap(bytes.toByteArray());
+            return Optional.of(UTF_8.newDecoder().decode(encoded).toString());
         } catch (CharacterCodingException notUtf8) {
             return Optional.empty();
         }
@@ -51,7 +50,7 @@ final class GoStrings {
             return -1;
         }
         if (isCodePoint) {
-            bytes.writeBytes(Character.toString((int) value).getBytes(StandardCharsets.UTF_8));
+            bytes.writeBytes(Character.toString((int) value).getBytes(UTF_8));
         } else {
             bytes.write((int) value);
         }

@@ -137,11 +137,8 @@ final class TemplateScanner {
             throw syntaxError("a string is not closed", start);
         }
         String body = source.substring(start + 1, at++);
-        return isRaw
-                ? body.replace("\r", "")
-                : GoStrings.unescape(body)
-                        .orElseThrow(
-                                () -> syntaxError("a string has a bad escape, or bytes that are not UTF-8", start));
+        String cause = "a string has a bad escape, or bytes that are not UTF-8";
+        return isRaw ? body.replace("\r", "") : GoStrings.unescape(body).orElseThrow(() -> syntaxError(cause, start));
     }
 
     private boolean leaveAction() {
