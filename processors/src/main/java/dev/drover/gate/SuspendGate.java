@@ -1,10 +1,10 @@
 package dev.drover.gate;
 
 import dev.drover.core.CopyKey;
-import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.placement.PreviousPolicies;
+import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.HubQueries;
@@ -21,12 +21,12 @@ public record SuspendGate(
         if (hub.edge(key.edge()).isEmpty()) {
             return new DesiredState.Keep(null); // The EdgeCluster is gone, and the copy is about to be forgotten.
         }
-        return writeFreeze
-                .reason(key.edge())
-                .<DesiredState>map(cause -> new DesiredState.Hold(desired, cause, false))
-                .or(() -> suspension(key, desired)
-                        .map(cause -> new DesiredState.Hold(withHolderNamed(key, desired), cause, true)))
-                .orElse(desired);
+        Optional<String> frozen = writeFreeze.reason(key.edge());
+        if (frozen.isPresent()) {
+            return new DesiredState.Hold(desired, frozen.get(), false);
+        }
+        Optional<String> cause = suspension(key, desired);
+        return cause.isEmpty() ? desired : new DesiredState.Hold(withHolderNamed(key, desired), cause.get(), true);
     }
 
     /**
@@ -41,15 +41,13 @@ public record SuspendGate(
         if (last == null || observed == null || observed.spec().isDeleting()) {
             return desired;
         }
-        return previousPolicies
-                .suspended(key)
-                .filter(policy -> !observed.provenance().namesPolicy(policy.key()))
-                .<DesiredState>map(policy -> last.put().suspended())
-                .orElse(desired);
+        Policy holder = previousPolicies.suspended(key).orElse(null);
+        boolean isUnnamed = holder != null && !observed.provenance().namesPolicy(holder.key());
+        return isUnnamed ? last.put().suspended() : desired;
     }
 
     private Optional<String> suspension(CopyKey key, DesiredState desired) {
-        if (hub.edge(key.edge()).filter(EdgeClusterSpec::isSuspended).isPresent()) {
+        if (hub.isSuspended(key.edge())) {
             return Optional.of("the edge is suspended");
         }
         if (desired instanceof DesiredState.Put put && !put.options().isSuspended()) {

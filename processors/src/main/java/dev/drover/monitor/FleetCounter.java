@@ -49,14 +49,14 @@ public record FleetCounter(
         HELD("Held"),
         UNWANTED("Unwanted");
 
-        private final String word;
+        private final String label;
 
-        State(String word) {
-            this.word = word;
+        State(String label) {
+            this.label = label;
         }
 
-        String word() {
-            return word;
+        String label() {
+            return label;
         }
 
         static State of(CopyReport report) {
@@ -87,7 +87,7 @@ public record FleetCounter(
             copies.forEach(edge.name(), (key, copy) -> {
                 if (isUnwanted(key, copy)) {
                     states.merge(State.UNWANTED, 1L, Long::sum);
-                    count(problems, edge, copy.delivery().problem());
+                    count(problems, edge, copy.problem());
                 } else {
                     CopyReport report = reports.asLastReconciled(key, copy);
                     states.merge(State.of(report), 1L, Long::sum);
@@ -103,10 +103,10 @@ public record FleetCounter(
 
     /** A Namespace or CRD is not marked as unwanted until its contents have gone, so placement is asked directly. */
     private boolean isUnwanted(CopyKey key, CopyState copy) {
-        return copy.desire() instanceof CopyState.Desire.Unwanted
+        return copy.isUnwanted()
                 || (key.object().isContainer()
                         && !copy.isWanted()
-                        && copy.delivery().problem() == null
+                        && copy.problem() == null
                         && placements.verdict(key, copy.source(), false) instanceof PlacementVerdict.Unwanted);
     }
 
@@ -116,8 +116,8 @@ public record FleetCounter(
         return (health.is(EdgeHealth.State.READY) && !isUnlisted)
                 || ((health.is(EdgeHealth.State.SILENT) || isUnlisted)
                         && hub.get(ObjectKey.ofEdge(edge.name()))
-                                .filter(object -> Conditions.isTrue(
-                                        Conditions.find(object.status().tree(), "Ready")))
+                                .filter(object ->
+                                        Conditions.isTrue(object.status().tree(), "Ready"))
                                 .isPresent());
     }
 

@@ -33,6 +33,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -75,23 +76,20 @@ public final class FleetQueryService implements FleetQueries {
 
     private FleetSnapshot.Row row(EdgeClusterSpec edge) {
         EdgeClusterStatus facts = reports.of(edge);
-        /** An object's stored status, or an empty one while that describes an earlier spec. */
         JsonNode status = edge.isDraining() ? statusOf(ObjectKey.ofEdge(edge.name())) : Json.object();
+        int leftovers = (int) leftovers(edge.name()).count();
         return new FleetSnapshot.Row(
-                edge.name(), edge.labels(), facts.versions().kubernetes(), EdgeFlags.of(facts, status), (int)
-                        leftovers(edge.name()).count());
+                edge.name(), edge.labels(), facts.versions().kubernetes(), EdgeFlags.of(facts, status), leftovers);
     }
 
     /** The problems of an edge's unwanted copies. An edge that does not answer keeps all that it was last seen with. */
     private Stream<ProblemEntry> leftovers(String edge) {
         EdgeHealth health = edgeStates.get(edge).health();
-        Stream<CopyKey> unreached = health.is(EdgeHealth.State.DOWN) || health.is(EdgeHealth.State.SILENT)
-                ? copies.on(
-                        edge,
-                        (key, copy) -> copy.observed() != null
-                                && (!copy.isWanted() || isUnneededNamespace(edge, key, copy))
-                                && copy.delivery().problem() == null)
-                : Stream.empty();
+        BiPredicate<ObjectKey, CopyState> isLeftover = (key, copy) -> copy.observed() != null
+                && (!copy.isWanted() || isUnneededNamespace(edge, key, copy))
+                && copy.problem() == null;
+        boolean isLost = health.is(EdgeHealth.State.DOWN) || health.is(EdgeHealth.State.SILENT);
+        Stream<CopyKey> unreached = isLost ? copies.on(edge, isLeftover) : Stream.empty();
         Problem problem =
                 new Problem(ProblemReason.UNREACHABLE, "it stays until the edge answers: " + health.message());
         return Stream.concat(reports.leftovers(edge).stream(), unreached.map(copy -> new ProblemEntry(copy, problem)));
@@ -103,9 +101,7 @@ public final class FleetQueryService implements FleetQueries {
         return key.is(Kind.NAMESPACE)
                 && last != null
                 && last.put().origin().policies().isEmpty()
-                && copies.on(edge, (object, inside) -> object.namespace().equals(key.name()) && inside.isWanted())
-                        .findAny()
-                        .isEmpty();
+                && !copies.anyOn(edge, (object, inside) -> object.namespace().equals(key.name()) && inside.isWanted());
     }
 
     private FleetSnapshot.Column column(Policy policy) {
@@ -114,11 +110,7 @@ public final class FleetQueryService implements FleetQueries {
         StoredStatusVerifier verifier = new StoredStatusVerifier(
                 counts,
                 policyCounts.toleratedEdges(policy, placements.decision(policy)),
-                counts.keySet().stream()
-                        .filter(edge -> hub.edge(edge)
-                                .filter(EdgeClusterSpec::isSuspended)
-                                .isPresent())
-                        .collect(Collectors.toSet()),
+                counts.keySet().stream().filter(hub::isSuspended).collect(Collectors.toSet()),
                 policy.rollout().isPresent() && hasPendingWithdrawals(policy));
         return new FleetSnapshot.Column(
                 policy.key(),
@@ -132,27 +124,21 @@ public final class FleetQueryService implements FleetQueries {
     private boolean hasPendingWithdrawals(Policy policy) {
         return copies.unwanted().stream()
                 .filter(key -> edgeStates.get(key.edge()).isOpen())
-                .anyMatch(key -> copies.get(key)
-                        .filter(copy -> previousPolicies.wanted(policy, key, copy))
-                        .isPresent());
+                .anyMatch(key -> copies.matches(key, copy -> previousPolicies.wanted(policy, key, copy)));
     }
 
     private PolicyGridCache gridOf(Policy policy) {
         PlacementDecision decision = placements.decision(policy);
-        return grids.compute(
-                policy.key(),
-                (same, last) -> last != null && last.isFor(policy, decision)
-                        ? last
-                        : new PolicyGridCache(reports, policy, decision));
+        grids.computeIfPresent(policy.key(), (same, last) -> last.isFor(policy, decision) ? last : null);
+        return grids.computeIfAbsent(policy.key(), same -> new PolicyGridCache(reports, policy, decision));
     }
 
-    /** Empty while it speaks of an earlier spec. */
+    /** An object's stored status, or an empty one while that describes an earlier spec. */
     private JsonNode statusOf(ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
         JsonNode status = object == null ? Json.object() : object.status().tree();
-        return object != null && status.path("observedGeneration").asLong() == object.generation()
-                ? status
-                : Json.object();
+        boolean isCurrent = object != null && status.path("observedGeneration").asLong() == object.generation();
+        return isCurrent ? status : Json.object();
     }
 
     @Override
@@ -181,7 +167,7 @@ public final class FleetQueryService implements FleetQueries {
     @Override
     public ProblemSample problemsOfPolicy(ObjectKey key) {
         Policy policy = hub.policies().get(key);
-        if (policy == null) { // The key comes from a request, and no other object's status is the page's business.
+        if (policy == null) { // The key comes from a request, which may read only a policy's status.
             return ProblemSample.NONE;
         }
         PolicyGridCache grid = gridOf(policy);

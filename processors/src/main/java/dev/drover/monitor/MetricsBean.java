@@ -35,7 +35,7 @@ public final class MetricsBean {
         for (FleetCounter.State state : FleetCounter.State.values()) {
             Gauge.builder("drover.copies", () -> latest.copies().getOrDefault(state, 0L))
                     .description("Copies that are wanted or held")
-                    .tag("state", state.word())
+                    .tag("state", state.label())
                     .register(meters);
         }
         Gauge.builder("drover.withdrawals.held", () -> latest.held())

@@ -1,11 +1,12 @@
 package dev.drover.monitor;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeHealth;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.copy.CopyReport;
-import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.ObservedCopy.StatusDigest;
 import dev.drover.monitor.FleetCounter.State;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.FleetSnapshot;
@@ -19,7 +20,6 @@ import dev.drover.status.PolicyCountsCache;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -95,26 +95,24 @@ final class PolicyGridCache {
                 .toList();
     }
 
-    private CopyReport report(String edge, HubObject source, MatchingPolicies selection) {
+    private CopyReport report(String edge, HubObject source, MatchingPolicies matches) {
         CopyKey copy = decision.copyOn(edge, source.key());
-        return selection.unknown().contains(policy)
-                ? new CopyReport(
-                        copy, false, PolicyCountsCache.unknownMatchProblem(policy), ObservedCopy.StatusDigest.NONE)
+        return matches.unknown().contains(policy)
+                ? new CopyReport(copy, false, PolicyCountsCache.unknownMatchProblem(policy), StatusDigest.NONE)
                 : reports.of(copy, source);
     }
 
     /** A copy that was ready when its edge last answered takes the edge's state, since it may no longer be. */
     private Map<String, Integer> named(int[] sum, String edge) {
-        Optional<FleetSnapshot.Flag> silence =
-                EdgeFlags.contact(reports.edgeStates().get(edge).health());
+        EdgeHealth health = reports.edgeStates().get(edge).health();
+        String readyLabel =
+                EdgeFlags.contact(health).map(FleetSnapshot.Flag::word).orElse(State.READY.label());
         Map<String, Integer> counts = new HashMap<>();
         for (int index = 0; index < sum.length; index++) {
             State state = STATES.get(index);
             if (sum[index] > 0) {
-                String word = state == State.READY
-                        ? silence.map(FleetSnapshot.Flag::word).orElse(state.word())
-                        : state.word();
-                counts.merge(word, sum[index], Integer::sum);
+                String label = state == State.READY ? readyLabel : state.label();
+                counts.merge(label, sum[index], Integer::sum);
             }
         }
         return counts;

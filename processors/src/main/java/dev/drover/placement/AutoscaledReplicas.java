@@ -11,10 +11,12 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyState;
 import dev.drover.state.HubCache;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -79,14 +81,12 @@ final class AutoscaledReplicas {
 
     private boolean mayBeScaled(HubObject source, CopyKey copy, Kind autoscaler) {
         String namespace = copy.object().namespace();
+        BiPredicate<ObjectKey, CopyState> isAutoscaler =
+                (key, each) -> key.is(autoscaler) && key.namespace().equals(namespace);
         return pointer(source.key().kind())
-                        .filter(pointer -> source.content().tree().at(pointer).isNumber())
+                        .filter(pointer -> source.at(pointer).isNumber())
                         .isPresent()
-                && copies.on(
-                                copy.edge(),
-                                (key, each) ->
-                                        key.is(autoscaler) && key.namespace().equals(namespace))
-                        .anyMatch(this::isHeld);
+                && copies.on(copy.edge(), isAutoscaler).anyMatch(this::isHeld);
     }
 
     /** The workloads' copies to requeue once an object has been placed, if that object is an autoscaler. */

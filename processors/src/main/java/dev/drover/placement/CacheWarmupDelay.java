@@ -3,8 +3,9 @@ package dev.drover.placement;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
+import dev.drover.core.Kind;
 import dev.drover.core.Ticker;
-import dev.drover.state.ChangeEvent;
+import dev.drover.state.ChangeEvent.EdgeKind;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
@@ -22,7 +23,7 @@ public final class CacheWarmupDelay {
 
     private final HubQueries hub;
     private final EdgeStateQueries edgeStates;
-    private final Map<ChangeEvent.EdgeKind, Boolean> sent;
+    private final Map<EdgeKind, Boolean> sent;
 
     public CacheWarmupDelay(HubQueries hub, EdgeStateQueries edgeStates, Ticker ticker) {
         this.hub = hub;
@@ -31,7 +32,7 @@ public final class CacheWarmupDelay {
                 .ticker(ticker::nanos)
                 .expireAfterWrite(Duration.ofSeconds(10))
                 .executor(Runnable::run)
-                .<ChangeEvent.EdgeKind, Boolean>build()
+                .<EdgeKind, Boolean>build()
                 .asMap();
     }
 
@@ -48,11 +49,10 @@ public final class CacheWarmupDelay {
             return edge.health().is(EdgeHealth.State.UNHEARD)
                     && hub.edge(key.edge()).isPresent();
         }
-        ChangeEvent.EdgeKind kind =
-                new ChangeEvent.EdgeKind(key.edge(), key.object().kind());
-        return edge.watched(kind.kind())
+        Kind kind = key.object().kind();
+        return edge.watched(kind)
                 .map(watched -> watched.syncState().isPending())
-                .orElseGet(
-                        () -> edge.discovery().find(kind.kind()).isPresent() && sent.putIfAbsent(kind, true) != null);
+                .orElseGet(() -> edge.discovery().find(kind).isPresent()
+                        && sent.putIfAbsent(new EdgeKind(key.edge(), kind), true) != null);
     }
 }

@@ -27,7 +27,7 @@ import java.util.Set;
 
 /**
  * Answers a policy's questions about the edges from the caches, while that policy chooses its edges. One thread uses an
- * instance, for one choice.
+ * instance, for one placement decision.
  */
 public final class CachedSchedulingContext implements SchedulingContext {
     private record Place(String edge, PlacementDecision.Details details) {}
@@ -40,7 +40,7 @@ public final class CachedSchedulingContext implements SchedulingContext {
     private final HubQueries hub;
     private final List<EdgeClusterSpec> edges;
     private final Set<String> saved;
-    private final Map<Place, HeldCopies> holdings = new HashMap<>();
+    private final Map<Place, HeldCopies> heldByPlace = new HashMap<>();
     private final List<Duration> waits = new ArrayList<>();
 
     /** {@code hub} is the watch cache, or a fresh read of the hub. */
@@ -109,7 +109,7 @@ public final class CachedSchedulingContext implements SchedulingContext {
 
     @Override
     public HeldCopies heldCopies(String edge, PlacementDecision.Details details) {
-        return holdings.computeIfAbsent(new Place(edge, details), this::count);
+        return heldByPlace.computeIfAbsent(new Place(edge, details), this::count);
     }
 
     private HeldCopies count(Place place) {
@@ -124,14 +124,14 @@ public final class CachedSchedulingContext implements SchedulingContext {
                 if (copies.observed(copy).isPresent()
                         || jobRuns.startedRun(copy).isPresent()) {
                     held++;
-                    unclaimed += isClaimedByAnother(source, edge) ? 0 : 1;
+                    unclaimed += isSentByAnother(source, edge) ? 0 : 1;
                 }
             }
         }
         return new HeldCopies(selected, held, unclaimed);
     }
 
-    private boolean isClaimedByAnother(ObjectKey source, String edge) {
+    private boolean isSentByAnother(ObjectKey source, String edge) {
         return placements.policyMatches().of(source).matching().stream()
                 .filter(other -> !other.key().equals(policy.key()))
                 .anyMatch(other -> placements.decision(other).edges().contains(edge));

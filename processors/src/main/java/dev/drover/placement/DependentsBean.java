@@ -15,6 +15,7 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.camel.Header;
 
@@ -84,13 +85,11 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
         Optional<ApiResource> needing = hub.discovery()
                 .find(kind)
                 .filter(any -> !hub.policiesWithDependencies().isEmpty());
+        Predicate<ObjectKey> isAffected = source -> concernsAll
+                || source.is(kind)
+                || (needing.isPresent() && PodTemplateReferences.canDependOn(needing.get(), source));
         return copies.all((key, copy) -> (kind.equals(Kind.NAMESPACE) && hub.isInDeletedNamespace(copy.source()))
-                        || (!copy.isWanted()
-                                && (concernsAll
-                                        || copy.source().is(kind)
-                                        || needing.filter(resource ->
-                                                        PodTemplateReferences.canDependOn(resource, copy.source()))
-                                                .isPresent())))
+                        || (!copy.isWanted() && isAffected.test(copy.source())))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.drover.placement;
 
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
 import dev.drover.core.copy.CopyRequest;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.PlacementRules;
@@ -18,7 +19,7 @@ record OverrideResolver(
         HubQueries hub,
         Optional<SelectionCandidate> candidate,
         String edgeName,
-        Function<Policy, PlacementDecision> choices)
+        Function<Policy, PlacementDecision> decisions)
         implements PlacementRules.OverrideSource {
     @Override
     public SyncOptions syncOptions(Policy policy) {
@@ -27,9 +28,10 @@ record OverrideResolver(
 
     @Override
     public Optional<List<CanonicalJson>> changes(Policy policy, List<CopyRequest> earlier) {
-        Optional<OverrideContext> context = hub.edge(edgeName)
-                .map(edge -> new OverrideContext(
-                        edge, edge.valuesSecret().flatMap(hub::get).orElse(null), earlier, choices.apply(policy), hub));
+        Optional<OverrideContext> context = hub.edge(edgeName).map(edge -> {
+            HubObject values = edge.valuesSecret().flatMap(hub::get).orElse(null);
+            return new OverrideContext(edge, values, earlier, decisions.apply(policy), hub);
+        });
         return candidate.flatMap(each -> policy.changes(each, context));
     }
 }

@@ -7,10 +7,14 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.PlacementVerdict.Unknown;
+import dev.drover.core.copy.PlacementVerdict.Wanted;
+import dev.drover.core.copy.RenderInputs;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.PlacementDecision.Waiting;
 import dev.drover.spi.Policy;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
@@ -31,12 +35,12 @@ import java.util.stream.Stream;
  * edges that it has chosen. The policies route commits the choices, and any thread may ask.
  */
 public final class PlacementIndex {
-    private record Decided(Policy policy, PlacementDecision choice) {}
+    private record Decided(Policy policy, PlacementDecision decision) {}
 
     private final HubCache hub;
     private final CopyQueries copies;
     private final PolicyMatchIndex policyMatches;
-    private final Map<ObjectKey, Decided> choices = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Decided> decisions = new ConcurrentHashMap<>();
 
     private final UnconfirmedHelmObjects unconfirmed;
     private final ReplicaShareCache replicaShares = new ReplicaShareCache();
@@ -69,18 +73,18 @@ public final class PlacementIndex {
      */
     @SuppressWarnings("ReferenceEquality")
     public PlacementDecision decision(Policy policy) {
-        Decided decided = choices.get(policy.key());
-        return decided != null && decided.policy() == policy ? decided.choice() : new PlacementDecision.Waiting();
+        Decided decided = decisions.get(policy.key());
+        return decided != null && decided.policy() == policy ? decided.decision() : new Waiting();
     }
 
     public void commit(Policy policy, PlacementDecision decision) {
         hub.countEdit(policy.key()); // The choice is in the policy's status, which a backup can lack.
-        choices.put(policy.key(), new Decided(policy, decision));
+        decisions.put(policy.key(), new Decided(policy, decision));
         commits.incrementAndGet();
     }
 
     public void forget(ObjectKey policy) {
-        choices.remove(policy);
+        decisions.remove(policy);
     }
 
     /** Rises after each change of a policy, its choice, an EdgeCluster or a CRD. Read it before what it stands for. */
@@ -91,8 +95,7 @@ public final class PlacementIndex {
     /** Whether every policy is known and has made its choice. */
     public boolean isDecided() {
         return hub.hasSynced()
-                && hub.policies().values().stream()
-                        .noneMatch(policy -> decision(policy) instanceof PlacementDecision.Waiting);
+                && hub.policies().values().stream().noneMatch(policy -> decision(policy) instanceof Waiting);
     }
 
     /** Whether every copy on a draining edge is known, and no policy will add one. */
@@ -109,11 +112,11 @@ public final class PlacementIndex {
         return PlacementRules.targets(source, policyMatches.of(source), this::decision);
     }
 
-    /** Whether a policy cannot tell where an object goes until someone corrects the policy. */
-    public boolean isStuck(Policy policy, MatchingPolicies selection) {
+    /** Whether a mistake in a policy's spec keeps the policy from telling where an object goes. */
+    public boolean isStuck(Policy policy, MatchingPolicies matches) {
         return policy.specError().isPresent()
                 && (decision(policy) instanceof PlacementDecision.Failed
-                        || selection.unknown().contains(policy));
+                        || matches.unknown().contains(policy));
     }
 
     /** Whether a policy wanted a copy when the copy was last rendered or written, or says itself that it did. */
@@ -123,7 +126,7 @@ public final class PlacementIndex {
             return false;
         }
         CopyState.Rendering rendering = copy.rendering();
-        return (rendering != null && rendering.variant().inputs().policies().contains(policy.key()))
+        return (rendering != null && rendering.inputs().policies().contains(policy.key()))
                 || (copy.observed() != null && copy.observed().provenance().namesPolicy(policy.key()))
                 || hub.get(copy.source())
                         .flatMap(hub::candidate)
@@ -146,18 +149,18 @@ public final class PlacementIndex {
         }
         Optional<PlacementVerdict> maybeNeeded =
                 hub.policiesWithDependencies().isEmpty() ? Optional.empty() : unknownIfMaybeNeeded(source, copy.edge());
-        MatchingPolicies selection = policyMatches.of(source);
+        MatchingPolicies matches = policyMatches.of(source);
         PlacementRules.OverrideSource overrides =
                 new OverrideResolver(hub, hub.candidate(object), copy.edge(), this::decision);
         // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
-        MatchingPolicies effective = selection.where(policy -> !isStuck(policy, selection) || hasWanted(policy, copy));
+        MatchingPolicies effective = matches.where(policy -> !isStuck(policy, matches) || hasWanted(policy, copy));
         PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, this::decision, overrides);
-        if (verdict instanceof PlacementVerdict.Wanted wanted) {
+        if (verdict instanceof Wanted wanted) {
             PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, this::decision);
-            return divided instanceof PlacementVerdict.Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
+            return divided instanceof Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
         }
-        if (verdict instanceof PlacementVerdict.Unwanted && !effective.equals(selection)) {
-            verdict = PlacementRules.verdict(copy, object, selection, this::decision, overrides);
+        if (verdict instanceof PlacementVerdict.Unwanted && !effective.equals(matches)) {
+            verdict = PlacementRules.verdict(copy, object, matches, this::decision, overrides);
         }
         return verdict instanceof PlacementVerdict.Unwanted
                 ? unlisted.or(() -> maybeNeeded)
@@ -176,12 +179,9 @@ public final class PlacementIndex {
         return unconfirmed
                 .policiesOf(source)
                 .map(this::decision)
-                .filter(decision -> !(decision instanceof PlacementDecision.Chosen)
-                        || decision.edges().contains(edge))
+                .filter(decision -> PlacementRules.mayInclude(decision, edge))
                 .findFirst()
-                .map(decision -> decision instanceof PlacementDecision.Waiting
-                        ? PlacementVerdict.Unknown.PENDING
-                        : PlacementVerdict.Unknown.NOT_IN_HELM_RECORD);
+                .map(decision -> decision instanceof Waiting ? Unknown.PENDING : Unknown.NOT_IN_HELM_RECORD);
     }
 
     /** An unknown verdict if an object of a kind that is not fully listed might depend on this one on the edge. */
@@ -192,12 +192,11 @@ public final class PlacementIndex {
         return hub.sync().unlisted().stream()
                 .filter(resource -> PodTemplateReferences.canDependOn(resource, source))
                 .filter(resource -> hub.policiesWithDependencies().stream()
-                        .anyMatch(policy -> policy.mightSelect(resource)
-                                && (!(decision(policy) instanceof PlacementDecision.Chosen chosen)
-                                        || chosen.edges().contains(edge))))
+                        .anyMatch(policy ->
+                                policy.mightSelect(resource) && PlacementRules.mayInclude(decision(policy), edge)))
                 .findFirst()
                 .map(resource ->
-                        unknownUnlessListed(hub.syncState(resource.kind())).orElse(PlacementVerdict.Unknown.PENDING));
+                        unknownUnlessListed(hub.syncState(resource.kind())).orElse(Unknown.PENDING));
     }
 
     /**
@@ -215,20 +214,21 @@ public final class PlacementIndex {
         if (wasCustom && hub.lacksCrd(kind)) {
             return Optional.empty();
         }
-        return Optional.of(
-                hub.syncState(Kind.CRD).isPending()
-                        ? PlacementVerdict.Unknown.PENDING
-                        : PlacementVerdict.Unknown.because("the hub's discovery omits " + kind));
+        boolean isPending = hub.syncState(Kind.CRD).isPending();
+        return Optional.of(isPending ? Unknown.PENDING : Unknown.because("the hub's discovery omits " + kind));
     }
 
-    private static Optional<PlacementVerdict> unknownUnlessListed(CacheSyncState listing) {
+    static Optional<PlacementVerdict> unknownUnlessListed(CacheSyncState listing) {
         if (listing.isComplete()) {
             return Optional.empty();
         }
         Problem problem = listing.problem();
-        return Optional.of(
-                problem == null
-                        ? PlacementVerdict.Unknown.PENDING
-                        : PlacementVerdict.Unknown.because(problem.message()));
+        return Optional.of(problem == null ? Unknown.PENDING : Unknown.because(problem.message()));
+    }
+
+    /** Whether a copy is wanted, and would be rendered from these very inputs. */
+    public boolean isWantedWith(CopyKey copy, ObjectKey source, RenderInputs inputs) {
+        return verdict(copy, source, false) instanceof Wanted wanted
+                && wanted.renderInputs().equals(inputs);
     }
 }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PolicyMatchIndex {
     /**
-     * One object's entry. {@code direct} is by the policies' rules alone, and {@code selection} adds the policies that
+     * One object's entry. {@code direct} is by the policies' rules alone, and {@code matches} adds the policies that
      * send the object as a dependency.
      */
     private record CachedMatch(
@@ -40,7 +40,7 @@ public final class PolicyMatchIndex {
             Map<ObjectKey, Policy> policies,
             MatchingPolicies direct,
             long dependencyVersion,
-            MatchingPolicies selection) {}
+            MatchingPolicies matches) {}
 
     /** The policies that are new, edited or gone, in each of their forms. */
     private record Difference(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to, List<Policy> changed) {}
@@ -76,7 +76,7 @@ public final class PolicyMatchIndex {
     public MatchingPolicies of(ObjectKey key) {
         CachedMatch cached = cache.get(key);
         return cached != null && cached.policies() == hub.policies() && cached == compute(key, cached)
-                ? cached.selection()
+                ? cached.matches()
                 : refresh(key);
     }
 
@@ -95,10 +95,9 @@ public final class PolicyMatchIndex {
         HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
         String namespaceRevision = namespace == null ? "" : namespace.revision();
         Map<ObjectKey, Policy> policies = hub.policies();
-        long dependencyVersion =
-                hub.policiesWithDependencies().isEmpty() || !PodTemplateReferences.canBeDependency(key.kind())
-                        ? -1
-                        : hub.dependencies().version();
+        boolean mayBeNeeded =
+                !hub.policiesWithDependencies().isEmpty() && PodTemplateReferences.canBeDependency(key.kind());
+        long dependencyVersion = mayBeNeeded ? hub.dependencies().version() : -1;
         long helmEpoch = hub.helmRecords().epochFor(key);
         boolean isObjectUnchanged = known != null
                 && known.revision().equals(object.revision())
@@ -113,21 +112,17 @@ public final class PolicyMatchIndex {
         // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
         MatchingPolicies direct = reusable != null
                         && (reusable.policies() == policies
-                                || MatchingPolicies.of(
-                                                candidate, changed(reusable.policies(), policies), hub.dialects())
-                                        .equals(MatchingPolicies.NONE))
+                                || matchesNone(candidate, changed(reusable.policies(), policies)))
                 ? reusable.direct()
                 : MatchingPolicies.of(candidate, policies.values(), hub.dialects());
-        MatchingPolicies selection = dependencyVersion < 0 ? direct : withDependents(candidate, direct, policies);
+        MatchingPolicies matches = dependencyVersion < 0 ? direct : withDependents(candidate, direct, policies);
+        String revision = object.revision();
         return new CachedMatch(
-                object.revision(),
-                namespaceRevision,
-                helmEpoch,
-                resource,
-                policies,
-                direct,
-                dependencyVersion,
-                selection);
+                revision, namespaceRevision, helmEpoch, resource, policies, direct, dependencyVersion, matches);
+    }
+
+    private boolean matchesNone(SelectionCandidate candidate, List<Policy> policies) {
+        return MatchingPolicies.of(candidate, policies, hub.dialects()).equals(MatchingPolicies.NONE);
     }
 
     /** Adds the policies that send the object because one of their own objects depends on it. */
@@ -140,7 +135,7 @@ public final class PolicyMatchIndex {
                 || hub.dialects().excludes(object)) {
             return direct;
         }
-        MatchingPolicies selection = direct;
+        MatchingPolicies matches = direct;
         for (Policy policy : policies.values()) {
             MatchResult need = MatchResult.NO;
             for (int next = 0;
@@ -148,13 +143,12 @@ public final class PolicyMatchIndex {
                     next++) {
                 need = need.or(of(dependents.get(next)).matchOf(policy.key()));
             }
-            selection = selection.with(
-                    policy,
-                    need == MatchResult.NO
-                            ? need
-                            : need.and(policy.excepts(candidate).not()));
+            if (need != MatchResult.NO) {
+                matches =
+                        matches.with(policy, need.and(policy.excepts(candidate).not()));
+            }
         }
-        return selection;
+        return matches;
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -173,26 +167,25 @@ public final class PolicyMatchIndex {
         CachedMatch before = cache.get(key);
         CachedMatch after = compute(key, before);
         cache.compute(key, (same, old) -> after);
-        MatchingPolicies selection = after == null ? MatchingPolicies.NONE : after.selection();
-        if (selection.equals(before == null ? MatchingPolicies.NONE : before.selection())) {
-            return selection;
+        MatchingPolicies matches = after == null ? MatchingPolicies.NONE : after.matches();
+        MatchingPolicies previous = before == null ? MatchingPolicies.NONE : before.matches();
+        if (matches.equals(previous)) {
+            return matches;
         }
-        if (!selection.neededBy().isEmpty()
-                || (before != null && !before.selection().neededBy().isEmpty())) {
+        if (!matches.neededBy().isEmpty() || !previous.neededBy().isEmpty()) {
             changedDependencies.add(key);
         }
-        Set<ObjectKey> now = selection.policyKeys();
+        Set<ObjectKey> now = matches.policyKeys();
         now.forEach(policy ->
                 byPolicy.computeIfAbsent(policy, same -> new HashSet<>()).add(key));
-        for (ObjectKey policy :
-                before == null ? Set.<ObjectKey>of() : before.selection().policyKeys()) {
+        for (ObjectKey policy : previous.policyKeys()) {
             if (!now.contains(policy)) {
                 byPolicy.computeIfPresent(policy, (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
                 deselected.add(key);
                 deselectingPolicies.append(List.of(policy));
             }
         }
-        return selection;
+        return matches;
     }
 
     /** The objects that a policy selects, or cannot tell about. */

@@ -9,6 +9,7 @@ import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
@@ -72,7 +73,7 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
 
     public boolean wanted(Policy policy, CopyKey key, CopyState copy) {
         if (copy.rendering() != null) {
-            return copy.rendering().variant().inputs().policies().contains(policy.key());
+            return copy.rendering().inputs().policies().contains(policy.key());
         }
         if (copy.observed() == null) {
             return false;
@@ -88,10 +89,9 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
     /** Whether a policy has the copy's edge, and would select a hub object with the copy's name and labels. */
     public boolean wouldSelect(Policy policy, CopyKey key, CopyState copy) {
         ObjectKey source = copy.source();
-        ObjectNode object = (copy.observed() == null
-                        ? CanonicalJson.EMPTY
-                        : copy.observed().provenance().metadata())
-                .tree();
+        ObservedCopy observed = copy.observed();
+        ObjectNode object =
+                (observed == null ? CanonicalJson.EMPTY : observed.provenance().metadata()).tree();
         object.put("apiVersion", source.kind().apiVersion("v1"))
                 .put("kind", source.kind().name());
         object.withObjectProperty("metadata")

@@ -5,10 +5,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.HubObject;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.PlacementVerdict.Wanted;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.placement.rules.ReplicaDivider;
 import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.PlacementDecision.Chosen;
 import dev.drover.spi.Policy;
 import java.util.HashMap;
 import java.util.List;
@@ -22,17 +24,14 @@ import java.util.function.Function;
  */
 final class ReplicaShareCache {
     /** There are no shares if the object has no replicas. */
-    private record Division(List<PlacementDecision.Chosen> among, Map<String, Integer> shares) {}
+    private record Division(List<Chosen> among, Map<String, Integer> shares) {}
 
     private final Cache<HubObject, Division> known =
             Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
     PlacementVerdict apply(
-            PlacementVerdict.Wanted wanted,
-            String edge,
-            MatchingPolicies selection,
-            Function<Policy, PlacementDecision> choices) {
-        List<PlacementDecision.Chosen> among = PlacementRules.dividers(selection, choices);
+            Wanted wanted, String edge, MatchingPolicies matches, Function<Policy, PlacementDecision> decisions) {
+        List<Chosen> among = PlacementRules.dividers(matches, decisions);
         if (among.isEmpty()) {
             return wanted;
         }
@@ -45,19 +44,18 @@ final class ReplicaShareCache {
             return wanted;
         }
         Integer share = division.shares().get(edge);
-        return share != null && PlacementRules.isCertain(selection, choices)
-                ? new PlacementVerdict.Wanted(
-                        wanted.source(), wanted.requests(), wanted.options(), OptionalInt.of(share))
-                : PlacementRules.undivided(selection, choices);
+        return share != null && PlacementRules.isCertain(matches, decisions)
+                ? new Wanted(wanted.source(), wanted.requests(), wanted.options(), OptionalInt.of(share))
+                : PlacementRules.undivided(matches, decisions);
     }
 
-    private static Map<String, Integer> divide(HubObject object, List<PlacementDecision.Chosen> among) {
-        JsonNode replicas = object.content().tree().at("/spec/replicas");
+    private static Map<String, Integer> divide(HubObject object, List<Chosen> among) {
+        JsonNode replicas = object.at("/spec/replicas");
         if (!replicas.isInt() || replicas.asInt() < 0) {
             return Map.of();
         }
         Map<String, Integer> weights = new HashMap<>();
-        among.forEach(choice -> weights.putAll(choice.weights()));
+        among.forEach(decision -> weights.putAll(decision.weights()));
         return ReplicaDivider.divide(replicas.asInt(), weights, object.key().id());
     }
 }

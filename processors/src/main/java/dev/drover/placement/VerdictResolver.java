@@ -6,16 +6,15 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.PlacementVerdict.Unknown;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.state.CopyIndex;
-import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,55 +48,41 @@ public record VerdictResolver(
                     && isNeededNow(key);
             return isInTheWay ? PlacementRules.impliedNamespace(source, false) : own;
         }
-        if (own.equals(PlacementVerdict.Unknown.PENDING)) {
+        if (own.equals(Unknown.PENDING)) {
             return own;
         }
         Predicate<ObjectKey> isInside = contents(key);
-        if (isNamespace && hasCopy(key, (object, copy) -> isInside.test(object) && copy.isWanted())) {
+        if (isNamespace && copies.anyOn(key.edge(), (object, copy) -> isInside.test(object) && copy.isWanted())) {
             // Were the Namespace created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate =
                     hub.get(source).isEmpty() && hub.syncState(Kind.NAMESPACE).problem() == null;
-            return isLate
-                    ? PlacementVerdict.Unknown.PENDING
-                    : PlacementRules.impliedNamespace(source, !isNeededNow(key));
+            return isLate ? Unknown.PENDING : PlacementRules.impliedNamespace(source, !isNeededNow(key));
         }
-        if (own instanceof PlacementVerdict.Unknown) {
+        if (own instanceof Unknown) {
             return own;
         }
-        if (hasCopy(key, (object, copy) -> isInside.test(object)) || !placements.isDecided()) {
-            return PlacementVerdict.Unknown.PENDING;
+        if (copies.anyOn(key.edge(), (object, copy) -> isInside.test(object)) || !placements.isDecided()) {
+            return Unknown.PENDING;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;
     }
 
     private boolean usesExistingNamespace(CopyKey namespace) {
-        return copies.get(namespace)
-                .map(CopyState::delivery)
-                .filter(progress -> progress.isInSyncWithoutCopy() && progress.problem() == null)
-                .isPresent();
+        return copies.matches(namespace, copy -> copy.delivery().isInSyncWithoutCopy() && copy.problem() == null);
     }
 
     /** Whether a Namespace contains a wanted copy that no suspended policy holds. */
     private boolean isNeededNow(CopyKey namespace) {
         Predicate<ObjectKey> isInside = contents(namespace);
-        return hasCopy(
-                namespace,
-                (object, copy) -> isInside.test(object) && copy.desire().equals(new CopyState.Desire.Wanted(false)));
+        return copies.anyOn(namespace.edge(), (object, copy) -> isInside.test(object) && copy.isWantedNow());
     }
 
     /** An unknown verdict if the edge has not listed some kind, since copies of that kind may be in the container. */
     private Optional<PlacementVerdict> unlistedContents(CopyKey key) {
-        return edgeStates.get(key.edge()).kinds().values().stream()
-                .map(EdgeState.Watched::syncState)
-                .filter(listing -> !listing.isComplete())
-                .findFirst()
-                .map(listing -> listing.problem() == null
-                        ? PlacementVerdict.Unknown.PENDING
-                        : PlacementVerdict.Unknown.because(listing.problem().message()));
-    }
-
-    private boolean hasCopy(CopyKey container, BiPredicate<ObjectKey, CopyState> test) {
-        return copies.on(container.edge(), test).findAny().isPresent();
+        EdgeState edge = edgeStates.get(key.edge());
+        return edge.syncStates()
+                .flatMap(listing -> PlacementIndex.unknownUnlessListed(listing).stream())
+                .findFirst();
     }
 
     private Predicate<ObjectKey> contents(CopyKey container) {
@@ -115,9 +100,7 @@ public record VerdictResolver(
     /** The Namespace and the CRD that a copy lived in, where Drover has them too. */
     public List<CopyKey> containersOf(CopyKey key) {
         Stream<CopyKey> definition = edgeStates
-                .get(key.edge())
-                .discovery()
-                .find(key.object().kind())
+                .resourceOf(key.edge(), key.object().kind())
                 .stream()
                 .map(resource -> new CopyKey(key.edge(), resource.crdKey()));
         return Stream.concat(Stream.of(key.namespace()), definition)

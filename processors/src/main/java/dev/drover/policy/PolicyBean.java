@@ -43,7 +43,7 @@ public final class PolicyBean {
         SAVED
     }
 
-    private record Proposal(Policy policy, String uid, PlacementDecision choice) {}
+    private record Proposal(Policy policy, String uid, PlacementDecision decision) {}
 
     private final HubQueries hub;
     private final PlacementIndex placements;
@@ -73,7 +73,7 @@ public final class PolicyBean {
 
     /**
      * Chooses the edges of the policy in the body, and sets its {@link DecisionState}. If unsaved, the body becomes the
-     * status write. The delay header says when the choice may lapse, as when a lost edge is to be replaced.
+     * status write. The delay header says when the decision may expire, as when a lost edge is to be replaced.
      */
     public void choose(Exchange exchange) {
         Message message = exchange.getMessage();
@@ -90,25 +90,19 @@ public final class PolicyBean {
         Dialect dialect = hub.dialects().of(key.kind()).orElseThrow();
         Optional<PlacementDecision> last = Optional.ofNullable(saved.get(key))
                 .filter(proposal -> proposal.uid().equals(object.uid()))
-                .map(Proposal::choice);
-        CachedSchedulingContext fleet = new CachedSchedulingContext(
-                placements,
-                copies,
-                edgeStates,
-                jobRuns,
-                policy,
-                hub,
-                last.map(PlacementDecision::edges).orElseGet(() -> PlacementDecision.savedIn(object)));
-        PlacementDecision decision = hub.hasSynced() ? policy.choose(fleet) : new PlacementDecision.Waiting();
-        message.setHeader(Headers.DELAY, fleet.expiry().orElse(null));
+                .map(Proposal::decision);
+        Set<String> savedEdges = last.map(PlacementDecision::edges).orElseGet(() -> PlacementDecision.savedIn(object));
+        CachedSchedulingContext scheduling =
+                new CachedSchedulingContext(placements, copies, edgeStates, jobRuns, policy, hub, savedEdges);
+        PlacementDecision decision = hub.hasSynced() ? policy.choose(scheduling) : new PlacementDecision.Waiting();
+        message.setHeader(Headers.DELAY, scheduling.expiry().orElse(null));
         exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision));
         if (decision instanceof PlacementDecision.Chosen && !isSaved(decision, last, object, dialect)) {
             Headers.setCase(message, DecisionState.UNSAVED);
             message.setBody(new StatusWrite(object, CanonicalJson.of(dialect.decisionAsStatus(decision)), true));
         } else {
-            Headers.setCase(
-                    message,
-                    decision instanceof PlacementDecision.Waiting ? DecisionState.WAITING : DecisionState.SAVED);
+            boolean isWaiting = decision instanceof PlacementDecision.Waiting;
+            Headers.setCase(message, isWaiting ? DecisionState.WAITING : DecisionState.SAVED);
         }
     }
 
@@ -132,11 +126,11 @@ public final class PolicyBean {
         Set<ObjectKey> objects = new LinkedHashSet<>();
         if (proposal == null) {
             objects.addAll(policyMatches.objectsOf(key));
-        } else if (!proposal.choice().equals(placements.decision(proposal.policy()))) {
-            if (proposal.choice() instanceof PlacementDecision.Chosen) {
+        } else if (!proposal.decision().equals(placements.decision(proposal.policy()))) {
+            if (proposal.decision() instanceof PlacementDecision.Chosen) {
                 saved.put(key, proposal);
             }
-            placements.commit(proposal.policy(), proposal.choice());
+            placements.commit(proposal.policy(), proposal.decision());
             objects.addAll(policyMatches.objectsOf(key));
         }
         objects.addAll(policyMatches.deselected());

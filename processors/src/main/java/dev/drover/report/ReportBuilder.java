@@ -11,7 +11,6 @@ import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
-import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.ReadinessRules;
@@ -75,11 +74,9 @@ public record ReportBuilder(
         List<CopyReport> reports = new ArrayList<>();
         counted(statusTargets).forEach(target -> reports.add(of(target, source)));
         if (!statusTargets.isCertain()) {
-            reports.add(new CopyReport(
-                    new CopyKey("its undecided edges", source.key()),
-                    false,
-                    statusTargets.invalidPolicyProblem(placements).orElse(null),
-                    ObservedCopy.StatusDigest.NONE));
+            CopyKey undecided = new CopyKey("its undecided edges", source.key());
+            Problem problem = statusTargets.invalidPolicyProblem(placements).orElse(null);
+            reports.add(new CopyReport(undecided, false, problem, ObservedCopy.StatusDigest.NONE));
         }
         return reports;
     }
@@ -121,48 +118,43 @@ public record ReportBuilder(
 
     private CopyReport of(CopyKey key, CopyState copy, Predicate<RenderInputs> isRenderCurrent) {
         ObservedCopy observed = copy.observed();
-        ObservedCopy.StatusDigest condition =
-                observed == null ? ObservedCopy.StatusDigest.NONE : observed.statusDigest();
+        ObservedCopy.StatusDigest digest = observed == null ? ObservedCopy.StatusDigest.NONE : observed.statusDigest();
         EdgeHealth health = edgeStates.get(key.edge()).health();
         if (health.is(EdgeHealth.State.DOWN)) {
-            return new CopyReport(key, false, new Problem(ProblemReason.UNREACHABLE, health.message()), condition);
+            return new CopyReport(key, false, new Problem(ProblemReason.UNREACHABLE, health.message()), digest);
         }
         CopyState.Rendering rendering = copy.rendering();
         boolean isCurrent = copy.isWanted()
                 && rendering != null
                 && copy.isInSyncWith(rendering.put())
-                && isRenderCurrent.test(rendering.variant().inputs());
+                && isRenderCurrent.test(rendering.inputs());
         if (isCurrent && observed == null) {
             // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
-            condition = jobRuns.startedRun(key)
+            digest = jobRuns.startedRun(key)
                     .filter(run -> rendering != null
                             && run.uid().equals(rendering.put().origin().uid()))
                     .map(run -> ReadinessRules.of(run.asJob()))
                     .orElseGet(() -> new ObservedCopy.StatusDigest(CanonicalJson.EMPTY, 0, true, null));
         } else if (hub.crds().declaresConditions(copy.source().kind())) {
-            condition = ReadinessRules.expectingConditions(condition);
+            digest = ReadinessRules.expectingConditions(digest);
         }
         OptionalInt share = rendering == null || !isCurrent
                 ? OptionalInt.empty()
-                : rendering.variant().inputs().share();
-        return new CopyReport(key, isCurrent, copy.delivery().problem(), condition, share);
+                : rendering.inputs().share();
+        return new CopyReport(key, isCurrent, copy.problem(), digest, share);
     }
 
     /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
     private boolean isRenderCurrent(RenderInputs inputs, CopyKey key, HubObject source) {
-        return inputs.revision().equals(source.revision())
-                && placements.verdict(key, source.key(), false) instanceof PlacementVerdict.Wanted wanted
-                && wanted.renderInputs().equals(inputs);
+        return inputs.revision().equals(source.revision()) && placements.isWantedWith(key, source.key(), inputs);
     }
 
     /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */
     public List<ProblemEntry> leftovers(String edge) {
         List<ProblemEntry> problems = new ArrayList<>();
         copies.stuck(edge).forEach((copy, problem) -> problems.add(new ProblemEntry(copy, problem)));
-        edgeStates
-                .get(edge)
-                .listingProblems()
-                .forEach((kind, problem) -> problems.add(new ProblemEntry(edge, kind.name(), problem)));
+        Map<Kind, Problem> unlisted = edgeStates.get(edge).listingProblems();
+        unlisted.forEach((kind, problem) -> problems.add(new ProblemEntry(edge, kind.name(), problem)));
         return problems;
     }
 

@@ -35,14 +35,11 @@ public record StatusTargets(
         for (Policy policy : requesters.matching()) {
             mode = mode.or(policy.statusReturnMode(candidate));
         }
-        return new StatusTargets(
-                requesters,
-                mode,
-                PlacementRules.targets(object.key(), requesters, placements::decision),
-                PlacementRules.isCertain(requesters, placements::decision));
+        Set<CopyKey> targets = PlacementRules.targets(object.key(), requesters, placements::decision);
+        return new StatusTargets(requesters, mode, targets, PlacementRules.isCertain(requesters, placements::decision));
     }
 
-    /** A policy that is stuck spoils no status but one that it has asked for before. */
+    /** Drops the invalid policies, except those that have requested this object's status before. */
     private static MatchingPolicies withoutInvalidPolicies(
             HubQueries hub,
             PlacementIndex placements,
@@ -50,7 +47,7 @@ public record StatusTargets(
             HubObject object,
             MatchingPolicies requesters) {
         MatchingPolicies valid = requesters.where(policy -> !placements.isStuck(policy, requesters));
-        // After a start, the object's marks show that at once, and its copies only once their edges are listed.
+        // After a start, the hub object shows an earlier request at once, and its copies only once they are listed.
         if (valid.equals(requesters)
                 || (valid.policyKeys().isEmpty() && hub.dialects().hasReturnedStatus(object))) {
             return requesters;

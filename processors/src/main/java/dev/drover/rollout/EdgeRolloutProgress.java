@@ -9,9 +9,9 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
+import dev.drover.report.rules.Conditions;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
-import dev.drover.state.EdgeStateQueries;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
@@ -46,22 +46,14 @@ final class EdgeRolloutProgress {
 
     private final PlacementIndex placements;
     private final CopyQueries copies;
-    private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PreviousPolicies previousPolicies;
     private final RolloutSnapshot snapshot;
     private final Map<String, Cached> cache = new HashMap<>();
 
-    EdgeRolloutProgress(
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            ReportBuilder reports,
-            PreviousPolicies previousPolicies,
-            RolloutSnapshot snapshot) {
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
+    EdgeRolloutProgress(ReportBuilder reports, PreviousPolicies previousPolicies, RolloutSnapshot snapshot) {
+        this.placements = reports.placements();
+        this.copies = reports.copies();
         this.reports = reports;
         this.previousPolicies = previousPolicies;
         this.snapshot = snapshot;
@@ -89,14 +81,9 @@ final class EdgeRolloutProgress {
         copies.forEach(edge, (key, copy) -> {
             ObservedCopy observed = copy.observed();
             if (observed != null && !snapshot.wants(edge, copy.source()) && isLeftover(key, copy)) {
-                boolean hasVerdict = copy.desire() instanceof CopyState.Desire.Unwanted
-                        || copy.delivery().problem() != null;
-                parts.add(new EdgeSummary(
-                        hasVerdict ? 1 : 0,
-                        !hasVerdict,
-                        false,
-                        observed.spec().hash().hashCode(),
-                        0));
+                boolean hasVerdict = copy.isUnwanted() || copy.problem() != null;
+                long content = observed.spec().hash().hashCode();
+                parts.add(new EdgeSummary(hasVerdict ? 1 : 0, !hasVerdict, false, content, 0));
             }
         });
         return new EdgeSummary(
@@ -134,11 +121,8 @@ final class EdgeRolloutProgress {
     Instant lastTransition(String edge) {
         return snapshot.objects().stream()
                 .flatMap(source -> copies.observed(snapshot.copyOn(edge, source.key())).stream())
-                .flatMap(observed -> observed.statusDigest()
-                        .status()
-                        .tree()
-                        .path("conditions")
-                        .valueStream())
+                .flatMap(observed ->
+                        Conditions.all(observed.statusDigest().status().tree()))
                 .map(condition -> parseTime(condition.path("lastTransitionTime").asText()))
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
@@ -167,6 +151,7 @@ final class EdgeRolloutProgress {
     }
 
     private boolean isWanted(CopyKey key, CopyState copy) {
-        return placements.verdict(key, copy.source(), edgeStates.wasCustom(key)) instanceof PlacementVerdict.Wanted;
+        boolean wasCustom = reports.edgeStates().wasCustom(key);
+        return placements.verdict(key, copy.source(), wasCustom) instanceof PlacementVerdict.Wanted;
     }
 }

@@ -5,10 +5,9 @@ import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
-import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.AutoscalerKinds;
-import dev.drover.rollout.rules.WavePlanner;
+import dev.drover.rollout.rules.WavePlanner.Member;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.HashSet;
@@ -49,7 +48,7 @@ final class ReplicaCoverage {
     }
 
     /** The first workload that a wave runs no replica of, and that would be a change for the later waves. */
-    Optional<ObjectKey> untried(RolloutSnapshot snapshot, List<WavePlanner.Member> members, int wave) {
+    Optional<ObjectKey> untried(RolloutSnapshot snapshot, List<Member> members, int wave) {
         for (HubObject workload : snapshot.workloads()) {
             if (copies(snapshot, workload, members, number -> number == wave).stream()
                             .noneMatch(copy -> runsReplicas(copy) || isGivenReplicas(copy))
@@ -61,7 +60,7 @@ final class ReplicaCoverage {
     }
 
     private static List<CopyKey> copies(
-            RolloutSnapshot snapshot, HubObject workload, List<WavePlanner.Member> members, IntPredicate waves) {
+            RolloutSnapshot snapshot, HubObject workload, List<Member> members, IntPredicate waves) {
         return members.stream()
                 .filter(member -> waves.test(member.wave()) && member.isActive() && !member.isDeparting())
                 .map(member -> snapshot.copyOn(member.edge(), workload.key()))
@@ -104,12 +103,9 @@ final class ReplicaCoverage {
     /** Null until the copy has been rendered from what the hub holds now. */
     private DesiredState.@Nullable Put currentRender(CopyKey key) {
         CopyState copy = copyIndex.get(key).orElse(null);
-        CopyState.Rendering rendering = copy == null ? null : copy.rendering();
-        return copy != null
-                        && rendering != null
-                        && placements.verdict(key, copy.source(), false) instanceof PlacementVerdict.Wanted wanted
-                        && wanted.renderInputs().equals(rendering.variant().inputs())
-                ? rendering.put()
+        CopyState.Rendering last = copy == null ? null : copy.rendering();
+        return copy != null && last != null && placements.isWantedWith(key, copy.source(), last.inputs())
+                ? last.put()
                 : null;
     }
 }

@@ -9,6 +9,7 @@ import dev.drover.gate.Gate;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
+import dev.drover.rollout.RolloutAdmissions.Admission;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -16,6 +17,7 @@ import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /** The gate for {@code rollout} and {@code after}: holds a change until each of the copy's policies admits its edge. */
@@ -33,11 +35,7 @@ public record RolloutGate(
      * @param isExempt whether the edge needs no admission, being in a first wave of any size
      */
     private record PolicyAdmission(
-            Policy policy,
-            RolloutAdmissions all,
-            RolloutAdmissions.Admission ofEdge,
-            boolean isFromWaves,
-            boolean isExempt) {
+            ObjectKey policy, RolloutAdmissions all, Admission ofEdge, boolean isFromWaves, boolean isExempt) {
         boolean isWaiting() {
             return !isExempt && !ofEdge.cause().isEmpty();
         }
@@ -65,17 +63,17 @@ public record RolloutGate(
                 .toList();
         List<PolicyAdmission> admissions = new ArrayList<>();
         for (Policy policy : policies) {
-            reconciler.stateOf(policy.key()).ifPresent(state -> {
+            ObjectKey policyKey = policy.key();
+            reconciler.stateOf(policyKey).ifPresent(state -> {
                 if (awaitsOthers(policy, copy, desired)) {
-                    admissions.add(new PolicyAdmission(policy, state.after, state.after.of(key.edge()), false, false));
+                    admissions.add(
+                            new PolicyAdmission(policyKey, state.after, state.after.of(key.edge()), false, false));
                 }
-                policy.rollout()
-                        .ifPresent(rollout -> admissions.add(new PolicyAdmission(
-                                policy,
-                                state.waves,
-                                state.waves.of(key.edge()),
-                                true,
-                                rollout.maxInFlight().isEmpty() && rollout.waveOf(edge) == 1)));
+                policy.rollout().ifPresent(rollout -> {
+                    boolean isExempt = rollout.maxInFlight().isEmpty() && rollout.waveOf(edge) == 1;
+                    admissions.add(
+                            new PolicyAdmission(policyKey, state.waves, state.waves.of(key.edge()), true, isExempt));
+                });
             });
         }
         if (admissions.stream().allMatch(admission -> admission.isExempt() || admits(admission, key, copy, desired))) {
@@ -90,7 +88,7 @@ public record RolloutGate(
     private static Set<ObjectKey> waitingRollouts(List<PolicyAdmission> admissions) {
         return admissions.stream()
                 .filter(admission -> admission.isFromWaves() && admission.isWaiting())
-                .map(admission -> admission.policy().key())
+                .map(PolicyAdmission::policy)
                 .collect(Collectors.toUnmodifiableSet());
     }
 
@@ -109,7 +107,7 @@ public record RolloutGate(
             return holder == null ? "" : holder.ofEdge().cause();
         }
         for (PolicyAdmission other : admissions) {
-            if (other.isFromWaves() && other.ofEdge().equals(RolloutAdmissions.Admission.NONE)) {
+            if (other.isFromWaves() && other.ofEdge().equals(Admission.NONE)) {
                 return "";
             }
             // The other rollout admits this edge, and holds back an edge that the first one admits.
@@ -118,25 +116,20 @@ public record RolloutGate(
                     && holder.all()
                             .admittedEdges()
                             .anyMatch(edge -> !other.all().of(edge).cause().isEmpty())) {
-                return "the rollouts of " + holder.policy().key() + " and "
-                        + other.policy().key()
+                return "the rollouts of " + holder.policy() + " and "
+                        + other.policy()
                         + " hold each other up, since they start on different edges; give them the same waves";
             }
         }
-        return "the rollout of " + holder.policy().key() + " " + holder.ofEdge().cause();
+        return "the rollout of " + holder.policy() + " " + holder.ofEdge().cause();
     }
 
     /** A copy that no rollout holds back gets its Namespace, whichever policy selects that. */
     private boolean isAwaitedNamespace(CopyKey key, CopyState copy) {
-        return key.object().is(Kind.NAMESPACE)
-                && copy.observed() == null
-                && copies.on(
-                                key.edge(),
-                                (object, inside) -> inside.delivery().isParkedForNamespace()
-                                        && object.namespace()
-                                                .equals(key.object().name()))
-                        .findAny()
-                        .isPresent();
+        String name = key.object().name();
+        BiPredicate<ObjectKey, CopyState> awaitsIt = (object, inside) ->
+                inside.delivery().isParkedForNamespace() && object.namespace().equals(name);
+        return key.object().is(Kind.NAMESPACE) && copy.observed() == null && copies.anyOn(key.edge(), awaitsIt);
     }
 
     /** Only a first delivery waits, and not that of a copy which the awaited policies want too. */

@@ -9,10 +9,12 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.report.ReportBuilder;
+import dev.drover.rollout.RolloutAdmissions.Admission;
 import dev.drover.rollout.rules.WavePlanner;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
+import dev.drover.spi.RolloutStrategy.Progress;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
@@ -85,7 +87,7 @@ public final class RolloutReconciler {
     }
 
     private RolloutState newState(HubObject policy) {
-        Optional<RolloutStrategy.Progress> saved =
+        Optional<Progress> saved =
                 hub.dialects().of(policy.key().kind()).orElseThrow().savedProgress(policy);
         RolloutTracker tracker = new RolloutTracker(
                 hub, edgeStates, new SoakTimers(ticker), new ReplicaCoverage(placements, copies), saved);
@@ -99,9 +101,7 @@ public final class RolloutReconciler {
         }
         Set<ObjectKey> selecting = placements.policyMatches().of(object).policyKeys();
         // Any of the policies may have wanted a copy that is to go.
-        boolean isLeaving = copies.of(object).stream()
-                .anyMatch(
-                        key -> copies.get(key).filter(copy -> !copy.isWanted()).isPresent());
+        boolean isLeaving = copies.of(object).stream().anyMatch(key -> copies.matches(key, copy -> !copy.isWanted()));
         return hub.policiesWithRollout().stream()
                 .filter(policy -> isLeaving
                         || selecting.contains(policy.key())
@@ -111,7 +111,7 @@ public final class RolloutReconciler {
     }
 
     /** Empty until every edge has reported since the start. */
-    public Optional<RolloutStrategy.Progress> progress(ObjectKey policy) {
+    public Optional<Progress> progress(ObjectKey policy) {
         return Optional.ofNullable(states.get(policy)).map(state -> state.progress);
     }
 
@@ -130,7 +130,7 @@ public final class RolloutReconciler {
         if (began - state.notBefore < 0) {
             return new Result(List.of(), false, Optional.of(Duration.ofNanos(state.notBefore - began)));
         }
-        RolloutStrategy.Progress progress = state.progress;
+        Progress progress = state.progress;
         Optional<String> cycle = state.cycle;
         state.cycle = PolicyDependencyGraph.cycle(policy, hub.policies());
         state.isIdle = false;
@@ -151,8 +151,7 @@ public final class RolloutReconciler {
 
     /** The new admissions of a policy's rollout. Empty if the last ones stay in force. */
     @GuardedBy("this")
-    private Optional<Map<String, RolloutAdmissions.Admission>> planWaves(
-            Policy policy, RolloutState state, EdgeRolloutProgress own) {
+    private Optional<Map<String, Admission>> planWaves(Policy policy, RolloutState state, EdgeRolloutProgress own) {
         RolloutStrategy rollout = policy.rollout().orElse(null);
         if (rollout == null) {
             state.progress = null;
@@ -178,7 +177,7 @@ public final class RolloutReconciler {
         return RolloutSnapshot.of(policy, placements)
                 .map(now -> edgeProgress.compute(policy.key(), (same, last) -> {
                     if (last == null || !last.snapshot().isSameAs(now)) {
-                        return new EdgeRolloutProgress(placements, copies, edgeStates, reports, previousPolicies, now);
+                        return new EdgeRolloutProgress(reports, previousPolicies, now);
                     }
                     last.dropStale();
                     return last;
@@ -186,9 +185,8 @@ public final class RolloutReconciler {
     }
 
     @GuardedBy("this")
-    private Map<String, RolloutAdmissions.Admission> planAfter(
-            Policy policy, RolloutState state, RolloutSnapshot snapshot) {
-        Map<String, RolloutAdmissions.Admission> admissions = new HashMap<>();
+    private Map<String, Admission> planAfter(Policy policy, RolloutState state, RolloutSnapshot snapshot) {
+        Map<String, Admission> admissions = new HashMap<>();
         for (ObjectKey key : policy.after()) {
             Optional<Policy> earlier = Optional.ofNullable(hub.policies().get(key));
             Optional<EdgeRolloutProgress> theirs = earlier.flatMap(this::edgeProgressOf);
@@ -199,12 +197,11 @@ public final class RolloutReconciler {
                         : whyNotReady(earlier.get(), theirs.orElse(null), edge);
                 state.cycle
                         .or(() -> whyNot.map(why -> why.isEmpty() ? why : lead + why))
-                        .ifPresent(cause -> admissions.putIfAbsent(edge, RolloutAdmissions.Admission.waiting(cause)));
+                        .ifPresent(cause -> admissions.putIfAbsent(edge, Admission.waiting(cause)));
             }
         }
         if (!policy.after().isEmpty()) {
-            snapshot.edges()
-                    .forEach(edge -> admissions.putIfAbsent(edge, new RolloutAdmissions.Admission(snapshot, "")));
+            snapshot.edges().forEach(edge -> admissions.putIfAbsent(edge, new Admission(snapshot, "")));
         }
         return admissions;
     }

@@ -99,11 +99,7 @@ final class RolloutSnapshot {
         if (workloads == null) {
             workloads = objects.values().stream()
                     .filter(object -> object.content().text().contains("\"replicas\"") // Few need parsing.
-                            && object.content()
-                                            .tree()
-                                            .at(AutoscalerKinds.REPLICAS)
-                                            .intValue()
-                                    > 0)
+                            && object.at(AutoscalerKinds.REPLICAS).intValue() > 0)
                     .sorted(Comparator.comparing(HubObject::key))
                     .toList();
         }
@@ -134,6 +130,6 @@ final class RolloutSnapshot {
                 ? !wants(edge, copy.source())
                 : source != null
                         && rendering != null
-                        && rendering.variant().inputs().revision().equals(source.revision());
+                        && rendering.inputs().revision().equals(source.revision());
     }
 }

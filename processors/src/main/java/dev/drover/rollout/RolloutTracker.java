@@ -1,7 +1,10 @@
 package dev.drover.rollout;
 
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.rollout.EdgeRolloutProgress.EdgeSummary;
+import dev.drover.rollout.RolloutAdmissions.Admission;
 import dev.drover.rollout.rules.WavePlanner;
+import dev.drover.rollout.rules.WavePlanner.Member;
 import dev.drover.spi.RolloutStrategy;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
@@ -24,10 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RolloutTracker {
     /** The admission of each edge that has one, and the progress once every edge has reported. */
-    record Plan(
-            Map<String, RolloutAdmissions.Admission> admissions,
-            RolloutStrategy.@Nullable Progress progress,
-            boolean isIdle) {}
+    record Plan(Map<String, Admission> admissions, RolloutStrategy.@Nullable Progress progress, boolean isIdle) {}
 
     private final HubQueries hub;
     private final EdgeStateQueries edgeStates;
@@ -53,20 +53,20 @@ final class RolloutTracker {
         this.slots = Set.copyOf(saved.map(RolloutStrategy.Progress::inFlight).orElse(List.of()));
     }
 
-    List<WavePlanner.Member> observeEdges(RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
-        List<WavePlanner.Member> members = new ArrayList<>();
+    List<Member> observeEdges(RolloutStrategy rollout, EdgeRolloutProgress perEdge) {
+        List<Member> members = new ArrayList<>();
         for (EdgeClusterSpec edge : hub.edges()) {
-            boolean isDeparting = !edgeProgress.snapshot().edges().contains(edge.name());
-            if (!isDeparting || isStillDeparting(edge, edgeProgress)) {
-                WavePlanner.State state = state(edge, rollout, edgeProgress);
-                EdgeRolloutProgress.EdgeSummary summary = edgeProgress.of(edge.name());
+            boolean isDeparting = !perEdge.snapshot().edges().contains(edge.name());
+            if (!isDeparting || isStillDeparting(edge, perEdge)) {
+                WavePlanner.State state = state(edge, rollout, perEdge);
+                EdgeSummary summary = perEdge.of(edge.name());
                 // An edge that is not ready, or has part of the change, may have had a slot that was never saved.
                 long rank = summary.behind() + (summary.isUnready() ? 0L : Integer.MAX_VALUE);
-                members.add(new WavePlanner.Member(
+                members.add(new Member(
                         edge.name(), rollout.waveOf(edge), state, slots.contains(edge.name()), isDeparting, rank));
             }
         }
-        soaks.retain(members.stream().map(WavePlanner.Member::edge).collect(Collectors.toSet()));
+        soaks.retain(members.stream().map(Member::edge).collect(Collectors.toSet()));
         return members;
     }
 
@@ -74,19 +74,19 @@ final class RolloutTracker {
      * A drain does not wait for its wave, and no wave waits for an edge that is down. An edge that was waited for
      * before a restart may still hold copies, until it has reported.
      */
-    private boolean isStillDeparting(EdgeClusterSpec edge, EdgeRolloutProgress edgeProgress) {
+    private boolean isStillDeparting(EdgeClusterSpec edge, EdgeRolloutProgress perEdge) {
         String name = edge.name();
         boolean mayBe = !reported.contains(name)
                 && saved.filter(progress -> progress.waitingFor().contains(name))
                         .isPresent();
         return !edge.isDraining()
                 && !edgeStates.isDown(name)
-                && (mayBe || !edgeProgress.of(name).isCurrent());
+                && (mayBe || !perEdge.of(name).isCurrent());
     }
 
-    private WavePlanner.State state(EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
+    private WavePlanner.State state(EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress perEdge) {
         String name = edge.name();
-        EdgeRolloutProgress.EdgeSummary summary = edgeProgress.of(name);
+        EdgeSummary summary = perEdge.of(name);
         boolean isDown = edgeStates.isDown(name);
         if (isDown || summary.isUnready()) {
             soaks.stop(name);
@@ -101,8 +101,7 @@ final class RolloutTracker {
             return reported.contains(name) ? WavePlanner.State.UNKNOWN : WavePlanner.State.NOT_REPORTED;
         }
         if (isFirstReport && summary.isCurrent() && !summary.isUnready()) {
-            savedSoakStart(edge, rollout, edgeProgress)
-                    .ifPresent(start -> soaks.resume(name, summary.content(), start));
+            savedSoakStart(edge, rollout, perEdge).ifPresent(start -> soaks.resume(name, summary.content(), start));
         }
         // An edge that is held back soaks with what it has, so it has passed at once if the change is taken back.
         boolean hasSoaked = !summary.isUnready() && soaks.hasSoaked(name, summary.content(), rollout.soak());
@@ -114,12 +113,12 @@ final class RolloutTracker {
 
     /** When an edge's soak began, if the saved progress is for the very copies that the edge holds now. */
     private Optional<Instant> savedSoakStart(
-            EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress edgeProgress) {
+            EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress perEdge) {
         String name = edge.name();
         RolloutStrategy.Progress progress = saved.orElse(null);
         if (progress == null
-                || !progress.revision().equals(edgeProgress.snapshot().hash())
-                || edgeProgress.of(name).hubCounter() > progress.hubCounter().orElse(Long.MAX_VALUE)) {
+                || !progress.revision().equals(perEdge.snapshot().hash())
+                || perEdge.of(name).hubCounter() > progress.hubCounter().orElse(Long.MAX_VALUE)) {
             return Optional.empty();
         }
         Instant start = progress.soakingSince().get(name);
@@ -127,55 +126,53 @@ final class RolloutTracker {
             return progress.hasPassed(name, rollout.waveOf(edge)) ? Optional.of(Instant.EPOCH) : Optional.empty();
         }
         // A copy may have failed and recovered while Drover was not running.
-        Instant transition = edgeProgress.lastTransition(name);
+        Instant transition = perEdge.lastTransition(name);
         return Optional.of(transition.isAfter(start) ? transition : start);
     }
 
-    Plan plan(RolloutStrategy rollout, EdgeRolloutProgress edgeProgress, List<WavePlanner.Member> members) {
-        RolloutSnapshot snapshot = edgeProgress.snapshot();
+    Plan plan(RolloutStrategy rollout, EdgeRolloutProgress perEdge, List<Member> members) {
+        RolloutSnapshot snapshot = perEdge.snapshot();
         coverage.observe(snapshot);
         WavePlanner.WavePlan wavePlan = WavePlanner.plan(
                 rollout, snapshot.policy().tolerance(), members, wave -> coverage.untried(snapshot, members, wave));
         Set<String> holders = new TreeSet<>(wavePlan.admitted());
-        members.stream().filter(WavePlanner.Member::keepsSlot).forEach(member -> holders.add(member.edge()));
+        members.stream().filter(Member::keepsSlot).forEach(member -> holders.add(member.edge()));
         slots = holders;
-        Map<String, RolloutAdmissions.Admission> admissions = new HashMap<>();
-        wavePlan.admitted().forEach(edge -> admissions.put(edge, new RolloutAdmissions.Admission(snapshot, "")));
+        Map<String, Admission> admissions = new HashMap<>();
+        wavePlan.admitted().forEach(edge -> admissions.put(edge, new Admission(snapshot, "")));
         // Until every edge has reported, each cause and figure would only say that Drover has just started.
-        haveAllReported |= members.stream()
-                .map(WavePlanner.Member::edge)
-                .allMatch(edge -> reported.contains(edge) || edgeStates.isDown(edge));
+        haveAllReported |=
+                members.stream().map(Member::edge).allMatch(edge -> reported.contains(edge) || edgeStates.isDown(edge));
         if (!haveAllReported) {
             return new Plan(admissions, null, false);
         }
-        wavePlan.causes().forEach((edge, cause) -> admissions.put(edge, RolloutAdmissions.Admission.waiting(cause)));
+        wavePlan.causes().forEach((edge, cause) -> admissions.put(edge, Admission.waiting(cause)));
         RolloutStrategy.Progress progress = new RolloutStrategy.Progress(
                 snapshot.hash(),
                 wavePlan.wave(),
                 wavePlan.waves(),
                 (int) snapshot.edges().stream()
-                        .filter(edge -> edgeProgress.of(edge).isCurrent())
+                        .filter(edge -> perEdge.of(edge).isCurrent())
                         .count(),
                 wavePlan.waitingFor(),
                 rollout.maxInFlight().isPresent() ? List.copyOf(holders) : List.of(),
                 soakingSince(members),
-                rollout.soak().isZero() ? OptionalLong.empty() : OptionalLong.of(hubCounter(members, edgeProgress)));
+                rollout.soak().isZero() ? OptionalLong.empty() : OptionalLong.of(hubCounter(members, perEdge)));
         return new Plan(admissions, progress, wavePlan.waitingFor().isEmpty());
     }
 
-    private Map<String, Instant> soakingSince(List<WavePlanner.Member> members) {
+    private Map<String, Instant> soakingSince(List<Member> members) {
         Map<String, Instant> starts = new HashMap<>();
         members.stream()
-                .filter(member -> member.state() == WavePlanner.State.SOAKING)
+                .filter(member -> member.is(WavePlanner.State.SOAKING))
                 .forEach(member -> soaks.start(member.edge()).ifPresent(start -> starts.put(member.edge(), start)));
         return starts;
     }
 
-    private static long hubCounter(List<WavePlanner.Member> members, EdgeRolloutProgress edgeProgress) {
+    private static long hubCounter(List<Member> members, EdgeRolloutProgress perEdge) {
         return members.stream()
-                .filter(member ->
-                        member.state() == WavePlanner.State.SOAKING || member.state() == WavePlanner.State.PASSED)
-                .mapToLong(member -> edgeProgress.of(member.edge()).hubCounter())
+                .filter(member -> member.is(WavePlanner.State.SOAKING) || member.is(WavePlanner.State.PASSED))
+                .mapToLong(member -> perEdge.of(member.edge()).hubCounter())
                 .max()
                 .orElse(0);
     }

@@ -34,10 +34,9 @@ final class SoakTimers {
         Timer timer = timers.get(edge);
         if (timer == null || timer.content() != content) {
             // Rounded up, so that a restart cannot shorten the soak.
-            timer = new Timer(
-                    content,
-                    ticker.nanos(),
-                    Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1));
+            long nanos = ticker.nanos();
+            Instant start = Instant.now().truncatedTo(ChronoUnit.SECONDS).plusSeconds(1);
+            timer = new Timer(content, nanos, start);
             timers.put(edge, timer);
         }
         return ticker.hasPassed(soak, timer.startNanos());

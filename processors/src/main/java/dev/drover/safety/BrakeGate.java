@@ -2,6 +2,7 @@ package dev.drover.safety;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
@@ -11,6 +12,7 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.safety.rules.PendingDeletion;
 import dev.drover.state.BrakeState;
+import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
@@ -20,6 +22,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /**
  * The gate that holds deletions while the {@link DeletionBrake} is engaged. It also shows the brake which copies wait
@@ -69,11 +72,11 @@ public final class BrakeGate implements Gate {
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        return desired instanceof DesiredState.Remove && holds(key)
-                ? new DesiredState.Keep(new Problem(
-                        ProblemReason.HELD,
-                        "the brake holds its deletion: " + brakeState.get().cause()))
-                : desired;
+        if (!(desired instanceof DesiredState.Remove) || !holds(key)) {
+            return desired;
+        }
+        String cause = "the brake holds its deletion: " + brakeState.get().cause();
+        return new DesiredState.Keep(new Problem(ProblemReason.HELD, cause));
     }
 
     public boolean holds(CopyKey key) {
@@ -128,18 +131,15 @@ public final class BrakeGate implements Gate {
     }
 
     private boolean isKnown(String edge, DeletionBrake.Scope held) {
+        BiPredicate<ObjectKey, CopyState> isHeldAndUnknown =
+                (key, copy) -> copy.desire() instanceof CopyState.Desire.Unknown
+                        && !key.isContainer()
+                        && held.has(PendingDeletion.digest(copy.source()), edge);
         EdgeState state = edgeStates.get(edge);
         return state.connections() > 0
                 && state.agent().isListed()
-                && state.kinds().values().stream()
-                        .allMatch(kind -> kind.syncState().isComplete())
-                && copies.on(
-                                edge,
-                                (key, copy) -> copy.desire() instanceof CopyState.Desire.Unknown
-                                        && !key.isContainer()
-                                        && held.has(PendingDeletion.digest(copy.source()), edge))
-                        .findAny()
-                        .isEmpty();
+                && state.syncStates().allMatch(CacheSyncState::isComplete)
+                && !copies.anyOn(edge, isHeldAndUnknown);
     }
 
     private List<PendingDeletion> pendingDeletions(List<CopyKey> keys) {

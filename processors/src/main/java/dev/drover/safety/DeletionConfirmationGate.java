@@ -12,8 +12,10 @@ import dev.drover.placement.CachedSchedulingContext;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
+import dev.drover.spi.SchedulingContext;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
+import dev.drover.state.CopyState.Desire;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubCache;
 import dev.drover.state.JobRunIndex;
@@ -42,7 +44,7 @@ public record DeletionConfirmationGate(
     private static final Duration VALIDITY = Duration.ofSeconds(20);
 
     /** A copy whose grace has passed. Its verdict tells this period of being unwanted from any later one. */
-    public record Due(CopyKey key, ObjectKey source, CopyState.Desire.Unwanted verdict) {}
+    public record Due(CopyKey key, ObjectKey source, Desire.Unwanted verdict) {}
 
     /** The copies that a fresh view of the hub does not want either, and whether that view wants any of the others. */
     record Confirmation(List<Due> confirmed, boolean isAnyWanted) {}
@@ -57,13 +59,12 @@ public record DeletionConfirmationGate(
         Optional<CopyState> copy = copies.get(key);
         return desired instanceof DesiredState.Remove
                         && copy.filter(this::isPermitted).isEmpty()
-                ? new DesiredState.Keep(
-                        copy.map(each -> each.delivery().problem()).orElse(null))
+                ? new DesiredState.Keep(copy.map(CopyState::problem).orElse(null))
                 : desired;
     }
 
     private boolean isPermitted(CopyState copy) {
-        return copy.desire() instanceof CopyState.Desire.Unwanted unwanted
+        return copy.desire() instanceof Desire.Unwanted unwanted
                 && unwanted.permit().stream().anyMatch(time -> !ticker.hasPassed(VALIDITY, time));
     }
 
@@ -71,19 +72,14 @@ public record DeletionConfirmationGate(
     boolean needsPermit(CopyKey key) {
         return (edgeStates.get(key.edge()).isOpen()
                         || hubCache.transport(key.edge()).hasAgent())
-                && copies.get(key)
-                        .filter(copy -> copy.desire() instanceof CopyState.Desire.Unwanted
-                                && copy.observed() != null
-                                && !isPermitted(copy))
-                        .isPresent();
+                && copies.matches(key, copy -> copy.isUnwanted() && copy.observed() != null && !isPermitted(copy));
     }
 
     List<Due> due(Collection<CopyKey> keys) {
         List<Due> due = new ArrayList<>();
         for (CopyKey key : keys) {
             copies.get(key).ifPresent(copy -> {
-                if (copy.desire() instanceof CopyState.Desire.Unwanted unwanted
-                        && ticker.hasPassed(GRACE, unwanted.since())) {
+                if (copy.desire() instanceof Desire.Unwanted unwanted && ticker.hasPassed(GRACE, unwanted.since())) {
                     due.add(new Due(key, copy.source(), unwanted));
                 }
             });
@@ -94,11 +90,9 @@ public record DeletionConfirmationGate(
     /** Computes the copies' verdicts again on a fresh view of the hub, with each policy's edges chosen anew. */
     Confirmation confirm(List<Due> due, HubCache freshHub) {
         PlacementIndex fresh = new PlacementIndex(freshHub, copies);
-        Stream.concat(
-                        due.stream()
-                                .flatMap(each ->
-                                        fresh.policiesConcerning(each.source()).map(Policy::key)),
-                        freshHub.policiesWithDependencies().stream().map(Policy::key))
+        Stream<Policy> concerned = due.stream().map(Due::source).flatMap(fresh::policiesConcerning);
+        Stream.concat(concerned, freshHub.policiesWithDependencies().stream())
+                .map(Policy::key)
                 .distinct()
                 .forEach(policy -> chooseAgain(fresh, policy));
         List<Due> confirmed = new ArrayList<>();
@@ -132,10 +126,9 @@ public record DeletionConfirmationGate(
                 .filter(cached -> cached.revision().equals(object.revision()))
                 .isPresent()) {
             Set<String> saved = PlacementDecision.savedIn(object);
-            fresh.commit(
-                    policy,
-                    policy.choose(new CachedSchedulingContext(
-                            placements, copies, edgeStates, jobRuns, policy, fresh.hub(), saved)));
+            SchedulingContext scheduling =
+                    new CachedSchedulingContext(placements, copies, edgeStates, jobRuns, policy, fresh.hub(), saved);
+            fresh.commit(policy, policy.choose(scheduling));
         }
     }
 }

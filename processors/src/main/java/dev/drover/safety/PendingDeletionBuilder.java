@@ -59,13 +59,9 @@ public record PendingDeletionBuilder(
                 .toList();
         long wantedUntil =
                 unwanted.wantedUntil().stream().map(tickerToMillis).findAny().orElse(0);
-        return Optional.of(new PendingDeletion(
-                PendingDeletion.digest(copy.source()),
-                key.edge(),
-                containers,
-                wantedUntil,
-                observed.provenance().count(),
-                traits));
+        String object = PendingDeletion.digest(copy.source());
+        long count = observed.provenance().count();
+        return Optional.of(new PendingDeletion(object, key.edge(), containers, wantedUntil, count, traits));
     }
 
     /** Whether each policy that wanted a copy is of a dialect which drains the edge in its own way. */
@@ -86,7 +82,7 @@ public record PendingDeletionBuilder(
         boolean wasImplied = copy.source().is(Kind.NAMESPACE)
                 && (copy.rendering() == null
                         ? observed.provenance().policies().isEmpty()
-                        : copy.rendering().variant().inputs().policies().isEmpty());
+                        : copy.rendering().inputs().policies().isEmpty());
         return !wasImplied
                 && !hub.isInDeletedNamespace(copy.source())
                 && hub.get(copy.source()).filter(object -> !object.isDeleting()).isPresent();

@@ -1,6 +1,7 @@
 package dev.drover.safety;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
@@ -32,16 +33,15 @@ public record PendingWithdrawals(
      */
     public boolean exist(Policy policy, PlacementDecision decision, Set<ObjectKey> objects) {
         return hub.edges().stream()
-                .filter(edge -> edgeStates.get(edge.name()).isOpen())
-                .flatMap(edge -> copies.on(
-                        edge.name(),
+                .map(EdgeClusterSpec::name)
+                .filter(edge -> edgeStates.get(edge).isOpen())
+                .anyMatch(edge -> copies.anyOn(
+                        edge,
                         (key, copy) -> copy.observed() != null
                                 && !key.isContainer()
                                 && !(objects.contains(copy.source())
-                                        && decision.edges().contains(edge.name()))
-                                && isPending(policy, new CopyKey(edge.name(), key), copy)))
-                .findAny()
-                .isPresent();
+                                        && decision.edges().contains(edge))
+                                && isPending(policy, new CopyKey(edge, key), copy)));
     }
 
     private boolean isPending(Policy policy, CopyKey key, CopyState copy) {
@@ -53,7 +53,7 @@ public record PendingWithdrawals(
 
     /** A copy whose wave has just come goes on showing as Held until its removal is confirmed. */
     private boolean isStuck(CopyKey key, CopyState copy) {
-        Problem problem = copy.delivery().problem();
+        Problem problem = copy.problem();
         ObservedCopy observed = copy.observed();
         if (problem == null || observed == null || copy.isWanted()) {
             return false;

@@ -13,7 +13,6 @@ import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.state.BrakeState;
 import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
-import dev.drover.state.CopyState;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
 import java.util.List;
@@ -73,10 +72,7 @@ public final class SafeguardBean {
 
     private boolean followsChanges(CopyKey key) {
         return writeFreeze.reason(key.edge()).isEmpty()
-                && copies.get(key)
-                        .filter(copy ->
-                                copy.desire().equals(new CopyState.Desire.Wanted(false)) && copy.rendering() != null)
-                        .isPresent();
+                && copies.matches(key, copy -> copy.isWantedNow() && copy.rendering() != null);
     }
 
     /** Raises the counter if an edge's ledger is waiting for that. */

@@ -3,6 +3,7 @@ package dev.drover.safety;
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.hub.HubLedger;
+import dev.drover.hub.HubLedger.Change;
 import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.safety.rules.DeletionBrake;
@@ -54,13 +55,12 @@ public final class SafeguardReconciler {
     private CompletableFuture<Void> saveRaise(Supplier<List<Long>> awaitedEdits) {
         return ledger.update(stored -> {
             if (awaitedEdits.get().stream().allMatch(restoreGuard::covers)) {
-                return new HubLedger.Change(stored, () -> {});
+                return new Change(stored, () -> {});
             }
             long edits = restoreGuard.edits();
             HubEpoch next = HubLedgerCodec.epoch(stored)
                     .raise(brakeGate.now(), !restoreGuard.hasBeenRaised(), restoreGuard.foreignCounts());
-            return new HubLedger.Change(
-                    HubLedgerCodec.with(stored, next), () -> restoreGuard.recordRaised(next, edits));
+            return new Change(HubLedgerCodec.with(stored, next), () -> restoreGuard.recordRaised(next, edits));
         });
     }
 
@@ -78,22 +78,21 @@ public final class SafeguardReconciler {
                 : release(stored, removals.get()));
     }
 
-    private HubLedger.Change release(Ledger stored, List<CopyKey> removals) {
+    private Change release(Ledger stored, List<CopyKey> removals) {
         long edits = restoreGuard.edits();
         HubEpoch epoch = HubLedgerCodec.epoch(stored).accept(brakeGate.now(), restoreGuard.foreignCounts());
         DeletionBrake released = brakeGate.release(brakeState.get(), epoch.value());
-        HubLedger.Change change =
-                brake(HubLedgerCodec.with(stored.withValue(HubLedger.RELEASE, ""), epoch), released, removals);
-        return new HubLedger.Change(change.next(), () -> {
+        Change change = brake(HubLedgerCodec.with(stored.withValue(HubLedger.RELEASE, ""), epoch), released, removals);
+        return new Change(change.next(), () -> {
             change.then().run();
             affectedEdges.append(restoreGuard.recordRaised(epoch, edits));
             affectedEdges.append(released.released().edges());
         });
     }
 
-    private HubLedger.Change brake(Ledger stored, DeletionBrake from, List<CopyKey> removals) {
+    private Change brake(Ledger stored, DeletionBrake from, List<CopyKey> removals) {
         DeletionBrake next = brakeGate.review(from, removals);
-        return new HubLedger.Change(
+        return new Change(
                 next.equals(brakeState.get()) ? stored : HubLedgerCodec.with(stored, next), () -> commit(next));
     }
 

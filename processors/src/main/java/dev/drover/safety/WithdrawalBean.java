@@ -4,6 +4,7 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.gate.GateChain;
 import dev.drover.hub.HubReader;
+import dev.drover.safety.DeletionConfirmationGate.Due;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Header;
@@ -20,8 +21,8 @@ public record WithdrawalBean(
      *
      * @param isAnyWanted whether the fresh read of the hub wants any of them after all
      */
-    public record Batch(List<CopyKey> asked, List<DeletionConfirmationGate.Due> passed, boolean isAnyWanted) {
-        Batch with(List<DeletionConfirmationGate.Due> stillPassed) {
+    public record Batch(List<CopyKey> asked, List<Due> passed, boolean isAnyWanted) {
+        Batch with(List<Due> stillPassed) {
             return new Batch(asked, stillPassed, isAnyWanted);
         }
     }
@@ -33,13 +34,12 @@ public record WithdrawalBean(
 
     /** Passes the copies that a fresh read of the hub does not want either. */
     public CompletableFuture<Batch> confirmWithFreshRead(List<CopyKey> asked) {
-        List<DeletionConfirmationGate.Due> due = confirmationGate.due(
+        List<Due> due = confirmationGate.due(
                 asked.stream().filter(gates::admitsDeletion).toList());
         if (due.isEmpty() || brakeGate.isWaitingForEdges()) {
             return CompletableFuture.completedFuture(new Batch(asked, List.of(), false));
         }
-        return reader.snapshot(
-                        due.stream().map(DeletionConfirmationGate.Due::source).toList())
+        return reader.snapshot(due.stream().map(Due::source).toList())
                 .thenApply(fresh -> confirmationGate.confirm(due, fresh))
                 .thenApply(result -> new Batch(asked, result.confirmed(), result.isAnyWanted()));
     }
@@ -56,7 +56,7 @@ public record WithdrawalBean(
         // A copy that has had a permit, and whose removal the edge refused, has been counted.
         List<CopyKey> uncounted = batch.passed().stream()
                 .filter(due -> due.verdict().permit().isEmpty())
-                .map(DeletionConfirmationGate.Due::key)
+                .map(Due::key)
                 .toList();
         return safeguards.review(uncounted).handle((saved, failure) -> {
             if (failure != null) {

@@ -180,13 +180,11 @@ public final class CopyIndex implements CopyQueries {
 
     /** Drops all that is known of the copy's delivery but its problem, so that the copy does not count as in sync. */
     public void resetDelivery(CopyKey key) {
-        update(
-                key,
-                copy -> copy.with(DeliveryState.NONE.withProblem(copy.delivery().problem())));
+        update(key, copy -> copy.with(DeliveryState.NONE.withProblem(copy.problem())));
     }
 
     public void recordProblem(CopyKey key, @Nullable Problem problem) {
-        update(key, copy -> copy.with(copy.delivery().withProblem(problem)));
+        update(key, copy -> copy.withProblem(problem));
     }
 
     public void markWaitingForNamespace(CopyKey key) {
@@ -200,9 +198,7 @@ public final class CopyIndex implements CopyQueries {
 
     /** Records why the copy may not be deleted, unless its verdict has changed since {@code asked} was read. */
     public void denyDeletion(CopyKey key, CopyState.Desire.Unwanted asked, Problem problem) {
-        update(
-                key,
-                copy -> copy.desire().equals(asked) ? copy.with(copy.delivery().withProblem(problem)) : copy);
+        update(key, copy -> copy.desire().equals(asked) ? copy.withProblem(problem) : copy);
     }
 
     /** A change that returns the same instance is no change, and raises no version. */
@@ -219,10 +215,7 @@ public final class CopyIndex implements CopyQueries {
         CopyState before = byEdge.computeIfAbsent(key.edge(), same -> new ConcurrentHashMap<>())
                 .put(key.object(), copy);
         if (before != null && !(before.isWanted() && copy.isWanted())) {
-            index(
-                    key,
-                    copy.isWanted() ? null : copy.delivery().problem(),
-                    copy.desire() instanceof CopyState.Desire.Unwanted);
+            index(key, copy.isWanted() ? null : copy.problem(), copy.isUnwanted());
         }
         Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
         edgeVersions.put(key.edge(), ++changes);

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Read access to the {@link CopyIndex}. Fleet-wide code, such as status and rollouts, reads copies only this way. */
@@ -40,6 +41,15 @@ public interface CopyQueries {
     List<CopyKey> of(ObjectKey source);
 
     Stream<CopyKey> on(String edge, BiPredicate<ObjectKey, CopyState> test);
+
+    /** Whether the copy has a record that passes the test. */
+    default boolean matches(CopyKey key, Predicate<CopyState> test) {
+        return get(key).filter(test).isPresent();
+    }
+
+    default boolean anyOn(String edge, BiPredicate<ObjectKey, CopyState> test) {
+        return on(edge, test).findAny().isPresent();
+    }
 
     Stream<CopyKey> all(BiPredicate<ObjectKey, CopyState> test);
 

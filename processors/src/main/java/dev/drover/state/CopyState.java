@@ -54,7 +54,11 @@ public record CopyState(
     /** All that a render depends on, the user's transform aside. Copies of one variant share one render. */
     public record Variant(RenderInputs inputs, ObjectKey identity, String version, boolean isCustom) {}
 
-    public record Rendering(Variant variant, DesiredState.Put put) {}
+    public record Rendering(Variant variant, DesiredState.Put put) {
+        public RenderInputs inputs() {
+            return variant.inputs();
+        }
+    }
 
     private static final Desire UNKNOWN = new Desire.Unknown(OptionalLong.empty());
     private static final Desire WANTED = new Desire.Wanted(false);
@@ -70,7 +74,20 @@ public record CopyState(
 
     /** Whether the copy is unwanted, and its edge does not hold it. */
     public boolean isWithdrawn() {
-        return desire instanceof Desire.Unwanted && observed == null;
+        return isUnwanted() && observed == null;
+    }
+
+    /** Whether the copy is wanted, and no suspended policy holds it. */
+    public boolean isWantedNow() {
+        return desire.equals(WANTED);
+    }
+
+    public boolean isUnwanted() {
+        return desire instanceof Desire.Unwanted;
+    }
+
+    public @Nullable Problem problem() {
+        return delivery.problem();
     }
 
     public boolean shouldOrphan() {
@@ -110,7 +127,7 @@ public record CopyState(
                 ? with(new Desire.Unwanted(
                         until, before.since(), before.permit(), shouldOrphan || before.shouldOrphan()))
                 : with(new Desire.Unwanted(until, now, OptionalLong.empty(), shouldOrphan))
-                        .with(delivery.withProblem(null));
+                        .withProblem(null);
     }
 
     CopyState withMailboxVerdict(boolean isWanted, boolean isRemoved, long now) {
@@ -120,10 +137,8 @@ public record CopyState(
         if (!isRemoved && observed != null) {
             return with(UNKNOWN);
         }
-        return with(
-                desire instanceof Desire.Unwanted
-                        ? desire
-                        : new Desire.Unwanted(OptionalLong.empty(), now, OptionalLong.empty(), false));
+        OptionalLong never = OptionalLong.empty();
+        return with(isUnwanted() ? desire : new Desire.Unwanted(never, now, never, false));
     }
 
     CopyState with(Desire next) {
@@ -136,6 +151,10 @@ public record CopyState(
 
     CopyState with(DeliveryState next) {
         return new CopyState(source, desire, rendering, observed, observedVersion, next);
+    }
+
+    CopyState withProblem(@Nullable Problem problem) {
+        return with(delivery.withProblem(problem));
     }
 
     CopyState withSource(ObjectKey other) {

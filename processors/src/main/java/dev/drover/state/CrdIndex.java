@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Indexes the hub's CRDs by the kind that each defines. The {@link HubCache} writes it; any thread may read it. */
 public final class CrdIndex {
@@ -18,13 +20,11 @@ public final class CrdIndex {
 
     void put(HubObject crd) {
         JsonNode spec = crd.content().tree().path("spec");
-        Definition definition = new Definition(
-                crd.key(),
-                new Kind(spec.path("group").asText(), spec.at("/names/kind").asText()),
-                spec.path("versions")
-                        .valueStream()
-                        .anyMatch(version -> version.at("/schema/openAPIV3Schema/properties/status/properties")
-                                .has("conditions")));
+        Kind kind = new Kind(spec.path("group").asText(), spec.at("/names/kind").asText());
+        String statusFields = "/schema/openAPIV3Schema/properties/status/properties";
+        Predicate<JsonNode> hasConditions = version -> version.at(statusFields).has("conditions");
+        boolean declaresConditions = spec.path("versions").valueStream().anyMatch(hasConditions);
+        Definition definition = new Definition(crd.key(), kind, declaresConditions);
         Definition earlier = byKey.put(crd.key(), definition);
         byKind.put(definition.kind(), definition);
         // A listing shows a CRD that was deleted and made again, for another kind, as one change.
@@ -39,12 +39,9 @@ public final class CrdIndex {
 
     /** Two CRDs can name one kind, as while its plural is being changed. */
     private void reindex(Kind kind) {
-        byKind.compute(
-                kind,
-                (same, old) -> byKey.values().stream()
-                        .filter(definition -> definition.kind().equals(kind))
-                        .findAny()
-                        .orElse(null));
+        Stream<Definition> remaining =
+                byKey.values().stream().filter(each -> each.kind().equals(kind));
+        byKind.compute(kind, (same, old) -> remaining.findAny().orElse(null));
     }
 
     /** A live view of the CRDs' keys. */

@@ -46,14 +46,14 @@ public record DeliveryState(
     /** The state of a copy on a pull edge, which follows from the planned action alone. */
     static DeliveryState ofPullCopy(
             @Nullable ObservedCopy observed, DesiredState desired, Action action, @Nullable Problem ofWrite) {
-        if (action instanceof Action.InSync right && desired.withoutHold() instanceof DesiredState.Put put) {
-            return NONE.withInSync(new LastInSync(put, observed == null ? null : observed.spec()), right.dropped());
+        if (action instanceof Action.InSync inSync && desired.withoutHold() instanceof DesiredState.Put put) {
+            return NONE.withInSync(new LastInSync(put, observed == null ? null : observed.spec()), inSync.dropped());
         }
         if (action instanceof Action.Wait wait) {
             DeliveryState waiting = NONE.withProblem(wait.problem());
             return wait.need() == Action.Need.ROLLOUT_ADMISSION ? waiting.parked(wait.need()) : waiting;
         }
-        return NONE.withProblem(action instanceof Action.NoOp rest ? rest.problem() : ofWrite);
+        return NONE.withProblem(action instanceof Action.NoOp noOp ? noOp.problem() : ofWrite);
     }
 
     public boolean isInSyncWithoutCopy() {

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The connection, health, API discovery and watched kinds of one edge.
@@ -49,6 +50,10 @@ public record EdgeState(
         kinds = Map.copyOf(kinds);
     }
 
+    public Stream<CacheSyncState> syncStates() {
+        return kinds.values().stream().map(Watched::syncState);
+    }
+
     public Optional<Watched> watched(Kind kind) {
         return Optional.ofNullable(kinds.get(kind));
     }
@@ -74,10 +79,7 @@ public record EdgeState(
 
     /** Whether the {@link CopyIndex} has every copy that the edge holds. */
     public boolean isFullyListed() {
-        return isConnected
-                && agent.isCaughtUp()
-                && kinds.values().stream()
-                        .allMatch(watched -> watched.syncState().isComplete());
+        return isConnected && agent.isCaughtUp() && syncStates().allMatch(CacheSyncState::isComplete);
     }
 
     EdgeState with(EdgeHealth next) {
@@ -117,15 +119,7 @@ public record EdgeState(
     }
 
     EdgeState connected(boolean next) {
-        return new EdgeState(
-                health,
-                version,
-                next,
-                connections + (next && !isConnected ? 1 : 0),
-                discovery,
-                kinds,
-                hasLeft,
-                agent,
-                unsearched);
+        int count = connections + (next && !isConnected ? 1 : 0);
+        return new EdgeState(health, version, next, count, discovery, kinds, hasLeft, agent, unsearched);
     }
 }

@@ -79,8 +79,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
     /** Marks the edge as connected. It becomes Ready once no kind's listing is pending. */
     public void markWatching(String edge, UnsearchedKinds unsearched) {
         update(edge, state -> {
-            boolean isListing = state.kinds().values().stream()
-                    .anyMatch(kind -> kind.syncState().isPending());
+            boolean isListing = state.syncStates().anyMatch(CacheSyncState::isPending);
             // A group in which the search has found copies counts as unsearched until those have been listed.
             return (isListing ? state : state.with(EdgeHealth.READY).with(unsearched)).connected(true);
         });
@@ -139,12 +138,10 @@ public final class EdgeStateIndex implements EdgeStateQueries {
     /** Records what a pull edge's agent says in its heartbeat. */
     public void recordAgent(
             String edge, EdgeState.Agent agent, String kubernetesVersion, UnsearchedKinds unsearched, boolean hasLeft) {
-        update(
-                edge,
-                state -> state.with(agent)
-                        .with(unsearched)
-                        .with(state.discovery(), kubernetesVersion)
-                        .left(hasLeft));
+        update(edge, state -> {
+            EdgeState reported = state.with(agent).with(unsearched).left(hasLeft);
+            return reported.with(state.discovery(), kubernetesVersion);
+        });
     }
 
     private synchronized void update(String edge, UnaryOperator<EdgeState> change) {
@@ -157,14 +154,11 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         trackSince(downAt, edge, isDown);
         trackSince(unlistedAt, edge, next.isOpen() && !next.listingProblems().isEmpty());
         if (next.isOpen()) {
-            awaitedKinds.compute(
-                    edge,
-                    (same, awaited) -> (awaited == null ? next.kinds().keySet() : awaited)
-                            .stream()
-                                    .filter(kind -> next.watched(kind)
-                                            .filter(each -> !each.syncState().isComplete())
-                                            .isPresent())
-                                    .collect(Collectors.toSet()));
+            Predicate<Kind> isUnlisted = kind -> next.watched(kind)
+                    .filter(each -> !each.syncState().isComplete())
+                    .isPresent();
+            Set<Kind> awaited = awaitedKinds.getOrDefault(edge, next.kinds().keySet());
+            awaitedKinds.put(edge, awaited.stream().filter(isUnlisted).collect(Collectors.toSet()));
         }
         if ((before.is(EdgeHealth.State.DOWN) || isDown) && !before.equals(next.health())) {
             outages.incrementAndGet();

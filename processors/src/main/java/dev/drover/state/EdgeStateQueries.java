@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.report.rules.ListingFailure;
@@ -18,6 +19,11 @@ public interface EdgeStateQueries {
     boolean wasCustom(CopyKey copy);
 
     EdgeState get(String edge);
+
+    /** The API resource under which an edge serves a kind. */
+    default Optional<ApiResource> resourceOf(String edge, Kind kind) {
+        return get(edge).discovery().find(kind);
+    }
 
     /** Whether an edge may hold copies of a kind that it has not shown at any time since the start. */
     boolean hasNeverListed(String edge, Kind kind);

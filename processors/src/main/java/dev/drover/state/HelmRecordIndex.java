@@ -51,10 +51,8 @@ public final class HelmRecordIndex implements HelmRecords {
             });
             recordEdits.incrementAndGet();
         } else if (!key.ownNamespace().isEmpty()) {
-            releaseNames.compute(
-                    key,
-                    (same, old) ->
-                            object == null ? null : HelmRelease.nameOn(object).orElse(null));
+            String name = object == null ? null : HelmRelease.nameOn(object).orElse(null);
+            releaseNames.compute(key, (same, old) -> name);
         }
     }
 

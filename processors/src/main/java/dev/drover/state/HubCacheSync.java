@@ -24,7 +24,7 @@ public final class HubCacheSync {
         this.controlKinds = controlKinds;
     }
 
-    ApiDiscovery catalog() {
+    ApiDiscovery discovery() {
         return discovery;
     }
 

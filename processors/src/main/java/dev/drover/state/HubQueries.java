@@ -53,7 +53,7 @@ public interface HubQueries extends HubView {
 
     /** The kinds that the hub serves and Drover watches. */
     default ApiDiscovery discovery() {
-        return sync().catalog();
+        return sync().discovery();
     }
 
     default CacheSyncState syncState(Kind kind) {
@@ -106,7 +106,7 @@ public interface HubQueries extends HubView {
      * objects stay in etcd, and the API server goes on listing them.
      */
     default boolean isInDeletedNamespace(ObjectKey key) {
-        // Order matters: were the Namespace looked up first, its listing could finish between the miss and isKnown.
+        // Order matters: were the Namespace looked up first, its listing could finish before hasListed is read.
         return key.isNamespaced()
                 && hasListed(Kind.NAMESPACE)
                 && get(ObjectKey.ofNamespace(key.namespace())).isEmpty();
@@ -115,6 +115,10 @@ public interface HubQueries extends HubView {
     /** Whether a CRD defines the kind. */
     default boolean isCustom(Kind kind) {
         return crds().has(kind);
+    }
+
+    default boolean isSuspended(String edge) {
+        return edge(edge).filter(EdgeClusterSpec::isSuspended).isPresent();
     }
 
     default boolean hasStatusSubresource(Kind kind) {

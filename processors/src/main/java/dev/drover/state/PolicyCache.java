@@ -32,10 +32,8 @@ final class PolicyCache {
     void update(ObjectKey key, @Nullable HubObject object, ApiDiscovery servedKinds) {
         dialects.of(key.kind()).ifPresent(dialect -> {
             Map<ObjectKey, Policy> next = new TreeMap<>(all);
-            next.compute(
-                    key,
-                    (same, old) ->
-                            object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
+            Policy parsed = object == null ? null : dialect.policy(object).checkedAgainst(servedKinds);
+            next.compute(key, (same, old) -> parsed);
             withDependencies =
                     next.values().stream().filter(Policy::sendsDependencies).toList();
             withRollout = next.values().stream()

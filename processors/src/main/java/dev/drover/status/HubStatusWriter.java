@@ -35,12 +35,9 @@ public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledge
             request = ApiRequest.mergePatch(path, patch);
         } else {
             ArrayNode patch = onVersionOf(object);
-            patch.addObject()
-                    .put("op", "add")
-                    .put("path", "/status")
-                    .set("value", write.status().tree());
+            addOperation(patch, "add", "/status").set("value", write.status().tree());
             if (write.status().isEmpty()) { // A schema may require fields of a status, but hardly the status itself.
-                patch.addObject().put("op", "remove").put("path", "/status");
+                addOperation(patch, "remove", "/status");
             }
             request = ApiRequest.jsonPatch(path, patch);
         }
@@ -78,20 +75,20 @@ public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledge
             });
             return ApiRequest.jsonPatch(path, operations).forMetadata();
         }
-        return ApiRequest.create(
-                        ApiPaths.collection(resource, version, write.key().namespace()),
-                        ((HubWrite.Create) write).object().tree())
-                .forMetadata();
+        String collection = ApiPaths.collection(resource, version, write.key().namespace());
+        ObjectNode body = ((HubWrite.Create) write).object().tree();
+        return ApiRequest.create(collection, body).forMetadata();
     }
 
     /** The start of a JSON patch that conflicts with any other version of the object. */
     private static ArrayNode onVersionOf(HubObject object) {
         ArrayNode patch = Json.array();
-        patch.addObject()
-                .put("op", "replace")
-                .put("path", "/metadata/resourceVersion")
-                .put("value", object.resourceVersion());
+        addOperation(patch, "replace", "/metadata/resourceVersion").put("value", object.resourceVersion());
         return patch;
+    }
+
+    private static ObjectNode addOperation(ArrayNode patch, String op, String path) {
+        return patch.addObject().put("op", op).put("path", path);
     }
 
     private static Result classify(ApiResponse response, ObjectKey key) {
@@ -101,9 +98,8 @@ public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledge
         if (response.isConflict() || response.isAbsent(key)) {
             return new Result(Outcome.STALE, response.message());
         }
-        return new Result(
-                response.code() == 400 || response.code() == 422 ? Outcome.INVALID : Outcome.FAILED,
-                response.message());
+        boolean isInvalid = response.code() == 400 || response.code() == 422;
+        return new Result(isInvalid ? Outcome.INVALID : Outcome.FAILED, response.message());
     }
 
     @Override

@@ -36,7 +36,7 @@ public final class ObservedVersionsTracker {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
 
     /** The inputs of one status. They are read before its copies are counted, so the count is at least as new. */
-    record Inputs(Policy policy, PlacementDecision choice, Set<ObjectKey> objects, Map<String, String> digests) {}
+    record Inputs(Policy policy, PlacementDecision decision, Set<ObjectKey> objects, Map<String, String> digests) {}
 
     /** What has happened to a policy since its digests were last up to date. */
     private static final class History {
@@ -98,13 +98,13 @@ public final class ObservedVersionsTracker {
 
     /** Returns false if the status is Ready but cannot have the digests yet. No event follows, so the caller polls. */
     boolean addTo(ObjectNode status, HubObject stored, Inputs inputs) {
-        if (!inputs.policy().supportsWait() || !Conditions.isTrue(Conditions.find(status, "Ready"))) {
+        if (!inputs.policy().supportsWait() || !Conditions.isTrue(status, "Ready")) {
             return true;
         }
         History history = historyOf(inputs.policy());
         Map<String, String> before = Json.stringMap(stored.status().tree().path(PolicyInputDigester.STATUS_FIELD));
         boolean hasChanged = !before.equals(inputs.digests());
-        if (hasChanged && (!isChoiceCurrent(inputs, history) || hasPendingWithdrawals(inputs, history))) {
+        if (hasChanged && (!isDecisionCurrent(inputs, history) || hasPendingWithdrawals(inputs, history))) {
             return false;
         }
         boolean isTooSoon = hasChanged
@@ -116,32 +116,28 @@ public final class ObservedVersionsTracker {
             history.publishedAt = ticker.nanos();
         }
         history.objects.retainAll(inputs.objects());
-        history.edges.retainAll(inputs.choice().edges());
+        history.edges.retainAll(inputs.decision().edges());
         history.checkedEdges = inputs.digests().get(Kind.EDGE.toString());
         return !isTooSoon;
     }
 
     /** Whether the chosen edges follow from the present EdgeClusters. A policy chooses a moment after those change. */
-    private boolean isChoiceCurrent(Inputs inputs, History history) {
+    private boolean isDecisionCurrent(Inputs inputs, History history) {
         Policy policy = inputs.policy();
-        return Objects.equals(history.checkedEdges, inputs.digests().get(Kind.EDGE.toString()))
-                || policy.choose(new CachedSchedulingContext(
-                                placements,
-                                copies,
-                                edgeStates,
-                                jobRuns,
-                                policy,
-                                hub,
-                                inputs.choice().edges()))
-                        .equals(inputs.choice());
+        if (Objects.equals(history.checkedEdges, inputs.digests().get(Kind.EDGE.toString()))) {
+            return true;
+        }
+        Set<String> edges = inputs.decision().edges();
+        return policy.choose(new CachedSchedulingContext(placements, copies, edgeStates, jobRuns, policy, hub, edges))
+                .equals(inputs.decision());
     }
 
     /** The search is costly, so it is made only after a start, or when the policy has lost an object or an edge. */
     private boolean hasPendingWithdrawals(Inputs inputs, History history) {
         boolean mayHaveAny = history.checkedEdges == null
                 || history.objects.size() > inputs.objects().size()
-                || history.edges.size() > inputs.choice().edges().size();
-        return mayHaveAny && withdrawals.exist(inputs.policy(), inputs.choice(), inputs.objects());
+                || history.edges.size() > inputs.decision().edges().size();
+        return mayHaveAny && withdrawals.exist(inputs.policy(), inputs.decision(), inputs.objects());
     }
 
     void forget(ObjectKey policy) {

@@ -16,6 +16,7 @@ import dev.drover.report.ReportCache;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
+import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.status.rules.PolicyCounts;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -101,10 +103,9 @@ public final class PolicyCountsCache {
         byPolicy.remove(policy);
     }
 
-    private PolicyCounts count(
-            Policy policy, PlacementDecision decision, HubObject source, MatchingPolicies selection) {
+    private PolicyCounts count(Policy policy, PlacementDecision decision, HubObject source, MatchingPolicies matches) {
         PolicyCounts counts = new PolicyCounts();
-        boolean isMatchUnknown = selection.unknown().contains(policy);
+        boolean isMatchUnknown = matches.unknown().contains(policy);
         Set<String> tolerated = toleratedEdges(policy, decision);
         for (String edge : decision.edges()) {
             CopyKey copy = decision.copyOn(edge, source.key());
@@ -159,22 +160,16 @@ public final class PolicyCountsCache {
             return !decision.edges().contains(copy.edge())
                     || !decision.copyOn(copy.edge(), source).equals(copy);
         }
+        Predicate<CopyState> wasWanted = left -> previousPolicies.wanted(policy, copy, left);
         if (policy.sendsNamespaces()) { // Such a policy names no namespace, so its rules may match any object.
-            return copies.get(copy)
-                    .filter(left -> previousPolicies.wanted(policy, copy, left))
-                    .isPresent();
+            return copies.matches(copy, wasWanted);
         }
         return decision.edges().contains(copy.edge())
                 && edgeStates
-                        .get(copy.edge())
-                        .discovery()
-                        .find(source.kind())
+                        .resourceOf(copy.edge(), source.kind())
                         .filter(resource -> policy.mightSelect(resource, source))
                         .isPresent()
                 // A rule that tests labels admits every name, so only the copy can tell whether the rule matched.
-                && copies.get(copy)
-                        .filter(left -> previousPolicies.wanted(policy, copy, left)
-                                || previousPolicies.wouldSelect(policy, copy, left))
-                        .isPresent();
+                && copies.matches(copy, wasWanted.or(left -> previousPolicies.wouldSelect(policy, copy, left)));
     }
 }

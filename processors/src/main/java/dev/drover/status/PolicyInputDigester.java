@@ -8,7 +8,6 @@ import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.placement.PlacementIndex;
-import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Policy;
@@ -24,19 +23,11 @@ import java.util.stream.Collectors;
  * Hashes the versions of the hub objects from which a policy's copies are rendered, by kind. Drover puts the digests
  * into the policy's status, and {@code drover wait} computes them again to tell whether that status is up to date.
  */
-public final class PolicyInputDigester {
+public record PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
     /** The field of a policy's status that holds the digests. */
     public static final String STATUS_FIELD = "observedVersions";
 
     private static final int DIGEST_LENGTH = 16;
-
-    private final HubQueries hub;
-    private final PolicyMatchIndex policyMatches;
-
-    public PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
-        this.hub = hub;
-        this.policyMatches = placements.policyMatches();
-    }
 
     /** Whether a policy's digests can depend on objects of a kind. */
     public boolean dependsOn(Policy policy, ApiResource resource) {
@@ -60,14 +51,14 @@ public final class PolicyInputDigester {
     public Map<String, String> digests(Policy policy, Collection<ObjectKey> candidates) {
         Set<ObjectKey> inputs = new HashSet<>(Set.of(policy.key()));
         for (ObjectKey key : candidates) {
-            MatchingPolicies selection = policyMatches.of(key);
-            if (selection.matchOf(policy.key()) == MatchResult.YES) {
+            MatchingPolicies matches = placements.policyMatches().of(key);
+            if (matches.matchOf(policy.key()) == MatchResult.YES) {
                 inputs.add(key);
                 inputs.add(ObjectKey.ofNamespace(key.namespace()));
-                selection.matching().stream()
+                matches.matching().stream()
                         .map(Policy::key)
                         .filter(other -> other.is(policy.key().kind())
-                                && !selection.neededBy().contains(other))
+                                && !matches.neededBy().contains(other))
                         .forEach(inputs::add);
             }
         }
@@ -82,9 +73,7 @@ public final class PolicyInputDigester {
                 .flatMap(key -> hub.get(key).stream())
                 .collect(Collectors.groupingBy(
                         object -> object.key().kind().toString(),
-                        Collectors.mapping(
-                                this::version,
-                                Collectors.collectingAndThen(Collectors.toList(), PolicyInputDigester::digest))));
+                        Collectors.collectingAndThen(Collectors.toList(), this::digest)));
     }
 
     /** A version that changes with each edit, and not with a status write. It reveals nothing of a Secret's value. */
@@ -99,9 +88,8 @@ public final class PolicyInputDigester {
                 : object.uid() + object.resourceVersion();
     }
 
-    private static String digest(List<String> versions) {
-        return new CanonicalJson(versions.stream().sorted().collect(Collectors.joining(",")))
-                .hash()
-                .substring(0, DIGEST_LENGTH);
+    private String digest(List<HubObject> objects) {
+        String versions = objects.stream().map(this::version).sorted().collect(Collectors.joining(","));
+        return new CanonicalJson(versions).hash().substring(0, DIGEST_LENGTH);
     }
 }

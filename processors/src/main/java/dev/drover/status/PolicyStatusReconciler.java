@@ -40,45 +40,45 @@ public record PolicyStatusReconciler(
         if (!hub.hasSynced() && planner.debouncer().shouldWait(object.key(), true, Stream.empty())) {
             return WAIT;
         }
-        PlacementDecision choice = placements.decision(policy);
+        PlacementDecision decision = placements.decision(policy);
         List<ObjectKey> objects = placements.policyMatches().objectsOf(policy.key());
-        if (planner.rateLimiter().isPaused(object) && !countsCache.areAllReady(policy, choice, objects)) {
+        if (planner.rateLimiter().isPaused(object) && !countsCache.areAllReady(policy, decision, objects)) {
             return WAIT;
         }
         boolean wasGuarded = planner.isGuarded(object);
-        ObservedVersionsTracker.Inputs inputs = versions.readInputs(policy, choice, objects);
-        PolicyCounts counts = countsCache.of(policy, choice, objects);
+        ObservedVersionsTracker.Inputs inputs = versions.readInputs(policy, decision, objects);
+        PolicyCounts counts = countsCache.of(policy, decision, objects);
         boolean isChanging =
-                choice instanceof PlacementDecision.Waiting || counts.isChangeInFlight() || !hub.hasSynced();
+                decision instanceof PlacementDecision.Waiting || counts.isChangeInFlight() || !hub.hasSynced();
         BooleanSupplier isKnownWrong = () -> EarlyStatusRules.isDue(object, counts);
-        if (planner.debouncer().shouldWait(object.key(), isChanging, choice.edges().stream(), isKnownWrong)) {
+        if (planner.debouncer().shouldWait(object.key(), isChanging, decision.edges().stream(), isKnownWrong)) {
             return WAIT;
         }
 
-        addRefusedStatuses(counts, choice, objects);
+        addRefusedStatuses(counts, decision, objects);
         List<CopyKey> newlyNotReady = pods.appendDiagnoses(object, counts);
         Dialect dialect = hub.dialects().of(object.key().kind()).orElseThrow();
         PolicySummary summary = counts.summary(
-                choice,
+                decision,
                 objects.size(),
-                countsCache.toleratedEdges(policy, choice),
+                countsCache.toleratedEdges(policy, decision),
                 rollouts.progress(policy.key()).orElse(null));
         ObjectNode status = dialect.status(object, summary, dialectContext, clock.instant());
         boolean hasVersions = versions.addTo(status, object, inputs);
 
-        long copies = (long) objects.size() * choice.edges().size();
+        long copies = (long) objects.size() * decision.edges().size();
         Duration pause = counts.isReady() ? Duration.ZERO : StatusRateLimiter.PER_COPY_OF_A_POLICY.multipliedBy(copies);
-        StatusDecision decision = planner.planUnlessGuarded(object, status, wasGuarded, pause);
-        boolean mustPoll = !hasVersions && !(decision instanceof StatusDecision.Write);
-        return new StatusReconciler.Result(mustPoll ? new StatusDecision.Wait() : decision, newlyNotReady);
+        StatusDecision planned = planner.planUnlessGuarded(object, status, wasGuarded, pause);
+        boolean mustPoll = !hasVersions && !(planned instanceof StatusDecision.Write);
+        return new StatusReconciler.Result(mustPoll ? new StatusDecision.Wait() : planned, newlyNotReady);
     }
 
     /** Lists each object whose status the hub refuses. A problem needs an edge, so it takes the policy's first. */
-    private void addRefusedStatuses(PolicyCounts counts, PlacementDecision choice, List<ObjectKey> objects) {
-        choice.edges().stream().findFirst().ifPresent(edge -> {
+    private void addRefusedStatuses(PolicyCounts counts, PlacementDecision decision, List<ObjectKey> objects) {
+        decision.edges().stream().findFirst().ifPresent(edge -> {
             for (ObjectKey key : objects) {
                 Optional<Problem> refusal = planner.history().refusal(key);
-                refusal.ifPresent(problem -> counts.addProblem(new ProblemEntry(choice.copyOn(edge, key), problem)));
+                refusal.ifPresent(problem -> counts.addProblem(new ProblemEntry(decision.copyOn(edge, key), problem)));
             }
         });
     }

@@ -53,12 +53,7 @@ final class StartupStatusGuard {
     }
 
     private static boolean isAnyUnreconciled(String edge, Set<String> objects, CopyQueries copies) {
-        return copies.on(
-                        edge,
-                        (key, copy) -> !copy.isWanted()
-                                && copy.delivery().problem() == null
-                                && objects.contains(key.toString()))
-                .findAny()
-                .isPresent();
+        return copies.anyOn(
+                edge, (key, copy) -> !copy.isWanted() && copy.problem() == null && objects.contains(key.toString()));
     }
 }

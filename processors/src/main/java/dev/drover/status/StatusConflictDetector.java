@@ -46,10 +46,8 @@ final class StatusConflictDetector {
             counts.merge(writer.get(), 1, Integer::sum);
             overwrites.put(object.key(), new Overwrites(counts, ticker.nanos(), version));
         } else {
-            overwrites.compute(
-                    object.key(),
-                    (same, old) -> before.map(last -> new Overwrites(last.counts(), last.time(), version))
-                            .orElse(null));
+            Optional<Overwrites> next = before.map(last -> new Overwrites(last.counts(), last.time(), version));
+            overwrites.compute(object.key(), (same, old) -> next.orElse(null));
         }
     }
 

@@ -79,7 +79,6 @@ public final class StatusDebouncer {
      *     than a lost one takes to count as unreachable
      */
     boolean shouldWait(Object key, boolean awaitsFirstList) {
-        /** Whether the first lists, and the first reconcile of each listed copy, may still be under way. */
         if (awaitsFirstList && isStartingUp()) {
             waits.put(key, new Wait(ticker.nanos(), WAIT_AFTER_LIST));
         }
@@ -87,7 +86,7 @@ public final class StatusDebouncer {
         return !ticker.hasPassed(wait.span(), wait.since()) || !ticker.hasPassed(startupGrace, startedAt);
     }
 
-    /** Whether the first listings, and the first look at all that they show, may still be under way. */
+    /** Whether the first lists, and the first reconcile of each listed copy, may still be under way. */
     boolean isStartingUp() {
         return !ticker.hasPassed(STARTUP_PERIOD, startedAt);
     }

@@ -33,8 +33,7 @@ public final class ConditionEvents {
         JsonNode stored = object.status().tree();
         Map<List<JsonNode>, CanonicalJson> events = new LinkedHashMap<>();
         for (JsonNode condition : status.tree().path("conditions")) {
-            if (hasChanged(
-                    condition, Conditions.find(stored, condition.path("type").asText()))) {
+            if (hasChanged(condition, Conditions.find(stored, Conditions.type(condition)))) {
                 events.computeIfAbsent(
                         List.of(condition.path("reason"), condition.path("message")),
                         same -> event(object, condition, now));
@@ -48,30 +47,28 @@ public final class ConditionEvents {
             return false;
         }
         if (before.isMissingNode()) {
-            return Conditions.isTrue(condition)
-                    || GOALS.contains(condition.path("type").asText());
+            return Conditions.isTrue(condition) || GOALS.contains(Conditions.type(condition));
         }
         return !before.path("status").equals(condition.path("status"))
                 || !before.path("reason").equals(condition.path("reason"));
     }
 
     static boolean isWarning(JsonNode condition) {
-        String type = condition.path("type").asText();
+        String type = Conditions.type(condition);
         return Conditions.isTrue(condition)
                 ? ALARMS.contains(type)
-                : GOALS.contains(type)
-                        && !ROUTINE_REASONS.contains(condition.path("reason").asText());
+                : GOALS.contains(type) && !ROUTINE_REASONS.contains(Conditions.reason(condition));
     }
 
     private static CanonicalJson event(HubObject object, JsonNode condition, Instant now) {
-        String state = condition.path("type").asText() + " is "
-                + condition.path("status").asText();
+        String state =
+                Conditions.type(condition) + " is " + condition.path("status").asText();
         ObjectNode event = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "Event")
                 .put("type", isWarning(condition) ? "Warning" : "Normal")
-                .put("reason", condition.path("reason").asText())
-                .put("message", state + ": " + condition.path("message").asText())
+                .put("reason", Conditions.reason(condition))
+                .put("message", state + ": " + Conditions.message(condition))
                 .put("count", 1)
                 .put("firstTimestamp", Conditions.timestamp(now))
                 .put("lastTimestamp", Conditions.timestamp(now))

@@ -21,34 +21,32 @@ public final class EdgeFlags {
     /** Only the EdgeCluster's stored {@code status} remembers that an edge was drained before it went away. */
     public static List<Flag> of(EdgeClusterStatus facts, JsonNode status) {
         EdgeClusterSpec edge = facts.edge();
-        List<Flag> notes = new ArrayList<>();
-        /** The flag for an edge that does not answer, or empty. */
-        contact(facts.health()).ifPresent(notes::add);
-        facts.listingFailure().ifPresent(failure -> notes.add(new Flag(ListingFailure.REASON, failure.message())));
+        List<Flag> flags = new ArrayList<>();
+        contact(facts.health()).ifPresent(flags::add);
+        facts.listingFailure().ifPresent(failure -> flags.add(new Flag(ListingFailure.REASON, failure.message())));
         if (facts.safeguards().isHubBehind()) {
-            notes.add(new Flag("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
+            flags.add(new Flag("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
         }
-        facts.safeguards().brake().ifPresent(cause -> notes.add(new Flag("WithdrawalHeld", cause)));
-        if (edge.isDraining()) {
-            notes.add(
-                    Conditions.isTrue(Conditions.find(status, "Drained"))
-                            ? new Flag("Drained", "it holds no copy")
-                            : new Flag("Draining", "no policy keeps it; copies left: " + copiesLeft(facts)));
+        facts.safeguards().brake().ifPresent(cause -> flags.add(new Flag("WithdrawalHeld", cause)));
+        if (edge.isDraining() && Conditions.isTrue(status, "Drained")) {
+            flags.add(new Flag("Drained", "it holds no copy"));
+        } else if (edge.isDraining()) {
+            flags.add(new Flag("Draining", "no policy keeps it; copies left: " + copiesLeft(facts)));
         }
         if (edge.isCordoned()) {
-            notes.add(new Flag("Cordoned", "no policy newly chooses it; what it has is kept current"));
+            flags.add(new Flag("Cordoned", "no policy newly chooses it; what it has is kept current"));
         }
         if (edge.isSuspended()) {
-            notes.add(new Flag("Suspended", "nothing is changed on it, not even drift"));
+            flags.add(new Flag("Suspended", "nothing is changed on it, not even drift"));
         }
-        return List.copyOf(notes);
+        return List.copyOf(flags);
     }
 
     private static String copiesLeft(EdgeClusterStatus facts) {
         return facts.health().is(EdgeHealth.State.READY) ? String.valueOf(facts.copies()) : "unknown, until it answers";
     }
 
-    /** Empty for an edge that answers. */
+    /** The flag for an edge that does not answer. Empty for an edge that answers. */
     public static Optional<Flag> contact(EdgeHealth health) {
         return switch (health.state()) {
             case READY -> Optional.empty();

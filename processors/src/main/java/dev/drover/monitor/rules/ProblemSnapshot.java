@@ -7,6 +7,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
+import dev.drover.report.rules.Conditions;
 import dev.drover.report.rules.ListingFailure;
 import dev.drover.status.rules.TopProblems;
 import java.util.Collection;
@@ -52,8 +53,8 @@ public final class ProblemSnapshot {
         for (JsonNode condition : status.path("conditions")) {
             if (isProblem(key, condition)) {
                 String edge = key.is(Kind.EDGE) ? key.name() : "";
-                add(new ProblemId(edge, key.toString(), condition.path("reason").asText()), condition, key, true);
-                if (condition.path("type").asText().equals("Ready") && ListingFailure.meansOutage(condition)) {
+                add(new ProblemId(edge, key.toString(), Conditions.reason(condition)), condition, key, true);
+                if (Conditions.type(condition).equals("Ready") && ListingFailure.meansOutage(condition)) {
                     lostEdges.add(edge);
                 }
             }
@@ -69,8 +70,8 @@ public final class ProblemSnapshot {
     private static boolean isProblem(ObjectKey key, JsonNode condition) {
         return key.is(Kind.EDGE)
                 ? ConditionEvents.isWarning(condition)
-                : condition.path("type").asText().equals("Applied")
-                        && condition.path("reason").asText().equals("Invalid");
+                : Conditions.type(condition).equals("Applied")
+                        && Conditions.reason(condition).equals("Invalid");
     }
 
     private static ProblemId idOf(JsonNode problem) {

@@ -2,6 +2,7 @@ package dev.drover.monitor.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Json;
+import dev.drover.monitor.rules.FleetSnapshot.Condition;
 import dev.drover.report.rules.Conditions;
 import java.util.List;
 import java.util.Map;
@@ -34,15 +35,14 @@ public record StoredStatusVerifier(
     private static final List<String> NOT_CURRENT = List.of("Failed", PENDING, "Held");
 
     /** The status's own conditions, unless they call the policy ready and the copies do not show that. */
-    public List<FleetSnapshot.Condition> conditions(JsonNode status) {
-        List<FleetSnapshot.Condition> stored = status.path("conditions")
-                .valueStream()
+    public List<Condition> conditions(JsonNode status) {
+        List<Condition> stored = Conditions.all(status)
                 .filter(each -> !Conditions.isForKstatus(each)) // These only repeat why the policy is not ready.
-                .map(each -> new FleetSnapshot.Condition(
-                        each.path("type").asText(),
+                .map(each -> new Condition(
+                        Conditions.type(each),
                         Conditions.isTrue(each),
-                        each.path("reason").asText(),
-                        each.path("message").asText()))
+                        Conditions.reason(each),
+                        Conditions.message(each)))
                 .toList();
         Optional<String> worst = byEdge.isEmpty()
                 ? Optional.of(PENDING)
@@ -51,9 +51,7 @@ public record StoredStatusVerifier(
                         .findFirst();
         boolean saysReady = stored.stream().anyMatch(each -> each.type().equals(READY) && each.isTrue());
         String message = "not every copy is known to be ready, though the status on the hub still says so";
-        return saysReady && worst.isPresent()
-                ? List.of(new FleetSnapshot.Condition(READY, false, worst.get(), message))
-                : stored;
+        return saysReady && worst.isPresent() ? List.of(new Condition(READY, false, worst.get(), message)) : stored;
     }
 
     /**
@@ -67,13 +65,10 @@ public record StoredStatusVerifier(
             int edges = status.path("clusters").size();
             int updated = rollout.path("updated").asInt();
             List<String> waitingFor = Json.strings(rollout.path("waitingFor"));
-            return new FleetSnapshot.Rollout(
-                    rollout.path("wave").asInt(),
-                    rollout.path("waves").asInt(),
-                    updated,
-                    edges,
-                    waitingFor,
-                    isAnyBehind && (updated < edges || !waitingFor.isEmpty()));
+            int wave = rollout.path("wave").asInt();
+            int waves = rollout.path("waves").asInt();
+            boolean isUnderWay = isAnyBehind && (updated < edges || !waitingFor.isEmpty());
+            return new FleetSnapshot.Rollout(wave, waves, updated, edges, waitingFor, isUnderWay);
         });
     }
 

@@ -116,10 +116,8 @@ final class FleetPage implements AutoCloseable {
     private void answer(
             HttpServerRequest request, PageState pageState, List<String> parameters, Supplier<JsonNode> query) {
         int term = pageState.queries().map(System::identityHashCode).orElse(0);
-        List<String> cacheKey = Stream.concat(
-                        Stream.of(pageState.phase().name(), pageState.detail(), String.valueOf(term)),
-                        parameters.stream())
-                .toList();
+        Stream<String> state = Stream.of(pageState.phase().name(), pageState.detail(), String.valueOf(term));
+        List<String> cacheKey = Stream.concat(state, parameters.stream()).toList();
         Future.fromCompletionStage(queryExecutor.submit(cacheKey, query), Vertx.currentContext())
                 .onSuccess(answer -> send(request, answer))
                 .onFailure(cause -> refuse(request, 503, "Drover cannot answer just now."));

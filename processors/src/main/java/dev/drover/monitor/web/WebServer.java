@@ -58,12 +58,10 @@ public final class WebServer implements AutoCloseable {
                     .join()
                     .actualPort();
         } catch (CompletionException e) {
-            throw new DroverException(
-                    MessageText.oneLine("cannot listen on " + host + ":" + port + " ("
-                                    + Objects.requireNonNullElse(e.getCause(), e)
-                                            .getMessage() + ")")
-                            + "; choose another port with --http-port, or another address with drover.http.host",
-                    e);
+            String cause = Objects.requireNonNullElse(e.getCause(), e).getMessage();
+            String failure = MessageText.oneLine("cannot listen on " + host + ":" + port + " (" + cause + ")");
+            String advice = "; choose another port with --http-port, or another address with drover.http.host";
+            throw new DroverException(failure + advice, e);
         }
     }
 

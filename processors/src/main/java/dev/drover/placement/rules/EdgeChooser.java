@@ -103,11 +103,11 @@ public final class EdgeChooser {
     }
 
     /** Whether the policy would only take over existing copies, as after a rename, and bring no new work. */
-    private static boolean alreadyHoldsCopies(SchedulingContext.HeldCopies holding) {
-        return holding.unclaimed() > 0 || (holding.held() > 0 && holding.held() == holding.selected());
+    private static boolean alreadyHoldsCopies(SchedulingContext.HeldCopies held) {
+        return held.unclaimed() > 0 || (held.held() > 0 && held.held() == held.selected());
     }
 
-    private static boolean isReady(SchedulingContext scheduling, EdgeClusterSpec edge) {
+    static boolean isReady(SchedulingContext scheduling, EdgeClusterSpec edge) {
         return scheduling.health(edge.name()) == EdgeHealth.State.READY;
     }
 }

@@ -36,14 +36,14 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> unknown, Set<
             return NONE;
         }
         List<Policy> matching = new ArrayList<>();
-        List<Policy> doubtful = new ArrayList<>();
+        List<Policy> unknown = new ArrayList<>();
         for (Policy policy : policies) {
             MatchResult match = isDefault && !policy.sendsNamespaces() ? MatchResult.NO : policy.selects(candidate);
             if (match != MatchResult.NO) {
-                (match == MatchResult.YES ? matching : doubtful).add(policy);
+                (match == MatchResult.YES ? matching : unknown).add(policy);
             }
         }
-        return new MatchingPolicies(List.copyOf(matching), List.copyOf(doubtful), Set.of());
+        return new MatchingPolicies(List.copyOf(matching), List.copyOf(unknown), Set.of());
     }
 
     /** Builds the input of selectors. {@code namespace} is the object's Namespace, if it has one that is cached. */
@@ -96,9 +96,8 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> unknown, Set<
 
     /** Keeps the list sorted, since overrides are applied in the order of the policies' names. */
     private static List<Policy> withOrWithout(Policy policy, List<Policy> among, boolean isIn) {
-        return Stream.concat(
-                        among.stream().filter(each -> !each.key().equals(policy.key())),
-                        Stream.of(policy).filter(each -> isIn))
+        Stream<Policy> others = among.stream().filter(each -> !each.key().equals(policy.key()));
+        return (isIn ? Stream.concat(others, Stream.of(policy)) : others)
                 .sorted(Comparator.comparing(Policy::key))
                 .toList();
     }

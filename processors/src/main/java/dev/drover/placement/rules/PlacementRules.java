@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Decides whether a copy is wanted, unwanted or unknown, from the policies that select its object and their edges. */
@@ -26,9 +27,9 @@ public final class PlacementRules {
 
     /** One copy for each edge of any policy that selects the object. */
     public static Set<CopyKey> targets(
-            ObjectKey source, MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
+            ObjectKey source, MatchingPolicies matches, Function<Policy, PlacementDecision> decisions) {
         Set<CopyKey> targets = new LinkedHashSet<>();
-        for (Policy policy : selection.matching()) {
+        for (Policy policy : matches.matching()) {
             PlacementDecision decision = decisions.apply(policy);
             for (String edge : decision.edges()) {
                 targets.add(decision.copyOn(edge, source));
@@ -38,9 +39,9 @@ public final class PlacementRules {
     }
 
     /** Whether {@link #targets} is complete: no match is unknown, and every matching policy has decided. */
-    public static boolean isCertain(MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
-        return selection.unknown().isEmpty()
-                && selection.matching().stream()
+    public static boolean isCertain(MatchingPolicies matches, Function<Policy, PlacementDecision> decisions) {
+        return matches.unknown().isEmpty()
+                && matches.matching().stream()
                         .allMatch(policy -> decisions.apply(policy) instanceof PlacementDecision.Chosen);
     }
 
@@ -56,12 +57,12 @@ public final class PlacementRules {
     public static PlacementVerdict verdict(
             CopyKey copy,
             HubObject source,
-            MatchingPolicies selection,
+            MatchingPolicies matches,
             Function<Policy, PlacementDecision> decisions,
             OverrideSource overrides) {
         List<CopyRequest> requests = new ArrayList<>();
         List<Policy> undecided = new ArrayList<>();
-        for (Policy policy : selection.matching()) {
+        for (Policy policy : matches.matching()) {
             PlacementDecision decision = decisions.apply(policy);
             if (!(decision instanceof PlacementDecision.Chosen)) {
                 undecided.add(policy);
@@ -74,10 +75,8 @@ public final class PlacementRules {
                 requests.add(new CopyRequest(policy.key(), copy, overrides.syncOptions(policy), known.get()));
             }
         }
-        for (Policy policy : selection.unknown()) {
-            PlacementDecision decision = decisions.apply(policy);
-            if (!(decision instanceof PlacementDecision.Chosen)
-                    || decision.edges().contains(copy.edge())) {
+        for (Policy policy : matches.unknown()) {
+            if (mayInclude(decisions.apply(policy), copy.edge())) {
                 undecided.add(policy);
             }
         }
@@ -90,14 +89,12 @@ public final class PlacementRules {
         }
         // Wait for the undecided policies that could change the copy. Otherwise it would be written twice, and might
         // lose an override in between.
-        List<Policy> awaited = undecided.stream()
-                .filter(policy -> overrides
-                                .changes(policy, requests)
-                                .filter(List::isEmpty)
-                                .isEmpty()
-                        || (decisions.apply(policy) instanceof PlacementDecision.Waiting
-                                && changesStoredOptions(requested, requested.merge(overrides.syncOptions(policy)))))
-                .toList();
+        Predicate<Policy> mayOverride = policy ->
+                overrides.changes(policy, requests).filter(List::isEmpty).isEmpty();
+        Predicate<Policy> mayChangeOptions = policy -> decisions.apply(policy) instanceof PlacementDecision.Waiting
+                && changesStoredOptions(requested, requested.merge(overrides.syncOptions(policy)));
+        List<Policy> awaited =
+                undecided.stream().filter(mayOverride.or(mayChangeOptions)).toList();
         if (!awaited.isEmpty()) {
             return unknown(awaited, decisions);
         }
@@ -108,9 +105,9 @@ public final class PlacementRules {
 
     /** The decisions among whose edges an object's replicas are divided. None if any policy duplicates the object. */
     public static List<PlacementDecision.Chosen> dividers(
-            MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
+            MatchingPolicies matches, Function<Policy, PlacementDecision> decisions) {
         List<PlacementDecision.Chosen> dividers = new ArrayList<>(0);
-        for (Policy policy : selection.matching()) {
+        for (Policy policy : matches.matching()) {
             if (decisions.apply(policy) instanceof PlacementDecision.Chosen chosen
                     && !chosen.edges().isEmpty()) {
                 if (chosen.weights().isEmpty()) {
@@ -123,11 +120,16 @@ public final class PlacementRules {
     }
 
     /** The verdict on a copy whose share depends on a policy that has yet to choose, or to be evaluated. */
-    public static PlacementVerdict undivided(
-            MatchingPolicies selection, Function<Policy, PlacementDecision> decisions) {
-        Stream<Policy> waiting = selection.matching().stream()
+    public static PlacementVerdict undivided(MatchingPolicies matches, Function<Policy, PlacementDecision> decisions) {
+        Stream<Policy> waiting = matches.matching().stream()
                 .filter(policy -> !(decisions.apply(policy) instanceof PlacementDecision.Chosen));
-        return unknown(Stream.concat(waiting, selection.unknown().stream()).toList(), decisions);
+        return unknown(Stream.concat(waiting, matches.unknown().stream()).toList(), decisions);
+    }
+
+    /** Whether a policy has chosen the edge, or has yet to decide. */
+    public static boolean mayInclude(PlacementDecision decision, String edge) {
+        return !(decision instanceof PlacementDecision.Chosen)
+                || decision.edges().contains(edge);
     }
 
     private static SyncOptions merged(List<CopyRequest> requests) {

@@ -2,7 +2,6 @@ package dev.drover.placement.rules;
 
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
-import dev.drover.core.EdgeHealth;
 import dev.drover.spi.SchedulingContext;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,7 +16,7 @@ import java.util.Optional;
 /** Picks edges for one decision of {@link EdgeChooser}, one by one, since each pick changes which zone has fewest. */
 final class SpreadPicker {
     private record Rank(
-            EdgeClusterSpec edge, boolean isReady, SchedulingContext.HeldCopies holding, String tieBreaker) {}
+            EdgeClusterSpec edge, boolean isReady, SchedulingContext.HeldCopies copies, String tieBreaker) {}
 
     private final SchedulingContext scheduling;
     private final String spreadBy;
@@ -59,17 +58,14 @@ final class SpreadPicker {
     }
 
     private Rank rank(EdgeClusterSpec edge) {
-        return new Rank(
-                edge,
-                scheduling.health(edge.name()) == EdgeHealth.State.READY,
-                scheduling.heldCopies(edge.name()),
-                new CanonicalJson(seed + "/" + edge.name()).hash());
+        String tieBreaker = new CanonicalJson(seed + "/" + edge.name()).hash();
+        return new Rank(edge, EdgeChooser.isReady(scheduling, edge), scheduling.heldCopies(edge.name()), tieBreaker);
     }
 
     private static Comparator<Rank> byPreference() {
-        return Comparator.comparing((Rank rank) -> -rank.holding().unclaimed())
+        return Comparator.comparing((Rank rank) -> -rank.copies().unclaimed())
                 .thenComparing(rank -> !rank.isReady())
-                .thenComparing(rank -> -rank.holding().held())
+                .thenComparing(rank -> -rank.copies().held())
                 .thenComparing(rank -> rank.edge().isCordoned())
                 .thenComparing(rank -> rank.edge().isSuspended())
                 .thenComparing(Rank::tieBreaker);
@@ -77,7 +73,7 @@ final class SpreadPicker {
 
     /** No work moves for the sake of the spread. An edge without the label is in no zone, and comes last. */
     private Comparator<Rank> bySpread() {
-        return Comparator.comparing((Rank rank) -> rank.holding().unclaimed() == 0)
+        return Comparator.comparing((Rank rank) -> rank.copies().unclaimed() == 0)
                 .thenComparing(rank -> !rank.isReady())
                 .thenComparing(rank -> {
                     String zone = rank.edge().labels().get(spreadBy);

@@ -25,19 +25,28 @@ public final class Conditions {
     /** The condition of a type, or a missing node. */
     public static JsonNode find(JsonNode status, String type) {
         for (JsonNode condition : status.path("conditions")) {
-            if (condition.path("type").asText().equals(type)) {
+            if (type(condition).equals(type)) {
                 return condition;
             }
         }
         return MissingNode.getInstance();
     }
 
+    public static Stream<JsonNode> all(JsonNode status) {
+        return status.path("conditions").valueStream();
+    }
+
     public static boolean isTrue(JsonNode condition) {
         return condition.path("status").asText().equals("True");
     }
 
+    /** Whether a status has the condition of this type, and that is True. */
+    public static boolean isTrue(JsonNode status, String type) {
+        return isTrue(find(status, type));
+    }
+
     public static boolean isForKstatus(JsonNode condition) {
-        String type = condition.path("type").asText();
+        String type = type(condition);
         return type.equals(RECONCILING) || type.equals(STALLED);
     }
 
@@ -51,19 +60,27 @@ public final class Conditions {
 
     /** A condition as one line: {@code Ready is False: Reason: message}. */
     public static String describe(JsonNode condition) {
-        String state = text(condition, "type") + " is " + text(condition, "status");
-        return Stream.of(state, text(condition, "reason"), text(condition, "message"))
+        String state = type(condition) + " is " + condition.path("status").asText();
+        return Stream.of(state, reason(condition), message(condition))
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(": "));
     }
 
-    private static String text(JsonNode condition, String field) {
-        return condition.path(field).asText();
+    public static String type(JsonNode condition) {
+        return condition.path("type").asText();
+    }
+
+    public static String reason(JsonNode condition) {
+        return condition.path("reason").asText();
+    }
+
+    public static String message(JsonNode condition) {
+        return condition.path("message").asText();
     }
 
     /** Sets {@code lastTransitionTime}. An unchanged condition keeps its stored time, so that it causes no write. */
     public static ObjectNode withTransitionTime(ObjectNode condition, JsonNode previousStatus, Instant now) {
-        JsonNode previous = find(previousStatus, condition.path("type").asText());
+        JsonNode previous = find(previousStatus, type(condition));
         boolean isAsBefore = previous.path("status").equals(condition.path("status")) && previous.hasNonNull(SINCE);
         return condition.put(SINCE, isAsBefore ? previous.path(SINCE).asText() : timestamp(now));
     }

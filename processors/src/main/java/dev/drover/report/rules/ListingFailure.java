@@ -15,6 +15,6 @@ public record ListingFailure(String message, boolean isLasting) {
     /** Whether an edge's condition Ready is False because Drover cannot work with the edge at all. */
     public static boolean meansOutage(JsonNode ready) {
         return ready.path("status").asText().equals("False")
-                && !ready.path("reason").asText().equals(REASON);
+                && !Conditions.reason(ready).equals(REASON);
     }
 }

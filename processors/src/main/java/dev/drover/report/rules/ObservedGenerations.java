@@ -46,9 +46,8 @@ public final class ObservedGenerations {
 
     /** The status itself and its conditions, which a route of the Gateway API keeps further down, for each parent. */
     private static List<ObjectNode> reporters(JsonNode status) {
-        return Stream.concat(
-                        Stream.of(status),
-                        status.findValues("conditions").stream().flatMap(JsonNode::valueStream))
+        Stream<JsonNode> conditions = status.findValues("conditions").stream().flatMap(JsonNode::valueStream);
+        return Stream.concat(Stream.of(status), conditions)
                 .filter(ObservedGenerations::isReportedBy)
                 .map(ObjectNode.class::cast)
                 .toList();

@@ -55,7 +55,7 @@ public final class PodDiagnosis {
 
     private static Stream<Cause> causes(JsonNode pod) {
         JsonNode status = pod.path("status");
-        if (status.path("phase").asText().equals("Succeeded") || Conditions.isTrue(Conditions.find(status, "Ready"))) {
+        if (status.path("phase").asText().equals("Succeeded") || Conditions.isTrue(status, "Ready")) {
             return Stream.empty();
         }
         boolean hasFailed = status.path("phase").asText().equals("Failed");
@@ -66,19 +66,18 @@ public final class PodDiagnosis {
         if (scheduled.path("status").asText().equals("False")) {
             return Stream.of(new Cause(Rank.UNSCHEDULED, "it is " + reason(scheduled) + schedulerReasons(scheduled)));
         }
-        List<Cause> ofInit = status.path("initContainerStatuses")
-                .valueStream()
-                .flatMap(container -> cause("init container ", container).stream())
-                .toList();
+        List<Cause> ofInit =
+                causes("init container ", status.path("initContainerStatuses")).toList();
         // The other containers only wait for a failing init container.
-        Stream<Cause> causes = !ofInit.isEmpty()
-                ? ofInit.stream()
-                : status.path("containerStatuses")
-                        .valueStream()
-                        .flatMap(container -> cause("container ", container).stream());
+        Stream<Cause> causes =
+                !ofInit.isEmpty() ? ofInit.stream() : causes("container ", status.path("containerStatuses"));
         boolean isReplaced =
                 hasFailed && !pod.at("/spec/restartPolicy").asText().equals("Never");
         return isReplaced ? causes.map(cause -> new Cause(Rank.GONE, cause.text())) : causes;
+    }
+
+    private static Stream<Cause> causes(String role, JsonNode containers) {
+        return containers.valueStream().flatMap(container -> cause(role, container).stream());
     }
 
     private static Optional<Cause> cause(String role, JsonNode container) {

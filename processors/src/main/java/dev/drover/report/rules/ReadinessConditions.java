@@ -17,18 +17,14 @@ final class ReadinessConditions {
         Stream<JsonNode> attachments =
                 Stream.of("parents", "ancestors").map(status::path).flatMap(JsonNode::valueStream);
         return Stream.concat(Stream.of(status), attachments)
-                .flatMap(holder -> holder.path("conditions").valueStream())
-                .filter(condition ->
-                        MUST_BE_TRUE.contains(type(condition)) || MUST_NOT_BE_TRUE.contains(type(condition)));
+                .flatMap(Conditions::all)
+                .filter(condition -> MUST_BE_TRUE.contains(Conditions.type(condition))
+                        || MUST_NOT_BE_TRUE.contains(Conditions.type(condition)));
     }
 
     static Optional<JsonNode> firstUnmet(JsonNode status) {
         return of(status)
-                .filter(condition -> Conditions.isTrue(condition) != MUST_BE_TRUE.contains(type(condition)))
+                .filter(condition -> Conditions.isTrue(condition) != MUST_BE_TRUE.contains(Conditions.type(condition)))
                 .findFirst();
-    }
-
-    private static String type(JsonNode condition) {
-        return condition.path("type").asText();
     }
 }

@@ -1,11 +1,12 @@
 package dev.drover.report.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.ObservedCopy.StatusDigest;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,18 +21,22 @@ public final class ReadinessRules {
     private ReadinessRules() {}
 
     /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
-    public static ObservedCopy.StatusDigest expectingConditions(ObservedCopy.StatusDigest condition) {
-        if (condition.notReadyReason() != null
-                || !condition.status().tree().path("conditions").isEmpty()) {
-            return condition;
+    public static StatusDigest expectingConditions(StatusDigest digest) {
+        if (digest.notReadyReason() != null
+                || !digest.status().tree().path("conditions").isEmpty()) {
+            return digest;
         }
-        return new ObservedCopy.StatusDigest(
-                condition.status(), condition.replicas(), condition.isObserved(), "it reports no conditions yet");
+        return new StatusDigest(
+                digest.status(), digest.replicas(), digest.isObserved(), "it reports no conditions yet");
     }
 
     /** Whether a hub object's status says that it is ready, whichever generation that status describes. */
     public static boolean statusClaimsReady(HubObject object) {
-        return of(object.content().tree().set("status", object.status().tree())).notReadyReason() == null;
+        return saysReady(object.status().tree(), object);
+    }
+
+    public static boolean saysReady(ObjectNode status, HubObject object) {
+        return of(object.content().tree().set("status", status)).notReadyReason() == null;
     }
 
     /** Whether a hub object's status describes an earlier generation. */
@@ -39,12 +44,12 @@ public final class ReadinessRules {
         return !ObservedGenerations.areAtLeast(object.status().tree(), object.generation());
     }
 
-    public static ObservedCopy.StatusDigest of(JsonNode object) {
+    public static StatusDigest of(JsonNode object) {
         return of(object, Set.of());
     }
 
     /** The delayed classes are the edge's StorageClasses that have {@code volumeBindingMode: WaitForFirstConsumer}. */
-    public static ObservedCopy.StatusDigest of(JsonNode object, Set<String> delayedClasses) {
+    public static StatusDigest of(JsonNode object, Set<String> delayedClasses) {
         JsonNode status = object.path("status");
         long generation = object.path("metadata").path("generation").asLong();
         Kind kind = ObjectKey.of(object).kind();
@@ -56,7 +61,7 @@ public final class ReadinessRules {
                 ? whyNotReady(kind, object, delayedClasses)
                 : Optional.of("its controller has not yet seen this version");
         long replicas = object.path("spec").path("replicas").asLong();
-        return new ObservedCopy.StatusDigest(CanonicalJson.of(status), replicas, isObserved, waitsFor.orElse(null));
+        return new StatusDigest(CanonicalJson.of(status), replicas, isObserved, waitsFor.orElse(null));
     }
 
     private static Optional<String> whyNotReady(Kind kind, JsonNode object, Set<String> delayedClasses) {
@@ -74,7 +79,7 @@ public final class ReadinessRules {
     }
 
     private static Optional<String> job(JsonNode status) {
-        if (Conditions.isTrue(Conditions.find(status, "Complete"))) {
+        if (Conditions.isTrue(status, "Complete")) {
             return Optional.empty();
         }
         JsonNode failed = Conditions.find(status, "Failed");
@@ -84,7 +89,7 @@ public final class ReadinessRules {
     /** The kubelet's own message is left out, since it may quote a Secret. */
     private static Optional<String> pod(JsonNode status) {
         String phase = status.path("phase").asText("Pending");
-        boolean isReady = !phase.equals("Failed") && Conditions.isTrue(Conditions.find(status, "Ready"));
+        boolean isReady = !phase.equals("Failed") && Conditions.isTrue(status, "Ready");
         return isReady || hasSucceeded(status)
                 ? Optional.empty()
                 : Optional.of("it is not Ready, and its phase is " + phase);

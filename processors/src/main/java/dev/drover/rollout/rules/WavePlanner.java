@@ -39,7 +39,7 @@ public final class WavePlanner {
      * @param rank the lowest gets the next slot
      */
     public record Member(String edge, int wave, State state, boolean hasSlot, boolean isDeparting, long rank) {
-        boolean is(State other) {
+        public boolean is(State other) {
             return state == other;
         }
 

@@ -1,5 +1,6 @@
 package dev.drover.safety.rules;
 
+import dev.drover.safety.rules.PendingDeletion.Trait;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -96,7 +97,7 @@ public record DeletionBrake(
 
     /** A release covers the copies that were waiting then. A copy that is wanted or written later starts afresh. */
     private boolean isReleased(PendingDeletion deletion, long now) {
-        boolean isUndated = deletion.is(PendingDeletion.Trait.CONTAINER) || deletion.wantedUntil() == 0;
+        boolean isUndated = deletion.is(Trait.CONTAINER) || deletion.wantedUntil() == 0;
         return released.has(deletion)
                 && deletion.count() < released.count()
                 && (isUndated ? now - released.time() < RELEASE_LIFE : deletion.wantedUntil() <= released.time());
@@ -109,8 +110,7 @@ public record DeletionBrake(
      */
     public DeletionBrake review(List<PendingDeletion> waiting, boolean isFullyKnown, Limits limits, long now) {
         List<PendingDeletion> counted = waiting.stream()
-                .filter(deletion -> !isReleased(deletion, now)
-                        && (!deletion.is(PendingDeletion.Trait.PAUSED) || held.has(deletion)))
+                .filter(deletion -> !isReleased(deletion, now) && (!deletion.is(Trait.PAUSED) || held.has(deletion)))
                 .toList();
         // While the brake is engaged, the deletions that led up to that do not lapse.
         long since = isEngaged() ? held.time() : now;
@@ -128,7 +128,7 @@ public record DeletionBrake(
     /** When the latest change began, if what was waiting before it is within the limits. Otherwise 0. */
     private long onsetOf(List<PendingDeletion> counted, Limits limits, long now) {
         long[] times = counted.stream()
-                .filter(deletion -> !deletion.is(PendingDeletion.Trait.CONTAINER))
+                .filter(deletion -> !deletion.is(Trait.CONTAINER))
                 .mapToLong(PendingDeletion::wantedUntil)
                 .sorted()
                 .toArray();
@@ -146,7 +146,7 @@ public record DeletionBrake(
     /** Whether a deletion is part of the change that engaged the brake. Undoing a part does not let the rest go. */
     private boolean isACause(PendingDeletion deletion) {
         return held.has(deletion)
-                && !deletion.is(PendingDeletion.Trait.CONTAINER)
+                && !deletion.is(Trait.CONTAINER)
                 && deletion.wantedUntil() >= onset
                 && deletion.wantedUntil() <= held.time();
     }
@@ -156,16 +156,11 @@ public record DeletionBrake(
             return Limit.NONE;
         }
         DeletionBrake after = after(counted, now);
-        if (limits.objects().filter(most -> after.objects.size() > most).isPresent()) {
+        if (after.objects.size() > limits.objects().orElse(Integer.MAX_VALUE)) {
             return Limit.OBJECTS;
         }
-        boolean isAnyOnHub = counted.stream().anyMatch(deletion -> deletion.is(PendingDeletion.Trait.ON_HUB));
-        return isAnyOnHub
-                        && limits.edges()
-                                .filter(most -> after.edges.size() > most)
-                                .isPresent()
-                ? Limit.EDGES
-                : Limit.NONE;
+        boolean isAnyOnHub = counted.stream().anyMatch(deletion -> deletion.is(Trait.ON_HUB));
+        return isAnyOnHub && after.edges.size() > limits.edges().orElse(Integer.MAX_VALUE) ? Limit.EDGES : Limit.NONE;
     }
 
     /** Counts deletions that are about to be made. */
@@ -181,7 +176,7 @@ public record DeletionBrake(
         long time = (now / TIME_GRANULARITY + 1) * TIME_GRANULARITY;
         for (PendingDeletion deletion : counted) {
             nextObjects.put(deletion.object(), time);
-            if (deletion.is(PendingDeletion.Trait.ON_HUB)) {
+            if (deletion.is(Trait.ON_HUB)) {
                 nextEdges.put(deletion.edge(), time);
             }
         }

@@ -44,9 +44,9 @@ final class BuiltInStatusAggregator {
             case "CronJob.batch" -> showWorstRun(status, targets);
             case "HorizontalPodAutoscaler.autoscaling" -> {
                 // Argo CD takes ScalingLimited on one edge for health, whatever the others say.
-                if (!Conditions.isTrue(Conditions.find(status, "AbleToScale"))
+                if (!Conditions.isTrue(status, "AbleToScale")
                         && status.path("conditions") instanceof ArrayNode conditions) {
-                    conditions.removeIf(each -> each.path("type").asText().equals("ScalingLimited"));
+                    conditions.removeIf(each -> Conditions.type(each).equals("ScalingLimited"));
                 }
             }
             case "PodDisruptionBudget.policy" -> {

@@ -41,10 +41,11 @@ final class ConditionAggregator {
         }
         ArrayNode conditions = Json.array();
         for (String type : types) {
-            (NEGATIVE_TYPES.matcher(type).matches()
-                            ? aggregateNegative(type, targets)
-                            : Optional.of(aggregatePositive(type, targets)))
-                    .ifPresent(conditions::add);
+            if (NEGATIVE_TYPES.matcher(type).matches()) {
+                aggregateNegative(type, targets).ifPresent(conditions::add);
+            } else {
+                conditions.add(aggregatePositive(type, targets));
+            }
         }
         // With no target, set these to False, since a health check that finds them absent finds nothing wrong.
         Stream.of("DisruptionAllowed", "Ready")
@@ -61,21 +62,20 @@ final class ConditionAggregator {
 
     /** The condition by which kstatus knows to wait, if an edge is behind or there is none. */
     static Optional<ObjectNode> reconciling(List<ParsedReport> targets, JsonNode previous, Instant now) {
+        String type = Conditions.RECONCILING;
         Optional<ObjectNode> condition = targets.isEmpty()
-                ? Optional.of(Conditions.of(Conditions.RECONCILING, true, NO_TARGET, NO_TARGET_MESSAGE))
+                ? Optional.of(Conditions.of(type, true, NO_TARGET, NO_TARGET_MESSAGE))
                 : targets.stream()
                         .filter(target -> !target.report().isObserved())
                         .findFirst()
-                        .map(target ->
-                                unreported(Conditions.RECONCILING, target).put("status", "True"));
+                        .map(target -> unreported(type, target).put("status", "True"));
         return condition.map(found -> Conditions.withTransitionTime(found, previous, now));
     }
 
     private static void addTypes(Set<String> types, JsonNode status) {
-        status.path("conditions")
-                .valueStream()
+        Conditions.all(status)
                 .filter(condition -> condition.hasNonNull("type"))
-                .forEach(condition -> types.add(condition.path("type").asText()));
+                .forEach(condition -> types.add(Conditions.type(condition)));
     }
 
     private static Optional<ObjectNode> aggregateNegative(String type, List<ParsedReport> targets) {
@@ -123,7 +123,7 @@ final class ConditionAggregator {
     private static ObjectNode quoted(ParsedReport target, String type) {
         ObjectNode condition = target.condition(type).deepCopy();
         condition.remove(List.of("lastHeartbeatTime", "lastProbeTime"));
-        String message = condition.path("message").asText();
+        String message = Conditions.message(condition);
         return condition.put(
                 "message", MessageText.oneLine(target.report().edge() + (message.isEmpty() ? "" : ": " + message)));
     }

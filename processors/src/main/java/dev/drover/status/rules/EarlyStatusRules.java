@@ -20,12 +20,12 @@ public final class EarlyStatusRules {
             return false;
         }
         JsonNode stored = policy.status().tree();
-        boolean claimsReady =
+        boolean saysReady =
                 PolicyStatus.readiness(stored).filter(Conditions::isTrue).isPresent();
         boolean lacksProblem = stored.path("problems").size() < TopProblems.LIMIT
                 && counts.problems().stream()
                         .anyMatch(entry -> TopProblems.messageIn(stored, entry).isEmpty());
-        return claimsReady
+        return saysReady
                 || lacksProblem
                 || stored.path(ObservedGenerations.OBSERVED).asLong() != policy.generation();
     }

@@ -49,7 +49,7 @@ public record EdgeClusterStatus(
      */
     public Optional<ObjectNode> toStatus(HubObject edgeCluster, Instant now) {
         ObjectNode previous = edgeCluster.status().tree();
-        boolean wasReady = Conditions.isTrue(Conditions.find(previous, "Ready"));
+        boolean wasReady = Conditions.isTrue(previous, "Ready");
         boolean isUnchanged = previous.path("observedGeneration").asLong() == edgeCluster.generation();
         if (health.is(EdgeHealth.State.UNHEARD) || (health.is(EdgeHealth.State.SILENT) && wasReady && isUnchanged)) {
             return Optional.empty();
@@ -59,7 +59,7 @@ public record EdgeClusterStatus(
         if (edge.hasAgent()) {
             putKnown(status, "agentVersion", versions.agent(), previous);
         }
-        boolean wasDrained = isUnchanged && Conditions.isTrue(Conditions.find(previous, "Drained"));
+        boolean wasDrained = isUnchanged && Conditions.isTrue(previous, "Drained");
         ObjectNode drained = drained(wasDrained);
         Stream.concat(
                         Stream.of(ready(wasReady), drained, withdrawalHeld(), hubBehind(previous)),
@@ -98,7 +98,7 @@ public record EdgeClusterStatus(
 
     /** Only the edge's copies can show that the hub is no longer behind. */
     private ObjectNode hubBehind(JsonNode previous) {
-        boolean wasBehind = Conditions.isTrue(Conditions.find(previous, "HubBehind"));
+        boolean wasBehind = Conditions.isTrue(previous, "HubBehind");
         String message = "the edge has changes that the hub no longer knows of, and is left as it is;"
                 + " bring the hub up to date, then run `drover release`";
         return safeguards.isHubBehind() || (wasBehind && !health.is(EdgeHealth.State.READY))

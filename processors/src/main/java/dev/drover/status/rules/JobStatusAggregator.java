@@ -19,7 +19,7 @@ final class JobStatusAggregator {
 
     /** The hub refuses indexes that only an override made possible, so the second candidate has none. */
     static List<CanonicalJson> candidates(ObjectNode previous, List<ParsedReport> targets, Instant now) {
-        if (has(previous, "Complete") || has(previous, "Failed")) {
+        if (Conditions.isTrue(previous, "Complete") || Conditions.isTrue(previous, "Failed")) {
             return List.of(CanonicalJson.of(previous));
         }
         ObjectNode status = aggregate(previous, targets, now);
@@ -42,9 +42,9 @@ final class JobStatusAggregator {
 
         JsonNode aggregated = Json.object().set("conditions", ConditionAggregator.aggregate(targets, previous, now));
         String began = start.orElse(Conditions.timestamp(now));
-        if (has(aggregated, "Failed")) {
+        if (Conditions.isTrue(aggregated, "Failed")) {
             end(status, "FailureTarget", Conditions.find(aggregated, "Failed"), began);
-        } else if (has(aggregated, "Complete")) {
+        } else if (Conditions.isTrue(aggregated, "Complete")) {
             end(status, "SuccessCriteriaMet", Conditions.find(aggregated, "Complete"), began);
             Stream.concat(Stream.of(began), times(targets, "completionTime"))
                     .max(Comparator.naturalOrder())
@@ -52,7 +52,7 @@ final class JobStatusAggregator {
         } else {
             status.put("active", counts(targets, "active").max().orElse(0));
             status.put("ready", counts(targets, "ready").min().orElse(0));
-            if (has(aggregated, "Suspended")) { // Never as False, which Argo CD takes for the Job's end.
+            if (Conditions.isTrue(aggregated, "Suspended")) { // Never as False, which Argo CD takes for the Job's end.
                 status.putArray("conditions").add(Conditions.find(aggregated, "Suspended"));
             }
             // To kstatus a Job that has started is current, and a start cannot be taken back.
@@ -73,10 +73,6 @@ final class JobStatusAggregator {
 
     private static LongStream counts(List<ParsedReport> targets, String counter) {
         return targets.stream().mapToLong(target -> target.count(counter));
-    }
-
-    private static boolean has(JsonNode status, String type) {
-        return Conditions.isTrue(Conditions.find(status, type));
     }
 
     private static Stream<String> times(List<ParsedReport> targets, String field) {

@@ -67,10 +67,8 @@ public final class PolicyStatus {
             return notApplied("Pending", "its edges have not been chosen yet");
         }
         if (summary.decision().edges().isEmpty()) {
-            return notApplied(
-                    "NoEdges",
-                    "no edge that matches the selector can take work"
-                            + (summary.objects() == 0 ? ", and no object matches the rules" : ""));
+            String noObjects = summary.objects() == 0 ? ", and no object matches the rules" : "";
+            return notApplied("NoEdges", "no edge that matches the selector can take work" + noObjects);
         }
         if (blocker != null) {
             return notApplied(blocker.problem().reason().text(), counts + "; " + blocker);
@@ -100,12 +98,11 @@ public final class PolicyStatus {
 
     /** kstatus's Reconciling or Stalled, with the reason and message of Ready. A ready policy has neither. */
     public static Optional<ObjectNode> forKstatus(JsonNode ready) {
-        String reason = ready.path("reason").asText();
+        String reason = Conditions.reason(ready);
         String type = TRANSIENT_REASONS.contains(reason) ? Conditions.RECONCILING : Conditions.STALLED;
         return Conditions.isTrue(ready)
                 ? Optional.empty()
-                : Optional.of(
-                        Conditions.of(type, true, reason, ready.path("message").asText()));
+                : Optional.of(Conditions.of(type, true, reason, Conditions.message(ready)));
     }
 
     private static ObjectNode ready(ObjectNode applied, long ready, long desired, String remark) {

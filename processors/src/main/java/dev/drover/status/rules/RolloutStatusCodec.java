@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
-import dev.drover.spi.RolloutStrategy;
+import dev.drover.spi.RolloutStrategy.Progress;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
@@ -19,7 +19,7 @@ public final class RolloutStatusCodec {
 
     private RolloutStatusCodec() {}
 
-    static ObjectNode of(RolloutStrategy.Progress progress) {
+    static ObjectNode of(Progress progress) {
         ObjectNode rollout = Json.object()
                 .put("revision", progress.revision())
                 .put("wave", progress.wave())
@@ -35,9 +35,9 @@ public final class RolloutStatusCodec {
         return rollout;
     }
 
-    public static Optional<RolloutStrategy.Progress> read(HubObject policy) {
+    public static Optional<Progress> read(HubObject policy) {
         return Optional.ofNullable(policy.status().tree().get("rollout"))
-                .map(rollout -> new RolloutStrategy.Progress(
+                .map(rollout -> new Progress(
                         rollout.path("revision").asText(),
                         rollout.path("wave").asInt(),
                         rollout.path("waves").asInt(),

@@ -98,22 +98,20 @@ public final class StatusAggregator {
         boolean areAllCurrent = areAllCurrent(targets);
         boolean isCounted = !(isVerbatim && areAllCurrent);
         if (isCounted && REPLICATED.contains(kind)) {
-            long replicas = object.content().tree().at("/spec/replicas").asLong();
+            long replicas = object.at("/spec/replicas").asLong();
             return List.of(withConditions(conditions, WorkloadStatusAggregator.replicated(kind, replicas, targets)));
         }
         if (isCounted && kind.equals("DaemonSet.apps")) {
             return List.of(withConditions(conditions, WorkloadStatusAggregator.daemonSet(targets)));
         }
         ObjectNode first = areAllCurrent && targets.size() == 1
-                ? targets.get(0).status().deepCopy()
-                : withConditions(
-                        conditions,
-                        WorkloadStatusAggregator.summed(GenericStatusAggregator.aggregate(targets), targets));
-        return areAllCurrent
-                ? List.of(
-                        first,
-                        withConditions(conditions, targets.get(0).status().deepCopy()))
-                : List.of(first);
+                ? weakestStatus(targets)
+                : withConditions(conditions, WorkloadStatusAggregator.summed(targets));
+        return areAllCurrent ? List.of(first, withConditions(conditions, weakestStatus(targets))) : List.of(first);
+    }
+
+    static ObjectNode weakestStatus(List<ParsedReport> targets) {
+        return targets.get(0).status().deepCopy();
     }
 
     static boolean areAllCurrent(List<ParsedReport> targets) {
@@ -143,9 +141,7 @@ public final class StatusAggregator {
     private static boolean overstatesReadiness(ObjectNode status, HubObject object, List<ParsedReport> targets) {
         return WorkloadReadinessRules.covers(object.key().kind())
                 && !targets.stream().allMatch(target -> target.report().isReady())
-                && ReadinessRules.of(object.content().tree().set("status", status))
-                                .notReadyReason()
-                        == null;
+                && ReadinessRules.saysReady(status, object);
     }
 
     /** A built-in kind stores no generation 0, and kstatus finds these current when it sees no generation. */

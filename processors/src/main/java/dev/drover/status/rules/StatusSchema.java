@@ -43,10 +43,9 @@ public record StatusSchema(CanonicalJson schema) {
         if (schema.has("items")) {
             outline.set("items", outline(schema.path("items")));
         }
-        schema.path("properties")
-                .properties()
-                .forEach(field ->
-                        outline.withObjectProperty("properties").set(field.getKey(), outline(field.getValue())));
+        JsonNode fields = schema.path("properties");
+        fields.forEachEntry(
+                (name, part) -> outline.withObjectProperty("properties").set(name, outline(part)));
         return outline;
     }
 
@@ -89,9 +88,7 @@ public record StatusSchema(CanonicalJson schema) {
     }
 
     private static void complete(ObjectNode value, JsonNode ofEdge, JsonNode schema) {
-        schema.path("properties").properties().forEach(field -> {
-            String name = field.getKey();
-            JsonNode part = field.getValue();
+        schema.path("properties").forEachEntry((name, part) -> {
             boolean isDemanded =
                     part.has("default") || Json.strings(schema.path("required")).contains(name);
             if (isDemanded && !value.has(name)) {

@@ -36,12 +36,11 @@ public final class TopProblems {
 
     /** The message with which a stored status lists a problem, or the empty string if the problem is not listed. */
     public static String messageIn(JsonNode status, ProblemEntry entry) {
+        String reason = entry.problem().reason().text();
         for (JsonNode listed : status.path("problems")) {
             if (listed.path("cluster").asText().equals(entry.edge())
                     && listed.path("object").asText().equals(entry.object())
-                    && listed.path("reason")
-                            .asText()
-                            .equals(entry.problem().reason().text())) {
+                    && listed.path("reason").asText().equals(reason)) {
                 return listed.path("message").asText();
             }
         }

@@ -1,5 +1,6 @@
 package dev.drover.status.rules;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
@@ -34,15 +35,14 @@ public record UndeliveredStatus(HubObject object, boolean hasSubresource, Status
     public List<CanonicalJson> prependTo(List<CanonicalJson> candidates, List<CopyReport> reports, Instant now) {
         ObjectNode status = candidates.get(0).tree();
         List<ParsedReport> targets = ParsedReport.weakestFirst(reports);
-        Optional<ObjectNode> condition = ConditionAggregator.reconciling(
-                        targets, object.status().tree(), now)
-                .filter(any -> acceptsCondition()
-                        && !status.path("conditions").isValueNode()
-                        && !status.path("conditions").isObject());
+        JsonNode previous = object.status().tree();
+        JsonNode conditions = status.path("conditions");
+        Optional<ObjectNode> condition = ConditionAggregator.reconciling(targets, previous, now)
+                .filter(any -> acceptsCondition() && !conditions.isValueNode() && !conditions.isObject());
         if (condition.isPresent()) {
-            if (!Conditions.isTrue(Conditions.find(status, Conditions.RECONCILING))) {
+            if (!Conditions.isTrue(status, Conditions.RECONCILING)) {
                 status.withArrayProperty("conditions")
-                        .removeIf(each -> each.path("type").asText().equals(Conditions.RECONCILING))
+                        .removeIf(each -> Conditions.type(each).equals(Conditions.RECONCILING))
                         .add(schema.pruneCondition(condition.get()));
             }
         } else if (acceptsGeneration() && !status.has(ObservedGenerations.OBSERVED)) {

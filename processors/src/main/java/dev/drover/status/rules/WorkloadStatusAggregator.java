@@ -40,16 +40,17 @@ final class WorkloadStatusAggregator {
         return status;
     }
 
-    /** Adds up the usual counters of any other kind whose replicas are divided. */
-    static ObjectNode summed(ObjectNode status, List<ParsedReport> targets) {
+    /** Aggregates any other kind, and adds up its usual counters if its replicas are divided. */
+    static ObjectNode summed(List<ParsedReport> targets) {
+        ObjectNode status = GenericStatusAggregator.aggregate(targets);
         if (isDivided(targets)) {
             Stream.of("replicas", "readyReplicas", "availableReplicas", "updatedReplicas")
                     .filter(counter -> targets.stream()
                             .anyMatch(target -> target.status().path(counter).isIntegralNumber()))
-                    .forEach(counter -> status.put(
-                            counter,
-                            scaled(targets, counter, 0, counter.equals("replicas"))
-                                    .sum()));
+                    .forEach(counter -> {
+                        LongStream counts = scaled(targets, counter, 0, counter.equals("replicas"));
+                        status.put(counter, counts.sum());
+                    });
         }
         return status;
     }
@@ -61,7 +62,7 @@ final class WorkloadStatusAggregator {
     /** Copies a DaemonSet's counters from the weakest edge, since each edge has its own number of nodes. */
     static ObjectNode daemonSet(List<ParsedReport> targets) {
         return StatusAggregator.areAllCurrent(targets)
-                ? targets.get(0).status().deepCopy().without(List.of("conditions", "collisionCount"))
+                ? StatusAggregator.weakestStatus(targets).without(List.of("conditions", "collisionCount"))
                 : Json.object();
     }
 
