@@ -50,6 +50,10 @@ public final class MailboxAcceptor {
     private volatile boolean hasLoaded;
     private volatile boolean isStoreIntact;
     private volatile boolean isErased;
+
+/** Whether the edge may hold Secrets of the offline store, even damaged ones that are no complete mailbox. */
+private volatile boolean mayHaveSecrets = true;
+
     private volatile boolean hasDecided;
     private volatile Optional<MailboxSnapshot> stored = Optional.empty();
     private volatile Optional<EdgeHealth> fault = Optional.empty();
@@ -104,11 +108,11 @@ public final class MailboxAcceptor {
         if (refusal.isRefused()) {
             desiredState.clear();
         }
-        if (!takeoverGuard.isDismissed() || stored.isEmpty()) {
+        if (!takeoverGuard.isDismissed() || !mayHaveSecrets) {
             return refusal.save();
         }
         desiredState.clear();
-        return offlineStore.erase().thenRun(() -> stored = Optional.empty());
+        return offlineStore.erase().thenRun(() -> { stored = Optional.empty(); mayHaveSecrets = false; });
     }
 
     /** The mailbox to apply from now on, if there is one yet. */
@@ -186,6 +190,7 @@ public final class MailboxAcceptor {
 
     /** Stores a mailbox on the edge or, once the edge has left the fleet, erases the stored mailbox. */
     public CompletableFuture<MailboxSnapshot> store(MailboxSnapshot chosen) {
+mayHaveSecrets = true;
         boolean hasLeft = chosen.index().hubInfo().isLeaving()
                 && edgeStates.get(mailbox.edge()).hasLeft();
         boolean isDone = hasLeft

@@ -228,6 +228,17 @@ class AgentRoutesTest extends CamelTestSupport {
     }
 
     @Test
+    void aDismissedAgentAlsoErasesAStoreThatItCannotRead() {
+        agent.close();
+        edge.put(CACHE, "{metadata: {labels: {drover.dev/cache: a}}, data: {gzip: ZGFtYWdlZA==}}");
+        putLedger("dismissed at 1", 5);
+
+        agent = startAgent(MailboxIndex.read(indexSpec(1, "red")));
+
+        eventually(() -> assertThat(edge.get(CACHE).isMissingNode()).isTrue());
+    }
+
+    @Test
     void aTakeoverRightAfterTheFirstMailboxIsStoredStillDismissesTheAgent() {
         agent.close();
         putLedger("", 3);
