@@ -5,7 +5,7 @@
 - route:
     id: drover-agent-mailbox-changed
     from:
-      uri: mailbox:news
+      uri: mailbox:changes
       steps:
         - to: work:mailbox?key=own
 

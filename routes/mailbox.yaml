@@ -91,7 +91,7 @@
 - route:
     id: drover-mailbox-changed
     from:
-      uri: mailbox:news
+      uri: mailbox:changes
       steps:
         - to: work:edges
 

@@ -46,7 +46,7 @@ public class InMemoryHubState {
         Map<Kind, ApiResource> resources = new HashMap<>(hub.discovery().resources());
         resources.put(kind, Fixtures.resource(kind, !CLUSTER_SCOPED.contains(kind.name())));
         hub.setListing(kind, CacheSyncState.COMPLETE);
-        hub.setCatalog(new ApiDiscovery(resources, Set.of()));
+        hub.setDiscovery(new ApiDiscovery(resources, Set.of()));
         hub.put(object);
         return object;
     }

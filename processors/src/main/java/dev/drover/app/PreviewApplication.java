@@ -144,7 +144,7 @@ public final class PreviewApplication implements AutoCloseable {
         PodReader direct = new PushPodReader(wiring.edgeStates, connections);
         return PlanResultBuilder.withPodDiagnoses(plans, key -> {
             AgentSnapshotReader agent = agents.get(wiring.hubCache.transport(key.edge()));
-            return (agent == null ? direct : agent.pods()).trouble(key);
+            return (agent == null ? direct : agent.pods()).diagnose(key);
         });
     }
 

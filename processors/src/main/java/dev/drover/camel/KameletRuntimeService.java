@@ -81,7 +81,8 @@ public final class KameletRuntimeService extends ServiceSupport {
     @SuppressWarnings("FutureReturnValueIgnored") // The task ends with the timer.
     synchronized void startWatches() {
         if (timer == null) {
-            timer = context.getExecutorServiceManager().newSingleThreadScheduledExecutor(this, "drover-lookout");
+            timer = context.getExecutorServiceManager()
+                    .newSingleThreadScheduledExecutor(this, "drover-kamelet-watches");
             timer.scheduleWithFixedDelay(this::reconcileWatches, 0, 2, TimeUnit.SECONDS);
         }
     }

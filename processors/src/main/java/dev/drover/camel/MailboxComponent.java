@@ -24,7 +24,7 @@ public final class MailboxComponent extends DefaultComponent {
 
     @Override
     protected Endpoint createEndpoint(String uri, String operation, Map<String, Object> parameters) {
-        if (!operation.equals("news") && !operation.equals("write")) {
+        if (!operation.equals("changes") && !operation.equals("write")) {
             throw new DroverException("there is no endpoint " + uri + "; mailboxes are Drover's own");
         }
         return new MailboxEndpoint(uri, this, operation);

@@ -27,8 +27,8 @@ import org.apache.camel.support.DefaultEndpoint;
         generateConfigurer = false,
         category = Category.CLOUD)
 public final class MailboxEndpoint extends DefaultEndpoint {
-    /** Consume from news. Produce to write, which takes the edge from DroverEdge, and returns the hub's answer. */
-    @UriPath(enums = "news,write")
+    /** Consume from changes. Produce to write, which takes the edge from DroverEdge, and returns the hub's answer. */
+    @UriPath(enums = "changes,write")
     @Metadata(required = true)
     private final String operation;
 

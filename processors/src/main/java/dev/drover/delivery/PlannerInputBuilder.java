@@ -40,7 +40,7 @@ public record PlannerInputBuilder(
         setDeliveryFlags(copy, desired.withoutHold(), flags);
         if (desired instanceof DesiredState.Hold hold) {
             flags.remove(Flag.NAME_MAY_BE_TAKEN);
-            setFlag(flags, Flag.NAME_MAY_BE_TAKEN, !hold.awaitsTurn()); // No create will reveal a conflict.
+            setFlag(flags, Flag.NAME_MAY_BE_TAKEN, !hold.endsByItself()); // No create will reveal a conflict.
         } else if (NamespaceFirstRule.mustWait(copies, key)) {
             flags.add(Flag.NAMESPACE_PENDING);
         }

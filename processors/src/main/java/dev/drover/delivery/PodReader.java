@@ -8,5 +8,5 @@ import java.util.concurrent.CompletableFuture;
 @FunctionalInterface
 public interface PodReader {
     /** As worded by {@link dev.drover.report.rules.PodDiagnosis}. Empty if the edge gave no answer. */
-    CompletableFuture<Optional<String>> trouble(CopyKey copy);
+    CompletableFuture<Optional<String>> diagnose(CopyKey copy);
 }

@@ -51,6 +51,6 @@ public record TransportBean(
     public static PodReader podReader(Map<TransportType, EdgeTransport> transports, HubQueries hub) {
         return copy -> Objects.requireNonNull(transports.get(hub.transport(copy.edge())))
                 .pods()
-                .trouble(copy);
+                .diagnose(copy);
     }
 }

@@ -116,7 +116,7 @@ public final class HubWatches implements AutoCloseable {
         Map<Kind, ApiResource> served = new HashMap<>(discovered.resources());
         served.putAll(resources);
         HubEventHandler.publishServedKinds(hubCache, new ApiDiscovery(served, discovered.failedGroups()));
-        hubCache.setCatalog(new ApiDiscovery(resources, discovered.failedGroups()));
+        hubCache.setDiscovery(new ApiDiscovery(resources, discovered.failedGroups()));
         gone.forEach(this::drop);
         resources.values().forEach(this::watch);
     }
@@ -126,7 +126,7 @@ public final class HubWatches implements AutoCloseable {
         Map<Kind, ApiResource> watchable = new HashMap<>(discovery.resources());
         watchable.values().removeIf(resource -> !isWatchable(resource));
         hubCache.setServedKinds(discovery);
-        hubCache.setCatalog(new ApiDiscovery(watchable, discovery.failedGroups()));
+        hubCache.setDiscovery(new ApiDiscovery(watchable, discovery.failedGroups()));
     }
 
     private static boolean isWatchable(ApiResource resource) {

@@ -41,7 +41,7 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
     public CompletableFuture<HubCache> snapshot(Collection<ObjectKey> objects) {
         ApiDiscovery discovery = cache.discovery();
         HubCache fresh = new HubCache(cache.id(), cache.dialects());
-        fresh.setCatalog(discovery);
+        fresh.setDiscovery(discovery);
         fresh.setServedKinds(cache.servedKinds());
         Map<Kind, Set<ObjectKey>> wanted = new HashMap<>();
         Set<Kind> whole = new HashSet<>(cache.dialects().controlKinds());

@@ -103,7 +103,7 @@ public record PlanResultBuilder(
                 .map(CopyPlan::copy)
                 .filter(copy -> PodDiagnosis.appliesTo(copy.object().kind()))
                 .limit(MAX_POD_READS)
-                .collect(Collectors.toMap(copy -> copy, pods::trouble));
+                .collect(Collectors.toMap(copy -> copy, pods::diagnose));
         return plans.stream()
                 .map(each -> Optional.ofNullable(reads.get(each.copy()))
                         .flatMap(CompletableFuture::join)

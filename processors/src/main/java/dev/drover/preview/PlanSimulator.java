@@ -173,7 +173,7 @@ public final class PlanSimulator {
         DesiredState passed = steps.passGates(result.key(), result.desired());
         if (passed instanceof DesiredState.Hold hold) {
             String cause = hold.cause().isEmpty() ? "its edge has yet to be given its turn" : hold.cause();
-            return hold.keepsRecord() && result.action() instanceof Action.PatchAnnotations ? "" : cause;
+            return hold.updatesAnnotations() && result.action() instanceof Action.PatchAnnotations ? "" : cause;
         }
         if (passed instanceof DesiredState.Keep keep) {
             return keep.problem() == null ? "it has to wait" : keep.problem().message();

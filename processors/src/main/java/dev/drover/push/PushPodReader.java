@@ -35,7 +35,7 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
             "limit=100&fieldSelector=" + ApiPaths.escape("status.phase!=Pending,status.phase!=Succeeded");
 
     @Override
-    public CompletableFuture<Optional<String>> trouble(CopyKey copy) {
+    public CompletableFuture<Optional<String>> diagnose(CopyKey copy) {
         EdgeState state = edgeStates.get(copy.edge());
         EdgeConnection connection =
                 reconcilers.find(copy.edge()).map(EdgeReconciler::connection).orElse(null);

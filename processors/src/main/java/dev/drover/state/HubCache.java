@@ -99,8 +99,8 @@ public final class HubCache implements HubQueries {
         return changed;
     }
 
-    public void setCatalog(ApiDiscovery discovery) {
-        sync.setCatalog(discovery);
+    public void setDiscovery(ApiDiscovery discovery) {
+        sync.setDiscovery(discovery);
     }
 
     /** Records how far the listing of a kind has come, and returns whether that is a change. */

@@ -28,7 +28,7 @@ public final class HubCacheSync {
         return discovery;
     }
 
-    synchronized void setCatalog(ApiDiscovery discovery) {
+    synchronized void setDiscovery(ApiDiscovery discovery) {
         hasSynced = hasSynced && hasSyncedAll(discovery); // Never true for a kind that is not listed.
         unlisted = unlistedIn(discovery);
         this.discovery = discovery;

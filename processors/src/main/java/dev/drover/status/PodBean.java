@@ -15,7 +15,7 @@ public record PodBean(PodDiagnosisCache diagnoses, PodReader reader) {
 
     /** Reads and records a copy's diagnosis. Returns the policies whose status that changes. */
     public CompletableFuture<Set<ObjectKey>> diagnose(CopyKey copy) {
-        return reader.trouble(copy).thenApply(answer -> diagnoses.record(copy, answer));
+        return reader.diagnose(copy).thenApply(answer -> diagnoses.record(copy, answer));
     }
 
     public Duration interval() {

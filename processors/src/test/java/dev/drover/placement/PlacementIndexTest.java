@@ -40,7 +40,7 @@ class PlacementIndexTest {
     private final PlacementIndex placements = new PlacementIndex(hub, copies);
 
     PlacementIndexTest() {
-        hub.setCatalog(Fixtures.catalog(resource(CONFIG_MAP, true)));
+        hub.setDiscovery(Fixtures.catalog(resource(CONFIG_MAP, true)));
         List.of(CONFIG_MAP, PROPAGATION, Kind.EDGE, Kind.CRD)
                 .forEach(kind -> hub.setListing(kind, CacheSyncState.COMPLETE));
         hub.put(hubObject(SETTINGS.id(), "{}"));
@@ -174,7 +174,7 @@ class PlacementIndexTest {
     }
 
     private void serveDeployments() {
-        hub.setCatalog(Fixtures.catalog(resource(CONFIG_MAP, true), resource(Fixtures.DEPLOYMENT, true)));
+        hub.setDiscovery(Fixtures.catalog(resource(CONFIG_MAP, true), resource(Fixtures.DEPLOYMENT, true)));
         hub.setListing(Fixtures.DEPLOYMENT, CacheSyncState.COMPLETE);
     }
 
@@ -224,7 +224,7 @@ class PlacementIndexTest {
     @ValueSource(strings = {"HorizontalPodAutoscaler.autoscaling", "ScaledObject.keda.sh"})
     void replicasAreLeftToTheEdgesThatGetTheWorkloadsAutoscaler(String kind) {
         ObjectKey web = key("Deployment.apps/shop/web");
-        hub.setCatalog(Fixtures.catalog(resource(web.kind(), true), resource(Kind.parse(kind), true)));
+        hub.setDiscovery(Fixtures.catalog(resource(web.kind(), true), resource(Kind.parse(kind), true)));
         List.of(web.kind(), Kind.parse(kind)).forEach(each -> hub.setListing(each, CacheSyncState.COMPLETE));
         hub.put(hubObject(web.id(), "spec: {replicas: 1}"));
         hub.put(hubObject(kind + "/shop/scaler", "spec: {scaleTargetRef: {name: web}}"));
@@ -245,7 +245,7 @@ class PlacementIndexTest {
     void replicasStayTheEdgesUntilAnAutoscalerThatWasDeletedBeforeTheStartIsWithdrawn() {
         CopyKey web = new CopyKey("a", key("Deployment.apps/shop/web"));
         CopyKey scaler = new CopyKey("a", key("HorizontalPodAutoscaler.autoscaling/shop/scaler"));
-        hub.setCatalog(Fixtures.catalog(resource(web.object().kind(), true)));
+        hub.setDiscovery(Fixtures.catalog(resource(web.object().kind(), true)));
         hub.put(hubObject(web.object().id(), "spec: {replicas: 1}"));
         chooseFor("workload", "{objects: [{names: [web]}]}", new PlacementDecision.Chosen(Set.of("a")));
         copies.track(web);
@@ -276,7 +276,7 @@ class PlacementIndexTest {
     void aCrdIsNeededForAsLongAsAnObjectOfItIsSelected() {
         HubObject crd =
                 hubObject(Kind.CRD + "//widgets.example.com", "spec: {group: example.com, names: {kind: Widget}}");
-        hub.setCatalog(Fixtures.catalog(resource(Kind.CRD, false), resource(WIDGET.kind(), true)));
+        hub.setDiscovery(Fixtures.catalog(resource(Kind.CRD, false), resource(WIDGET.kind(), true)));
         hub.setListing(WIDGET.kind(), CacheSyncState.COMPLETE);
         hub.put(crd);
         chooseFor(

@@ -86,8 +86,8 @@ public sealed interface DesiredState {
      * Leave the copy unchanged, because a gate holds back a known desired state. A copy that already matches that state
      * still counts as current, and the status of any other says which change waits.
      *
-     * @param keepsRecord whether the deletion policy recorded on the copy is still kept up to date
-     * @param awaitsTurn whether the hold ends by itself. The edge is then not checked for what would block a new copy,
+     * @param updatesAnnotations whether the deletion policy recorded on the copy is still kept up to date
+     * @param endsByItself whether the hold ends by itself. The edge is then not checked for what would block a new copy,
      *     and the cause is empty until a blocker is reported
      * @param waitingRollouts the policies that want the copy, and whose rollout has not reached its edge
      * @param retryAt when to evaluate the gates again, if the hold may end with time alone
@@ -95,13 +95,13 @@ public sealed interface DesiredState {
     record Hold(
             DesiredState withheld,
             String cause,
-            boolean keepsRecord,
-            boolean awaitsTurn,
+            boolean updatesAnnotations,
+            boolean endsByItself,
             Set<ObjectKey> waitingRollouts,
             @Nullable Instant retryAt)
             implements DesiredState {
-        public Hold(DesiredState withheld, String cause, boolean keepsRecord) {
-            this(withheld, cause, keepsRecord, false, Set.of(), null);
+        public Hold(DesiredState withheld, String cause, boolean updatesAnnotations) {
+            this(withheld, cause, updatesAnnotations, false, Set.of(), null);
         }
 
         /** A hold by a rollout, or by a policy's {@code after}. */

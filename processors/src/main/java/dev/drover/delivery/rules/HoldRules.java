@@ -15,13 +15,13 @@ final class HoldRules {
         boolean isCreation = action instanceof Action.Create
                 || action instanceof Action.DryRunCreate
                 || (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD)
-                || (hold.awaitsTurn() && lacksKind(action));
+                || (hold.endsByItself() && lacksKind(action));
         if (!isCreation && !(action instanceof Action.Write)) {
             return action;
         }
         ObservedCopy copy = input.observed();
         Optional<Action> annotationPatch =
-                hold.keepsRecord() && copy != null && hold.withheld() instanceof DesiredState.Put put
+                hold.updatesAnnotations() && copy != null && hold.withheld() instanceof DesiredState.Put put
                         ? UpdateRules.patchAnnotations(put, copy)
                         : Optional.empty();
         String verb = isCreation && copy == null ? "created" : heldVerb(action, hold.withheld(), copy);

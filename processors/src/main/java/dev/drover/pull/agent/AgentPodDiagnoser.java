@@ -49,7 +49,7 @@ public final class AgentPodDiagnoser {
     }
 
     public CompletableFuture<CopyKey> diagnose(CopyKey copy) {
-        return reader.trouble(copy).thenApply(answer -> {
+        return reader.diagnose(copy).thenApply(answer -> {
             diagnoses.computeIfPresent(copy, (same, before) -> PodDiagnosis.stabilize(before, answer.orElse(before)));
             return copy;
         });

@@ -51,8 +51,8 @@ public final class MailboxAcceptor {
     private volatile boolean isStoreIntact;
     private volatile boolean isErased;
 
-/** Whether the edge may hold Secrets of the offline store, even damaged ones that are no complete mailbox. */
-private volatile boolean mayHaveSecrets = true;
+    /** Whether the edge may hold Secrets of the offline store, even damaged ones that are no complete mailbox. */
+    private volatile boolean mayHaveSecrets = true;
 
     private volatile boolean hasDecided;
     private volatile Optional<MailboxSnapshot> stored = Optional.empty();
@@ -112,7 +112,10 @@ private volatile boolean mayHaveSecrets = true;
             return refusal.save();
         }
         desiredState.clear();
-        return offlineStore.erase().thenRun(() -> { stored = Optional.empty(); mayHaveSecrets = false; });
+        return offlineStore.erase().thenRun(() -> {
+            stored = Optional.empty();
+            mayHaveSecrets = false;
+        });
     }
 
     /** The mailbox to apply from now on, if there is one yet. */
@@ -190,7 +193,7 @@ private volatile boolean mayHaveSecrets = true;
 
     /** Stores a mailbox on the edge or, once the edge has left the fleet, erases the stored mailbox. */
     public CompletableFuture<MailboxSnapshot> store(MailboxSnapshot chosen) {
-mayHaveSecrets = true;
+        mayHaveSecrets = true;
         boolean hasLeft = chosen.index().hubInfo().isLeaving()
                 && edgeStates.get(mailbox.edge()).hasLeft();
         boolean isDone = hasLeft

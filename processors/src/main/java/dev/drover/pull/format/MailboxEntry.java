@@ -86,7 +86,7 @@ public record MailboxEntry(
             MailboxIndex.RemovalRule heldRule = ruleUnder(hold, isKept ? null : sent, facts);
             return desiredManifest == null ? this : new MailboxEntry(sent, isKept, null, heldRule, stalledPolicies);
         }
-        boolean isSettled = hold.awaitsTurn() && facts.isInSync();
+        boolean isSettled = hold.endsByItself() && facts.isInSync();
         Set<ObjectKey> stalled = isSettled ? Set.of() : hold.waitingRollouts();
         return new MailboxEntry(next, !isSettled, null, ruleUnder(hold, isSettled ? next : null, facts), stalled);
     }
@@ -97,7 +97,7 @@ public record MailboxEntry(
      */
     private static MailboxIndex.@Nullable RemovalRule ruleUnder(
             DesiredState.Hold hold, @Nullable WorkManifest applied, Facts facts) {
-        if (!hold.keepsRecord() || !(hold.withheld() instanceof DesiredState.Put put)) {
+        if (!hold.updatesAnnotations() || !(hold.withheld() instanceof DesiredState.Put put)) {
             return null;
         }
         DeletionPolicy removal = put.options().deletionPolicy();

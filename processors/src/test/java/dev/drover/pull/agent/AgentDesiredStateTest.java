@@ -94,7 +94,7 @@ class AgentDesiredStateTest {
         apply("rules: {%s: {removal: Orphan}, %s: {removal: Orphan}}".formatted(ONE, TWO), ONE);
         for (String id : List.of(ONE, TWO)) {
             assertThat(reconcile(id)).isInstanceOfSatisfying(DesiredState.Hold.class, hold -> {
-                assertThat(hold.keepsRecord()).isTrue();
+                assertThat(hold.updatesAnnotations()).isTrue();
                 assertThat(((DesiredState.Put) hold.withheld()).options().deletionPolicy())
                         .isEqualTo(DeletionPolicy.ORPHAN);
             });

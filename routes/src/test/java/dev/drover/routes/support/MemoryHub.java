@@ -82,7 +82,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
                 .flatMap(dialect -> dialect.kinds().stream())
                 .forEach(each -> resources.put(each.kind(), resource(each.kind())));
         this.discovery = new ApiDiscovery(resources, Set.of());
-        wiring.hubCache.setCatalog(discovery);
+        wiring.hubCache.setDiscovery(discovery);
         wiring.hubCache.setServedKinds(discovery);
         resources.keySet().forEach(kind -> wiring.hubCache.setListing(kind, CacheSyncState.COMPLETE));
     }
@@ -173,7 +173,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
     @Override
     public synchronized CompletableFuture<HubCache> snapshot(Collection<ObjectKey> keys) {
         HubCache fresh = new HubCache(wiring.hubCache.id(), wiring.hubCache.dialects());
-        fresh.setCatalog(discovery);
+        fresh.setDiscovery(discovery);
         objects.values().forEach(object -> fresh.put(HubObject.of(object.deepCopy())));
         discovery.resources().keySet().forEach(kind -> fresh.setListing(kind, CacheSyncState.COMPLETE));
         freshReads.incrementAndGet();

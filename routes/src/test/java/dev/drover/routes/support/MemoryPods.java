@@ -13,7 +13,7 @@ public final class MemoryPods implements PodReader {
     public final Map<String, Integer> reads = new ConcurrentHashMap<>();
 
     @Override
-    public CompletableFuture<Optional<String>> trouble(CopyKey copy) {
+    public CompletableFuture<Optional<String>> diagnose(CopyKey copy) {
         reads.merge(copy.edge(), 1, Integer::sum);
         return answers.getOrDefault(copy.edge(), CompletableFuture.completedFuture(Optional.of("")));
     }
