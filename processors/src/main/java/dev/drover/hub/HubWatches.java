@@ -108,7 +108,8 @@ public final class HubWatches implements AutoCloseable {
                 resources.put(kind, resource);
             }
         });
-        resources.keySet().stream().filter(hubCache::isCustom).forEach(customKinds::add);
+        customKinds.addAll(
+                resources.keySet().stream().filter(hubCache::isCustom).toList());
         List<Kind> gone = customKinds.stream()
                 .filter(kind -> hubCache.lacksCrd(kind) && discovered.find(kind).isEmpty())
                 .toList();

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
 
-/** The Camel bean {@code placement}: tracks the copies that a hub object needs, and records the verdict on each. */
+/** The Camel bean "placement", which tracks the copies that a hub object needs, and records the verdict on each. */
 public record PlacementBean(
         HubQueries hub,
         PlacementIndex placements,

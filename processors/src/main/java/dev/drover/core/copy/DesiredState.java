@@ -87,7 +87,7 @@ public sealed interface DesiredState {
      * still counts as current, and the status of any other says which change waits.
      *
      * @param updatesAnnotations whether the deletion policy recorded on the copy is still kept up to date
-     * @param endsByItself whether the hold ends by itself. The edge is then not checked for what would block a new copy,
+     * @param endsByItself whether the hold ends by itself. Drover then does not ask what blocks a new copy,
      *     and the cause is empty until a blocker is reported
      * @param waitingRollouts the policies that want the copy, and whose rollout has not reached its edge
      * @param retryAt when to evaluate the gates again, if the hold may end with time alone

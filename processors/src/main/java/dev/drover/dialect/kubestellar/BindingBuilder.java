@@ -104,8 +104,9 @@ final class BindingBuilder {
         BindingPolicy policy = BindingPolicy.find(hub, policyKey).orElse(null);
         HubObject stored = hub.get(key).orElse(null);
         if (owner == null || policy == null) {
-            boolean isOrphan = stored != null && isOwnedByPolicy(stored) && !stored.isDeleting();
-            return isOrphan ? new HubWrite.Delete(stored, List.of()) : new HubWrite.None();
+            return stored != null && isOwnedByPolicy(stored) && !stored.isDeleting()
+                    ? new HubWrite.Delete(stored, List.of())
+                    : new HubWrite.None();
         }
         if (stored != null && context.decision(policy) instanceof PlacementDecision.Waiting) {
             return new HubWrite.Wait();
