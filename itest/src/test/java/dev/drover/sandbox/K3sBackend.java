@@ -21,7 +21,7 @@ import org.testcontainers.utility.DockerImageName;
 final class K3sBackend implements SandboxBackend {
     private static final int API_PORT = 6443;
 
-    /** Is named in {@code META-INF/services}, where {@link SandboxBackends} finds it. */
+    /** Is named in {@code META-INF/services}, where {@link SandboxBackend} finds it. */
     public static final class Provider implements K3sProvider {
         @Override
         public SandboxBackend create(

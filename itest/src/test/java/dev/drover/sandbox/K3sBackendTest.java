@@ -31,7 +31,7 @@ class K3sBackendTest {
 
     private SandboxBackend choose(String backend, SandboxDirectory directory) {
         HostEnvironment host = new HostEnvironment(Map.of("PATH", home.toString(), "KUBE_BACKEND", backend));
-        return SandboxBackends.choose(host, directory, directory.servers(), line -> {});
+        return SandboxBackend.choose(host, directory, directory.servers(), line -> {});
     }
 
     private void script(String name) throws IOException {

@@ -5,9 +5,7 @@ import java.util.List;
 
 /** Lists the flags and controllers of a hub's and an edge's servers. The Helm chart gives its hub the same settings. */
 final class ClusterFlags {
-    /**
-     * Each of these plugins would check or change an object by classes, accounts, limits or policies meant for edges.
-     */
+    /** These plugins would check or change an object by classes, accounts, limits or policies meant for edges. */
     private static final List<String> EDGE_ADMISSION_PLUGINS = List.of(
             "DefaultIngressClass",
             "DefaultStorageClass",

@@ -15,11 +15,7 @@ public final class ClusterVersions {
         this.byCluster = byCluster;
     }
 
-    /**
-     * Reads choices such as {@code "1.32.3", "edge-1=1.29.4"}.
-     *
-     * @param choices each is {@code CLUSTER=VERSION}, or a bare version for the clusters that no other choice names
-     */
+    /** Reads choices such as {@code edge-1=1.29.4}. A bare version is for the clusters that no other choice names. */
     public static ClusterVersions of(String... choices) {
         Map<String, KubernetesVersion> byCluster = new TreeMap<>();
         for (String choice : choices) {

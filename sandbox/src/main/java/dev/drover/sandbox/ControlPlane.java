@@ -2,11 +2,17 @@ package dev.drover.sandbox;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
+import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -14,6 +20,7 @@ import java.util.concurrent.Callable;
 /** Runs one cluster as an API server and a controller manager, which keep their data in the sandbox's shared etcd. */
 final class ControlPlane implements Cluster {
     private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
+    private static final SecureRandom RANDOM = new SecureRandom();
 
     /** The settings in which one cluster differs from another. */
     record Spec(String name, KubernetesVersion version, int port, String controllers, List<String> flags) {}
@@ -22,7 +29,7 @@ final class ControlPlane implements Cluster {
     private final ControlPlaneBinaries binaries;
     private final SandboxDirectory directory;
     private final ChildProcesses processes;
-    private final String token = ClusterCredentials.token();
+    private final String token = newToken();
     private final String server;
     private final String controllers;
 
@@ -34,7 +41,7 @@ final class ControlPlane implements Cluster {
         this.server = spec.name() + "-apiserver";
         this.controllers = spec.name() + "-controllers";
         SandboxDirectory.write(file("tokens.csv"), token + ",admin,admin,system:masters\n");
-        SandboxDirectory.write(file("signing.key"), ClusterCredentials.signingKey());
+        SandboxDirectory.write(file("signing.key"), newSigningKey());
     }
 
     @Override
@@ -117,8 +124,7 @@ final class ControlPlane implements Cluster {
             SandboxAdminClient admin = new SandboxAdminClient(address, certificate, token);
             await("become ready", () -> admin.isOk("/readyz") && admin.isOk("/api/v1/namespaces/default"));
             if (!Files.exists(kubeconfig())) {
-                SandboxDirectory.write(
-                        kubeconfig(), ClusterCredentials.kubeconfig(name(), address, certificate, token));
+                SandboxDirectory.write(kubeconfig(), kubeconfigText(address, certificate));
             }
             return admin;
         } catch (IOException | GeneralSecurityException e) {
@@ -174,5 +180,46 @@ final class ControlPlane implements Cluster {
 
     private Path file(String suffix) {
         return directory.state().resolve(name() + "-" + suffix);
+    }
+
+    private static String newToken() {
+        byte[] bytes = new byte[32];
+        RANDOM.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
+    }
+
+    /** A key to sign service account tokens with, as PEM. */
+    private static String newSigningKey() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(2048, RANDOM);
+            String body = Base64.getMimeEncoder(64, "\n".getBytes(StandardCharsets.US_ASCII))
+                    .encodeToString(generator.generateKeyPair().getPrivate().getEncoded());
+            return "-----BEGIN PRIVATE KEY-----\n" + body + "\n-----END PRIVATE KEY-----\n";
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every Java has RSA", e);
+        }
+    }
+
+    private String kubeconfigText(URI address, byte[] authority) {
+        return """
+                apiVersion: v1
+                kind: Config
+                current-context: %1$s
+                clusters:
+                - name: %1$s
+                  cluster:
+                    server: %2$s
+                    certificate-authority-data: %3$s
+                users:
+                - name: %1$s
+                  user:
+                    token: "%4$s"
+                contexts:
+                - name: %1$s
+                  context:
+                    cluster: %1$s
+                    user: %1$s
+                """.formatted(name(), address, Base64.getEncoder().encodeToString(authority), token);
     }
 }

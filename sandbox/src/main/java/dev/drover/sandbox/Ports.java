@@ -37,8 +37,7 @@ public final class Ports {
         return ports;
     }
 
-    // LOOPBACK is an address, so no name is looked up.
-    @SuppressWarnings("AddressSelection")
+    @SuppressWarnings("AddressSelection") // LOOPBACK is an address, so no name is looked up.
     static boolean isVacant(int port) {
         try (ServerSocket socket = new ServerSocket()) {
             socket.bind(new InetSocketAddress(LOOPBACK, port));

@@ -103,8 +103,7 @@ final class ProcessBackend implements SandboxBackend {
 
     private static Spec spec(int index, KubernetesVersion version, int port, List<String> hubFlags) {
         if (index > 0) {
-            // Each edge has its own range, so it would refuse a cluster IP that leaked from the hub, as in a real
-            // fleet.
+            // Each edge has its own range, so it refuses a cluster IP that leaked from the hub, as a real edge would.
             List<String> flags = List.of("--service-cluster-ip-range=10." + (100 + index) + ".0.0/16");
             return new Spec(Sandbox.edgeName(index), version, port, ClusterFlags.edgeControllers(version), flags);
         }
@@ -134,13 +133,12 @@ final class ProcessBackend implements SandboxBackend {
     }
 
     private void simulateNodes(SandboxAdminClient edge) {
-        repeat(new StatusPatcher(
-                edge, "pods", FakeKubelet.PENDING, pod -> FakeKubelet.statusPatch(pod, endsJobs, Instant.now())));
-        repeat(new StatusPatcher(edge, "persistentvolumeclaims", "", FakeVolumeBinder::statusPatch));
+        String pending = "status.phase%3DPending";
+        repeat(new StatusPatcher(edge, "pods", pending, pod -> StatusPatcher.podPatch(pod, endsJobs, Instant.now())));
+        repeat(new StatusPatcher(edge, "persistentvolumeclaims", "", StatusPatcher::claimPatch));
     }
 
-    // The patcher runs until close(), and handles its own failures.
-    @SuppressWarnings("FutureReturnValueIgnored")
+    @SuppressWarnings("FutureReturnValueIgnored") // The patcher runs until close(), and handles its own failures.
     private void repeat(StatusPatcher patcher) {
         // Each patcher needs a thread, since it blocks on its own watch.
         statusPatchers.setCorePoolSize(statusPatchers.getCorePoolSize() + 1);

@@ -40,11 +40,7 @@ public final class Sandbox implements AutoCloseable {
         this.ownsFolder = ownsFolder;
     }
 
-    /**
-     * Starts a sandbox in a new temporary folder, and returns once every cluster is ready.
-     *
-     * @param hubFlags further flags for the hub's API server
-     */
+    /** Starts a sandbox in a temporary folder, and waits until it is ready. The flags go to the hub's API server. */
     public static Sandbox start(int edges, String... hubFlags) {
         return start(edges, ClusterVersions.of(), hubFlags);
     }
@@ -133,7 +129,7 @@ public final class Sandbox implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(onExit);
         try {
             SandboxBackend chosen =
-                    SandboxBackends.choose(new HostEnvironment(System.getenv()), directory, servers, progress);
+                    SandboxBackend.choose(new HostEnvironment(System.getenv()), directory, servers, progress);
             backend = chosen;
             clusters = chosen.start(edges, versions, hubFlags);
             return this;

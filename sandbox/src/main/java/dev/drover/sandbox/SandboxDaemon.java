@@ -37,12 +37,11 @@ final class SandboxDaemon {
         Consumer<String> report = line -> SandboxDirectory.write(progress, line + "\n", StandardOpenOption.APPEND);
         try (Sandbox sandbox = Sandbox.startIn(directory, edges, versions, report)) {
             String kubectl = sandbox.kubectl().toString();
-            List<String> ready = new ArrayList<>(List.of(Integer.toString(edges), kubectl));
-            ready.add(sandbox.hub().version());
+            List<String> ready = new ArrayList<>(
+                    List.of(Integer.toString(edges), kubectl, sandbox.hub().version()));
             sandbox.edges().forEach(edge -> ready.add(edge.version()));
             publish(directory, READY, String.join("\n", ready));
-            // The daemon normally ends by a signal. If someone clears the cache, the pid files go and no signal would
-            // come.
+            // A signal normally ends the daemon. If someone clears the cache, the pid files go and no signal comes.
             ConditionWaiter.until(Duration.ofDays(36_500), () -> !directory.isClaimed());
         } catch (RuntimeException e) {
             publish(directory, FAILED, Objects.requireNonNullElse(e.getMessage(), e.toString()));

@@ -1,15 +1,18 @@
 package dev.drover.sandbox;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Patches the status of one core resource's objects on an edge, in place of a component that the sandbox lacks.
+ * Patches the status of an edge's pods or claims, in place of the kubelets and the storage that the sandbox lacks.
  *
  * @param fieldSelector escaped for a URL; empty for all objects
  * @param statusPatch the merge patch for an object, if it needs one
@@ -50,5 +53,34 @@ record StatusPatcher(
             String name = metadata.path("name").asText();
             edge.patch("/api/v1/namespaces/%s/%s/%s/status".formatted(namespace, resource, name), patch);
         }
+    }
+
+    /** Reports a pending pod as ready, or a Job's as succeeded. An image tagged {@code broken} keeps it pending. */
+    static Optional<ObjectNode> podPatch(JsonNode pod, boolean endsJobs, Instant now) {
+        if (pod.path("spec").findValuesAsText("image").stream().anyMatch(image -> image.endsWith(":broken"))) {
+            return Optional.empty();
+        }
+        boolean ends = endsJobs
+                && pod.at("/metadata/ownerReferences").findValuesAsText("kind").contains("Job");
+        ObjectNode patch = JsonNodeFactory.instance.objectNode();
+        ObjectNode status = patch.putObject("status").put("phase", ends ? "Succeeded" : "Running");
+        ObjectNode ready = status.putArray("conditions").addObject().put("type", "Ready");
+        ready.put("status", ends ? "False" : "True");
+        ready.put("lastTransitionTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
+        return Optional.of(patch);
+    }
+
+    /** Reports a pending PersistentVolumeClaim as Bound, with no volume. The class {@code broken} keeps it pending. */
+    static Optional<ObjectNode> claimPatch(JsonNode claim) {
+        JsonNode spec = claim.path("spec");
+        if (!claim.at("/status/phase").asText().equals("Pending")
+                || spec.path("storageClassName").asText().equals("broken")) {
+            return Optional.empty();
+        }
+        ObjectNode patch = JsonNodeFactory.instance.objectNode();
+        ObjectNode status = patch.putObject("status").put("phase", "Bound");
+        status.set("accessModes", spec.path("accessModes"));
+        status.set("capacity", spec.at("/resources/requests"));
+        return Optional.of(patch);
     }
 }

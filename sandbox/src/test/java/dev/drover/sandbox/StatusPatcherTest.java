@@ -10,18 +10,18 @@ import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class FakeKubeletTest {
+class StatusPatcherTest {
     @Test
     void aPodBecomesRunningAndReady() {
         JsonNode patch =
-                FakeKubelet.statusPatch(pod("broken:1"), true, Instant.EPOCH).orElseThrow();
+                StatusPatcher.podPatch(pod("broken:1"), true, Instant.EPOCH).orElseThrow();
         assertThat(patch.at("/status/phase").asText()).isEqualTo("Running");
         assertThat(patch.at("/status/conditions/0/status").asText()).isEqualTo("True");
     }
 
     @Test
     void oneImageTaggedBrokenKeepsThePodPending() {
-        assertThat(FakeKubelet.statusPatch(pod("web:1", "sidecar:broken"), true, Instant.EPOCH))
+        assertThat(StatusPatcher.podPatch(pod("web:1", "sidecar:broken"), true, Instant.EPOCH))
                 .isEmpty();
     }
 
@@ -30,7 +30,7 @@ class FakeKubeletTest {
         ObjectNode pod = pod("tool:1");
         pod.putObject("metadata").putArray("ownerReferences").addObject().put("kind", "Job");
         assertThat(Stream.of(true, false))
-                .map(endsJobs -> FakeKubelet.statusPatch(pod, endsJobs, Instant.EPOCH)
+                .map(endsJobs -> StatusPatcher.podPatch(pod, endsJobs, Instant.EPOCH)
                         .orElseThrow()
                         .at("/status/phase")
                         .asText())

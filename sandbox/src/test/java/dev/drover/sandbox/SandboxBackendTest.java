@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Every program here is a script of the test's own, on a PATH that holds nothing else. */
-class SandboxBackendsTest {
+class SandboxBackendTest {
     private static final String INSTALLS = """
             while [ "$1" != --prefix ]; do shift; done
             mkdir -p "$2/bin" && cd "$2/bin" || exit 1
@@ -146,7 +146,7 @@ class SandboxBackendsTest {
     }
 
     private SandboxBackend choose() {
-        return SandboxBackends.choose(new HostEnvironment(env), directory, directory.servers(), progress::add);
+        return SandboxBackend.choose(new HostEnvironment(env), directory, directory.servers(), progress::add);
     }
 
     private void script(String name, String body) throws IOException {
