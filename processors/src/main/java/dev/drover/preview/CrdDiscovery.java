@@ -50,8 +50,7 @@ final class CrdDiscovery {
     }
 
     static Kind kind(JsonNode definition) {
-        return new Kind(
-                definition.at("/spec/group").asText(),
-                definition.at("/spec/names/kind").asText());
+        JsonNode spec = definition.path("spec");
+        return new Kind(Json.text(spec, "group"), Json.text(spec.path("names"), "kind"));
     }
 }

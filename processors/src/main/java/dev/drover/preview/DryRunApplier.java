@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +93,7 @@ public final class DryRunApplier {
             if (action instanceof Action.Get) {
                 outcome = reader.inspect(key.object());
             } else if (action instanceof Action.ListContents) {
-                outcome = afterRemovals(key, reader.listContents(key.object()), released::contains);
+                outcome = afterRemovals(key, reader.listContents(key.object()), released);
             } else if (action instanceof Action.Call read) {
                 outcome = reader.read(key.object(), read);
             }
@@ -144,14 +143,13 @@ public final class DryRunApplier {
         return read instanceof Found found ? Optional.of(found.object().tree()) : Optional.empty();
     }
 
-    private static RequestOutcome afterRemovals(
-            CopyKey container, RequestOutcome outcome, Predicate<CopyKey> isReleased) {
+    private static RequestOutcome afterRemovals(CopyKey container, RequestOutcome outcome, Set<CopyKey> released) {
         if (!(outcome instanceof ContentsListed listed)) {
             return outcome;
         }
         return new ContentsListed(listed.items().stream()
                 .filter(item ->
-                        item.fate() == Fate.MUST_STAY || isReleased.test(new CopyKey(container.edge(), item.key())))
+                        item.fate() == Fate.MUST_STAY || released.contains(new CopyKey(container.edge(), item.key())))
                 .map(item -> new CascadeCheck.Item(item.key(), Fate.MUST_STAY))
                 .toList());
     }

@@ -33,6 +33,15 @@ import java.util.function.Consumer;
  * would refuse. An instance builds once; its dry runs share the concurrent fields across a few threads.
  */
 final class HubOverlayBuilder {
+    /**
+     * How the hub would differ once a user's manifests were applied.
+     *
+     * @param discovery the hub's, with the kinds that the manifests' CRDs define
+     * @param objects the objects that would be new or changed
+     * @param caveats lines that say where the effect is not known exactly
+     */
+    record HubOverlay(ApiDiscovery discovery, Map<ObjectKey, HubObject> objects, List<String> caveats) {}
+
     private record Entry(InputManifest manifest, Target target) {}
 
     private final KubeClient hub;

@@ -1,17 +1,23 @@
 package dev.drover.preview;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
+import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.hub.HubReader;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.http.KubeClient;
+import dev.drover.preview.HubOverlayBuilder.HubOverlay;
+import dev.drover.state.HubCache;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Reads the hub's API server for a preview, as the hub would be once the user's manifests were applied. The command's
@@ -49,9 +55,30 @@ public final class HubOverlayReader {
         return server;
     }
 
-    /** Wraps a live reader, so that it converts the overlaid objects too. */
-    public HubReader over(HubReader live) {
-        return overlay.over(live);
+    /** Reads the hub as it would be. The hub converts only stored objects, so overlaid ones keep their fields. */
+    public HubReader over(HubReader hub) {
+        Map<ObjectKey, HubObject> objects = overlay.objects();
+        return new HubReader() {
+            @Override
+            public CompletableFuture<HubCache> snapshot(Collection<ObjectKey> keys) {
+                return hub.snapshot(keys);
+            }
+
+            @Override
+            public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
+                return hub.helmRecords(namespace, release);
+            }
+
+            @Override
+            public CompletableFuture<CanonicalJson> inVersion(ObjectKey key, String version) {
+                HubObject overlaid = objects.get(key);
+                if (overlaid == null) {
+                    return hub.inVersion(key, version);
+                }
+                ObjectNode object = overlaid.content().tree().put("apiVersion", key.kind().apiVersion(version));
+                return CompletableFuture.completedFuture(CanonicalJson.of(object));
+            }
+        };
     }
 
     /** Whether an edge has an EdgeCluster, or would have. */

@@ -4,11 +4,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 
-/**
- * One object from a file that the user gave to {@code drover plan}. It has an apiVersion, a kind and a name.
- *
- * @param where the file and the line, for messages
- */
+/** An object given to {@code drover plan}, with an apiVersion, kind and name. {@code where} is its file and line. */
 public record InputManifest(String where, CanonicalJson object) {
     DroverException error(String cause) {
         return new DroverException(MessageText.oneLine(where + ": " + cause));

@@ -14,7 +14,6 @@ import java.util.List;
  * last applied manifest had. With a schema it is a strategic merge patch, and without one an RFC 7386 merge patch.
  */
 final class KubectlApplyPatch {
-
     private KubectlApplyPatch() {}
 
     /** Empty if the apply would change nothing. */

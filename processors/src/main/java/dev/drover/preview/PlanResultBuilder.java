@@ -3,6 +3,7 @@ package dev.drover.preview;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.Ownership;
@@ -22,9 +23,11 @@ import dev.drover.state.HubQueries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
@@ -34,10 +37,15 @@ public record PlanResultBuilder(
     /** At most this many copies that are not ready have their pods read. */
     private static final int MAX_POD_READS = 50;
 
+    private static final Set<ProblemReason> WRITE_FAILURES =
+            Set.of(ProblemReason.REJECTED, ProblemReason.DROPPED, ProblemReason.FORBIDDEN, ProblemReason.CONTESTED);
+
+    private record CopyName(String edge, String object) {}
+
     public PlanResult build(Collection<CopyPlan> simulated, HubLedger ledger) {
-        HubProblems stored = new HubProblems(hubCache);
+        Map<CopyName, Problem> reported = reportedProblems();
         List<CopyPlan> plans = simulated.stream()
-                .map(plan -> hub.overlay().objects().containsKey(plan.source()) ? plan : stored.addTo(plan))
+                .map(plan -> hub.overlay().objects().containsKey(plan.source()) ? plan : withReported(plan, reported))
                 .sorted(Comparator.comparing((CopyPlan plan) -> plan.copy().edge())
                         .thenComparing(plan -> plan.copy().object()))
                 .toList();
@@ -47,6 +55,36 @@ public record PlanResultBuilder(
             policy.warning(hub.overlay().discovery()).ifPresent(warning -> caveats.add(policy.key() + ": " + warning));
         }
         return new PlanResult(plans, unknowns(), List.copyOf(caveats));
+    }
+
+    /** The problems in the statuses of policies and EdgeClusters. Only a write or time reveals some of them. */
+    private Map<CopyName, Problem> reportedProblems() {
+        Map<CopyName, Problem> reported = new HashMap<>();
+        hubCache.dialects().reportingKinds().stream()
+                .flatMap(kind -> hubCache.keys(kind).stream())
+                .flatMap(key -> hubCache.get(key).stream())
+                .flatMap(object -> object.status().tree().path("problems").valueStream())
+                .forEach(entry -> {
+                    CopyName copy = new CopyName(Json.text(entry, "cluster"), Json.text(entry, "object"));
+                    String message = Json.text(entry, "message");
+                    ProblemReason.parse(Json.text(entry, "reason"))
+                            .ifPresent(reason -> reported.put(copy, new Problem(reason, message)));
+                });
+        return reported;
+    }
+
+    /** Adds why a change is still pending, or a deletion still under way. The hub may be behind on any other copy. */
+    private static CopyPlan withReported(CopyPlan plan, Map<CopyName, Problem> reported) {
+        CopyKey copy = plan.copy();
+        Problem problem = reported.get(new CopyName(copy.edge(), copy.object().toString()));
+        if (problem == null || plan.problem() != null) {
+            return plan;
+        }
+        PlannedChange change = plan.change();
+        boolean applies = change == null
+                ? !plan.isWanted() && problem.reason() == ProblemReason.HELD
+                : !change.isHeld() && WRITE_FAILURES.contains(problem.reason());
+        return applies ? plan.withProblem(problem) : plan;
     }
 
     /** Under an id that Drover does not run with, every copy looks like another hub's. */

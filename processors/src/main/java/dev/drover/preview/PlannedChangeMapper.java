@@ -19,6 +19,7 @@ import dev.drover.state.CopyState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * share one instance, to save memory. The preview's threads call it at once.
  */
 final class PlannedChangeMapper {
+    private static final String MASK = "***";
+    private static final Set<String> UNMASKED_FIELDS = Set.of("type", "immutable");
+
     private final Map<PlannedChange, PlannedChange> shared = new ConcurrentHashMap<>();
 
     /** The supplier reads the object on the edge, with which an update is compared. */
@@ -97,7 +101,7 @@ final class PlannedChangeMapper {
         trim(before);
         trim(after);
         if (key.is(Kind.SECRET)) {
-            SecretDiffMasker.apply(before, after);
+            maskSecret(before, after);
         }
         return new PlannedChange(verb, CanonicalJson.of(before), CanonicalJson.of(after), remark, "");
     }
@@ -111,6 +115,28 @@ final class PlannedChangeMapper {
         metadata.removeIf(Json::isEmpty);
         if (metadata.isEmpty()) {
             object.remove("metadata");
+        }
+    }
+
+    /**
+     * Masks the values in two versions of a Secret, so that a diff shows only whether each differs. Labels and
+     * annotations are masked too: tools copy the data there, and so can an override.
+     */
+    private static void maskSecret(ObjectNode before, ObjectNode after) {
+        ObjectNode original = before.deepCopy();
+        mask(before, after, " (before)", UNMASKED_FIELDS);
+        mask(after, original, " (after)", UNMASKED_FIELDS);
+    }
+
+    private static void mask(ObjectNode own, JsonNode other, String side, Set<String> unmasked) {
+        for (Map.Entry<String, JsonNode> field : own.properties()) {
+            JsonNode counterpart = other.path(field.getKey());
+            if (field.getValue() instanceof ObjectNode map) {
+                mask(map, counterpart, side, Set.of());
+            } else if (!unmasked.contains(field.getKey())) {
+                boolean differs = !counterpart.isMissingNode() && !counterpart.equals(field.getValue());
+                field.setValue(own.textNode(differs ? MASK + side : MASK));
+            }
         }
     }
 }
