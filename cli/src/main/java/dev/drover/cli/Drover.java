@@ -2,9 +2,8 @@ package dev.drover.cli;
 
 import dev.drover.cli.command.AgentCommand;
 import dev.drover.cli.command.CompletionCommand;
-import dev.drover.cli.command.CordonCommand;
 import dev.drover.cli.command.DemoCommand;
-import dev.drover.cli.command.DrainCommand;
+import dev.drover.cli.command.EdgeCommand;
 import dev.drover.cli.command.ExplainCommand;
 import dev.drover.cli.command.InstallCommand;
 import dev.drover.cli.command.JoinCommand;
@@ -13,7 +12,6 @@ import dev.drover.cli.command.ReleaseCommand;
 import dev.drover.cli.command.RunCommand;
 import dev.drover.cli.command.SandboxCommand;
 import dev.drover.cli.command.StatusCommand;
-import dev.drover.cli.command.UncordonCommand;
 import dev.drover.cli.command.UnjoinCommand;
 import dev.drover.cli.command.WaitCommand;
 import dev.drover.cli.hub.HubOptions;
@@ -48,9 +46,9 @@ import picocli.CommandLine.ScopeType;
             ExplainCommand.class,
             PlanCommand.class,
             WaitCommand.class,
-            CordonCommand.class,
-            UncordonCommand.class,
-            DrainCommand.class,
+            EdgeCommand.Cordon.class,
+            EdgeCommand.Uncordon.class,
+            EdgeCommand.Drain.class,
             UnjoinCommand.class,
             ReleaseCommand.class,
             CompletionCommand.class

@@ -30,32 +30,28 @@ public final class AgentCommand extends HubCommand implements Runnable {
             List.of("drover.edge.concurrency", "drover.http.host", "drover.http.port", "drover.log.format");
 
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "What the hub calls the edge. Default: DROVER_NAME.")
-    @Nullable
-    String name;
+    private @Nullable String name;
 
     @Option(
             names = "--edge-kubeconfig",
             paramLabel = "FILE",
             description = "The edge's kubeconfig. Default: the pod's own cluster.")
-    @Nullable
-    Path kubeconfig;
+    private @Nullable Path kubeconfig;
 
     @Option(
             names = "--edge-context",
             paramLabel = "NAME",
             description = "The edge's context. Default: the current one.")
-    @Nullable
-    String context;
+    private @Nullable String context;
 
     @Option(
             names = "--http-port",
             paramLabel = "N",
             description = "The port of /healthz, /readyz and /metrics. Default: 8080.")
-    @Nullable
-    Integer httpPort;
+    private @Nullable Integer httpPort;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Set a property of the agent. May be repeated.")
-    Map<String, String> properties = new LinkedHashMap<>();
+    private Map<String, String> properties = new LinkedHashMap<>();
 
     @Override
     public void run() {

@@ -13,13 +13,13 @@ import picocli.CommandLine.Option;
 @Command(name = "demo", description = "Start a local fleet, deliver an example to it, drain an edge, and clean up.")
 public final class DemoCommand extends BaseCommand implements Runnable {
     @Mixin
-    SandboxOptions options;
+    private SandboxOptions options;
 
     @Mixin
-    KubernetesVersionOptions kubernetes;
+    private SandboxOptions.Versions kubernetes;
 
     @Option(names = "--keep", description = "Leave the fleet and Drover running, until `drover sandbox down`.")
-    boolean keep;
+    private boolean keep;
 
     @Override
     public void run() {
@@ -41,10 +41,9 @@ public final class DemoCommand extends BaseCommand implements Runnable {
 
     /** A demo that cleans up gets a folder of its own, so that it can run beside a sandbox that is in use. */
     private Path folder() {
+        Path folder = options.folder();
         String own = "demo-" + ProcessHandle.current().pid();
-        return keep || options.chosen().isPresent()
-                ? options.folder()
-                : options.folder().resolveSibling(own);
+        return keep || options.chosen().isPresent() ? folder : folder.resolveSibling(own);
     }
 
     private void suggest(RunningSandbox fleet, Path log, Terminal terminal) {

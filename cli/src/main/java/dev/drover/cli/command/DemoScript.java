@@ -1,9 +1,11 @@
 package dev.drover.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.install.BundledManifests;
+import dev.drover.cli.install.HubInstaller;
 import dev.drover.cli.output.FleetOverview;
 import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.terminal.LauncherInfo;
@@ -12,7 +14,6 @@ import dev.drover.core.DroverException;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
-import dev.drover.kube.ApiResponse;
 import dev.drover.kube.config.EdgeKubeconfig;
 import dev.drover.kube.config.HubKubeconfig;
 import dev.drover.sandbox.BackgroundSandbox;
@@ -58,7 +59,7 @@ final class DemoScript {
         step("Start a hub and two edges");
         List<String> words = new ArrayList<>(List.of("$ drover sandbox up"));
         words.addAll(versions.choices());
-        detail.line(String.join(" " + KubernetesVersionOptions.FLAG + " ", words));
+        detail.line(String.join(" " + SandboxOptions.Versions.FLAG + " ", words));
         RunningSandbox fleet = sandbox.up(2, versions, detail::line);
         try (BlockingKubeClient hub = connect(fleet.hub())) {
             runDrover(fleet, hub);
@@ -72,7 +73,7 @@ final class DemoScript {
     private void runDrover(RunningSandbox fleet, BlockingKubeClient hub) {
         step("Run Drover against the hub");
         detail.line("$ drover install");
-        InstallCommand.install(hub, detail);
+        new HubInstaller(hub).install(detail);
         detail.line("$ drover run &");
         String port = Ports.free(1).get(0).toString();
         String kubeconfig = fleet.hub().kubeconfig().toString();
@@ -94,11 +95,9 @@ final class DemoScript {
             String kubeconfig = EdgeKubeconfig.selfContained(edge.kubeconfig(), Optional.empty());
             new EdgeClusterClient(hub, edge.name()).join(Map.of("kubeconfig", kubeconfig), Map.of("region", "eu"));
         }
-        await(
-                "the edges to be ready",
-                hub,
-                () -> FleetOverview.read(hub).edges().stream()
-                        .allMatch(edge -> edge.ready().isTrue()));
+        Callable<Boolean> edgesReady = () ->
+                FleetOverview.read(hub).edges().stream().allMatch(edge -> edge.ready().isTrue());
+        await("the edges to be ready", hub, edgesReady);
         detail.line("Drover reaches both");
     }
 
@@ -145,11 +144,10 @@ final class DemoScript {
     }
 
     private static List<String> row(RunningCluster cluster, BlockingKubeClient client) {
-        ApiResponse response = client.send(ApiRequest.get(WEB));
-        if (response.isNotFound()) {
+        ObjectNode web = client.find(WEB).orElse(null);
+        if (web == null) {
             return List.of(cluster.name(), "(none)", "-");
         }
-        JsonNode web = client.require(response);
         int ready = web.at("/status/readyReplicas").asInt();
         int desired = web.at("/spec/replicas").asInt();
         return List.of(cluster.name(), "shop/web", ready + "/" + desired);
@@ -157,8 +155,8 @@ final class DemoScript {
 
     private static boolean isReadyOn(int edges, BlockingKubeClient hub) {
         JsonNode web = hub.call(ApiRequest.get(WEB));
-        return web.at("/status/readyReplicas").asInt()
-                        == web.at("/spec/replicas").asInt()
+        int ready = web.at("/status/readyReplicas").asInt();
+        return ready == web.at("/spec/replicas").asInt()
                 && FleetOverview.read(hub).policies().stream()
                         .allMatch(policy ->
                                 policy.ready().isTrue() && policy.clusters().size() == edges);

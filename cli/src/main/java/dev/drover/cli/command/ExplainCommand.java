@@ -25,24 +25,22 @@ import picocli.CommandLine.Parameters;
         description = "Show for each edge whether an object goes there, why, and how its copy is doing.")
 public final class ExplainCommand extends HubCommand implements Runnable {
     @Parameters(paramLabel = "KIND/NAME", description = "An object on the hub, as in deployment/web or cm/settings.")
-    String object;
+    private String object;
 
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NS",
             description = "Its namespace. Default: the context's.")
-    @Nullable
-    String namespace;
+    private @Nullable String namespace;
 
     @Option(names = "--edge", paramLabel = "NAME", description = "Show only this edge.")
-    @Nullable
-    String edge;
+    private @Nullable String edge;
 
     @Mixin
-    PipelineOptions pipeline;
+    private PipelineOptions pipeline;
 
     @Mixin
-    OutputOption output;
+    private OutputOption output;
 
     @Override
     public void run() {
@@ -81,10 +79,10 @@ public final class ExplainCommand extends HubCommand implements Runnable {
                     + (keys.get(0).isNamespaced() ? " and -n" : ""));
         }
         if (known.size() > 1) {
-            throw new DroverException("several kinds have an object of this name; use one of "
-                    + MessageText.firstFew(known.stream()
-                            .map(key -> key.kind() + "/" + key.name())
-                            .toList()));
+            List<String> names =
+                    known.stream().map(key -> key.kind() + "/" + key.name()).toList();
+            throw new DroverException(
+                    "several kinds have an object of this name; use one of " + MessageText.firstFew(names));
         }
         return known.get(0);
     }

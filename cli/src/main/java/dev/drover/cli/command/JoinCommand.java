@@ -4,7 +4,6 @@ import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.EdgeClusterClient.Joined;
 import dev.drover.cli.hub.NameValidator;
-import dev.drover.cli.join.AgentFileOutput;
 import dev.drover.cli.join.AgentFiles;
 import dev.drover.cli.join.HubAddress;
 import dev.drover.cli.join.PullJoinOperation;
@@ -26,65 +25,58 @@ import picocli.CommandLine.Parameters;
 @Command(name = "join", description = "Register an edge, or give a known one new credentials or labels.")
 public final class JoinCommand extends HubCommand implements Runnable {
     @Parameters(paramLabel = "NAME", description = "What the hub calls the edge.")
-    String name;
+    private String name;
 
     @Option(
             names = "--edge-kubeconfig",
             paramLabel = "FILE",
             description = "The edge's kubeconfig. One context of it is stored on the hub, with the files it names.")
-    @Nullable
-    Path kubeconfig;
+    private @Nullable Path kubeconfig;
 
     @Option(names = "--edge-context", paramLabel = "NAME", description = "That context. Default: the current one.")
-    @Nullable
-    String context;
+    private @Nullable String context;
 
     @Option(
             names = "--exec",
             paramLabel = "NAME",
             description = "Store no credentials: `run` gets them from its command drover.edge.exec.NAME.")
-    @Nullable
-    String exec;
+    private @Nullable String exec;
 
     @Option(
             names = "--label",
             paramLabel = "KEY=VALUE",
             description = "A label for Propagations to select. Repeat it for more. Earlier labels stay.")
-    Map<String, String> labels = new LinkedHashMap<>();
+    private Map<String, String> labels = new LinkedHashMap<>();
 
     @Option(names = "--pull", description = "The edge dials out: an agent there fetches its copies from the hub.")
-    boolean pull;
+    private boolean pull;
 
     @Option(
             names = "--agent-manifest",
             paramLabel = "OUT",
             description = "With --pull: write all that the edge must apply to run its agent, to a file or `-`.")
-    @Nullable
-    Path agentManifest;
+    private @Nullable Path agentManifest;
 
     @Option(
             names = "--agent-kubeconfig",
             paramLabel = "OUT",
             description = "With --pull: write the agent's credentials for the hub, to a file or `-`.")
-    @Nullable
-    Path agentKubeconfig;
+    private @Nullable Path agentKubeconfig;
 
     @Option(
             names = "--agent-image",
             paramLabel = "IMAGE",
             description = "The image in --agent-manifest. Default: drover, with this version as its tag.")
-    @Nullable
-    String agentImage;
+    private @Nullable String agentImage;
 
     @Option(
             names = "--hub-url",
             paramLabel = "URL",
             description = "With --pull: where the edge reaches the hub. Default: where this command does.")
-    @Nullable
-    String hubUrl;
+    private @Nullable String hubUrl;
 
     @Option(names = "--rotate", description = "With --pull: revoke the agent's credentials, and make new ones.")
-    boolean rotate;
+    private boolean rotate;
 
     @Override
     public void run() {
@@ -105,10 +97,9 @@ public final class JoinCommand extends HubCommand implements Runnable {
         Map<String, String> stored = credentials(kubeconfig);
         try (BlockingKubeClient hub = options.connect()) {
             Joined joined = new EdgeClusterClient(hub, name).join(stored, labels);
-            Terminal terminal = terminal();
-            terminal.line(name + " " + verb(joined) + "; `drover status` shows when it is ready");
+            terminal().line(name + " " + verb(joined) + "; `drover status` shows when it is ready");
             if (joined == Joined.SWITCHED) {
-                terminal.line(AgentFiles.REMOVAL);
+                terminal().line(AgentFiles.REMOVAL);
             }
         }
     }
@@ -127,13 +118,13 @@ public final class JoinCommand extends HubCommand implements Runnable {
         String image = AgentFiles.image(agentImage);
         Config config = options.config();
         HubAddress address = HubAddress.of(config, hubUrl);
-        AgentFileOutput fileOutput = AgentFileOutput.prepare(
+        AgentFiles.Destinations destinations = AgentFiles.Destinations.prepare(
                 agentKubeconfig, agentManifest, command.commandLine().getOut());
         try (BlockingKubeClient hub = options.connect(config)) {
             PullJoinOperation.Result result = new PullJoinOperation(hub, name).join(labels, rotate);
-            fileOutput.write(new AgentFiles(name, address, result.token().value(), image));
-            Terminal terminal = fileOutput.usesStdout() ? Terminal.ofErrors(command) : terminal();
-            terminal.line(name + " " + verb(result.joined()) + "; " + fileOutput.nextStep(name));
+            destinations.write(new AgentFiles(name, address, result.token().value(), image));
+            Terminal terminal = destinations.usesStdout() ? Terminal.ofErrors(command) : terminal();
+            terminal.line(name + " " + verb(result.joined()) + "; " + destinations.nextStep(name));
             if (result.token().revokedAnother()) {
                 terminal.line("Its earlier credentials are revoked, so its agent is cut off until it has these");
             }

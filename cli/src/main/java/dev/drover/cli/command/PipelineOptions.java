@@ -4,6 +4,7 @@ import dev.drover.app.PreviewApplication;
 import dev.drover.app.UserRouteReader;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.HubOptions;
+import dev.drover.cli.install.HubInstaller;
 import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.core.DroverException;
 import dev.drover.kube.ClientExceptions;
@@ -23,14 +24,13 @@ import picocli.CommandLine.Spec;
 /** The {@code --set} and {@code --routes} flags, for {@code run} and for the commands that preview its work. */
 final class PipelineOptions {
     @Spec(Spec.Target.MIXEE)
-    CommandSpec command;
+    private CommandSpec command;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Set a property of `run`. May be repeated.")
     Map<String, String> properties = new LinkedHashMap<>();
 
     @Option(names = "--routes", paramLabel = "DIR", description = "Also load the YAML routes in this folder.")
-    @Nullable
-    Path routes;
+    private @Nullable Path routes;
 
     List<UserRouteReader.Source> userRoutes() {
         return routes == null ? List.of() : UserRouteReader.read(routes);
@@ -41,7 +41,7 @@ final class PipelineOptions {
         Settings settings = Settings.load(properties, CliEnvironment.variables(command));
         List<UserRouteReader.Source> userRoutes = userRoutes();
         try (BlockingKubeClient hub = options.connect()) {
-            InstallCommand.PLURALS.forEach(hub::requireInstalled);
+            HubInstaller.PLURALS.forEach(hub::requireInstalled);
             try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes)) {
                 work.accept(hub, preview);
             } catch (RequestFailedException e) {

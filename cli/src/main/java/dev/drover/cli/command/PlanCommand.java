@@ -36,29 +36,27 @@ public final class PlanCommand extends HubCommand implements Runnable {
             names = {"-f", "--filename"},
             paramLabel = "FILE",
             description = "Manifests in YAML or JSON: a file, a folder, or - for standard input. May be repeated.")
-    List<Path> files = new ArrayList<>();
+    private List<Path> files = new ArrayList<>();
 
     @Option(
             names = {"-R", "--recursive"},
             description = "Also read the folders inside a folder.")
-    boolean isRecursive;
+    private boolean isRecursive;
 
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NS",
             description = "For manifests that name none. Default: the context's.")
-    @Nullable
-    String namespace;
+    private @Nullable String namespace;
 
     @Option(names = "--edge", paramLabel = "NAME", description = "Show only this edge.")
-    @Nullable
-    String edge;
+    private @Nullable String edge;
 
     @Mixin
-    PipelineOptions pipeline;
+    private PipelineOptions pipeline;
 
     @Mixin
-    OutputOption output;
+    private OutputOption output;
 
     @Override
     public void run() {

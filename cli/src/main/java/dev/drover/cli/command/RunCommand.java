@@ -5,6 +5,7 @@ import dev.drover.cli.daemon.DaemonRuntime;
 import dev.drover.cli.daemon.DaemonSettings;
 import dev.drover.cli.daemon.LeaderLoop;
 import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.install.HubInstaller;
 import dev.drover.kube.leader.LeaseIdentity;
 import dev.drover.settings.Settings;
 import java.util.LinkedHashMap;
@@ -23,14 +24,13 @@ public final class RunCommand extends HubCommand implements Runnable {
             names = "--http-port",
             paramLabel = "N",
             description = "The port of the fleet page, /healthz, /readyz and /metrics. Default: 8080.")
-    @Nullable
-    Integer httpPort;
+    private @Nullable Integer httpPort;
 
     @Mixin
-    PipelineOptions pipeline;
+    private PipelineOptions pipeline;
 
     @Option(names = "--observe", description = "Change no edge, and report as Held what would be done.")
-    boolean observe;
+    private boolean observe;
 
     @Override
     public void run() {
@@ -44,7 +44,7 @@ public final class RunCommand extends HubCommand implements Runnable {
                 DaemonRuntime daemon = new DaemonRuntime(hub.clients().vertx(), settings)) {
             LeaderLoop leaderLoop = new LeaderLoop(hub, settings, userRoutes, daemon);
             int port = daemon.listen(leaderLoop::notReadyReason, Optional.of(leaderLoop::pageState));
-            InstallCommand.PLURALS.forEach(hub::requireInstalled);
+            HubInstaller.PLURALS.forEach(hub::requireInstalled);
             leaderLoop.run(LeaseIdentity.name(settings.httpHost(), port), settings.httpHost() + ":" + port);
         }
     }

@@ -25,13 +25,13 @@ public final class SandboxCommand {
     @Command(name = "up", description = "Start a hub and edges on loopback, and leave them running.")
     static final class Up extends BaseCommand implements Runnable {
         @Mixin
-        SandboxOptions options;
+        private SandboxOptions options;
 
         @Mixin
-        KubernetesVersionOptions kubernetes;
+        private SandboxOptions.Versions kubernetes;
 
         @Option(names = "--edges", paramLabel = "N", description = "How many edges. Default: 2.")
-        int edges = 2;
+        private int edges = 2;
 
         @Override
         public void run() {
@@ -95,7 +95,7 @@ public final class SandboxCommand {
     @Command(name = "down", description = "End what `sandbox up` or `demo --keep` started, and remove its files.")
     static final class Down extends BaseCommand implements Runnable {
         @Mixin
-        SandboxOptions options;
+        private SandboxOptions options;
 
         @Override
         public void run() {

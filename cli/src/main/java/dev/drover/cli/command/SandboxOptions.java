@@ -5,6 +5,7 @@ import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
 import dev.drover.sandbox.BackgroundSandbox;
+import dev.drover.sandbox.ClusterVersions;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,14 +17,13 @@ import picocli.CommandLine.Spec;
 /** The {@code --sandbox-dir} flag of the commands that start or stop a sandbox. */
 final class SandboxOptions {
     @Spec(Spec.Target.MIXEE)
-    CommandSpec command;
+    private CommandSpec command;
 
     @Option(
             names = "--sandbox-dir",
             paramLabel = "DIR",
             description = "The sandbox's folder, new or empty. Default: drover/sandbox in your cache.")
-    @Nullable
-    Path chosen;
+    private @Nullable Path chosen;
 
     Path folder() {
         return chosen().orElseGet(() -> BackgroundSandbox.defaultFolder(CliEnvironment.variables(command)));
@@ -38,9 +38,8 @@ final class SandboxOptions {
     }
 
     String downCommand() {
-        return LauncherInfo.current().line("sandbox down")
-                + chosen().map(each -> " --sandbox-dir " + Terminal.quoted(each))
-                        .orElse("");
+        Optional<String> flag = chosen().map(folder -> " --sandbox-dir " + Terminal.quoted(folder));
+        return LauncherInfo.current().line("sandbox down") + flag.orElse("");
     }
 
     /** Runs work that starts the sandbox. If the work fails, or the user presses Ctrl-C, nothing is left running. */
@@ -59,6 +58,21 @@ final class SandboxOptions {
         }
         if (!interrupted.get()) {
             Runtime.getRuntime().removeShutdownHook(onSignal);
+        }
+    }
+
+    /** The {@code --kubernetes-version} flag of the commands that start a sandbox. */
+    static final class Versions {
+        static final String FLAG = "--kubernetes-version";
+
+        @Option(
+                names = FLAG,
+                paramLabel = "[CLUSTER=]VERSION",
+                description = "The version of one cluster, as in edge-1=1.29.4, or of all the others. Repeatable.")
+        private String[] choices = {};
+
+        ClusterVersions versions() {
+            return ClusterVersions.of(choices);
         }
     }
 }

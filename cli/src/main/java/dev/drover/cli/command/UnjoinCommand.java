@@ -4,11 +4,9 @@ import static dev.drover.core.Ownership.SYSTEM_NAMESPACE;
 
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.TimeoutOption;
-import dev.drover.cli.hub.UnjoinOperation;
 import dev.drover.cli.join.AgentFiles;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.EdgeClusterSpec;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,13 +15,13 @@ import picocli.CommandLine.Option;
 @Command(name = "unjoin", description = "Take an edge out of the fleet, with its ledger, mailbox and credentials.")
 public final class UnjoinCommand extends EdgeCommand {
     @Option(names = "--yes", description = "Withdraw every copy from the edge first.")
-    boolean yes;
+    private boolean yes;
 
     @Option(names = "--keep", description = "Release every copy instead, so that the objects stay. Outranks --yes.")
-    boolean keep;
+    private boolean keep;
 
     @Mixin
-    TimeoutOption timeout;
+    private TimeoutOption timeout;
 
     @Override
     void checkFlags() {
@@ -34,17 +32,15 @@ public final class UnjoinCommand extends EdgeCommand {
 
     @Override
     void change(EdgeClusterClient edge, Terminal terminal) {
-
-        UnjoinOperation operation = new UnjoinOperation(edge);
-        if (operation.begin(keep ? EdgeClusterSpec.UnjoinMode.KEEP : EdgeClusterSpec.UnjoinMode.DRAIN)) {
+        if (edge.beginUnjoin(keep ? EdgeClusterSpec.UnjoinMode.KEEP : EdgeClusterSpec.UnjoinMode.DRAIN)) {
             terminal.line(name + (keep ? " is having its copies released" : " is draining"));
-            Optional<String> outage = operation.outage();
-            outage.ifPresent(why -> terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
-            operation.awaitCleared(timeout.limit);
-            operation.outage().ifPresent(why -> terminal.line("Its ledger stays on it, in " + SYSTEM_NAMESPACE));
+            edge.outage()
+                    .ifPresent(why -> terminal.line("It is not Ready, and is waited for unless it is drained: " + why));
+            edge.awaitUnjoined(timeout.limit);
+            edge.outage().ifPresent(why -> terminal.line("Its ledger stays on it, in " + SYSTEM_NAMESPACE));
         }
-        boolean hasAgent = operation.hasAgent();
-        operation.deleteFromHub();
+        boolean hasAgent = edge.hasAgent();
+        edge.deleteFromHub();
         terminal.line(name + " has left");
         if (hasAgent) {
             terminal.line(AgentFiles.REMOVAL);

@@ -36,10 +36,10 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     private final Ticker ticker = System::nanoTime;
 
     @Parameters(paramLabel = "POLICY", arity = "1..*", description = "The Propagations' names.")
-    List<String> names = List.of();
+    private List<String> names = List.of();
 
     @Mixin
-    TimeoutOption timeout;
+    private TimeoutOption timeout;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -82,13 +82,12 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     }
 
     private void report(List<PolicyWaiter> waiters, Map<PolicyWaiter, String> notReady) {
-        Terminal terminal = terminal();
         List<List<String>> problems = new ArrayList<>();
         for (PolicyWaiter waiter : waiters) {
-            terminal.line(waiter.name() + (notReady.containsKey(waiter) ? " is not ready" : " is ready"));
+            terminal().line(waiter.name() + (notReady.containsKey(waiter) ? " is not ready" : " is ready"));
             problems.addAll(OverviewTables.problemRows(waiter.name(), FleetOverview.problems(waiter.asJson())));
         }
-        OverviewTables.printProblems(problems, terminal);
+        OverviewTables.printProblems(problems, terminal());
         if (!notReady.isEmpty()) {
             throw new DroverException(notReady.entrySet().stream()
                     .map(each -> each.getKey().name() + " is not ready after " + timeout.limit.toSeconds() + " s: "

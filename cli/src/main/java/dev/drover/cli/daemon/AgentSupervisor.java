@@ -56,7 +56,6 @@ public final class AgentSupervisor {
         LOG.info("Serving {} from {}; /healthz, /readyz and /metrics are at {}", clients.edge(), hub, url);
         while (!daemon.isStopping()) {
             daemon.resetMeters();
-
             try (AgentApplication running = new AgentApplication(clients, index, settings, daemon.meters())) {
                 application = running;
                 clients = awaitChange(running, clients).orElse(clients);

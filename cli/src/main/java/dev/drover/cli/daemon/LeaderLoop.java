@@ -70,12 +70,6 @@ public final class LeaderLoop {
         return pageState;
     }
 
-    private static PageState pageStateOf(HubApplication running, LeaderElection election) {
-        return election.fence().isRenewalLate()
-                ? running.pageState().withHubLost("The hub has stopped taking renewals of the Lease.")
-                : running.pageState();
-    }
-
     /** Returns when the process is told to stop. The address is that of the HTTP endpoints. */
     public void run(String holder, String address) {
         resetMeters();
@@ -157,7 +151,9 @@ public final class LeaderLoop {
                 hasStarted = true;
                 logOnce("Running" + endpoints);
                 while (!daemon.isStopping() && !isReplaced.get() && election.state() instanceof State.Leading) {
-                    pageState = pageStateOf(running, election);
+                    pageState = election.fence().isRenewalLate()
+                            ? running.pageState().withHubLost("The hub has stopped taking renewals of the Lease.")
+                            : running.pageState();
                     daemon.sleep(POLL_INTERVAL);
                 }
                 notReadyReason = running.whyNotReady().or(() -> NOT_RUNNING);

@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** Manages a pull agent's ServiceAccount on the hub and its token Secret. Deleting either revokes the token. */
+/**
+ * Manages a pull agent's access to the hub: its ServiceAccount, its token Secret, and the mailbox that it is bound to.
+ * Deleting the ServiceAccount or the Secret revokes the token.
+ */
 public final class AgentAccount {
     public record Token(String value, boolean revokedAnother) {
         @Override
@@ -38,14 +41,14 @@ public final class AgentAccount {
     private static final String ACCOUNT_UID = "kubernetes.io/service-account.uid";
 
     private final BlockingKubeClient hub;
-    private final MailboxProvisioner provisioner;
+    private final String edge;
     private final String name;
     private final String secretPath;
     private final String accountPath;
 
     public AgentAccount(BlockingKubeClient hub, String edge) {
         this.hub = hub;
-        this.provisioner = new MailboxProvisioner(hub, edge);
+        this.edge = edge;
         this.name = MailboxNames.account(edge);
         this.secretPath = path("secrets", name);
         this.accountPath = path("serviceaccounts", name);
@@ -53,7 +56,7 @@ public final class AgentAccount {
 
     public void requireNoUnmanagedObject() {
         for (String path : List.of(secretPath, accountPath)) {
-            hub.find(path).filter(found -> provisioner.owner(found).isEmpty()).ifPresent(unmanaged -> {
+            hub.find(path).filter(found -> owner(found).isEmpty()).ifPresent(unmanaged -> {
                 throw new DroverException("the " + ObjectKey.of(unmanaged) + " is not one that `join --pull` made;"
                         + " delete it, or give the edge another name");
             });
@@ -80,9 +83,9 @@ public final class AgentAccount {
                 issue(resources, fresh), secret.flatMap(AgentAccount::tokenIn).isPresent());
     }
 
-    void revoke() {
+    private void revoke() {
         for (String path : List.of(secretPath, accountPath)) {
-            if (hub.find(path).flatMap(provisioner::owner).isPresent()) {
+            if (hub.find(path).flatMap(this::owner).isPresent()) {
                 hub.delete(path);
             }
         }
@@ -104,8 +107,7 @@ public final class AgentAccount {
             hub.delete(secretPath);
             return fill(secret(resources, account, name));
         }
-        byte[] bytes = token.get().getBytes(StandardCharsets.UTF_8);
-        secret.putObject("data").put("token", Base64.getEncoder().encodeToString(bytes));
+        secret.putObject("data").put("token", Json.base64(token.get()));
         ObjectNode patch = secret.deepCopy().retain("data");
         patch.putObject("metadata").put("uid", uid(secret));
         ApiResponse response = hub.send(ApiRequest.mergePatch(secretPath, patch));
@@ -155,7 +157,7 @@ public final class AgentAccount {
     /** Finds the object, unless it is terminating or belongs to an earlier EdgeCluster of this name. */
     private Optional<ObjectNode> current(String path, MailboxResources resources) {
         return hub.find(path)
-                .filter(found -> provisioner.owner(found).equals(Optional.of(resources.edgeUid())))
+                .filter(found -> owner(found).equals(Optional.of(resources.edgeUid())))
                 .filter(found -> !found.path("metadata").has("deletionTimestamp"));
     }
 
@@ -178,5 +180,40 @@ public final class AgentAccount {
 
     static String path(String plural, String name) {
         return ApiPaths.object("v1", plural, Ownership.SYSTEM_NAMESPACE, name);
+    }
+
+    /** Creates the Namespace and RoleBinding. If they are terminating, Drover creates them once they have gone. */
+    public void createMailbox(MailboxResources resources) {
+        hub.callUnless(resources.createNamespace(), ApiResponse::isConflict);
+        hub.callUnless(
+                resources.createBinding(),
+                response -> response.isConflict()
+                        || response.isAbsent(resources.namespace())
+                        || response.json().findValuesAsText("reason").contains("NamespaceTerminating"));
+    }
+
+    /**
+     * Deletes the agent's credentials and the mailbox.
+     *
+     * @param leave takes the edge out of pull mode; until then Drover would create the mailbox again
+     */
+    public void deleteWithMailbox(Runnable leave) {
+        revoke();
+        leave.run();
+        String path = ApiPaths.namespace(MailboxNames.namespace(edge));
+        if (hub.find(path).flatMap(this::owner).isPresent()) {
+            // The garbage collector may have been quicker.
+            hub.callUnless(ApiRequest.delete(path), response -> response.isNotFound() || response.isConflict());
+        }
+    }
+
+    /** The UID of the object's owner, if that is a past or present EdgeCluster of this name. */
+    private Optional<String> owner(JsonNode object) {
+        return object.at("/metadata/ownerReferences")
+                .valueStream()
+                .filter(owner -> owner.path("kind").asText().equals(Kind.EDGE.name())
+                        && owner.path("name").asText().equals(edge))
+                .map(owner -> owner.path("uid").asText())
+                .findFirst();
     }
 }

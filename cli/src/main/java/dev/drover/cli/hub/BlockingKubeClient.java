@@ -71,6 +71,10 @@ public final class BlockingKubeClient implements AutoCloseable {
         return response;
     }
 
+    public ApiResponse get(String path) {
+        return send(ApiRequest.get(path));
+    }
+
     public ObjectNode call(ApiRequest request) {
         return require(send(request));
     }
@@ -84,7 +88,7 @@ public final class BlockingKubeClient implements AutoCloseable {
 
     /** Empty if there is no such object. */
     public Optional<ObjectNode> find(String path) {
-        ApiResponse response = send(ApiRequest.get(path));
+        ApiResponse response = get(path);
         return response.isNotFound() ? Optional.empty() : Optional.of(require(response));
     }
 
@@ -111,7 +115,7 @@ public final class BlockingKubeClient implements AutoCloseable {
         return find("/apis/" + kind.kind().group())
                 .map(group -> group.at("/preferredVersion/groupVersion").asText())
                 .map(api -> list(query -> {
-                    ApiResponse response = send(ApiRequest.get(ApiPaths.collection(api, kind.plural(), "") + query));
+                    ApiResponse response = get(ApiPaths.collection(api, kind.plural(), "") + query);
                     return response.isNotFound() || response.code() == 403 ? Json.object() : require(response);
                 }))
                 .orElse(List.of());
@@ -133,7 +137,7 @@ public final class BlockingKubeClient implements AutoCloseable {
     }
 
     private ObjectNode page(String plural, String query) {
-        ApiResponse response = send(ApiRequest.get(ApiPaths.collection(API, plural, "") + query));
+        ApiResponse response = get(ApiPaths.collection(API, plural, "") + query);
         if (response.isNotFound()) {
             throw notInstalled();
         }

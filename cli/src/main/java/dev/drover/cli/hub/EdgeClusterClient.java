@@ -1,13 +1,14 @@
 package dev.drover.cli.hub;
 
 import static dev.drover.core.Ownership.SYSTEM_NAMESPACE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import dev.drover.core.TransportType;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
@@ -15,13 +16,15 @@ import dev.drover.kube.ApiResponse;
 import dev.drover.pull.format.MailboxNames;
 import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
-import java.util.Base64;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Reads, changes and waits for one EdgeCluster on the hub, and manages its credentials Secret. */
+/** Joins, cordons, drains and unjoins one edge, through its EdgeCluster and credentials Secret on the hub. */
 public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     public static final String PLURAL = "edgeclusters";
 
@@ -54,7 +57,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
             create(edge);
         } else if (joined == Joined.SWITCHED) {
             spec.putNull("pull");
-            new MailboxProvisioner(hub, name).delete(() -> patch(edge));
+            new AgentAccount(hub, name).deleteWithMailbox(() -> patch(edge));
         } else {
             patch(edge);
         }
@@ -100,7 +103,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     public void uncordon() {
-        ObjectNode patch = UnjoinOperation.request(null);
+        ObjectNode patch = unjoinPatch(null);
         patch.putObject("spec").put("unschedulable", false).put("drain", false);
         patch(patch);
     }
@@ -111,23 +114,23 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
 
     /** Waits for the Drained condition. */
     public void awaitDrained(Duration limit) {
-        await(
-                limit,
-                edge -> {
-                    if (!edge.at("/spec/drain").asBoolean()) {
-                        throw new DroverException("the drain of " + name + " was called off; drain it again to go on");
-                    }
-                    return StatusCondition.of(edge, "Drained");
-                },
-                lastMessage -> name + " is not drained after " + limit.toSeconds() + " s (" + lastMessage
-                        + "); the drain goes on, and `drover status` shows what holds it up");
+        UnaryOperator<String> timeoutMessage = lastMessage -> name + " is not drained after " + limit.toSeconds()
+                + " s (" + lastMessage + "); the drain goes on, and `drover status` shows what holds it up";
+        await(limit, this::drained, timeoutMessage);
+    }
+
+    private StatusCondition drained(JsonNode edge) {
+        if (!edge.at("/spec/drain").asBoolean()) {
+            throw new DroverException("the drain of " + name + " was called off; drain it again to go on");
+        }
+        return StatusCondition.of(edge, "Drained");
     }
 
     private void storeCredentials(Map<String, String> credentials) {
         ObjectNode secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
         secret.putObject("metadata").put("name", name).put("namespace", SYSTEM_NAMESPACE);
         ObjectNode data = secret.putObject("data");
-        credentials.forEach((key, value) -> data.put(key, Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
+        credentials.forEach((key, value) -> data.put(key, Json.base64(value)));
         ApiResponse response = hub.send(ApiRequest.apply(AgentAccount.path("secrets", name), secret));
         if (response.isNotFound()) {
             throw BlockingKubeClient.noSystemNamespace();
@@ -146,7 +149,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     public ObjectNode read() {
-        return require(hub.send(ApiRequest.get(path())));
+        return require(hub.get(path()));
     }
 
     public void patch(JsonNode patch) {
@@ -159,10 +162,10 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
      * @param pick picks the condition that must turn True
      * @param timeoutMessage builds the error from the last message of the condition or the outage
      */
-    void await(Duration limit, Function<JsonNode, StatusCondition> pick, UnaryOperator<String> timeoutMessage) {
+    private void await(Duration limit, Function<JsonNode, StatusCondition> pick, UnaryOperator<String> timeoutMessage) {
         AtomicReference<String> lastMessage = new AtomicReference<>("");
         boolean isDone = ConditionWaiter.until(limit, () -> {
-            ApiResponse response = hub.send(ApiRequest.get(path()));
+            ApiResponse response = hub.get(path());
             if (response.isOutage()) {
                 lastMessage.set(String.valueOf(hub.failure(response).getMessage()));
                 return false;
@@ -183,5 +186,63 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
         throw response.isAbsent(ObjectKey.ofEdge(name))
                 ? new DroverException("the hub has no edge " + name + "; `drover status` lists those it has")
                 : hub.notInstalled();
+    }
+
+    /** Annotates the EdgeCluster with an unjoin request, and returns whether Drover has anything to clear. */
+    public boolean beginUnjoin(EdgeClusterSpec.UnjoinMode how) {
+        ObjectNode edge = read();
+        if (StatusCondition.of(edge, "Ready").reason().equals("Duplicate")) {
+            return false; // Nothing was written through a duplicate, and the ledger there is another edge's.
+        }
+        if (edge.at("/spec/suspend").asBoolean()) {
+            throw new DroverException(
+                    name + " is suspended, so nothing on it can change; set its spec.suspend to false first");
+        }
+        patch(unjoinPatch(how.name().toLowerCase(Locale.ROOT)));
+        return true;
+    }
+
+    /** The patch that sets the unjoin annotation or, given null, removes it. */
+    private static ObjectNode unjoinPatch(@Nullable String how) {
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").putObject("annotations").put(Ownership.UNJOIN, how);
+        return patch;
+    }
+
+    public void awaitUnjoined(Duration limit) {
+        String remains = hasAgent() ? "EdgeCluster" : "EdgeCluster and Secret";
+        UnaryOperator<String> timeoutMessage = lastMessage -> name + " has not left after " + limit.toSeconds()
+                + " s (" + lastMessage + "); unjoin it again or, if it is gone for good, delete its " + remains;
+        await(limit, this::unjoined, timeoutMessage);
+    }
+
+    private StatusCondition unjoined(JsonNode edge) {
+        if (Ownership.annotation(edge, Ownership.UNJOIN).isBlank()) {
+            throw new DroverException("the unjoin of " + name + " was called off; unjoin it again to go on");
+        }
+        // A drained edge is often switched off next, and the removal of its ledger alone is not worth waiting for.
+        return StatusCondition.of(
+                edge, StatusCondition.of(edge, "Ready").status().equals("False") ? "Drained" : "Unjoined");
+    }
+
+    /** Why Drover cannot reach the edge, if the Ready condition is False. */
+    public Optional<String> outage() {
+        StatusCondition ready = StatusCondition.of(read(), "Ready");
+        return ready.status().equals("False") ? Optional.of(ready.message()) : Optional.empty();
+    }
+
+    /** Deletes the credentials and then the EdgeCluster. An interruption in the other order would orphan them. */
+    public void deleteFromHub() {
+        ObjectNode edge = read();
+        if (hasAgent(edge)) {
+            new AgentAccount(hub, name).deleteWithMailbox(() -> hub.delete(path()));
+        } else {
+            deleteCredentials(edge);
+            hub.delete(path());
+        }
+    }
+
+    public boolean hasAgent() {
+        return hasAgent(read());
     }
 }

@@ -18,18 +18,16 @@ public final class HubOptions {
     private static final String CONTEXT = "--context";
 
     @Spec(Spec.Target.MIXEE)
-    CommandSpec command;
+    private CommandSpec command;
 
     @Option(
             names = KUBECONFIG,
             paramLabel = "FILE",
             description = "The hub's kubeconfig. Default: found as kubectl finds it.")
-    @Nullable
-    Path kubeconfig;
+    private @Nullable Path kubeconfig;
 
     @Option(names = CONTEXT, paramLabel = "NAME", description = "The hub's context. Default: the current one.")
-    @Nullable
-    String context;
+    private @Nullable String context;
 
     /** Loads the settings for a client of the hub, without connecting. */
     public Config config() {
@@ -55,10 +53,8 @@ public final class HubOptions {
     /** A flag before the subcommand overrides the environment, from which this mixin's own field may have come. */
     private <T> Optional<T> value(String flag, @Nullable T own) {
         ParseResult root = command.root().commandLine().getParseResult();
-        if (root.hasMatchedOption(flag)
-                && !command.commandLine().getParseResult().hasMatchedOption(flag)) {
-            return Optional.of(root.matchedOption(flag).getValue());
-        }
-        return Optional.ofNullable(own);
+        boolean isOnRootOnly = root.hasMatchedOption(flag)
+                && !command.commandLine().getParseResult().hasMatchedOption(flag);
+        return isOnRootOnly ? Optional.of(root.matchedOption(flag).getValue()) : Optional.ofNullable(own);
     }
 }

@@ -2,6 +2,7 @@ package dev.drover.cli.hub;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Json;
 
 /** A condition in the status of an EdgeCluster or policy. A condition for an older generation counts as Unknown. */
 public record StatusCondition(String status, String reason, String message) {
@@ -12,13 +13,11 @@ public record StatusCondition(String status, String reason, String message) {
         long generation = object.at("/metadata/generation").asLong();
         return object.at("/status/conditions")
                 .valueStream()
-                .filter(each -> each.path("type").asText().equals(type))
+                .filter(each -> Json.text(each, "type").equals(type))
                 .filter(each -> each.path("observedGeneration").asLong() >= generation)
                 .findFirst()
                 .map(each -> new StatusCondition(
-                        each.path("status").asText(),
-                        each.path("reason").asText(),
-                        each.path("message").asText()))
+                        Json.text(each, "status"), Json.text(each, "reason"), Json.text(each, "message")))
                 .orElse(PENDING);
     }
 

@@ -3,24 +3,83 @@ package dev.drover.cli.install;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.terminal.Terminal;
+import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
+import dev.drover.core.Json;
 import dev.drover.core.Ownership;
+import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
+import dev.drover.pull.format.MailboxNames;
 import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
-/** Applies manifests to the hub for {@code drover install}, and waits until their CRDs are served. */
+/** Applies Drover's Namespace, CRDs and agent ClusterRole to the hub, and waits until the CRDs are served. */
 public record HubInstaller(BlockingKubeClient hub) {
+    /** The CRDs that every command needs. */
+    public static final List<String> PLURALS = List.of("edgeclusters", "propagations");
+
+    private static final List<ApiResource> PULL_KINDS = List.of(MailboxNames.INDEXES, MailboxNames.WORKS);
+    private static final String AGENT_ROLE = "agent/hub-role.yaml";
+
     /** No object has this version, so an apply that names it can only create. */
     private static final String NO_VERSION = "1";
 
     private static final int MAX_ATTEMPTS = 10;
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
+    /** What the pull mode adds to the printed list of installed objects, and a line to print after that list. */
+    private record PullOutcome(String installed, Optional<String> remark) {}
+
+    public void install(Terminal terminal) {
+        ObjectNode namespace = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
+        namespace.putObject("metadata").put("name", Ownership.SYSTEM_NAMESPACE);
+        apply(namespace);
+        PLURALS.forEach(plural -> apply(BundledManifests.definition(plural)));
+        PullOutcome pull = installPullMode();
+        PLURALS.forEach(plural -> awaitServed(BlockingKubeClient.API, plural));
+        terminal.line("Installed EdgeCluster, Propagation" + pull.installed() + " and " + Ownership.SYSTEM_NAMESPACE
+                + " on " + hub.address());
+        pull.remark().ifPresent(terminal::line);
+    }
+
+    /** Installs what only pull edges need: the two mailbox CRDs and the agents' ClusterRole. */
+    private PullOutcome installPullMode() {
+        ApiResponse indexes = send(BundledManifests.definition(MailboxNames.INDEXES.plural()));
+        if (indexes.code() == 403) {
+            // An account that was granted only what push edges need must still be able to upgrade.
+            String remark = "Left out what pull edges need, which this account may not install: " + indexes.message();
+            return new PullOutcome("", Optional.of(remark));
+        }
+        require(indexes);
+        boolean isOurs = installThirdPartyCrd(BundledManifests.definition(MailboxNames.WORKS.plural()));
+        apply(BundledManifests.read(AGENT_ROLE).get(0));
+        PULL_KINDS.forEach(kind -> awaitServed(api(kind), kind.plural()));
+        String rest = ", the ClusterRole " + MailboxNames.AGENT;
+        return isOurs
+                ? new PullOutcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
+                : new PullOutcome(", MailboxIndex" + rest, Optional.of(leftAlone("ManifestWork")));
+    }
+
+    public void requirePullMode() {
+        String role = BundledManifests.path(BundledManifests.read(AGENT_ROLE).get(0));
+        if (!PULL_KINDS.stream().allMatch(kind -> isServed(api(kind), kind.plural()))
+                || hub.get(role).isNotFound()
+                || hub.get(ApiPaths.namespace(Ownership.SYSTEM_NAMESPACE)).isNotFound()) {
+            throw new DroverException(
+                    "the hub at " + hub.address() + " lacks what pull edges need; run `drover install`");
+        }
+    }
+
+    private static String api(ApiResource resource) {
+        return resource.kind().apiVersion(resource.preferredVersion());
+    }
+
     /** Applies the object, and returns whether that created it. */
-    public boolean apply(JsonNode object) {
+    boolean apply(JsonNode object) {
         ApiResponse response = send(object);
         require(response);
         return response.code() == 201;
@@ -49,10 +108,8 @@ public record HubInstaller(BlockingKubeClient hub) {
             if (found.isPresent() && !isOurs(found.get())) {
                 return false;
             }
-
-            String version = found.isEmpty()
-                    ? NO_VERSION
-                    : found.get().at("/metadata/resourceVersion").asText();
+            String version = found.map(crd -> crd.at("/metadata/resourceVersion").asText())
+                    .orElse(NO_VERSION);
             wanted.withObjectProperty("metadata").put("resourceVersion", version);
             ApiResponse response = send(wanted);
             if (!response.isConflict() || attempt == MAX_ATTEMPTS) {
@@ -72,11 +129,11 @@ public record HubInstaller(BlockingKubeClient hub) {
                         .anyMatch(entry -> entry.at("/fieldsV1/f:spec").has("f:versions"));
     }
 
-    ApiResponse send(JsonNode object) {
+    private ApiResponse send(JsonNode object) {
         return hub.send(ApiRequest.apply(BundledManifests.path(object), object));
     }
 
-    void require(ApiResponse applied) {
+    private void require(ApiResponse applied) {
         JsonNode object = hub.require(applied);
         if (object.path("metadata").has("deletionTimestamp")) {
             throw new DroverException(object.path("kind").asText() + " "
@@ -84,7 +141,7 @@ public record HubInstaller(BlockingKubeClient hub) {
         }
     }
 
-    public void awaitServed(String api, String plural) {
+    void awaitServed(String api, String plural) {
         if (!ConditionWaiter.until(TIMEOUT, () -> isServed(api, plural))) {
             throw new DroverException("the hub does not serve " + plural + " in " + api + "; `kubectl describe crd "
                     + plural + "." + api.substring(0, api.indexOf('/')) + "` says why");
@@ -92,7 +149,7 @@ public record HubInstaller(BlockingKubeClient hub) {
     }
 
     /** Discovery is the last to learn of a kind, and kubectl cannot use one before that. */
-    boolean isServed(String api, String plural) {
+    private boolean isServed(String api, String plural) {
         return hub.find("/apis/" + api)
                 .filter(group -> group.findValuesAsText("name").contains(plural))
                 .isPresent();

@@ -7,8 +7,9 @@ import dev.drover.cli.install.BundledManifests;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.pull.format.MailboxNames;
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +53,8 @@ public record AgentFiles(String edge, HubAddress hub, String token, String image
 
     String manifest() {
         return BundledManifests.text("agent/edge.yaml")
-                .replace("${name}", base64(edge))
-                .replace("${kubeconfig}", base64(kubeconfig()))
+                .replace("${name}", Json.base64(edge))
+                .replace("${kubeconfig}", Json.base64(kubeconfig()))
                 .replace("${image}", image);
     }
 
@@ -62,12 +63,39 @@ public record AgentFiles(String edge, HubAddress hub, String token, String image
         return text.contains("contexts") && text.contains("clusters") && !text.contains(MailboxNames.account(""));
     }
 
-    private static String base64(String text) {
-        return Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
-    }
-
     @Override
     public String toString() {
         return "the files of " + edge;
+    }
+
+    /** Where {@code join --pull} writes the files. Each place is checked before the hub is changed. */
+    public record Destinations(Optional<CredentialOutput> kubeconfig, Optional<CredentialOutput> manifest) {
+        public static Destinations prepare(@Nullable Path kubeconfig, @Nullable Path manifest, PrintWriter out) {
+            Destinations files = new Destinations(
+                    Optional.ofNullable(kubeconfig).map(path -> CredentialOutput.at(path, out)),
+                    Optional.ofNullable(manifest).map(path -> CredentialOutput.at(path, out)));
+            if (files.kubeconfig.map(CredentialOutput::place).equals(files.manifest.map(CredentialOutput::place))) {
+                throw new DroverException(
+                        "--agent-kubeconfig and --agent-manifest name the same place; give each its own");
+            }
+            return files;
+        }
+
+        public void write(AgentFiles files) {
+            kubeconfig.ifPresent(output -> output.write(files.kubeconfig()));
+            manifest.ifPresent(output -> output.write(files.manifest()));
+        }
+
+        /** Whether standard output must be kept free of messages. */
+        public boolean usesStdout() {
+            return kubeconfig.filter(CredentialOutput::mayBeStdout).isPresent()
+                    || manifest.filter(CredentialOutput::mayBeStdout).isPresent();
+        }
+
+        public String nextStep(String edge) {
+            return manifest.map(output -> "on the edge, run `kubectl apply -f " + output.shellName() + "`")
+                    .orElseGet(() -> "on the edge, run `drover agent " + edge + " --kubeconfig "
+                            + kubeconfig.orElseThrow().shellName() + " --edge-kubeconfig FILE`");
+        }
     }
 }

@@ -6,9 +6,7 @@ import dev.drover.cli.hub.AgentAccount.Token;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.EdgeClusterClient.Joined;
-import dev.drover.cli.hub.MailboxProvisioner;
 import dev.drover.cli.install.HubInstaller;
-import dev.drover.cli.install.PullModeManifests;
 import dev.drover.core.DroverException;
 import dev.drover.pull.format.MailboxResources;
 import java.util.Map;
@@ -19,7 +17,7 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
     public record Result(Joined joined, Token token) {}
 
     public Result join(Map<String, String> labels, boolean rotate) {
-        new PullModeManifests(new HubInstaller(hub)).requireInstalled();
+        new HubInstaller(hub).requirePullMode();
         new AgentAccount(hub, name).requireNoUnmanagedObject();
 
         EdgeClusterClient edge = new EdgeClusterClient(hub, name);
@@ -54,7 +52,7 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
             return token;
         } catch (DroverException failure) {
             try {
-                new MailboxProvisioner(hub, name).delete(undo);
+                new AgentAccount(hub, name).deleteWithMailbox(undo);
             } catch (DroverException alsoFailed) {
                 failure.addSuppressed(alsoFailed);
             }
@@ -65,7 +63,8 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
     private Token provision(ObjectNode edge, boolean rotate) {
         MailboxResources resources =
                 new MailboxResources(name, edge.at("/metadata/uid").asText());
-        new MailboxProvisioner(hub, name).create(resources);
-        return new AgentAccount(hub, name).token(resources, rotate);
+        AgentAccount account = new AgentAccount(hub, name);
+        account.createMailbox(resources);
+        return account.token(resources, rotate);
     }
 }

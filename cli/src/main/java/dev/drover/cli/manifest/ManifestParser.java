@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.drover.cli.manifest.YamlDocuments.SizeLimit;
 import dev.drover.core.DroverException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,12 +24,12 @@ final class ManifestParser {
     private static final Pattern OPENS_AS_JSON = Pattern.compile("\\s*+[\\[{]");
     private static final Pattern QUOTED_KEY = Pattern.compile("[\\s\\[{]++\"");
 
-    private final YamlSizeLimit sizeLimit = new YamlSizeLimit();
+    private final SizeLimit sizeLimit = new SizeLimit();
     private final ObjectMapper json = new ObjectMapper(JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(YamlSizeLimit.MAX_DEPTH)
-                    .maxTokenCount(YamlSizeLimit.MAX_VALUES)
+                    .maxNestingDepth(SizeLimit.MAX_DEPTH)
+                    .maxTokenCount(SizeLimit.MAX_VALUES)
                     .maxNameLength(ManifestFiles.MAX_BYTES)
                     .maxStringLength(ManifestFiles.MAX_BYTES)
                     .build())
@@ -47,7 +48,7 @@ final class ManifestParser {
             }
             return documents;
         } catch (StreamConstraintsException e) {
-            throw YamlSizeLimit.exceeded(name);
+            throw SizeLimit.exceeded(name);
         } catch (JsonProcessingException notJson) {
             return asYaml(text, name, notJson.getLocation().getLineNr());
         } catch (IOException e) {

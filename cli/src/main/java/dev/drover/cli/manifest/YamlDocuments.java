@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
+import dev.drover.core.ObjectLimits;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -30,12 +31,12 @@ final class YamlDocuments {
     private static final int BUFFER = 4 << 20;
 
     private final String name;
-    private final YamlSizeLimit sizeLimit;
+    private final SizeLimit sizeLimit;
     private final Iterator<Event> events;
     private final Map<String, JsonNode> anchors = new HashMap<>();
     private int line = 1;
 
-    YamlDocuments(String text, String name, YamlSizeLimit sizeLimit) {
+    YamlDocuments(String text, String name, SizeLimit sizeLimit) {
         LoadSettings settings = LoadSettings.builder()
                 .setCodePointLimit(Integer.MAX_VALUE)
                 .setBufferSize(Math.min(text.length() + 2, BUFFER))
@@ -139,11 +140,44 @@ final class YamlDocuments {
 
     private void require(boolean hasRoom) {
         if (!hasRoom) {
-            throw YamlSizeLimit.exceeded(name + ", line " + line);
+            throw SizeLimit.exceeded(name + ", line " + line);
         }
     }
 
     private DroverException fault(String cause) {
         return new DroverException(name + ", line " + line + ": " + cause);
+    }
+
+    /** Limits the depth and size of one input, since a few aliases can stand for billions of values. */
+    static final class SizeLimit {
+        static final int MAX_DEPTH = ObjectLimits.MAX_DEPTH;
+        static final int MAX_VALUES = 5_000_000;
+
+        /** How many characters aliases may repeat. Each value also counts for a fixed amount, however short it is. */
+        private static final int MAX_REPEATED = 16 << 20;
+
+        private static final int PER_VALUE = 16;
+
+        private long values;
+        private long repeated;
+
+        /** Counts a value that is written out, and returns whether the input is still within the limits. */
+        boolean allows(int depth) {
+            return depth <= MAX_DEPTH && ++values <= MAX_VALUES;
+        }
+
+        /** Counts the whole value that an alias stands for, and returns whether the input is within the limits. */
+        boolean allowsRepeat(JsonNode value, int depth) {
+            repeated += PER_VALUE + (value.isTextual() ? value.asText().length() : 0);
+            value.fieldNames().forEachRemaining(name -> repeated += name.length());
+            return depth <= MAX_DEPTH
+                    && repeated <= MAX_REPEATED
+                    && value.valueStream().allMatch(inner -> allowsRepeat(inner, depth + 1));
+        }
+
+        static DroverException exceeded(String where) {
+            return new DroverException(where + ": the input nests more than " + MAX_DEPTH
+                    + " deep or has too many values or aliases; check that it is the right file");
+        }
     }
 }

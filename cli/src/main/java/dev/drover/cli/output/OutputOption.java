@@ -22,13 +22,13 @@ public final class OutputOption {
     }
 
     @Spec(Spec.Target.MIXEE)
-    CommandSpec command;
+    private CommandSpec command;
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
             description = "text (the default) or json.")
-    Format format = Format.TEXT;
+    private Format format = Format.TEXT;
 
     public void print(Object data, Consumer<Terminal> asText) {
         if (format == Format.JSON) {
@@ -40,7 +40,7 @@ public final class OutputOption {
 
     /** Prints what the plan could not determine. */
     public void printWarnings(PlanResult plan) {
-        printNotes(PlanWarnings.of(plan));
+        printNotes(PlanText.warnings(plan));
     }
 
     /** Prints lines after the text, or on stderr beside JSON. */
@@ -56,11 +56,10 @@ public final class OutputOption {
     static String json(Object data) {
         Separators separators = Separators.createDefaultInstance().withArrayEmptySeparator("");
         try {
-            return JsonMapper.builder()
+            JsonMapper mapper = JsonMapper.builder()
                     .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .build()
-                    .writer(new DefaultPrettyPrinter(separators))
-                    .writeValueAsString(data);
+                    .build();
+            return mapper.writer(new DefaultPrettyPrinter(separators)).writeValueAsString(data);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

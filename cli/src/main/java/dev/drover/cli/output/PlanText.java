@@ -29,6 +29,8 @@ public final class PlanText {
     /** How many lines are shown of a new object, which the user has just written. An update's diff is shown whole. */
     private static final int MAX_NEW_LINES = 60;
 
+    private static final int MAX_CAUSES = 10;
+
     private record Heading(ObjectKey object, Verb verb) {}
 
     private record Variant(List<String> notes, List<String> diff) {}
@@ -38,7 +40,6 @@ public final class PlanText {
     private final Terminal terminal;
     private final boolean hasColour;
     private final Map<PlannedChange, List<String>> diffs = new HashMap<>();
-
     private boolean wasDiff;
 
     public PlanText(Terminal terminal, boolean hasColour) {
@@ -171,9 +172,36 @@ public final class PlanText {
         if (counts.isEmpty()) {
             return isBlocked || !plan.unknowns().isEmpty() ? "No changes that can be made now." : "No changes.";
         }
-        return counts.entrySet().stream()
-                        .map(each -> each.getValue() + " to " + each.getKey().word())
-                        .collect(Collectors.joining(", "))
-                + " on " + EdgeGroupText.count(edges.size()) + (held == 0 ? "." : "; " + held + " held.");
+        String verbs = counts.entrySet().stream()
+                .map(each -> each.getValue() + " to " + each.getKey().word())
+                .collect(Collectors.joining(", "));
+        return verbs + " on " + EdgeGroupText.count(edges.size()) + (held == 0 ? "." : "; " + held + " held.");
+    }
+
+    /** Sums up what a plan could not determine, such as unreachable edges, in a few lines however large the fleet. */
+    static List<String> warnings(PlanResult plan) {
+        Map<String, List<String>> edgesByCause = new LinkedHashMap<>();
+        plan.unknowns()
+                .forEach(unknown -> edgesByCause
+                        .computeIfAbsent(unknown.cause(), same -> new ArrayList<>())
+                        .add(unknown.edge()));
+        List<String> lines = new ArrayList<>();
+        edgesByCause.entrySet().stream()
+                .limit(MAX_CAUSES)
+                .forEach(each -> lines.add("This is incomplete for " + name(each.getValue()) + ": " + each.getKey()));
+        List<String> rest = edgesByCause.values().stream()
+                .skip(MAX_CAUSES)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
+        if (!rest.isEmpty()) {
+            lines.add("This is also incomplete for " + name(rest) + "; `drover status --edge NAME` says why");
+        }
+        lines.addAll(plan.caveats());
+        return lines;
+    }
+
+    private static String name(List<String> edges) {
+        return edges.contains("") ? "every edge" : EdgeGroupText.brief(edges);
     }
 }

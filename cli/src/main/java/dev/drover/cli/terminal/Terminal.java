@@ -28,8 +28,7 @@ public record Terminal(PrintWriter out, String margin) {
     }
 
     /** Java sees a terminal only if standard input is one too, so the launcher says whether standard output is. */
-    @SuppressWarnings("SystemConsoleNull")
-    // Where there always is a console, picocli asks whether it is a terminal.
+    @SuppressWarnings("SystemConsoleNull") // Where there always is a console, picocli asks whether it is a terminal.
     public static boolean hasColour(Map<String, String> env) {
         String told = System.getProperty("drover.terminal");
         boolean isTerminal = told == null

@@ -111,7 +111,7 @@ class LargeFleetTextTest {
         List<PlanResult.Unknown> doubts =
                 thousand(edge -> new PlanResult.Unknown("edge-" + edge, "no answer from " + edge));
 
-        assertThat(PlanWarnings.of(new PlanResult(List.of(), doubts, List.of())))
+        assertThat(PlanText.warnings(new PlanResult(List.of(), doubts, List.of())))
                 .hasSize(11)
                 .last()
                 .asString()
