@@ -1,11 +1,19 @@
 package dev.drover.camel;
 
+import dev.drover.camel.contract.Headers;
 import dev.drover.core.DroverException;
+import dev.drover.kamelet.KameletRuntime;
 import dev.drover.kamelet.RouteOwnerId;
+import dev.drover.kamelet.SinkException;
+import dev.drover.kamelet.SinkObject;
+import dev.drover.kamelet.SinkResult;
+import dev.drover.state.ChangeEvent;
 import java.time.Duration;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.Metadata;
@@ -13,6 +21,7 @@ import org.apache.camel.spi.UriEndpoint;
 import org.apache.camel.spi.UriParam;
 import org.apache.camel.spi.UriPath;
 import org.apache.camel.support.DefaultEndpoint;
+import org.apache.camel.support.DefaultProducer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +88,7 @@ public final class ApplyEndpoint extends DefaultEndpoint {
     @Override
     public Producer createProducer() {
         if (owner != null) {
-            return new SinkProducer(this, new SinkProducer.Options(target.equals("edge"), owner, edge, timeout));
+            return new SinkProducer(owner);
         }
         if (request == null) {
             throw new DroverException(NO_OWNER);
@@ -90,5 +99,49 @@ public final class ApplyEndpoint extends DefaultEndpoint {
     @Override
     public Consumer createConsumer(Processor processor) {
         throw new DroverException("nothing comes from " + getEndpointBaseUri() + "; use it in a 'to'");
+    }
+
+    /**
+     * The producer for a user's route: writes the map in the body under an owner id. It blocks the route's own thread,
+     * so that the route's later steps cannot hold up a thread that the pipeline needs.
+     */
+    private final class SinkProducer extends DefaultProducer {
+        private final KameletRuntime runtime =
+                KameletRuntimeService.of(getCamelContext()).runtime();
+        private final RouteOwnerId writer;
+
+        SinkProducer(RouteOwnerId writer) {
+            super(ApplyEndpoint.this);
+            this.writer = writer;
+        }
+
+        @Override
+        public void process(Exchange exchange) {
+            Message message = exchange.getMessage();
+            try {
+                message.setHeader(Headers.OUTCOME, send(message).word());
+            } catch (SinkException e) {
+                message.setHeader(Headers.OUTCOME, e.reason().text());
+                throw e;
+            }
+        }
+
+        /** A source can be joined straight to a sink, so its messages that carry no object pass. */
+        private SinkResult send(Message message) {
+            boolean isDeleted = message.getHeader(Headers.DELETED, false, Boolean.class);
+            boolean isToEdge = target.equals("edge");
+            if (ChangeEvent.Type.LISTED.name().equals(message.getHeader(Headers.EVENT)) || (isDeleted && !isToEdge)) {
+                return SinkResult.UNCHANGED;
+            }
+            SinkObject sinkObject = SinkObject.of(message.getBody());
+            if (!isToEdge) {
+                return runtime.statusSink().write(writer, sinkObject, timeout);
+            }
+            String edgeName = edge.isBlank() ? message.getHeader(Headers.EDGE, String.class) : edge;
+            if (edgeName == null || edgeName.isBlank()) {
+                throw new DroverException("edge-sink needs the parameter edge, or the header " + Headers.EDGE);
+            }
+            return runtime.edgeSink().send(edgeName, writer, sinkObject, isDeleted, timeout);
+        }
     }
 }

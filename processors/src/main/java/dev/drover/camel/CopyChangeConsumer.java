@@ -2,13 +2,14 @@ package dev.drover.camel;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.camel.queue.ChangeBusConsumer;
-import dev.drover.camel.queue.WorkQueue;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
+import dev.drover.core.Ticker;
 import dev.drover.kamelet.EdgeSourceCache;
 import dev.drover.kamelet.ExpectedCopies;
 import dev.drover.kamelet.SourceBodyMapper;
 import dev.drover.state.ChangeEvent;
+import dev.drover.state.EdgeState;
 import dev.drover.state.VisibilityListener;
 import java.time.Duration;
 import java.util.Optional;
@@ -42,8 +43,8 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
     /** What the last poll found. Only the consumer's thread uses it. */
     private Set<ExpectedCopies.Entry> unreachableSinceStart = Set.of();
 
-    CopyChangeConsumer(WatchEndpoint endpoint, Processor processor, WorkQueue queue, EdgeSourceCache cache) {
-        super(endpoint, processor, queue, cache.edgeStates().changes());
+    CopyChangeConsumer(WatchEndpoint endpoint, Processor processor, Ticker ticker, EdgeSourceCache cache) {
+        super(endpoint, processor, ticker, cache.edgeStates().changes());
         this.endpoint = endpoint;
         this.cache = cache;
     }
@@ -57,14 +58,12 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
 
     /** The pipeline can do nothing with a copy while its kind is being listed, and requeues all once the list ends. */
     private boolean isCoveredByPendingList(ChangeEvent event) {
-        return endpoint.emitsKeys()
-                && endpoint.emitsListed()
-                && event instanceof ChangeEvent.OfCopy copy
-                && cache.edgeStates()
-                        .get(copy.key().edge())
-                        .watched(event.kind())
-                        .filter(watched -> watched.syncState().isPending())
-                        .isPresent();
+        if (!endpoint.emitsKeys() || !endpoint.emitsListed() || !(event instanceof ChangeEvent.OfCopy copy)) {
+            return false;
+        }
+        Optional<EdgeState.Watched> watched =
+                cache.edgeStates().get(copy.key().edge()).watched(event.kind());
+        return watched.isPresent() && watched.get().syncState().isPending();
     }
 
     private void onVisibilityChange(String edge, Kind kind, String version) {

@@ -7,6 +7,7 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.config.HubKubeconfig;
 import dev.drover.settings.Settings;
+import io.fabric8.kubernetes.client.Config;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -63,10 +64,8 @@ public final class KameletRuntimeService extends ServiceSupport {
         value(properties, "drover.hub.id").ifPresent(id -> set.put("drover.hub.id", id));
         Settings settings = Settings.load(set, System.getenv());
         Optional<Path> kubeconfig = value(properties, "drover.kubeconfig").map(Path::of);
-        return KameletRuntime.standalone(
-                HubKubeconfig.load(kubeconfig, value(properties, "drover.context"), System.getenv()),
-                settings.hubId(),
-                settings.credentialCommands());
+        Config hub = HubKubeconfig.load(kubeconfig, value(properties, "drover.context"), System.getenv());
+        return KameletRuntime.standalone(hub, settings.hubId(), settings.credentialCommands());
     }
 
     private static Optional<String> value(PropertiesComponent properties, String key) {

@@ -2,7 +2,6 @@ package dev.drover.camel;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.camel.queue.ChangeBusConsumer;
-import dev.drover.camel.queue.WorkQueue;
 import dev.drover.core.DroverException;
 import dev.drover.core.ObjectKey;
 import dev.drover.pull.format.MailboxWrite;
@@ -65,19 +64,18 @@ public final class MailboxEndpoint extends DefaultEndpoint {
             throw new DroverException("nothing comes from " + getEndpointBaseUri() + "; use it in a 'to'");
         }
         // A route starts the watches, so the cache has nothing to catch up on.
-        Consumer consumer =
-                new ChangeBusConsumer(this, processor, new WorkQueue(component.ticker, edge -> ""), component.changes) {
-                    @Override
-                    protected void onEvent(ChangeEvent event) {
-                        queue.add(((ObjectKey) event.key()).name(), false);
-                    }
+        Consumer consumer = new ChangeBusConsumer(this, processor, component.ticker, component.changes) {
+            @Override
+            protected void onEvent(ChangeEvent event) {
+                queue.add(((ObjectKey) event.key()).name(), false);
+            }
 
-                    @Override
-                    protected boolean fill(Message message, Object edge) {
-                        message.setBody(edge);
-                        return true;
-                    }
-                };
+            @Override
+            protected boolean fill(Message message, Object edge) {
+                message.setBody(edge);
+                return true;
+            }
+        };
         configureConsumer(consumer);
         return consumer;
     }

@@ -2,9 +2,9 @@ package dev.drover.camel;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.camel.queue.ChangeBusConsumer;
-import dev.drover.camel.queue.WorkQueue;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.monitor.rules.ProblemNotifier;
 import dev.drover.monitor.rules.ProblemSnapshot;
 import dev.drover.state.ChangeEvent;
@@ -38,13 +38,12 @@ final class ProblemConsumer extends ChangeBusConsumer {
     private final ProblemNotifier notifier;
     private volatile ProblemNotifier.@Nullable Notification inFlight;
 
-    ProblemConsumer(
-            WatchEndpoint endpoint, Processor processor, WorkQueue queue, HubQueries hub, ProblemNotifier notifier) {
-        super(endpoint, processor, queue, hub.changes());
+    ProblemConsumer(WatchEndpoint endpoint, Processor processor, Ticker ticker, HubQueries hub, Duration after) {
+        super(endpoint, processor, ticker, hub.changes());
         this.endpoint = endpoint;
         this.hub = hub;
         this.kinds = hub.dialects().reportingKinds();
-        this.notifier = notifier;
+        this.notifier = new ProblemNotifier(ticker, after);
     }
 
     @Override

@@ -2,7 +2,8 @@ package dev.drover.camel;
 
 import dev.drover.camel.WatchComponent.PipelineCaches;
 import dev.drover.camel.contract.Headers;
-import dev.drover.camel.queue.WorkQueue;
+import dev.drover.camel.queue.ChangeBusConsumer;
+import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
 import dev.drover.core.Ticker;
 import dev.drover.kamelet.EdgeSourceCache;
@@ -10,14 +11,11 @@ import dev.drover.kamelet.KameletRuntime;
 import dev.drover.kamelet.KindFilter;
 import dev.drover.kamelet.RouteOwnerId;
 import dev.drover.kamelet.SourceBodyMapper;
-import dev.drover.monitor.rules.ProblemNotifier;
-import dev.drover.state.ChangeBus;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Message;
@@ -125,28 +123,22 @@ public final class WatchEndpoint extends DefaultEndpoint {
     }
 
     private Consumer newConsumer(Processor processor) {
-        WorkQueue queue = new WorkQueue(ticker, event -> "");
         PipelineCaches shared = sharedCaches();
         return switch (source) {
-            case "hub" ->
-                new HubChangeConsumer(
-                        this,
-                        processor,
-                        queue,
-                        shared != null ? shared.hub() : runtime().watchHub(kinds));
+            case "hub" -> {
+                HubQueries hub = shared != null ? shared.hub() : runtime().watchHub(kinds);
+                yield new HubChangeConsumer(processor, hub);
+            }
             case "edges" -> {
                 EdgeSourceCache edges =
-                        shared != null ? shared.edges() : runtime().watchEdges(Optional.ofNullable(owner), kinds);
-                yield new CopyChangeConsumer(this, processor, queue, edges);
+                        shared != null ? shared.edges() : runtime().watchEdges(owner, kinds);
+                yield new CopyChangeConsumer(this, processor, ticker, edges);
             }
             case "problems" -> {
                 HubQueries hub = shared != null ? shared.hub() : runtime().watchControlKinds();
-                yield new ProblemConsumer(this, processor, queue, hub, new ProblemNotifier(ticker, after));
+                yield new ProblemConsumer(this, processor, ticker, hub, after);
             }
-            default -> {
-                ChangeBus changes = Objects.requireNonNull(shared).edgeLocal().changes();
-                yield new EdgeLocalConsumer(this, processor, queue, changes);
-            }
+            default -> new EdgeLocalConsumer(processor, Objects.requireNonNull(shared));
         };
     }
 
@@ -205,5 +197,66 @@ public final class WatchEndpoint extends DefaultEndpoint {
         message.removeHeader(Headers.COPY);
         message.setBody(body.map());
         message.setHeader(Headers.DELETED, body.isDeleted());
+    }
+
+    /** The consumer of {@code watch:hub}: emits each hub object that is cached at its start, and each later change. */
+    private final class HubChangeConsumer extends ChangeBusConsumer {
+        private final HubQueries hub;
+
+        HubChangeConsumer(Processor processor, HubQueries hub) {
+            super(WatchEndpoint.this, processor, ticker, hub.changes());
+            this.hub = hub;
+        }
+
+        @Override
+        protected void onEvent(ChangeEvent event) {
+            if (admits(event)) {
+                queue.add(event, false);
+            }
+        }
+
+        @Override
+        protected void queueExisting() {
+            hub.keys().forEach(key -> onEvent(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key)));
+            startWatches();
+        }
+
+        @Override
+        protected boolean fill(Message message, Object key) {
+            ChangeEvent event = (ChangeEvent) key;
+            setEventHeaders(message, event);
+            if (keys) {
+                message.setBody(event.key());
+            } else if (event instanceof ChangeEvent.OfObject changed) {
+                setMapBody(message, SourceBodyMapper.ofHub(hub, changed.key()));
+            } else {
+                setMapBody(message, SourceBodyMapper.empty());
+            }
+            return true;
+        }
+    }
+
+    /**
+     * The consumer of {@code watch:originals}, for the dialects' routes: emits changes to an edge's own objects. The
+     * body is the object's key, or its kind when a list of that kind has ended. There is nothing to catch up on, since
+     * no edge is reached before every route has started.
+     */
+    private final class EdgeLocalConsumer extends ChangeBusConsumer {
+        EdgeLocalConsumer(Processor processor, PipelineCaches caches) {
+            super(WatchEndpoint.this, processor, ticker, caches.edgeLocal().changes());
+        }
+
+        @Override
+        protected void onEvent(ChangeEvent event) {
+            queue.add(event, false);
+        }
+
+        @Override
+        protected boolean fill(Message message, Object key) {
+            ChangeEvent event = (ChangeEvent) key;
+            setEventHeaders(message, event);
+            message.setBody(event.key() instanceof CopyKey object ? object.object() : event.kind());
+            return true;
+        }
     }
 }

@@ -20,12 +20,16 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.push.ApplyBody;
 import dev.drover.push.EdgeRequests;
 import dev.drover.report.rules.Conditions;
+import dev.drover.state.EdgeStateQueries;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Implements {@code edge-sink} for users' routes: applies an object to a push edge, or removes it. Any route's thread
@@ -47,28 +51,24 @@ public final class EdgeSink {
         this.freezeReason = freezeReason;
     }
 
-    /** Records in {@code sent} every later request to apply an object, whether or not the edge answers. */
-    void recordIn(SentCopies sent) {
+    /** Collects an owner's later requests to apply objects of these kinds, whether or not the edge answers. */
+    ExpectedCopies trackSentCopies(RouteOwnerId owner, KindFilter kinds, EdgeStateQueries edges) {
+        SentCopies sent = new SentCopies(owner, kinds, edges);
         sentCopies.add(sent);
+        return sent;
     }
 
-    public SinkResult put(String edge, RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
-        return send(new CopyKey(edge, sinkObject.key()), owner, sinkObject, sinkObject.desiredState(owner), timeout);
-    }
-
-    public SinkResult remove(String edge, RouteOwnerId owner, SinkObject sinkObject, Duration timeout) {
-        return send(new CopyKey(edge, sinkObject.key()), owner, sinkObject, new DesiredState.Remove(false), timeout);
-    }
-
-    private SinkResult send(
-            CopyKey key, RouteOwnerId owner, SinkObject sinkObject, DesiredState desired, Duration timeout) {
+    public SinkResult send(
+            String edgeName, RouteOwnerId owner, SinkObject sinkObject, boolean isRemoval, Duration timeout) {
+        CopyKey key = new CopyKey(edgeName, sinkObject.key());
+        DesiredState desired = isRemoval ? new DesiredState.Remove(false) : sinkObject.desiredState(owner);
         if (key.object().namespace().equals(Ownership.SYSTEM_NAMESPACE)
                 || key.object().equals(ObjectKey.ofNamespace(Ownership.SYSTEM_NAMESPACE))) {
             throw new SinkException(key, ProblemReason.REJECTED, Ownership.SYSTEM_NAMESPACE + " is Drover's own");
         }
         HubObject edgeCluster = readEdgeCluster(key, timeout);
         EdgeClusterSpec edge = EdgeClusterSpec.of(edgeCluster);
-        if (desired instanceof DesiredState.Put && !edge.hasAgent()) {
+        if (!isRemoval && !edge.hasAgent()) {
             sentCopies.forEach(sent -> sent.add(owner, key, sinkObject.version()));
         } else {
             sentCopies.forEach(sent -> sent.remove(owner, key));
@@ -120,11 +120,46 @@ public final class EdgeSink {
         }
         JsonNode ready = Conditions.find(status, "Ready");
         JsonNode behind = Conditions.find(status, "HubBehind");
-        if (ready.path("reason").asText().equals("Duplicate")) {
-            return Optional.of(ready.path("message").asText());
+        if (Conditions.reason(ready).equals("Duplicate")) {
+            return Optional.of(Conditions.message(ready));
         }
-        return Conditions.isTrue(behind)
-                ? Optional.of(behind.path("message").asText())
-                : freezeReason.apply(edge.name());
+        return Conditions.isTrue(behind) ? Optional.of(Conditions.message(behind)) : freezeReason.apply(edge.name());
+    }
+
+    /**
+     * Remembers what the sink was asked to put, under one owner, on edges that have yet to answer a list request. The
+     * sinks' route threads write it, and one {@code edge-source} reads it.
+     */
+    private static final class SentCopies implements ExpectedCopies {
+        private final RouteOwnerId owner;
+        private final KindFilter kinds;
+        private final EdgeStateQueries edges;
+        private final Map<CopyKey, String> versions = new ConcurrentHashMap<>();
+
+        SentCopies(RouteOwnerId owner, KindFilter kinds, EdgeStateQueries edges) {
+            this.owner = owner;
+            this.kinds = kinds;
+            this.edges = edges;
+        }
+
+        void add(RouteOwnerId sender, CopyKey copy, String version) {
+            Kind kind = copy.object().kind();
+            if (sender.equals(owner) && kinds.admits(kind) && edges.hasNeverListed(copy.edge(), kind)) {
+                versions.put(copy, version);
+            }
+        }
+
+        void remove(RouteOwnerId sender, CopyKey copy) {
+            if (sender.equals(owner)) {
+                versions.remove(copy);
+            }
+        }
+
+        @Override
+        public Stream<Entry> on(String edge) {
+            return versions.entrySet().stream()
+                    .filter(sent -> sent.getKey().edge().equals(edge))
+                    .map(sent -> new Entry(sent.getKey(), sent.getValue()));
+        }
     }
 }

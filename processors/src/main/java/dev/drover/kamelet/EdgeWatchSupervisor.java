@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * Keeps watches on one owner's objects of some kinds on every push edge, for one {@code edge-source} in a user's route.
  * The kamelets' timer thread starts each check, and the client's threads finish it.
  */
-final class EdgeWatchSupervisor implements WatchSupervisor {
+final class EdgeWatchSupervisor {
     private static final Logger LOG = LoggerFactory.getLogger(EdgeWatchSupervisor.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final Duration PROBE_INTERVAL = Duration.ofSeconds(5);
@@ -63,8 +63,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
         this.ticker = ticker;
     }
 
-    @Override
-    public synchronized void reconcile() {
+    synchronized void reconcile() {
         List.copyOf(edges.keySet()).stream()
                 .filter(name -> hubCache.edge(name).isEmpty())
                 .forEach(this::forget);
@@ -81,8 +80,7 @@ final class EdgeWatchSupervisor implements WatchSupervisor {
         cache.copies().on(edge, (key, copy) -> true).toList().forEach(cache.copies()::forget);
     }
 
-    @Override
-    public synchronized void close() {
+    synchronized void close() {
         edges.values().forEach(WatchedEdge::close);
     }
 

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Runs the hub watches for the kinds that users' sources ask for, in an application that has no pipeline. Camel adds
  * kinds as it creates routes, the kamelets' timer starts each probe, and the client's threads finish it.
  */
-final class HubWatchSupervisor implements WatchSupervisor {
+final class HubWatchSupervisor {
     private static final Logger LOG = LoggerFactory.getLogger(HubWatchSupervisor.class);
 
     private final Set<KindFilter> filters = new CopyOnWriteArraySet<>();
@@ -40,9 +40,8 @@ final class HubWatchSupervisor implements WatchSupervisor {
         }
     }
 
-    @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The last stage takes every result.
-    public void reconcile() {
+    void reconcile() {
         if (filters.isEmpty() || isProbing.getAndSet(true)) {
             return;
         }
@@ -68,8 +67,7 @@ final class HubWatchSupervisor implements WatchSupervisor {
                 .forEach(name -> LOG.warn("The hub has no kind {} that Drover follows; waiting for it", oneLine(name)));
     }
 
-    @Override
-    public void close() {
+    void close() {
         watches.close();
     }
 }

@@ -30,9 +30,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the connections, caches and sinks behind the kamelets of users' routes. It watches and dials only what those
- * routes ask for. Camel calls it as it creates the routes, and a timer calls {@link #reconcileWatches}; it is safe for
- * any thread.
+ * Holds the connections, caches and sinks behind the kamelets of users' routes. It watches and dials only what they
+ * ask for. Camel calls it as it creates the routes, and a timer calls {@link #reconcileWatches}; it is thread-safe.
  */
 public final class KameletRuntime implements AutoCloseable {
     private final HubQueries hubCache;
@@ -42,7 +41,7 @@ public final class KameletRuntime implements AutoCloseable {
     private final EdgeConnections connections;
     private final EdgeSink edgeSink;
     private final StatusSink statusSink;
-    private final List<WatchSupervisor> supervisors = new CopyOnWriteArrayList<>();
+    private final List<EdgeWatchSupervisor> edgeWatches = new CopyOnWriteArrayList<>();
 
     /** Null beside a pipeline, which watches the hub already, and closes the clients. */
     private final @Nullable HubWatchSupervisor hubWatches;
@@ -63,7 +62,6 @@ public final class KameletRuntime implements AutoCloseable {
         this.connections = new EdgeConnections(clients, commands, ticker);
         this.edgeSink = new EdgeSink(hub, connections, freezeReason);
         this.statusSink = new StatusSink(hub.server(), hubCache.dialects());
-        Optional.ofNullable(hubWatches).ifPresent(supervisors::add);
     }
 
     /** Shares a pipeline's hub cache and clients, so the sinks write only while that pipeline leads. */
@@ -83,8 +81,8 @@ public final class KameletRuntime implements AutoCloseable {
         KubeClientFactory clients = new KubeClientFactory();
         try {
             KubeClient server = clients.connect(config);
-            HubConnection hub = new HubConnection(
-                    server, server.clusterUid(Duration.ofSeconds(10)).join(), () -> {});
+            String identity = server.clusterUid(Duration.ofSeconds(10)).join();
+            HubConnection hub = new HubConnection(server, identity, () -> {});
             HubCache hubCache = new HubCache(hubId.orElse(hub.identity()), InstalledDialects.read(server));
             Ticker ticker = System::nanoTime;
             HubWatchSupervisor watches = new HubWatchSupervisor(hubCache, ticker, hub);
@@ -108,27 +106,24 @@ public final class KameletRuntime implements AutoCloseable {
     }
 
     /** Watches an owner's objects of these kinds on every edge; without an owner, the hub's copies. */
-    public EdgeSourceCache watchEdges(Optional<RouteOwnerId> owner, KindFilter kinds) {
+    public EdgeSourceCache watchEdges(@Nullable RouteOwnerId owner, KindFilter kinds) {
         if (kinds.names().isEmpty()) {
             throw new DroverException("edge-source needs the parameter kinds, unless it follows Drover's own copies"
                     + " inside `drover run`; each kind costs a watch on every edge");
         }
         // This cache stays empty. Its id selects the objects that the edge watches see.
-        HubCache ownerCache = new HubCache(owner.map(RouteOwnerId::id).orElse(hubCache.id()), hubCache.dialects());
+        HubCache ownerCache = new HubCache(owner == null ? hubCache.id() : owner.id(), hubCache.dialects());
         CopyIndex copies = new CopyIndex();
         EdgeStateIndex edgeStates = new EdgeStateIndex(ticker);
         RestoreGuard guard = new RestoreGuard(ownerCache);
         EdgeCacheWriter cache =
                 new EdgeCacheWriter(ownerCache.id(), copies, edgeStates, new JobRunIndex(), guard, new ValueInterner());
-        supervisors.add(new EdgeWatchSupervisor(
-                hub, watchHub(KindFilter.of(List.of(Kind.EDGE))), connections, cache, kinds, ticker));
-        if (owner.isEmpty()) {
-            return new EdgeSourceCache(
-                    copies, edgeStates, ExpectedCopies.selected(hubCache, () -> watchSelectionInputs(kinds)));
-        }
-        SentCopies sent = new SentCopies(owner.get(), kinds, edgeStates);
-        edgeSink.recordIn(sent);
-        return new EdgeSourceCache(copies, edgeStates, sent);
+        watchHub(KindFilter.of(List.of(Kind.EDGE)));
+        edgeWatches.add(new EdgeWatchSupervisor(hub, hubCache, connections, cache, kinds, ticker));
+        ExpectedCopies expected = owner == null
+                ? ExpectedCopies.selected(hubCache, () -> watchSelectionInputs(kinds))
+                : edgeSink.trackSentCopies(owner, kinds, edgeStates);
+        return new EdgeSourceCache(copies, edgeStates, expected);
     }
 
     /** Watches what it takes to tell which policies select the hub's objects of these kinds. */
@@ -146,14 +141,19 @@ public final class KameletRuntime implements AutoCloseable {
         return statusSink;
     }
 
-    /** Starts, probes and repairs the watches. To be called every few seconds; it does not wait. */
+    /**
+     * Starts and repairs the watches, and probes their servers, since a watch does not notice a frozen one. To be
+     * called every few seconds. It does not wait, and starts no requests while the previous ones are under way.
+     */
     public void reconcileWatches() {
-        supervisors.forEach(WatchSupervisor::reconcile);
+        Optional.ofNullable(hubWatches).ifPresent(HubWatchSupervisor::reconcile);
+        edgeWatches.forEach(EdgeWatchSupervisor::reconcile);
     }
 
     @Override
     public void close() {
-        supervisors.forEach(WatchSupervisor::close);
+        Optional.ofNullable(hubWatches).ifPresent(HubWatchSupervisor::close);
+        edgeWatches.forEach(EdgeWatchSupervisor::close);
         if (hubWatches != null) {
             clients.close();
         }

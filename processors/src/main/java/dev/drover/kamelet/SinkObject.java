@@ -47,8 +47,7 @@ public record SinkObject(ObjectKey key, String version, CanonicalJson object) {
         if (document.text().length() > MAX_LENGTH) {
             throw invalidBody("it is larger than 6 MiB");
         }
-        String apiVersion = object.path("apiVersion").asText();
-        return new SinkObject(key, Kind.versionIn(apiVersion), document);
+        return new SinkObject(key, Kind.versionIn(object.path("apiVersion").asText()), document);
     }
 
     private static SinkException invalidBody(String cause) {
@@ -79,10 +78,7 @@ public record SinkObject(ObjectKey key, String version, CanonicalJson object) {
         return resource;
     }
 
-    /**
-     * The stamped copy to apply. An object that was read from a server loses the fields which that server set, and any
-     * other is sent whole.
-     */
+    /** The stamped copy to apply. Only an object that was read from a server loses the fields that servers set. */
     DesiredState.Put desiredState(RouteOwnerId owner) {
         String uid = object.tree().at("/metadata/uid").asText();
         ObjectNode copy = uid.isEmpty() ? object.tree() : ObjectSanitizer.sanitize(object, key);

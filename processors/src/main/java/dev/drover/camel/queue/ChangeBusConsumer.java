@@ -1,5 +1,6 @@
 package dev.drover.camel.queue;
 
+import dev.drover.core.Ticker;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.ChangeSource;
 import java.util.function.Consumer;
@@ -11,8 +12,8 @@ public abstract class ChangeBusConsumer extends QueueConsumer {
     private final ChangeSource changes;
     private final Consumer<ChangeEvent> subscriber = this::onEvent;
 
-    public ChangeBusConsumer(Endpoint endpoint, Processor processor, WorkQueue queue, ChangeSource changes) {
-        super(endpoint, processor, queue, 1);
+    public ChangeBusConsumer(Endpoint endpoint, Processor processor, Ticker ticker, ChangeSource changes) {
+        super(endpoint, processor, new WorkQueue(ticker, key -> ""), 1);
         this.changes = changes;
     }
 

@@ -76,10 +76,8 @@ final class QueuePartition {
         QueueEntry best = null;
         for (Group group : groups.values()) {
             NavigableSet<QueueEntry> waiting = group.waiting(!group.urgent.isEmpty());
-            if (group.running < limit
-                    && !waiting.isEmpty()
-                    && (best == null || BY_PRIORITY.compare(waiting.first(), best) < 0)) {
-                best = waiting.first();
+            if (group.running < limit && !waiting.isEmpty()) {
+                best = best == null || BY_PRIORITY.compare(waiting.first(), best) < 0 ? waiting.first() : best;
             }
         }
         return best;

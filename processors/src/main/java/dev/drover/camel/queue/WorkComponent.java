@@ -35,10 +35,8 @@ public final class WorkComponent extends DefaultComponent {
     }
 
     @Override
-    protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) throws Exception {
-        WorkEndpoint endpoint = new WorkEndpoint(uri, this, queue(name));
-        setProperties(endpoint, parameters);
-        return endpoint;
+    protected Endpoint createEndpoint(String uri, String name, Map<String, Object> parameters) {
+        return new WorkEndpoint(uri, this, queue(name));
     }
 
     private WorkQueue queue(String name) {

@@ -1,6 +1,5 @@
 package dev.drover.camel.queue;
 
-import dev.drover.core.EdgeClusterSpec;
 import java.time.Duration;
 import java.util.Objects;
 import org.apache.camel.Category;
@@ -84,8 +83,11 @@ public final class WorkEndpoint extends DefaultEndpoint {
     @UriParam(label = "producer")
     private @Nullable String keyHeader;
 
+    private final WorkComponent component;
+
     WorkEndpoint(String uri, WorkComponent component, WorkQueue queue) {
         super(uri, component);
+        this.component = component;
         this.queue = queue;
     }
 
@@ -165,18 +167,14 @@ public final class WorkEndpoint extends DefaultEndpoint {
         }
     }
 
-    private EdgeClusterSpec.Limits limitsOf(Object edge) {
-        return ((WorkComponent) getComponent()).limitsOf(edge.toString());
-    }
-
     private int concurrencyOf(Object partition) {
-        int own = edgeLimits ? limitsOf(partition).concurrency() : 0;
+        int own = edgeLimits ? component.limitsOf(partition.toString()).concurrency() : 0;
         return own > 0 ? own : concurrency;
     }
 
     @Override
     public Consumer createConsumer(Processor processor) throws Exception {
-        ((WorkComponent) getComponent()).claim(queue, getEndpointBaseUri());
+        component.claim(queue, getEndpointBaseUri());
         queue.setLimits(this::concurrencyOf);
         queue.setBulkLimit(maxBulkInFlight);
         if (sharedServer) {

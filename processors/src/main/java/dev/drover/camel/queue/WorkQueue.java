@@ -239,14 +239,14 @@ public final class WorkQueue {
             markIfReady(partition);
             dropIfIdle(partition);
         }
-        while (!runningOnTime.isEmpty() && runningOnTime.iterator().next().startedAt + OVERDUE_NANOS <= now) {
-            QueueEntry overdue = runningOnTime.iterator().next();
+        while (!runningOnTime.isEmpty() && oldest(runningOnTime).startedAt + OVERDUE_NANOS <= now) {
+            QueueEntry overdue = oldest(runningOnTime);
             runningOnTime.remove(overdue);
             overdue.partition.running--;
             markIfReady(overdue.partition);
         }
-        while (bulkInFlight.size() >= bulkLimit && bulkInFlight.iterator().next().startedAt + slowNanos <= now) {
-            bulkInFlight.remove(bulkInFlight.iterator().next());
+        while (bulkInFlight.size() >= bulkLimit && oldest(bulkInFlight).startedAt + slowNanos <= now) {
+            bulkInFlight.remove(oldest(bulkInFlight));
         }
     }
 
@@ -255,12 +255,12 @@ public final class WorkQueue {
         long next = timers.isEmpty() ? Long.MAX_VALUE : timers.first().due();
         Pause pause = pauses.peek();
         next = pause == null ? next : Math.min(next, pause.until());
-        next = runningOnTime.isEmpty()
-                ? next
-                : Math.min(next, runningOnTime.iterator().next().startedAt + OVERDUE_NANOS);
-        return bulkInFlight.size() < bulkLimit
-                ? next
-                : Math.min(next, bulkInFlight.iterator().next().startedAt + slowNanos);
+        next = runningOnTime.isEmpty() ? next : Math.min(next, oldest(runningOnTime).startedAt + OVERDUE_NANOS);
+        return bulkInFlight.size() < bulkLimit ? next : Math.min(next, oldest(bulkInFlight).startedAt + slowNanos);
+    }
+
+    private static QueueEntry oldest(Set<QueueEntry> running) {
+        return running.iterator().next();
     }
 
     /** Waits for the next key that may run. The caller must call {@link #done} with it. */
@@ -320,11 +320,12 @@ public final class WorkQueue {
     }
 
     private synchronized QueueEntry entry(Object key) {
-        return entries.computeIfAbsent(
-                key,
-                same -> partitions
-                        .computeIfAbsent(partitionOf.apply(key), QueuePartition::new)
-                        .createEntry(key, groupOf.apply(key)));
+        return entries.computeIfAbsent(key, this::createEntry);
+    }
+
+    private synchronized QueueEntry createEntry(Object key) {
+        QueuePartition partition = partitions.computeIfAbsent(partitionOf.apply(key), QueuePartition::new);
+        return partition.createEntry(key, groupOf.apply(key));
     }
 
     private synchronized void add(QueueEntry entry, boolean isUrgent, boolean goesAhead) {
