@@ -76,6 +76,10 @@ public record ApiRequest(
         return new ApiRequest("PATCH", path + "?" + MANAGER, JSON, contentType, Json.write(body), TIMEOUT);
     }
 
+    public boolean isRead() {
+        return method.equals("GET");
+    }
+
     public ApiRequest accepting(String mediaTypes) {
         return new ApiRequest(method, path, mediaTypes, contentType, body, timeout);
     }

@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
  * limits would fail the parser, and with it the rest of a list or a watch. One thread at a time uses a builder.
  */
 public final class BoundedTreeBuilder {
-    /**
-     * Above the limit, because managedFields and a ManifestWork wrap an object that is within it in a few more levels.
-     */
+    /** Above the limit, since managedFields and a ManifestWork wrap a valid object in a few more levels. */
     private static final int MAX_KEPT_DEPTH = ObjectLimits.MAX_DEPTH + 20;
 
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -65,9 +63,8 @@ public final class BoundedTreeBuilder {
 
     /** Consumes tokens until the value is complete or the parser runs dry, and returns whether it is complete. */
     public boolean consumeAll(JsonParser tokens) throws IOException {
-        for (JsonToken token = tokens.nextToken();
-                token != null && token != JsonToken.NOT_AVAILABLE;
-                token = tokens.nextToken()) {
+        JsonToken token;
+        while ((token = tokens.nextToken()) != null && token != JsonToken.NOT_AVAILABLE) {
             if (consume(tokens, token)) {
                 return true;
             }

@@ -71,9 +71,7 @@ public final class ServerJson {
 
     /** Omits Jackson's message, since it can quote a Secret. */
     public static DroverException unreadable(IOException failure) {
-        return new DroverException(
-                failure instanceof StreamConstraintsException
-                        ? "the answer has a value that is larger than 64 MiB or nested more than 100,000 levels deep"
-                        : NOT_KUBERNETES);
+        String tooLarge = "the answer has a value that is larger than 64 MiB or nested more than 100,000 levels deep";
+        return new DroverException(failure instanceof StreamConstraintsException ? tooLarge : NOT_KUBERNETES);
     }
 }

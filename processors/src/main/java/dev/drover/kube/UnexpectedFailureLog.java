@@ -50,9 +50,8 @@ public final class UnexpectedFailureLog {
 
     private static Throwable withoutMessages(Throwable thrown, int causesLeft) {
         Throwable cause = thrown.getCause();
-        Throwable copy = new Throwable(
-                thrown.getClass().getName(),
-                cause == null || causesLeft == 0 ? null : withoutMessages(cause, causesLeft - 1));
+        Throwable causeCopy = cause == null || causesLeft == 0 ? null : withoutMessages(cause, causesLeft - 1);
+        Throwable copy = new Throwable(thrown.getClass().getName(), causeCopy);
         copy.setStackTrace(thrown.getStackTrace());
         return copy;
     }

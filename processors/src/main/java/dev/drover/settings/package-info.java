@@ -1,5 +1,2 @@
-/**
- * Loads and validates the {@code drover.*} properties. The route files read them as {@code {{drover...}}}
- * placeholders.
- */
+/** Loads and validates the {@code drover.*} properties. Routes read them as {@code {{drover...}}} placeholders. */
 package dev.drover.settings;

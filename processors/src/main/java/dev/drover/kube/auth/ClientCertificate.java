@@ -45,21 +45,18 @@ public final class ClientCertificate extends X509ExtendedKeyManager {
             throw unusable(displayName);
         }
         PublicKey publicKey = chain.get(0).getPublicKey();
-        PrivateKey privateKey;
-        boolean isPair;
         try {
-            KeySpec spec = VertxInternals.keySpec(
-                    block.group(1).strip(), Base64.getMimeDecoder().decode(block.group(2)));
-            privateKey = KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(spec);
-            isPair = isPair(publicKey, privateKey);
+            byte[] der = Base64.getMimeDecoder().decode(block.group(2));
+            KeySpec spec = VertxInternals.keySpec(block.group(1).strip(), der);
+            PrivateKey privateKey =
+                    KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(spec);
+            if (isPair(publicKey, privateKey)) {
+                return new ClientCertificate(chain, privateKey);
+            }
         } catch (GeneralSecurityException | RuntimeException e) {
             throw unusable(displayName);
         }
-        if (!isPair) {
-            throw new DroverException(
-                    displayName + " has a client key that is not its client certificate's; correct it");
-        }
-        return new ClientCertificate(chain, privateKey);
+        throw new DroverException(displayName + " has a client key that is not its client certificate's; correct it");
     }
 
     /** Checks that the keys match. They briefly do not while their two files are rotated one after the other. */

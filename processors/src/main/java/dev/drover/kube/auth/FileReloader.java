@@ -46,7 +46,7 @@ public final class FileReloader<T> implements Supplier<T> {
     /** The last value that could be read. It stays the same instance until the files change. */
     @Override
     public synchronized T get() {
-        if (!isReading && ticker.nanos() - readAt >= PERIOD.toNanos()) {
+        if (!isReading && ticker.hasPassed(PERIOD, readAt)) {
             isReading = true;
             background.execute(this::reload);
         }

@@ -52,9 +52,8 @@ final class ProxyEnvironment {
     private static boolean matches(String entry, ServerUrl server) {
         Matcher cidr = CIDR.matcher(entry);
         if (cidr.matches()) {
-            return server.ipAddress()
-                    .filter(address -> isInSubnet(address, cidr.group(1), Integer.parseInt(cidr.group(2))))
-                    .isPresent();
+            Optional<InetAddress> address = server.ipAddress();
+            return address.isPresent() && isInSubnet(address.get(), cidr.group(1), Integer.parseInt(cidr.group(2)));
         }
         Matcher withPort = HOST_AND_PORT.matcher(entry);
         if (withPort.matches()) {

@@ -41,12 +41,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
         }
     }
 
-    /**
-     * Where tokens come from: a file, an exec plugin or an OIDC issuer.
-     *
-     * @param fetch may block
-     * @param defaultLifetime how long to keep a token that has no stated expiry
-     */
+    /** A token file, exec plugin or OIDC issuer. Its fetch may block. The lifetime is for tokens with no expiry. */
     public record Source(String displayName, Supplier<Credential> fetch, Duration defaultLifetime) {}
 
     /** Runs a fetch on a thread that may block. */
@@ -181,8 +176,8 @@ public final class RefreshingToken implements OAuthTokenProvider {
     /** A token is refreshed a minute before it expires, or halfway through a shorter life. */
     @GuardedBy("this")
     private Instant refreshTime(Instant end) {
-        return end.minus(Collections.min(
-                List.of(REFRESH_MARGIN, Duration.between(fetchedAt, end).dividedBy(2))));
+        Duration halfLife = Duration.between(fetchedAt, end).dividedBy(2);
+        return end.minus(Collections.min(List.of(REFRESH_MARGIN, halfLife)));
     }
 
     private synchronized void recordFailure(RuntimeException cause) {
@@ -195,8 +190,7 @@ public final class RefreshingToken implements OAuthTokenProvider {
 
     /** Zero, then 2 s, then doubling up to the limit. */
     private static Duration backoff(int times) {
-        return times == 0
-                ? Duration.ZERO
-                : Collections.min(List.of(Duration.ofSeconds(1L << Math.min(times, 5)), MAX_BACKOFF));
+        Duration doubled = Duration.ofSeconds(1L << Math.min(times, 5));
+        return times == 0 ? Duration.ZERO : Collections.min(List.of(doubled, MAX_BACKOFF));
     }
 }

@@ -106,16 +106,14 @@ public final class HubKubeconfig {
         }
         followRotation(chosen, config);
         Entry user = chosen.user();
+        boolean hasOwnLogin = user.has("token") || user.has("username") || config.getClientKeyData() != null;
         if (user.has("tokenFile")) {
             // The kubelet replaces a service account's token about once an hour.
             Supplier<Credential> file = () -> Credential.unlimited(
                     KubeconfigSettings.token(new String(user.content("tokenFile"), UTF_8), chosen.displayName()));
             config.setOauthTokenProvider(
                     RefreshingToken.startingWith(file.get(), "the token file of " + chosen.displayName(), file));
-        } else if (user.has("exec")
-                && !user.has("token")
-                && !user.has("username")
-                && config.getClientKeyData() == null) {
+        } else if (user.has("exec") && !hasOwnLogin) {
             new KubeconfigPlugin(chosen, env).authenticate(config);
         } else if (user.has("auth-provider")) {
             useProvider(chosen, config);

@@ -89,9 +89,8 @@ final class KubeconfigDocument {
     /** Compacts JSON, since the YAML parser refuses JSON that is indented with tabs. Returns other text unchanged. */
     private static byte[] withoutJsonIndent(byte[] bytes) {
         try {
-            return JSON.readTree(bytes) instanceof ObjectNode document
-                    ? document.toString().getBytes(StandardCharsets.UTF_8)
-                    : bytes;
+            JsonNode document = JSON.readTree(bytes);
+            return document instanceof ObjectNode ? document.toString().getBytes(StandardCharsets.UTF_8) : bytes;
         } catch (IOException notJson) {
             return bytes;
         }
@@ -162,8 +161,7 @@ final class KubeconfigDocument {
         if (Tag.NULL.equals(tag)) {
             return JsonNodeFactory.instance.nullNode();
         }
-        return List.of(Tag.BOOL, Tag.INT, Tag.FLOAT).contains(tag)
-                ? Json.tryParse(text.toLowerCase(Locale.ROOT))
-                : MissingNode.getInstance();
+        boolean isTyped = List.of(Tag.BOOL, Tag.INT, Tag.FLOAT).contains(tag);
+        return isTyped ? Json.tryParse(text.toLowerCase(Locale.ROOT)) : MissingNode.getInstance();
     }
 }

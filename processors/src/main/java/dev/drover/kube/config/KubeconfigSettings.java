@@ -18,10 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Converts the values in a kubeconfig context into a {@link RestConfig}. Unlike fabric8's reader, it opens no file and
- * runs no program.
- */
+/** Converts a kubeconfig context into a {@link RestConfig}. Unlike fabric8, it opens no file and runs no program. */
 final class KubeconfigSettings {
     private static final Pattern HEADER_TEXT = Pattern.compile("[ -~]*");
 

@@ -87,7 +87,6 @@ final class ApiConnection implements AutoCloseable {
         interceptor.checkFence(request.method());
     }
 
-    /** Records a response's status and headers. */
     void onResponse(ApiRequest request, HttpClientResponse response) {
         markActivity();
         MultiMap headers = response.headers();

@@ -20,6 +20,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,15 +45,14 @@ final class DialHandler extends ChannelDuplexHandler {
         }
         connected = done;
         proxy = dialer.proxy();
+        Function<Throwable, Void> onFailure = failure -> {
+            fail(context, failure);
+            return null;
+        };
         dialer.resolver()
                 .resolve(proxy.map(each -> each.url().host()).orElse(server.host))
                 .thenAcceptAsync(target -> dial(context, dialer, target, server), context.executor())
-                .exceptionallyAsync(
-                        failure -> {
-                            fail(context, failure);
-                            return null;
-                        },
-                        context.executor());
+                .exceptionallyAsync(onFailure, context.executor());
     }
 
     private void dial(ChannelHandlerContext context, Dialer dialer, Address target, Destination server) {
@@ -128,9 +128,8 @@ final class DialHandler extends ChannelDuplexHandler {
         ChannelPromise waiting = connected;
         connected = null;
         if (waiting != null) {
-            Throwable named = proxy.<Throwable>map(
-                            each -> new DroverException(each + " failed: " + reason(cause), cause))
-                    .orElse(cause);
+            Throwable named =
+                    proxy.isEmpty() ? cause : new DroverException(proxy.get() + " failed: " + reason(cause), cause);
             context.close().addListener(closed -> waiting.tryFailure(named));
         }
     }

@@ -39,8 +39,8 @@ final class DialerTransport extends JDKTransport {
     @Override
     public void configure(ClientOptionsBase options, boolean isDomainSocket, Bootstrap bootstrap) {
         super.configure(options, isDomainSocket, bootstrap);
-        if (options.getSslEngineOptions() instanceof DialerOptions own) {
-            bootstrap.attr(DIALER, own.dialer());
+        if (options.getSslEngineOptions() instanceof Dialer.EngineOptions own) {
+            bootstrap.attr(DIALER, own.dialer);
         }
     }
 

@@ -145,9 +145,10 @@ public final class HttpCall {
             return;
         }
         boolean mayRetry = !hasResponse && attempts < MAX_ATTEMPTS;
+        boolean isConnectionLoss = cause instanceof HttpClosedException || cause instanceof SocketException;
         if (mayRetry && isUnprocessed(http, cause)) {
             retry(1);
-        } else if (mayRetry && isRead() && !hasLostConnection && isConnectionLoss(cause)) {
+        } else if (mayRetry && request.isRead() && !hasLostConnection && isConnectionLoss) {
             // A load balancer can close an idle connection just as a request is sent on it.
             hasLostConnection = true;
             retry(1);
@@ -163,14 +164,6 @@ public final class HttpCall {
                         .filter(state -> state.goAwayReceived()
                                 && awaitedStream > state.local().lastStreamKnownByPeer())
                         .isPresent();
-    }
-
-    private static boolean isConnectionLoss(Throwable cause) {
-        return cause instanceof HttpClosedException || cause instanceof SocketException;
-    }
-
-    private boolean isRead() {
-        return request.method().equals("GET");
     }
 
     private void retry(long afterMillis) {
@@ -203,7 +196,7 @@ public final class HttpCall {
             return;
         }
         String retryAfter = response.statusCode() >= 500 ? response.getHeader("Retry-After") : null;
-        if (retryAfter != null && isRead() && attempts < MAX_ATTEMPTS) {
+        if (retryAfter != null && request.isRead() && attempts < MAX_ATTEMPTS) {
             Duration pause = RetryAfterThrottle.pause(retryAfter, Instant.now());
             if (pause.toMillis() < millisLeft() / 2) {
                 retry(pause.toMillis());

@@ -81,7 +81,7 @@ public final class KubeClient implements AutoCloseable {
     /** A fabric8 client of the same server, for Camel's Kubernetes components. It is created on first use. */
     public synchronized KubernetesClient fabric8Client() {
         if (fabric8Client == null) {
-            fabric8Client = Fabric8Clients.kubernetes(config, http, interceptor, executor);
+            fabric8Client = http.fabric8Client(interceptor, executor);
         }
         return fabric8Client;
     }
@@ -124,7 +124,7 @@ public final class KubeClient implements AutoCloseable {
 
     /** Waits out any pause that the server asked for. A read that gets a 429 is repeated until its timeout. */
     private CompletableFuture<ApiResponse> sendThrottled(ApiRequest request, long began) {
-        boolean isRead = request.method().equals("GET");
+        boolean isRead = request.isRead();
         Duration pause = throttle.remaining();
         if (pause.isZero()) {
             return sendAuthenticated(request).thenCompose(response -> {
@@ -146,10 +146,8 @@ public final class KubeClient implements AutoCloseable {
     /** Completes at once unless the server has asked for a pause. */
     private CompletableFuture<Void> afterPause() {
         Duration pause = throttle.remaining();
-        return pause.isZero()
-                ? completedFuture(null)
-                : CompletableFuture.runAsync(
-                        () -> {}, CompletableFuture.delayedExecutor(pause.toNanos(), NANOSECONDS, executor));
+        Executor later = CompletableFuture.delayedExecutor(pause.toNanos(), NANOSECONDS, executor);
+        return pause.isZero() ? completedFuture(null) : CompletableFuture.runAsync(() -> {}, later);
     }
 
     public WatchStallMonitor stallMonitor() {
@@ -162,7 +160,7 @@ public final class KubeClient implements AutoCloseable {
             return exchange(request);
         }
         Function<ApiResponse, CompletableFuture<ApiResponse>> repeatIfRejected =
-                response -> response.code() == 401 && request.method().equals("GET")
+                response -> response.code() == 401 && request.isRead()
                         ? withToken(request, () -> exchange(request))
                         : completedFuture(response);
         return withToken(request, () -> exchange(request).thenCompose(repeatIfRejected));
@@ -195,10 +193,8 @@ public final class KubeClient implements AutoCloseable {
         return list(resource, resource.preferredVersion(), namespace, "");
     }
 
-    /** Lists the objects of a kind in one namespace that match a label selector. */
     public CompletableFuture<List<ObjectNode>> listLabelled(ApiResource resource, String namespace, String selector) {
-        String query = "labelSelector=" + escape(selector) + "&";
-        return list(resource, resource.preferredVersion(), namespace, query);
+        return list(resource, resource.preferredVersion(), namespace, "labelSelector=" + escape(selector) + "&");
     }
 
     /** Whether the collection at a path has no object. */

@@ -26,10 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/**
- * Creates {@link KubeClient}s that share one Vert.x and one executor, so that an API server costs sockets and no
- * thread. Any thread may call it.
- */
+/** Creates {@link KubeClient}s that share one Vert.x and one executor, so none has its own thread. Thread-safe. */
 public final class KubeClientFactory implements AutoCloseable {
     private static final int THREADS =
             Math.min(8, Math.max(2, Runtime.getRuntime().availableProcessors()));
@@ -109,7 +106,7 @@ public final class KubeClientFactory implements AutoCloseable {
     /** An HTTP client for a server that is not an API server, such as an OIDC issuer. */
     public HttpClient.Builder httpClientBuilder(RestConfig config) {
         VertxClientFactory http = httpClients(config, InetAddress::getAllByName, Limits.DEFAULT);
-        return Fabric8Clients.factory(config, http).newBuilder();
+        return http.fabric8Factory().newBuilder();
     }
 
     private VertxClientFactory httpClients(RestConfig config, Lookup lookup, Limits pings) {
@@ -117,12 +114,10 @@ public final class KubeClientFactory implements AutoCloseable {
             throw new DroverException("Drover is stopping");
         }
         try {
-            return new VertxClientFactory(vertx, Dialer.of(config, new HostResolver(lookup, lookups)), pings);
+            return new VertxClientFactory(vertx, config, Dialer.of(config, new HostResolver(lookup, lookups)), pings);
         } catch (GeneralSecurityException | IllegalArgumentException e) {
-            throw new DroverException(
-                    "the kubeconfig's address, certificates or key cannot be used (" + ClientExceptions.describe(e)
-                            + "); check it with kubectl",
-                    e);
+            String problem = "the kubeconfig's address, certificates or key cannot be used";
+            throw new DroverException(problem + " (" + ClientExceptions.describe(e) + "); check it with kubectl", e);
         }
     }
 

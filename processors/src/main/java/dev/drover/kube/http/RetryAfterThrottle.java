@@ -9,10 +9,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Tracks the pause that an API server has asked for with 429 and {@code Retry-After}. The pause applies to every
- * request to that server. Any thread may call it.
- */
+/** Tracks the pause that an API server has asked for with 429 and Retry-After, for all its requests. Thread-safe. */
 final class RetryAfterThrottle {
     static final Duration MAX_PAUSE = Duration.ofSeconds(30);
     private static final Duration MIN_PAUSE = Duration.ofSeconds(1);

@@ -60,9 +60,8 @@ final class TlsEngines {
                     + ", which has an underscore; set tls-server-name to another name that the certificate has");
         }
         Optional<Supplier<List<X509Certificate>>> own = config.authorities();
-        List<X509Certificate> system = own.isEmpty() && !config.isTrustCerts()
-                ? Certificates.systemAuthorities(config.environment)
-                : List.of();
+        boolean usesSystem = own.isEmpty() && !config.isTrustCerts();
+        List<X509Certificate> system = usesSystem ? Certificates.systemAuthorities(config.environment) : List.of();
         this.config = config;
         this.authorities = own.orElse(() -> system);
         this.ownCertificate = config.certificate();

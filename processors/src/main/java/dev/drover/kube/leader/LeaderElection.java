@@ -32,7 +32,6 @@ public final class LeaderElection implements AutoCloseable {
 
     private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(3);
 
-    /** The state of this process in the election. */
     public sealed interface State {
         record Undecided() implements State {}
 
@@ -94,9 +93,8 @@ public final class LeaderElection implements AutoCloseable {
             return new State.Leading();
         }
         State last = lease.state();
-        return fence.hasShut() && !(last instanceof State.Ended)
-                ? new State.Ended("the Lease could not be renewed in time")
-                : last;
+        boolean isOverdue = fence.hasShut() && !(last instanceof State.Ended);
+        return isOverdue ? new State.Ended("the Lease could not be renewed in time") : last;
     }
 
     /** Releases the Lease, if this process holds it. Call this only once nothing writes any more. */

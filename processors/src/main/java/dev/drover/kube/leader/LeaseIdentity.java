@@ -37,9 +37,8 @@ public final class LeaseIdentity {
 
     private static Optional<String> network(Path proc) {
         try {
-            return Optional.of(Files.readSymbolicLink(proc.resolve("self/ns/net"))
-                    .toString()
-                    .replaceAll("\\W", ""));
+            Path namespace = Files.readSymbolicLink(proc.resolve("self/ns/net"));
+            return Optional.of(namespace.toString().replaceAll("\\W", ""));
         } catch (IOException e) {
             return Optional.empty();
         }

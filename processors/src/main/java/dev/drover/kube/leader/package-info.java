@@ -1,5 +1,2 @@
-/**
- * Holds leader election on the hub's Lease. No route leads here: {@code drover run} starts the routes only while
- * this process leads.
- */
+/** Holds leader election on the hub's Lease. {@code drover run} starts the routes only while this process leads. */
 package dev.drover.kube.leader;

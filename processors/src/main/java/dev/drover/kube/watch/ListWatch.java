@@ -145,9 +145,9 @@ public final class ListWatch implements AutoCloseable {
     /** The server ends the stream after five to ten minutes, so that a fleet's streams do not all end together. */
     @GuardedBy("this")
     private void watch() {
-        ApiRequest request = ApiRequest.get(query + "watch=true&allowWatchBookmarks=true&resourceVersion="
-                + escape(resourceVersion) + "&timeoutSeconds="
-                + ThreadLocalRandom.current().nextInt(300, 600));
+        int seconds = ThreadLocalRandom.current().nextInt(300, 600);
+        String options = "watch=true&allowWatchBookmarks=true&resourceVersion=" + escape(resourceVersion);
+        ApiRequest request = ApiRequest.get(query + options + "&timeoutSeconds=" + seconds);
         current = server.stream(request, new WatchEventReader(this::onStreamOpen, this::onEvent));
         whenEnded(request, this::onStreamEnd);
     }
@@ -246,10 +246,8 @@ public final class ListWatch implements AutoCloseable {
      */
     public synchronized boolean isBroken() {
         if (state == State.WATCHING && stallDetector.isStalled(resourceVersion)) {
-            LOG.warn(
-                    "The watch of {} at {} has fallen behind, or cannot be checked; listing again",
-                    resource.kind(),
-                    server.address());
+            String message = "The watch of {} at {} has fallen behind, or cannot be checked; listing again";
+            LOG.warn(message, resource.kind(), server.address());
             close();
         } else if (state == State.RESUMING && hasLasted(MAX_RESUME_TIME)) {
             close();

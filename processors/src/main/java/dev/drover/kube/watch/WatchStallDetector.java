@@ -68,7 +68,6 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
         this.lastEventAt = stateSince;
     }
 
-    /** Records that the watch has delivered an event. */
     synchronized void onEvent() {
         lastEventAt = ticker.nanos();
         enter(State.QUIET);
@@ -141,11 +140,10 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
             }
         }
         boolean isDue = ticker.hasPassed(state == State.QUIET ? PROBE_INTERVAL : MAX_LAG, stateSince);
+        boolean mayProbe = state == State.QUIET || state == State.SUSPECT;
         if (state == State.PROBE_FAILED || (isDue && state == State.BEHIND)) {
             enter(State.STALLED);
-        } else if (isDue
-                && (state == State.QUIET || state == State.SUSPECT)
-                && stallMonitor.tryStartProbe(state == State.QUIET)) {
+        } else if (isDue && mayProbe && stallMonitor.tryStartProbe(state == State.QUIET)) {
             enter(State.PROBING);
         }
     }
