@@ -54,7 +54,7 @@ public final class DroverDialect implements Dialect {
 
     @Override
     public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests) {
-        PlaceholderExpander expander = new PlaceholderExpander(copy);
+        Placeholders.Expander expander = new Placeholders.Expander(copy);
         for (CopyRequest request : requests) {
             try {
                 for (CanonicalJson each : request.overrides()) {

@@ -21,9 +21,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/**
- * An entry of a Propagation's {@code objects} or {@code except}, which matches objects. Absent tests pass; all must.
- */
+/** An entry of a Propagation's {@code objects} or {@code except}. An object must pass every test that it sets. */
 record ObjectRule(
         Optional<String> apiGroup,
         List<String> kinds,
@@ -33,7 +31,6 @@ record ObjectRule(
         LabelSelector selector,
         Optional<HelmRelease> release,
         CanonicalJson fields) {
-
     static ObjectRule of(JsonNode rule) {
         return new ObjectRule(
                 Optional.ofNullable(rule.path("apiGroup").textValue()),

@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.LabelSelector;
 import dev.drover.core.MatchResult;
+import dev.drover.core.Ownership;
 import dev.drover.spi.OverrideContext;
 import dev.drover.spi.SelectionCandidate;
 import java.util.List;
@@ -44,5 +46,24 @@ record OverrideRule(
         }
         Stream<CanonicalJson> earlier = context.earlier().stream().flatMap(request -> request.overrides().stream());
         return placeholders.lookUp(object, Stream.concat(earlier, own.stream()), context);
+    }
+
+    /**
+     * A Propagation's overrides with their nulls, each of which removes a field. A client-side {@code kubectl apply}
+     * keeps those only in its last-applied annotation, which is used if it differs from the spec by nothing but nulls.
+     */
+    static JsonNode withNulls(JsonNode propagation) {
+        JsonNode stored = propagation.at("/spec/overrides");
+        JsonNode applied = Json.tryParse(Ownership.annotation(propagation, Ownership.LAST_APPLIED))
+                .at("/spec/overrides");
+        return dropNulls(applied.deepCopy()).equals(stored) ? applied : stored;
+    }
+
+    private static JsonNode dropNulls(JsonNode value) {
+        if (value instanceof ObjectNode map) {
+            map.removeNulls();
+        }
+        value.forEach(OverrideRule::dropNulls);
+        return value;
     }
 }

@@ -34,6 +34,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,6 +55,8 @@ record Propagation(
         Optional<RolloutStrategy> rollout)
         implements Policy {
     private static final Duration DEFAULT_FAILOVER = Duration.ofMinutes(5);
+    private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,5}(?:\\.\\d{1,3})?)(ms|s|m|h)");
+    private static final Pattern COUNT_OR_PERCENT = Pattern.compile("(\\d{1,9})(%?)");
 
     static Propagation of(HubObject object) {
         JsonNode content = object.content().tree();
@@ -65,8 +69,8 @@ record Propagation(
                         LabelSelector.of(clusters.path("selector")),
                         count.isNumber() ? Optional.of(count.asInt()) : Optional.empty(),
                         clusters.path("spreadBy").asText(),
-                        SpecValues.duration(clusters.path("failoverAfter"), DEFAULT_FAILOVER)),
-                SpecValues.tolerance(clusters.path("tolerateUnreachable")),
+                        durationOf(clusters.path("failoverAfter"), DEFAULT_FAILOVER)),
+                toleranceOf(clusters.path("tolerateUnreachable")),
                 Json.list(spec.path("objects"), ObjectRule::of),
                 Json.list(spec.path("except"), ObjectRule::of),
                 List.of(),
@@ -79,7 +83,7 @@ record Propagation(
                         Json.strings(spec.path("edgeOwned")),
                         spec.path("unknownFields").asText().equals("Warn")),
                 spec.path("replicas").asText().equals("Divide"),
-                Json.list(LastAppliedOverrides.of(content), OverrideRule::of),
+                Json.list(OverrideRule.withNulls(content), OverrideRule::of),
                 Json.list(spec.path("after"), name -> new ObjectKey(object.key().kind(), "", name.asText())),
                 Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(Propagation::rolloutOf));
     }
@@ -89,7 +93,35 @@ record Propagation(
         return new RolloutStrategy(
                 Json.list(rollout.path("waves"), LabelSelector::of),
                 maxInFlight.isNumber() ? OptionalInt.of(maxInFlight.asInt()) : OptionalInt.empty(),
-                SpecValues.duration(rollout.path("soak"), Duration.ZERO));
+                durationOf(rollout.path("soak"), Duration.ZERO));
+    }
+
+    /** Parses a duration as Kubernetes writes it: {@code 90s}, {@code 1h30m}, {@code 1.5h}. */
+    static Duration durationOf(JsonNode text, Duration absent) {
+        if (text.isMissingNode()) {
+            return absent;
+        }
+        return Duration.ofMillis(DURATION_PART.matcher(text.asText())
+                .results()
+                .mapToLong(part -> Math.round(Double.parseDouble(part.group(1)) * millis(part.group(2))))
+                .sum());
+    }
+
+    private static long millis(String unit) {
+        return switch (unit) {
+            case "h" -> 3_600_000;
+            case "m" -> 60_000;
+            case "s" -> 1_000;
+            default -> 1;
+        };
+    }
+
+    static UnreachableTolerance toleranceOf(JsonNode text) {
+        Matcher share = COUNT_OR_PERCENT.matcher(text.asText());
+        if (!share.matches()) {
+            return UnreachableTolerance.NONE;
+        }
+        return new UnreachableTolerance(Integer.parseInt(share.group(1)), "%".equals(share.group(2)));
     }
 
     @Override

@@ -17,7 +17,7 @@ class LastAppliedOverridesTest {
         propagation
                 .withObject("/metadata/annotations")
                 .put(Ownership.LAST_APPLIED, yaml(APPLIED).toString());
-        return LastAppliedOverrides.of(propagation).at("/0/merge");
+        return OverrideRule.withNulls(propagation).at("/0/merge");
     }
 
     @Test
