@@ -5,10 +5,7 @@ import dev.drover.core.Ownership;
 import dev.drover.spi.HubView;
 import java.util.List;
 
-/**
- * The keys of the kcp dialect's labels, annotations and finalizers. One that ends in a slash or a dash is a prefix,
- * which the key of a SyncTarget follows.
- */
+/** kcp's labels, annotations and finalizers. A SyncTarget's key follows one that ends in a slash or dash. */
 final class KcpLabels {
     /** Label, on a hub object: {@link #SYNC} for each of its targets, or {@link #UPSYNC} on a mirror. */
     static final String STATE = "state.workload.kcp.io/";

@@ -113,14 +113,13 @@ record KcpPlacementStatus(HubObject object, DialectContext context, SyncTargetIn
         if (summary.decision() instanceof PlacementDecision.Chosen) {
             return Conditions.of(type, false, reason, message);
         }
-        String cause = applied.path("reason").asText();
-        return Conditions.of(type, false, cause, applied.path("message").asText());
+        return Conditions.of(type, false, Conditions.reason(applied), Conditions.message(applied));
     }
 
     /** Rewords Applied, whose message for a Propagation speaks of rules and selectors and quotes one problem. */
     private static void rewordApplied(
             ObjectNode applied, PolicySummary summary, JsonNode scheduled, List<ObjectKey> namespaces) {
-        String reason = applied.path("reason").asText();
+        String reason = Conditions.reason(applied);
         ProblemEntry first = summary.blocker();
         if (reason.equals("NoEdges")) {
             applied.set("message", scheduled.path("message"));

@@ -45,9 +45,8 @@ record SyncTargetScheduler(
             return decide(pool, kept);
         }
         List<SyncTarget> open = index.targets(hub())
-                .filter(target -> isIn(pool, target))
-                .filter(each ->
-                        each.whyUnschedulable(hub(), scheduling::hasPassed).isEmpty())
+                .filter(target -> isIn(pool, target)
+                        && target.whyUnschedulable(hub(), scheduling::hasPassed).isEmpty())
                 .toList();
         List<SyncTarget> ready = open.stream()
                 .filter(target -> scheduling.health(target.name()) == EdgeHealth.State.READY)

@@ -5,6 +5,7 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.MessageText;
@@ -45,7 +46,32 @@ final class BindingPolicy implements Policy {
     private static final Set<String> UPSTREAM_FINALIZERS =
             Set.of("bindingpolicy.kubestellar.io/kscontroller", "placement.kubestellar.io/kscontroller");
 
-    private record ParsedBinding(String revision, StoredBinding binding) {}
+    /**
+     * The edges and objects that a Binding on the hub lists. While its policy has an invalid selector, this is the only
+     * record of which shared copies the policy wanted, since no copy is rewritten just to name one more policy.
+     */
+    record StoredBinding(String revision, Set<String> edges, Set<List<String>> objects) {
+        private static final StoredBinding NONE = new StoredBinding("", Set.of(), Set.of());
+        private static final List<String> IDENTITY = List.of("group", "resource", "namespace", "name");
+
+        static StoredBinding of(HubObject binding) {
+            JsonNode spec = binding.at("/spec");
+            Stream<JsonNode> entries = spec.path("workload").valueStream().flatMap(JsonNode::valueStream);
+            Set<List<String>> objects = entries.map(StoredBinding::identityIn).collect(Collectors.toUnmodifiableSet());
+            Set<String> edges = Set.copyOf(spec.path("destinations").findValuesAsText("clusterId"));
+            return new StoredBinding(binding.revision(), edges, objects);
+        }
+
+        private static List<String> identityIn(JsonNode entry) {
+            return IDENTITY.stream().map(field -> Json.text(entry, field)).toList();
+        }
+
+        boolean contains(SelectionCandidate candidate) {
+            ObjectKey key = candidate.key();
+            String plural = candidate.resource().plural();
+            return objects.contains(List.of(key.kind().group(), plural, key.namespace(), key.name()));
+        }
+    }
 
     private final ObjectKey key;
     private final LabelSelectorList clusters;
@@ -54,7 +80,7 @@ final class BindingPolicy implements Policy {
     private final DownsyncModulation allModulations;
     private final List<String> errors;
     private final KubeStellarRenderer renderer;
-    private volatile ParsedBinding lastBinding = new ParsedBinding("", StoredBinding.of(CanonicalJson.EMPTY));
+    private volatile StoredBinding lastBinding = StoredBinding.NONE;
 
     BindingPolicy(HubObject object, KubeStellarRenderer renderer) {
         JsonNode spec = object.at("/spec");
@@ -141,10 +167,9 @@ final class BindingPolicy implements Policy {
         if (decision instanceof PlacementDecision.Failed) {
             return new PlacementDecision.Failed(clusters.errors().get(0));
         }
-        return takesFirstEdge && decision instanceof PlacementDecision.Chosen
-                ? new PlacementDecision.Chosen(
-                        decision.edges().stream().limit(1).collect(Collectors.toSet()))
-                : decision;
+        Set<String> firstEdge = decision.edges().stream().limit(1).collect(Collectors.toSet());
+        boolean isSingleton = takesFirstEdge && decision instanceof PlacementDecision.Chosen;
+        return isSingleton ? new PlacementDecision.Chosen(firstEdge) : decision;
     }
 
     private EdgeSelectionSpec selectionSpec(SchedulingContext scheduling) {
@@ -159,8 +184,8 @@ final class BindingPolicy implements Policy {
         List<String> fields = clauses.stream()
                 .map(clause -> clause.field() + "." + clause.mismatch(candidate))
                 .toList();
-        return new SkipReason(
-                fields.isEmpty() ? "downsync" : MessageText.firstFew(fields), "no clause matches the object");
+        String named = fields.isEmpty() ? "downsync" : MessageText.firstFew(fields);
+        return new SkipReason(named, "no clause matches the object");
     }
 
     @Override
@@ -201,14 +226,12 @@ final class BindingPolicy implements Policy {
     /** What the policy's Binding on the hub lists. A Placement has no Binding. */
     StoredBinding storedBinding(HubView hub) {
         Optional<HubObject> binding = hub.get(BindingBuilder.keyOf(key)).filter(any -> key.is(KubeStellarKinds.POLICY));
-        String revision = binding.map(HubObject::revision).orElse("");
-        ParsedBinding last = lastBinding;
-        if (!last.revision().equals(revision)) {
-            last = new ParsedBinding(
-                    revision, StoredBinding.of(binding.map(HubObject::content).orElse(CanonicalJson.EMPTY)));
+        StoredBinding last = lastBinding;
+        if (!last.revision().equals(binding.map(HubObject::revision).orElse(""))) {
+            last = binding.map(StoredBinding::of).orElse(StoredBinding.NONE);
             lastBinding = last;
         }
-        return last.binding();
+        return last;
     }
 
     /** One line for each invalid selector of the policy. */

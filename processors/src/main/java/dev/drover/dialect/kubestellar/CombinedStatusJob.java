@@ -31,6 +31,7 @@ import java.util.Optional;
  */
 record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) implements PartitionedKey {
     private static final String LABEL = "status.kubestellar.io/";
+    private static final String OMITTED = "it is left out, since the results together would be over 1 MiB";
 
     /** The jobs for the CombinedStatuses that an object should have. */
     static List<CombinedStatusJob> of(HubObject object, DialectContext context) {
@@ -117,22 +118,16 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
         for (String name : names) {
             CelCostLimiter limiter = new CelCostLimiter(System::nanoTime);
             Optional<CompiledStatusCollector> collector = collectors.usable(name, hub);
-            ObjectNode result =
-                    collector.map(each -> each.run(obj, rows, limiter)).orElse(null);
-            steps += limiter.runSteps();
-            if (result != null) {
+            if (collector.isPresent()) {
+                ObjectNode result = collector.get().run(obj, rows, limiter);
+                steps += limiter.runSteps();
                 bytesLeft -= Json.itemSize(result);
-                wanted.withArrayProperty("results").add(bytesLeft < 0 ? omittedResult(name) : result);
+                ObjectNode entry = bytesLeft < 0 ? CollectorTable.ofError(name, List.of(), OMITTED) : result;
+                wanted.withArrayProperty("results").add(entry);
             }
         }
         collectors.recordCost(names, steps, hub);
         return GeneratedObjects.createOrPatch(wanted, stored, policy.key(), "/results", "/metadata/labels");
-    }
-
-    private static ObjectNode omittedResult(String collector) {
-        CollectorTable table = new CollectorTable(collector, List.of());
-        table.tableError("it is left out, since the results together would be over 1 MiB");
-        return table.toJson();
     }
 
     private Optional<BindingPolicy> policyOf(HubObject source, DialectContext context) {

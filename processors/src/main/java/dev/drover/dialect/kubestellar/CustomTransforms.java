@@ -18,9 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/**
- * An immutable snapshot of the hub's KubeStellar CustomTransforms: the fields to remove from each resource's copies.
- */
+/** An immutable snapshot of the hub's KubeStellar CustomTransforms: the fields to remove from each kind's copies. */
 final class CustomTransforms {
     private record Target(String group, String resource) {
         static Target of(JsonNode spec) {

@@ -14,8 +14,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One entry of a BindingPolicy's {@code downsync}, which selects hub objects. Its tests are ANDed, and an absent or
- * empty list passes everything.
+ * An entry of a BindingPolicy's {@code downsync}. An object must pass all its tests; an absent or empty list passes.
  *
  * @param field the clause's path in the policy's spec
  */

@@ -48,7 +48,6 @@ record DownsyncModulation(boolean isCreateOnly, boolean wantsSingleton, boolean 
         return wantsSingleton ? StatusReturnMode.SINGLE_EDGE : StatusReturnMode.NEVER;
     }
 
-    /** The merged options of several clauses. */
     static DownsyncModulation merge(Stream<DownsyncModulation> all) {
         return all.reduce(NONE, DownsyncModulation::or);
     }

@@ -5,30 +5,50 @@ import dev.drover.core.ObjectKey;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.HubView;
 import dev.drover.spi.HubWrite;
+import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The Camel bean {@code kubestellar}, which maps a changed key to the keys to requeue, and computes each key's next
- * write to the hub. The routes of {@code kubestellar.yaml} call it from many threads.
+ * write to the hub. The routes of {@code kubestellar.yaml} call it from many threads. It remembers which policies last
+ * requested each object's status, so that the end of a request is noticed too; {@code work:status} records that, one
+ * exchange per key. Nothing is stored, since a restart reconciles every label and every CombinedStatus on the hub.
  */
-public record KubeStellarBean(
-        DialectContext context,
-        HubView hub,
-        KubeStellarRenderer renderer,
-        StatusCollectorCache collectors,
-        StatusReturnTracker returns) {
+public final class KubeStellarBean {
     private static final Duration DELAY_PER_ENTRY = Duration.ofMillis(2);
     private static final Duration MIN_DELAY = Duration.ofMillis(500);
     private static final Duration MAX_DELAY = Duration.ofSeconds(30);
 
+    /** Everything about a policy that determines which status returns for its objects. */
+    private record PolicyState(Policy policy, PlacementDecision decision, long collectorEdits) {}
+
+    /** The policies that may request one object's status, and the CombinedStatuses that the object should have. */
+    private record Requested(Set<ObjectKey> policies, List<CombinedStatusJob> combined) {}
+
+    private final DialectContext context;
+    private final HubView hub;
+    private final KubeStellarRenderer renderer;
+    private final StatusCollectorCache collectors;
+    private final Map<ObjectKey, PolicyState> lastPolicies = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Requested> requests = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, CombinedStatusJob> jobs = new ConcurrentHashMap<>();
+
     KubeStellarBean(DialectContext context, KubeStellarRenderer renderer, StatusCollectorCache collectors) {
-        this(context, context.hub(), renderer, collectors, new StatusReturnTracker(context));
+        this.context = context;
+        this.hub = context.hub();
+        this.renderer = renderer;
+        this.collectors = collectors;
     }
 
     /** The edge that a ManagedCluster or a properties ConfigMap describes, if any. */
@@ -56,9 +76,25 @@ public record KubeStellarBean(
                 .toList();
     }
 
-    /** Records a policy's state. If that has changed, returns the objects whose status return it may affect. */
+    /** Records a policy's state. If that has changed, returns the objects whose status it requests or requested. */
     public Set<ObjectKey> recordPolicyChange(ObjectKey key) {
-        return KubeStellarKinds.isPolicy(key) ? returns.recordPolicyChange(key) : Set.of();
+        if (!KubeStellarKinds.isPolicy(key)) {
+            return Set.of();
+        }
+        PolicyState now = BindingPolicy.find(hub, key)
+                .filter(policy -> policy.allModulations().wantsReturn())
+                .map(each -> new PolicyState(each, context.decision(each), hub.editCount(KubeStellarKinds.COLLECTOR)))
+                .orElse(null);
+        if (Objects.equals(now, now == null ? lastPolicies.remove(key) : lastPolicies.put(key, now))) {
+            return Set.of();
+        }
+        Set<ObjectKey> objects = new HashSet<>(now == null ? List.of() : context.objectsOf(key));
+        requests.forEach((object, last) -> {
+            if (last.policies().contains(key)) {
+                objects.add(object);
+            }
+        });
+        return objects;
     }
 
     /** The Bindings to reconcile for a key. The policy's own key covers an object that the policy has dropped. */
@@ -87,16 +123,37 @@ public record KubeStellarBean(
     /** Whether an object has KubeStellar's status labels or may need them, or is a policy that is being deleted. */
     public boolean mayNeedMarkerWrite(ObjectKey key) {
         Predicate<HubObject> isDue = KubeStellarKinds.isPolicy(key) ? HubObject::isDeleting : StatusLabels::areOn;
-        return returns.isRequested(key) || hub.get(key).filter(isDue).isPresent();
+        return requests.containsKey(key) || hub.get(key).filter(isDue).isPresent();
     }
 
     /** Records which CombinedStatuses an object needs, and returns the jobs that a change of this key affects. */
     public Set<CombinedStatusJob> trackCombinedStatuses(ObjectKey key) {
         if (key.equals(ObjectKey.ofNamespace(KubeStellarKinds.REPORTS))) {
-            return returns.ofClusterScope();
+            return jobs.values().stream()
+                    .filter(each -> !each.object().isNamespaced())
+                    .collect(Collectors.toSet());
         }
-        boolean isCombined = key.is(KubeStellarKinds.COMBINED);
-        return isCombined ? returns.find(key).map(Set::of).orElse(Set.of()) : returns.track(key);
+        if (key.is(KubeStellarKinds.COMBINED)) { // A CombinedStatus that should exist, or else the stored one.
+            Optional<CombinedStatusJob> job =
+                    Optional.ofNullable(jobs.get(key)).or(() -> hub.get(key).flatMap(CombinedStatusJob::read));
+            return job.map(Set::of).orElse(Set.of());
+        }
+        return track(key);
+    }
+
+    /** Records the current requests for an object, and returns the CombinedStatuses that it needs or last needed. */
+    private Set<CombinedStatusJob> track(ObjectKey key) {
+        Set<ObjectKey> policies = BindingPolicy.among(context.policiesOf(key))
+                .filter(policy -> policy.allModulations().wantsReturn())
+                .map(Policy::key)
+                .collect(Collectors.toUnmodifiableSet());
+        List<CombinedStatusJob> now =
+                hub.get(key).map(each -> CombinedStatusJob.of(each, context)).orElse(List.of());
+        Requested before = policies.isEmpty() ? requests.remove(key) : requests.put(key, new Requested(policies, now));
+        Set<CombinedStatusJob> all = new HashSet<>(now);
+        all.addAll(before == null ? List.of() : before.combined());
+        all.forEach(each -> jobs.compute(each.key(), (same, old) -> now.contains(each) ? each : null));
+        return all;
     }
 
     /** The next write to a Binding, to the status of a CustomTransform, or to the markers of any other object. */

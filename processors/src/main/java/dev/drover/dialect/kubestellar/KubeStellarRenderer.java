@@ -9,6 +9,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.IdentityCaches;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.dialect.kubestellar.template.GoTemplate;
 import dev.drover.spi.HubView;
@@ -28,6 +29,7 @@ final class KubeStellarRenderer {
 
     private static final String PROPERTIES = "properties";
     private static final String EXPAND = "control.kubestellar.io/expand-templates";
+    private static final String PRESERVE = "control.kubestellar.io/preserve";
     private static final String BUILT_IN = "builtIn";
     private static final CanonicalJson REMOVALS = CanonicalJson.of(Json.object().put(BUILT_IN, true));
 
@@ -69,8 +71,10 @@ final class KubeStellarRenderer {
 
     private static Traits traitsOf(CanonicalJson content) {
         JsonNode object = content.tree();
+        ObjectKey key = ObjectKey.of(object);
+        boolean hasGenerateName = object.path("metadata").has("generateName");
         boolean hasTemplates = Ownership.annotation(object, EXPAND).equals("true");
-        return new Traits(BuiltInTransforms.applyTo(object), hasTemplates);
+        return new Traits(key.is(Kind.SERVICE) || key.is(Kind.JOB) || hasGenerateName, hasTemplates);
     }
 
     CustomTransforms transforms(HubView hub) {
@@ -102,11 +106,47 @@ final class KubeStellarRenderer {
     /** Applies one of the changes, and throws if a template fails. */
     static void apply(ObjectNode copy, CanonicalJson source, JsonNode change) {
         if (change.has(BUILT_IN)) {
-            BuiltInTransforms.apply(copy, source);
+            stripBuiltIn(copy, source);
         }
         Json.strings(change.path(REMOVE)).forEach(path -> FieldPath.parse(path).removeFrom(copy));
         if (change.has(PROPERTIES)) {
             GoTemplate.expandAll(copy, Json.stringMap(change.path(PROPERTIES)));
+        }
+    }
+
+    /** Removes the fields of Services, Jobs and metadata that KubeStellar removes and Drover would keep. */
+    private static void stripBuiltIn(ObjectNode copy, CanonicalJson source) {
+        Json.remove(copy, "/metadata", "generateName");
+        ObjectKey key = ObjectKey.of(copy);
+        if (key.is(Kind.SERVICE)) {
+            stripService(copy, source);
+        } else if (key.is(Kind.JOB)) {
+            stripJob(copy);
+        }
+    }
+
+    private static void stripService(ObjectNode service, CanonicalJson source) {
+        Json.remove(service, "/spec", "ipFamilies", "ipFamilyPolicy", "externalTrafficPolicy", "internalTrafficPolicy");
+        // The last two fields are valid only together with sessionAffinity or externalTrafficPolicy.
+        Json.remove(service, "/spec", "sessionAffinity", "sessionAffinityConfig", "healthCheckNodePort");
+        boolean preserves = Ownership.annotation(service, PRESERVE).equals("nodeport");
+        JsonNode onHub = source.tree().at("/spec/ports");
+        JsonNode ports = service.at("/spec/ports");
+        for (int index = 0; index < ports.size(); index++) {
+            ObjectNode port = (ObjectNode) ports.path(index);
+            port.remove("nodePort");
+            if (preserves && onHub.path(index).has("nodePort")) {
+                port.set("nodePort", onHub.path(index).path("nodePort"));
+            }
+        }
+    }
+
+    /** An edge would refuse {@code manualSelector} without the selector. */
+    private static void stripJob(ObjectNode job) {
+        Json.remove(job, "/spec", "selector", "manualSelector", "suspend");
+        Json.remove(job, "/metadata/annotations", "batch.kubernetes.io/job-tracking");
+        for (String labels : List.of("/metadata/labels", "/spec/template/metadata/labels")) {
+            Json.remove(job, labels, "controller-uid", "batch.kubernetes.io/controller-uid");
         }
     }
 }

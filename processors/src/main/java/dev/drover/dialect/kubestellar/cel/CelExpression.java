@@ -96,9 +96,8 @@ final class CelExpression {
         long id = nodes.stream().mapToLong(CelMutableExpr::id).max().orElse(0) + MAX_LENGTH;
         for (CelMutableExpr node : nodes) {
             if (node.getKind() == CelExpr.ExprKind.Kind.COMPREHENSION) {
-                CelMutableCall dynamic =
-                        CelMutableCall.create("dyn", node.comprehension().iterRange());
-                node.comprehension().setIterRange(CelMutableExpr.ofCall(++id, dynamic));
+                CelMutableExpr range = node.comprehension().iterRange();
+                node.comprehension().setIterRange(CelMutableExpr.ofCall(++id, CelMutableCall.create("dyn", range)));
             }
         }
         return CelAbstractSyntaxTree.newParsedAst(CelMutableExprConverter.fromMutableExpr(root), parsed.getSource());

@@ -32,7 +32,6 @@ final class CelValues {
     /** Keys are sorted, so that a macro over a map does not depend on the order they came in. */
     static Object fromJson(JsonNode value) {
         if (value.isObject()) {
-
             Stream<String> keys = value.propertyStream().map(Map.Entry::getKey);
             Map<String, Object> map = new LinkedHashMap<>();
             for (String key : keys.sorted().toList()) {

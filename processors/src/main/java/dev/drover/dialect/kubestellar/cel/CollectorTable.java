@@ -25,9 +25,16 @@ public final class CollectorTable {
     private final List<ObjectNode> tableErrors = new ArrayList<>();
     private long rowBytes;
 
-    public CollectorTable(String name, List<String> columnNames) {
+    CollectorTable(String name, List<String> columnNames) {
         this.name = name;
         this.columnNames = columnNames;
+    }
+
+    /** A result that has only an error. */
+    public static ObjectNode ofError(String name, List<String> columnNames, String error) {
+        CollectorTable table = new CollectorTable(name, columnNames);
+        table.tableError(error);
+        return table.toJson();
     }
 
     static String shorten(String error) {
@@ -55,11 +62,11 @@ public final class CollectorTable {
     }
 
     /** Adds an aggregation error that belongs to no single column. */
-    public void tableError(String error) {
+    void tableError(String error) {
         tableErrors.add(error("", error));
     }
 
-    public ObjectNode toJson() {
+    ObjectNode toJson() {
         ObjectNode result = Json.object().put("name", name);
         columnNames.forEach(result.putArray("columnNames")::add);
         append(result, "rowErrors", rowErrors.values());

@@ -1,5 +1,7 @@
 package dev.drover.dialect.kubestellar.cel;
 
+import static dev.drover.dialect.kubestellar.cel.CelCostLimiter.TOO_SLOW;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
@@ -50,10 +52,6 @@ public record CompiledStatusCollector(
             table.tableError(errors.get(0));
         }
         // Which rows a late run reaches differs from run to run, and each difference would be a write to the hub.
-        if (limiter.isTimedOut()) {
-            table = new CollectorTable(name, columnNames);
-            table.tableError(CelCostLimiter.TOO_SLOW);
-        }
-        return table.toJson();
+        return limiter.isTimedOut() ? CollectorTable.ofError(name, columnNames, TOO_SLOW) : table.toJson();
     }
 }

@@ -15,11 +15,10 @@ import dev.drover.dialect.kubestellar.template.TemplateScanner.Lexeme;
 import dev.drover.dialect.kubestellar.template.TemplateScanner.Token;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Parses a Go template, and rejects whatever would fail on every edge, even in a branch that no edge takes. */
 final class TemplateParser {
-    private static final String DOT_ALONE = "the dot alone is supported only as the first argument of index";
-
     private final TemplateScanner scanner;
     private Token token = new Token(Lexeme.END_OF_ACTION, "", 0, false);
     private int depth;
@@ -130,13 +129,8 @@ final class TemplateParser {
 
     private Builtin function() {
         return switch (token.text()) {
-            case "and" -> Builtin.AND;
-            case "or" -> Builtin.OR;
-            case "not" -> Builtin.NOT;
-            case "eq" -> Builtin.EQ;
-            case "ne" -> Builtin.NE;
-            case "index" -> Builtin.INDEX;
-            case "printf" -> Builtin.PRINTF;
+            case "and", "or", "not", "eq", "ne", "index", "printf" ->
+                Builtin.valueOf(token.text().toUpperCase(Locale.ROOT));
             case "if", "else", "end" -> throw syntaxError(token.text() + " must start its action");
             case "range", "with", "define", "template", "block", "break", "continue", "nil", "true", "false" ->
                 throw syntaxError(token.text() + " is not supported");
@@ -150,7 +144,7 @@ final class TemplateParser {
                     case STRING -> new Literal(token.text());
                     case FIELD -> new Field(token.text());
                     case OPEN -> parenthesis();
-                    case DOT -> throw syntaxError(DOT_ALONE);
+                    case DOT -> throw syntaxError("the dot alone is supported only as the first argument of index");
                     case NAME -> {
                         function();
                         throw syntaxError(token.text() + " needs parentheses around it and its arguments");
