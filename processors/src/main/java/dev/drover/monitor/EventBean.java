@@ -1,12 +1,12 @@
 package dev.drover.monitor;
 
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
 import dev.drover.core.MessageText;
 import dev.drover.monitor.rules.ConditionEvents;
 import dev.drover.spi.DialectSet;
 import dev.drover.status.StatusBean;
 import dev.drover.status.StatusDecision;
-import dev.drover.status.StatusWrite;
 import dev.drover.status.StatusWriter;
 import java.time.Clock;
 import java.util.List;
@@ -32,11 +32,10 @@ public final class EventBean {
     public List<CanonicalJson> ofWrite(
             @ExchangeProperty(StatusBean.WRITE) StatusDecision.Write decided,
             @Header("DroverHubOutcome") StatusWriter.Outcome outcome) {
-        StatusWrite write = decided.write();
+        HubObject object = decided.write().object();
         return outcome == StatusWriter.Outcome.WRITTEN
-                        && dialects.reportingKinds()
-                                .contains(write.object().key().kind())
-                ? ConditionEvents.events(write.object(), write.status(), clock.instant())
+                        && dialects.reportingKinds().contains(object.key().kind())
+                ? ConditionEvents.events(object, decided.write().status(), clock.instant())
                 : List.of();
     }
 

@@ -59,14 +59,10 @@ public interface Policy {
     }
 
     /** Explains why the policy does not select an object. Call it only for such an object. */
-    default SkipReason whySkipped(SelectionCandidate candidate) {
-        return new SkipReason("spec", "it does not select the object");
-    }
+    SkipReason whySkipped(SelectionCandidate candidate);
 
     /** Explains why the policy has not chosen an edge. Call it only for such an edge. */
-    default SkipReason whySkipped(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return new SkipReason("spec", "it has not chosen the edge");
-    }
+    SkipReason whySkipped(SchedulingContext scheduling, EdgeClusterSpec edge);
 
     /** The options that apply to every object of the policy. */
     SyncOptions syncOptions();
@@ -101,9 +97,7 @@ public interface Policy {
      * The changes to an object's copy on an edge, which {@link Dialect#render} applies. Empty if they are unknown, as
      * they may be when the EdgeCluster has just been deleted.
      */
-    default Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
-        return Optional.of(List.of());
-    }
+    Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context);
 
     /** Whether the policy sends whole Namespaces. Only such a policy can select the Namespace {@code default}. */
     default boolean sendsNamespaces() {

@@ -19,7 +19,6 @@ public record SelectionCandidate(
         @Nullable Map<String, String> namespaceLabels,
         boolean isGuarded,
         HelmRecords helmRecords) {
-
     public ObjectKey key() {
         return object.key();
     }

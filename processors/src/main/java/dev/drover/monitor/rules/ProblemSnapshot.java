@@ -2,6 +2,7 @@ package dev.drover.monitor.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
@@ -75,10 +76,7 @@ public final class ProblemSnapshot {
     }
 
     private static ProblemId idOf(JsonNode problem) {
-        return new ProblemId(
-                problem.path("cluster").asText(),
-                problem.path("object").asText(),
-                problem.path("reason").asText());
+        return new ProblemId(Json.text(problem, "cluster"), Json.text(problem, "object"), Json.text(problem, "reason"));
     }
 
     private void add(ProblemId id, JsonNode source, ObjectKey shownBy, boolean isCondition) {

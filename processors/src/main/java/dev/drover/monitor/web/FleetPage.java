@@ -5,6 +5,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.PageState;
+import io.netty.util.NetUtil;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -15,11 +16,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -46,12 +50,12 @@ final class FleetPage implements AutoCloseable {
             + " Use `kubectl port-forward`, or list this host in the property drover.http.allowed-hosts.";
 
     private final Supplier<PageState> pageStates;
-    private final PageAccess access;
+    private final Set<String> allowedHosts;
     private final PageQueryExecutor queryExecutor;
     private final Map<String, Buffer> files = new HashMap<>();
 
-    FleetPage(Supplier<PageState> pageStates, PageAccess access) {
-        this.access = access;
+    FleetPage(Supplier<PageState> pageStates, Set<String> allowedHosts) {
+        this.allowedHosts = allowedHosts;
         this.pageStates = pageStates;
         this.queryExecutor = new PageQueryExecutor(
                 System::nanoTime, () -> ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
@@ -66,7 +70,7 @@ final class FleetPage implements AutoCloseable {
             return false;
         }
         HostAndPort authority = request.authority();
-        if (!access.allows(request.remoteAddress().hostAddress(), authority == null ? "" : authority.host())) {
+        if (!allows(allowedHosts, request.remoteAddress().hostAddress(), authority == null ? "" : authority.host())) {
             refuse(request, 403, REFUSAL);
         } else if (file != null) {
             String type = TYPES.get(path.substring(path.lastIndexOf('.') + 1));
@@ -80,6 +84,25 @@ final class FleetPage implements AutoCloseable {
             serveProblems(request);
         }
         return true;
+    }
+
+    /**
+     * Whether a request may read the page. The check of the peer's IP address keeps out other pods and machines. The
+     * check of the {@code Host} header, given without its port, stops DNS rebinding of a web site's name to loopback.
+     *
+     * @param allowedHosts in lower case. A request for one of these is answered whoever sends it; {@code *} is any host
+     */
+    static boolean allows(Set<String> allowedHosts, String peer, String host) {
+        String name = host.toLowerCase(Locale.ROOT);
+        return allowedHosts.contains("*")
+                || allowedHosts.contains(name)
+                || (isLoopback(peer) && (name.equals("localhost") || isLoopback(name)));
+    }
+
+    /** Takes only an IP address, and looks no name up. */
+    private static boolean isLoopback(String text) {
+        InetAddress address = NetUtil.createInetAddressFromIpAddressString(text);
+        return address != null && address.isLoopbackAddress();
     }
 
     private void serveProblems(HttpServerRequest request) {

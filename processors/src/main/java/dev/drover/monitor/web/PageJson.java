@@ -13,9 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/**
- * Encodes the fleet snapshot and problem lists as the JSON that the page's scripts read. {@code feed.js} has the types.
- */
+/** Encodes the fleet snapshot and problem lists as JSON for the page's scripts. {@code feed.js} has the types. */
 final class PageJson {
     private static final int NOT_CHOSEN = -1;
 
@@ -32,9 +30,9 @@ final class PageJson {
         Map<String, Long> namesakes = snapshot.policies().stream()
                 .collect(Collectors.groupingBy(column -> column.key().name(), Collectors.counting()));
         ArrayNode policies = fleet.putArray("policies");
-        snapshot.policies()
-                .forEach(column -> policies.add(
-                        policy(column, namesakes.getOrDefault(column.key().name(), 0L) > 1)));
+        for (FleetSnapshot.Column column : snapshot.policies()) {
+            policies.add(policy(column, namesakes.getOrDefault(column.key().name(), 0L) > 1));
+        }
         Map<Map<String, Integer>, Integer> distinct = new LinkedHashMap<>();
         ArrayNode edges = fleet.putArray("edges");
         for (FleetSnapshot.Row row : snapshot.edges()) {

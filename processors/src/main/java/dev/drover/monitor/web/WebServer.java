@@ -44,7 +44,7 @@ public final class WebServer implements AutoCloseable {
             Set<String> allowedHosts) {
         this.whyNotReady = whyNotReady;
         this.metrics = metrics;
-        this.page = pageState.map(states -> new FleetPage(states, new PageAccess(allowedHosts)));
+        this.page = pageState.map(states -> new FleetPage(states, allowedHosts));
         this.server = vertx.createHttpServer();
     }
 

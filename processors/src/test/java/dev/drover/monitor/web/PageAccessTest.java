@@ -22,6 +22,6 @@ class PageAccessTest {
     })
     void bothPeerAndHostMustBeLoopbackUnlessTheHostIsListed(
             String peer, String host, String listed, boolean isAllowed) {
-        assertThat(new PageAccess(Set.of(listed)).allows(peer, host)).isEqualTo(isAllowed);
+        assertThat(FleetPage.allows(Set.of(listed), peer, host)).isEqualTo(isAllowed);
     }
 }
