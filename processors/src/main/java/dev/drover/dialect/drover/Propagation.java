@@ -101,7 +101,8 @@ record Propagation(
         if (text.isMissingNode()) {
             return absent;
         }
-        return Duration.ofMillis(DURATION_PART.matcher(text.asText())
+        return Duration.ofMillis(DURATION_PART
+                .matcher(text.asText())
                 .results()
                 .mapToLong(part -> Math.round(Double.parseDouble(part.group(1)) * millis(part.group(2))))
                 .sum());
