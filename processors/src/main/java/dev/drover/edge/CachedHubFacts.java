@@ -9,7 +9,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.hub.HubConnection;
-import dev.drover.ledger.AgentOwnershipCodec;
+import dev.drover.ledger.EdgeLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.Conditions;
@@ -75,7 +75,7 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex placements) imple
         if (!status.has("startTime") && !JobRun.of(job.uid(), status).hasEnded()) {
             return Stream.empty();
         }
-        boolean isComplete = Conditions.isTrue(Conditions.find(status, "Complete"));
+        boolean isComplete = Conditions.isTrue(status, "Complete");
         Stream<ObjectKey> copies = placements.targets(job.key()).stream()
                 .filter(target -> target.edge().equals(edge))
                 .map(CopyKey::object)
@@ -87,6 +87,6 @@ public record CachedHubFacts(HubConnection hub, PlacementIndex placements) imple
 
     @Override
     public Optional<Ledger> markOwnership(Ledger ledger) {
-        return Optional.of(AgentOwnershipCodec.markTakenOver(ledger));
+        return Optional.of(EdgeLedgerCodec.markTakenOver(ledger));
     }
 }

@@ -6,7 +6,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.Ticker;
 import dev.drover.core.UnsearchedKinds;
 import dev.drover.kube.http.KubeClient;
-import dev.drover.ledger.EdgeLedgerEpochCodec;
+import dev.drover.ledger.EdgeLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.EdgeState;
 import dev.drover.state.RestoreGuard;
@@ -138,7 +138,7 @@ public final class EdgeLedger {
     /** Passes the ledger's epoch to the {@link RestoreGuard}, and its Job runs to their index. */
     public CompletableFuture<Void> load() {
         knownKinds.putAll(stored.kinds());
-        restoreGuard.recordObserved(connection.edge(), EdgeLedgerEpochCodec.read(stored));
+        restoreGuard.recordObserved(connection.edge(), EdgeLedgerCodec.epoch(stored));
         return jobs.load(connection.server(), stored);
     }
 
@@ -151,7 +151,7 @@ public final class EdgeLedger {
     CompletableFuture<Void> save(Ledger next) {
         Ledger withEpoch = next.equals(stored) && !epochRequests.isAnyWaiting()
                 ? next
-                : EdgeLedgerEpochCodec.with(next, restoreGuard.value());
+                : EdgeLedgerCodec.withEpoch(next, restoreGuard.value());
         return (withEpoch.equals(stored) ? completedFuture(stored) : withEpoch.write(connection.server()))
                 .thenAccept(this::cache);
     }
@@ -163,6 +163,6 @@ public final class EdgeLedger {
     private void cache(Ledger written) {
         stored = written;
         knownKinds.putAll(written.kinds());
-        epochRequests.setRecordedEpoch(EdgeLedgerEpochCodec.read(written));
+        epochRequests.setRecordedEpoch(EdgeLedgerCodec.epoch(written));
     }
 }

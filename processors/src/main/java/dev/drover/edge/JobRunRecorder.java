@@ -10,12 +10,11 @@ import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
-import dev.drover.ledger.EdgeLedgerEpochCodec;
+import dev.drover.ledger.EdgeLedgerCodec;
 import dev.drover.ledger.JobRunCodec;
 import dev.drover.ledger.JobRunPages;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CopyQueries;
-import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
@@ -148,7 +147,7 @@ public final class JobRunRecorder {
         boolean isLost = areRunsLost || pages.isAnyMissing();
         Ledger next = JobRunPages.withPageCount(JobRunCodec.with(ledger, all.get(0)), nextPages.size())
                 .withValue(LOST, isLost ? "true" : "");
-        return nextPages.equals(pages.runs()) ? next : EdgeLedgerEpochCodec.with(next, restoreGuard.value());
+        return nextPages.equals(pages.runs()) ? next : EdgeLedgerCodec.withEpoch(next, restoreGuard.value());
     }
 
     CompletableFuture<Void> createPages(KubeClient server) {
@@ -197,8 +196,7 @@ public final class JobRunRecorder {
         Set<String> waiting = new HashSet<>();
         Map<ObjectKey, JobRun> runs = jobRuns.retain(edge, (job, run) -> {
             CopyKey copy = new CopyKey(edge, job);
-            if (isOnHub.test(run.uid())
-                    || copies.get(copy).map(CopyState::observed).isPresent()) {
+            if (isOnHub.test(run.uid()) || copies.observed(copy).isPresent()) {
                 return true;
             }
             if (isCovered && deletedJobs.contains(run.uid())) {

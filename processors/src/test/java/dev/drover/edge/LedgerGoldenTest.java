@@ -16,8 +16,7 @@ import dev.drover.hub.HubLedger;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientTestBase;
 import dev.drover.kube.http.StubApiServer;
-import dev.drover.ledger.AgentOwnershipCodec;
-import dev.drover.ledger.EdgeLedgerEpochCodec;
+import dev.drover.ledger.EdgeLedgerCodec;
 import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.ledger.JobRunCodec;
 import dev.drover.ledger.JobRunPages;
@@ -92,16 +91,16 @@ class LedgerGoldenTest extends KubeClientTestBase {
         CopySearchBacklog backlog = new CopySearchBacklog();
         backlog.record(group -> true, new CopySearch.Result(Map.of(), Map.of("metrics.k8s.io", "down"), Set.of()));
         Ledger ledger =
-                AgentOwnershipCodec.markServedByAgent(Ledger.blank(EDGE_LEDGER).withKinds("shop-17", KINDS));
-        ledger = JobRunPages.withPageCount(JobRunCodec.with(EdgeLedgerEpochCodec.with(ledger, COUNTER), RUNS), 1);
+                EdgeLedgerCodec.markServedByAgent(Ledger.blank(EDGE_LEDGER).withKinds("shop-17", KINDS));
+        ledger = JobRunPages.withPageCount(JobRunCodec.with(EdgeLedgerCodec.withEpoch(ledger, COUNTER), RUNS), 1);
         backlog.saveIn(ledger).write(server).join();
 
         Ledger stored = compareAndReadBack("edge-ledger", EDGE_LEDGER);
         assertThat(stored.edgeCluster()).isEqualTo("shop-17");
         assertThat(stored.kinds()).isEqualTo(KINDS);
-        assertThat(EdgeLedgerEpochCodec.read(stored)).isEqualTo(COUNTER);
+        assertThat(EdgeLedgerCodec.epoch(stored)).isEqualTo(COUNTER);
         assertThat(JobRunCodec.read(stored)).isEqualTo(RUNS);
-        assertThat(AgentOwnershipCodec.takeover(stored)).isEmpty();
+        assertThat(EdgeLedgerCodec.takeover(stored)).isEmpty();
         CopySearchBacklog reloaded = new CopySearchBacklog();
         reloaded.load(stored);
         assertThat(reloaded.groups(false)).containsExactly("metrics.k8s.io");
@@ -115,13 +114,13 @@ class LedgerGoldenTest extends KubeClientTestBase {
     @Test
     void aDismissedAgentIsRecordedWithTheLedgersVersion() {
         Ledger serving =
-                AgentOwnershipCodec.markServedByAgent(Ledger.blank(EDGE_LEDGER).withKinds("shop-17", KINDS));
-        AgentOwnershipCodec.markTakenOver(serving.write(server).join())
+                EdgeLedgerCodec.markServedByAgent(Ledger.blank(EDGE_LEDGER).withKinds("shop-17", KINDS));
+        EdgeLedgerCodec.markTakenOver(serving.write(server).join())
                 .write(server)
                 .join();
 
         Ledger stored = compareAndReadBack("edge-ledger-dismissed", EDGE_LEDGER);
-        assertThat(AgentOwnershipCodec.takeover(stored)).contains("dismissed at 7");
+        assertThat(EdgeLedgerCodec.takeover(stored)).contains("dismissed at 7");
     }
 
     @Test

@@ -4,7 +4,7 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.edge.EdgeLedger;
 import dev.drover.kube.ApiResponse;
-import dev.drover.ledger.AgentOwnershipCodec;
+import dev.drover.ledger.EdgeLedgerCodec;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.pull.hub.MailboxBean;
@@ -31,7 +31,7 @@ public record AgentBean(
     }
 
     public boolean mustClaimEdge(MailboxSnapshot chosen) {
-        return acceptor.isFirstToStore(chosen) && !AgentOwnershipCodec.isServedByAgent(ledger.stored());
+        return acceptor.isFirstToStore(chosen) && !EdgeLedgerCodec.isServedByAgent(ledger.stored());
     }
 
     /** Turns a copy's key into its desired state. */

@@ -1,7 +1,7 @@
 package dev.drover.pull.agent;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.drover.ledger.AgentOwnershipCodec;
+import dev.drover.ledger.EdgeLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.pull.format.MailboxIndex;
 import java.util.Optional;
@@ -26,11 +26,11 @@ final class TakeoverGuard {
 
     /** The ledger with the agent's claim. Empty while the agent is dismissed, even if the ledger has gone since. */
     synchronized Optional<Ledger> claim(Ledger ledger) {
-        Optional<String> noted = AgentOwnershipCodec.takeover(ledger);
+        Optional<String> noted = EdgeLedgerCodec.takeover(ledger);
         if (noted.isPresent() && !noted.equals(overruled)) {
             dismissal = noted;
         }
-        return isDismissed() ? Optional.empty() : Optional.of(AgentOwnershipCodec.markServedByAgent(ledger));
+        return isDismissed() ? Optional.empty() : Optional.of(EdgeLedgerCodec.markServedByAgent(ledger));
     }
 
     synchronized void observeIndex(MailboxIndex index) {

@@ -3,7 +3,7 @@ package dev.drover.pull.agent;
 import static dev.drover.Fixtures.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.ledger.AgentOwnershipCodec;
+import dev.drover.ledger.EdgeLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.pull.format.MailboxIndex;
 import java.util.Map;
@@ -17,7 +17,7 @@ class TakeoverGuardTest {
     }
 
     private static Ledger takenOverAt(String version) {
-        return AgentOwnershipCodec.markTakenOver(ledger(version, Map.of("agent", "serving")));
+        return EdgeLedgerCodec.markTakenOver(ledger(version, Map.of("agent", "serving")));
     }
 
     private void observeIndex(long count, long serial) {
@@ -29,12 +29,12 @@ class TakeoverGuardTest {
     @Test
     void pushWritesOnlyToALedgerThatAnAgentHasClaimed() {
         Ledger unclaimed = ledger("7", Map.of());
-        assertThat(AgentOwnershipCodec.markTakenOver(unclaimed)).isEqualTo(unclaimed);
+        assertThat(EdgeLedgerCodec.markTakenOver(unclaimed)).isEqualTo(unclaimed);
 
         Ledger dismissed =
-                AgentOwnershipCodec.markTakenOver(takeoverGuard.claim(unclaimed).orElseThrow());
+                EdgeLedgerCodec.markTakenOver(takeoverGuard.claim(unclaimed).orElseThrow());
         assertThat(dismissed.values()).isEqualTo(Map.of("agent", "dismissed at 7"));
-        assertThat(AgentOwnershipCodec.markTakenOver(ledger("8", dismissed.values()))
+        assertThat(EdgeLedgerCodec.markTakenOver(ledger("8", dismissed.values()))
                         .values())
                 .isEqualTo(dismissed.values());
     }
