@@ -1,12 +1,15 @@
 package dev.drover.edge.watch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -44,8 +47,8 @@ final class StorageClassWatch implements ListWatch.Listener {
     }
 
     /** The listener for a new watch of the edge's claims. It is told of each change in the classes. */
-    VolumeClaimEventHandler attach(EdgeEventHandler handler) {
-        VolumeClaimEventHandler listener = new VolumeClaimEventHandler(handler, this);
+    ListWatch.Listener attach(EdgeEventHandler handler) {
+        VolumeClaimEventHandler listener = new VolumeClaimEventHandler(handler);
         claims = listener;
         return listener;
     }
@@ -102,5 +105,72 @@ final class StorageClassWatch implements ListWatch.Listener {
 
     private void reassessClaims() {
         Optional.ofNullable(claims).ifPresent(VolumeClaimEventHandler::reassess);
+    }
+
+    /**
+     * Passes the edge's PersistentVolumeClaims on with the classes, and keeps those that are not Bound, to assess them
+     * again when a class comes or goes. The watches of the claims and of the classes call it from event loops.
+     */
+    private final class VolumeClaimEventHandler implements ListWatch.Listener {
+        private final EdgeEventHandler handler;
+
+        @GuardedBy("this")
+        private final Map<ObjectKey, ObjectNode> unbound = new HashMap<>();
+
+        /** A complete list waits here for the classes, or a restart would briefly show a Pending claim as unready. */
+        @GuardedBy("this")
+        private @Nullable Set<ObjectKey> heldListing;
+
+        VolumeClaimEventHandler(EdgeEventHandler handler) {
+            this.handler = handler;
+        }
+
+        @Override
+        public synchronized void onUpsert(ObjectKey key, ObjectNode claim) {
+            if (claim.at("/status/phase").asText().equals("Bound")) {
+                unbound.remove(key);
+            } else {
+                unbound.put(key, claim);
+            }
+            if (heldListing != null) {
+                heldListing.add(key);
+            }
+            handler.put(key, claim, delayedClasses());
+        }
+
+        @Override
+        public synchronized void onDelete(ObjectKey key) {
+            unbound.remove(key);
+            handler.onDelete(key);
+        }
+
+        @Override
+        public synchronized void onSynced(Set<ObjectKey> keys) {
+            heldListing = new HashSet<>(keys);
+            reassess();
+        }
+
+        @Override
+        public synchronized void onFailure(Throwable cause) {
+            clear();
+            handler.onFailure(cause);
+        }
+
+        synchronized void reassess() {
+            if (!hasListEnded()) {
+                return;
+            }
+            unbound.forEach((key, claim) -> handler.put(key, claim, delayedClasses()));
+            if (heldListing != null) {
+                handler.onSynced(heldListing);
+                heldListing = null;
+            }
+        }
+
+        /** Drops the kept claims, which go stale once their watch has ended. */
+        synchronized void clear() {
+            unbound.clear();
+            heldListing = null;
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.drover.core.Ownership;
 import dev.drover.core.Ticker;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.ledger.Ledger;
+import dev.drover.pull.cache.MailboxCacheSync;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.state.EdgeStateQueries;
@@ -22,8 +23,7 @@ import java.util.concurrent.CompletableFuture;
  * complete and no older than the last, or else the mailbox that is stored on the edge. A mailbox is stored before it is
  * applied, so that no restart can take the edge back.
  *
- * <p>Only the single exchange of the queue {@code mailbox} changes it. The other queues' threads read its volatile
- * fields.
+ * <p>Only the single exchange of the queue {@code mailbox} changes it. Other queues read its volatile fields.
  */
 public final class MailboxAcceptor {
     /** How often the Secrets are checked, in case someone has deleted them. */
@@ -45,7 +45,7 @@ public final class MailboxAcceptor {
     private final AgentDesiredState desiredState;
     private final OfflineMailboxStore offlineStore;
     private final TakeoverGuard takeoverGuard = new TakeoverGuard();
-    private final HubRefusalTracker refusal;
+    private final HubRefusalTracker refusal = new HubRefusalTracker();
 
     private volatile boolean hasLoaded;
     private volatile boolean isStoreIntact;
@@ -73,7 +73,6 @@ public final class MailboxAcceptor {
         this.ticker = ticker;
         this.desiredState = desiredState;
         this.offlineStore = offlineStore;
-        this.refusal = new HubRefusalTracker(mailbox.watches(), offlineStore);
     }
 
     /** The newest index that the agent knows of, whether or not it is applied. */
@@ -255,8 +254,43 @@ public final class MailboxAcceptor {
 
     /** Empty until the agent knows that the hub does not refuse it, since the edge may have another owner. */
     Optional<Ledger> claim(Ledger ledger) {
-        return takeoverGuard
-                .claim(ledger)
-                .filter(claimed -> (hasDecided || pendingClaim.isPresent()) && !refusal.isRefused());
+        Optional<Ledger> claimed = takeoverGuard.claim(ledger);
+        return claimed.filter(any -> (hasDecided || pendingClaim.isPresent()) && !refusal.isRefused());
+    }
+
+    /**
+     * Tracks whether the hub's last answer was to refuse the agent's credentials. The edge may then have another owner,
+     * so the agent changes nothing. The refusal is stored on the edge, so that neither a restart nor an outage ends it.
+     * Only the queue {@code mailbox} loads and saves it, and any thread may ask it.
+     */
+    private final class HubRefusalTracker {
+        private volatile boolean isRefused;
+        private boolean isSaved;
+
+        CompletableFuture<Void> load() {
+            return offlineStore.isMarkedRefused().thenAccept(isMarked -> {
+                isSaved = isMarked;
+                isRefused |= isMarked;
+            });
+        }
+
+        /** Takes the hub's latest answer into account, and says whether the agent is refused. */
+        boolean isRefused() {
+            MailboxCacheSync hub = mailbox.watches();
+            if (hub.syncedSince().isPresent()) {
+                isRefused = false;
+            } else if (hub.failure().filter(ClientExceptions::isAuthFailure).isPresent()) {
+                isRefused = true;
+            }
+            return isRefused;
+        }
+
+        /** Writes to the edge only if the hub's answer has changed. */
+        CompletableFuture<Void> save() {
+            boolean now = isRefused();
+            return now == isSaved
+                    ? CompletableFuture.completedFuture(null)
+                    : offlineStore.markRefused(now).thenRun(() -> isSaved = now);
+        }
     }
 }
