@@ -38,13 +38,7 @@ final class CopySearch {
     /** The HTTP codes for a kind that has gone since discovery. */
     private static final Set<Integer> NOT_SERVED = Set.of(404, 405);
 
-    /**
-     * What a search found.
-     *
-     * @param kinds those that have copies
-     * @param failedGroups the API groups that could not be listed, each with the cause
-     * @param forbiddenKinds those that Drover may not list
-     */
+    /** The kinds that have copies, the API groups that failed with their causes, and the kinds Drover may not list. */
     record Result(Map<Kind, Ledger.Entry> kinds, Map<String, String> failedGroups, Set<Kind> forbiddenKinds) {}
 
     private final KubeClient server;

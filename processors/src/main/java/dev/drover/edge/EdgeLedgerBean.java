@@ -42,12 +42,7 @@ public record EdgeLedgerBean(
         SKIP
     }
 
-    /**
-     * The message body of the steps.
-     *
-     * @param newKinds the pending kinds that this write adds
-     * @param next the ledger to save
-     */
+    /** The message body of the steps: {@code next} is the ledger to save, with the pending {@code newKinds} added. */
     public record LedgerPlan(
             LedgerAction action, EdgeReconciler reconciler, Map<Kind, Ledger.Entry> newKinds, Ledger next) {
         EdgeLedger ledger() {
@@ -73,17 +68,14 @@ public record EdgeLedgerBean(
                 ledger.pendingKinds().servedBy(edgeStates.get(edge).discovery());
         Optional<EdgeClusterSpec> leaving = hub.edge(edge).filter(EdgeClusterSpec::isUnjoining);
         boolean holdsNoCopy = copies.count(edge) == 0;
-        boolean isDrained = leaving.filter(spec -> placements.isDrainCounted(spec, edgeStates.get(edge)))
-                        .isPresent()
-                && edgeStates.get(edge).isOpen()
-                && holdsNoCopy;
+        boolean isCounted = leaving.isPresent() && placements.isDrainCounted(leaving.get(), edgeStates.get(edge));
+        boolean isDrained = isCounted && edgeStates.get(edge).isOpen() && holdsNoCopy;
         edgeStates.recordLeft(edge, isDrained && !stored.exists());
         Optional<Ledger> owned = reconcilers.hubFacts().markOwnership(stored);
 
+        boolean isUnjoined = leaving.isPresent() && holdsNoCopy && !stored.exists();
         LedgerAction action = isDrained ? LedgerAction.DELETE : LedgerAction.WRITE;
-        if (owned.isEmpty()
-                || writeFreeze.reason(edge).isPresent()
-                || (leaving.isPresent() && holdsNoCopy && !stored.exists())) {
+        if (owned.isEmpty() || writeFreeze.reason(edge).isPresent() || isUnjoined) {
             action = LedgerAction.SKIP;
         }
         Headers.setCase(message, action);

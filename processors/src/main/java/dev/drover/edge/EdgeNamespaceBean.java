@@ -8,7 +8,6 @@ import dev.drover.core.copy.ObservedCopy;
 import dev.drover.kube.api.NamespaceFinalizer;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.state.CopyQueries;
-import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.WriteFreeze;
@@ -25,7 +24,7 @@ public record EdgeNamespaceBean(
         WriteFreeze writeFreeze,
         EdgeReconcilers reconcilers) {
     public boolean isStuck(CopyKey namespace) {
-        ObservedCopy copy = copies.get(namespace).map(CopyState::observed).orElse(null);
+        ObservedCopy copy = copies.observed(namespace).orElse(null);
         return copy != null
                 && copy.spec().isDeleting()
                 && waitsForDiscovery(copy.statusDigest().status().tree());

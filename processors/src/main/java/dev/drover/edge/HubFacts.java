@@ -25,8 +25,6 @@ public interface HubFacts {
     /** The Jobs that may have run on an edge whose ledger was lost. Empty until the hub can say. */
     Optional<List<StartedJob>> startedJobs(String edge);
 
-    /**
-     * Records in a ledger whether push or an agent serves the edge. Empty if this process must not write the ledger.
-     */
+    /** Records in a ledger whether push or an agent serves the edge. Empty if this process must not write it. */
     Optional<Ledger> markOwnership(Ledger ledger);
 }

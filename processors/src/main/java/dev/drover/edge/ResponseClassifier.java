@@ -131,9 +131,7 @@ public final class ResponseClassifier {
         return QUOTED_PATCH.matcher(response.message()).replaceFirst("");
     }
 
-    /**
-     * Whether the copy must be deleted and created again. An object that is being adopted is not Drover's to delete.
-     */
+    /** Whether the copy must be deleted and created again. Drover may not delete an object that it is adopting. */
     private static boolean needsRecreate(Action.Call call, ApiResponse response) {
         return call instanceof Action.Update update
                 && update.put().origin().recreates()

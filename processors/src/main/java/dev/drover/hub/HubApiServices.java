@@ -46,7 +46,7 @@ public final class HubApiServices {
         List<String> reasons = apiServices.stream()
                 .filter(apiService -> apiService.at("/spec/group").asText().equals(group))
                 .map(apiService -> Conditions.find(apiService.path("status"), "Available"))
-                .map(condition -> condition.path("reason").asText())
+                .map(Conditions::reason)
                 .toList();
         return !reasons.isEmpty() && NEVER_SERVED.containsAll(reasons);
     }

@@ -6,10 +6,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
-/**
- * Holds the hub's API client, and remembers whether the hub answers. Only the hub's probe changes that; any thread may
- * read it.
- */
+/** Holds the hub's API client, and whether the hub answers. Only the hub's probe changes it; any thread reads it. */
 public final class HubConnection {
     private final KubeClient server;
     private final String identity;

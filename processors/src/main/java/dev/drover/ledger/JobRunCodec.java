@@ -29,9 +29,7 @@ public final class JobRunCodec {
     }
 
     private static JobRun parseRun(JsonNode entry) {
-        String uid = entry.path("uid").asText();
-        String intentVersion = entry.path("intent").asText();
-        return new JobRun(uid, CanonicalJson.of(entry.path("end")), intentVersion);
+        return new JobRun(Json.text(entry, "uid"), CanonicalJson.of(entry.path("end")), Json.text(entry, "intent"));
     }
 
     public static Ledger with(Ledger page, Map<ObjectKey, JobRun> runs) {

@@ -136,11 +136,13 @@ public record Ledger(
     /** If a create in Drover's namespace was answered with 404, creates that namespace and repeats the request. */
     public static CompletableFuture<ApiResponse> retryWithSystemNamespace(
             KubeClient server, ApiRequest create, ApiResponse response) {
-        return response.isNotFound()
-                ? createNamespace(server)
-                        .thenCompose(created ->
-                                created.isOk() || created.isConflict() ? server.send(create) : completedFuture(created))
-                : completedFuture(response);
+        if (!response.isNotFound()) {
+            return completedFuture(response);
+        }
+        ObjectNode namespace = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
+        namespace.putObject("metadata").put("name", Ownership.SYSTEM_NAMESPACE);
+        return server.send(ApiRequest.create(ApiPaths.collection("v1", "namespaces", ""), namespace))
+                .thenCompose(made -> made.isOk() || made.isConflict() ? server.send(create) : completedFuture(made));
     }
 
     /** Fails if the ledger has changed since it was read. */
@@ -170,11 +172,5 @@ public record Ledger(
         }
         values.forEach((key, value) -> data.put(key, value.isEmpty() ? null : value));
         return configMap;
-    }
-
-    private static CompletableFuture<ApiResponse> createNamespace(KubeClient server) {
-        ObjectNode namespace = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
-        namespace.putObject("metadata").put("name", Ownership.SYSTEM_NAMESPACE);
-        return server.send(ApiRequest.create(ApiPaths.collection("v1", "namespaces", ""), namespace));
     }
 }

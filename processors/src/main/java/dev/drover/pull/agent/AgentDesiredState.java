@@ -5,7 +5,6 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
-import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
@@ -13,6 +12,7 @@ import dev.drover.core.Ticker;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
+import dev.drover.pull.format.MailboxCodecs;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.pull.format.WorkManifest;
@@ -78,9 +78,7 @@ public final class AgentDesiredState {
 
     /** The work queue and the ledger read an edge's limits and its unjoin request from an EdgeCluster. */
     private void putEdgeCluster(EdgeClusterSpec.Limits limits, boolean isLeaving) {
-        ObjectNode object = Json.object()
-                .put("apiVersion", Kind.EDGE.apiVersion("v1alpha1"))
-                .put("kind", Kind.EDGE.name());
+        ObjectNode object = MailboxCodecs.newObject(Kind.EDGE, "v1alpha1");
         object.putObject("metadata")
                 .put("name", edge)
                 .putObject("annotations")

@@ -102,10 +102,8 @@ public final class AgentHubConnection {
             lastSent = Optional.of(renew.heartbeat());
             reconnectBackoff.succeeded();
 
-            boolean isBehind = mailbox.index()
-                    .filter(index -> index.isBehind(renew.heartbeat()))
-                    .isPresent();
-            state = isBehind
+            MailboxIndex index = mailbox.index().orElse(null);
+            state = index != null && index.isBehind(renew.heartbeat())
                     ? "The mailbox is older than what the edge has had, so it is not obeyed; see `drover release`"
                     : "The hub answers";
         } else if (response.code() == 429) {

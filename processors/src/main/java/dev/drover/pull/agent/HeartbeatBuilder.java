@@ -67,11 +67,11 @@ public final class HeartbeatBuilder {
 
     AgentHeartbeat build() {
         EdgeState state = edgeStates.get(mailbox.edge());
-        boolean isStarting =
-                state.health().is(EdgeHealth.State.UNHEARD) || state.health().is(EdgeHealth.State.READY);
-        EdgeHealth health = isStarting ? STARTING : state.health();
+        EdgeHealth health = state.health();
         if (state.isOpen()) {
             health = acceptor.fault().or(reporter::fault).orElse(reporter.isSynced() ? EdgeHealth.READY : STARTING);
+        } else if (health.is(EdgeHealth.State.UNHEARD) || health.is(EdgeHealth.State.READY)) {
+            health = STARTING;
         }
         isWaiting = false;
         if (state.isOpen() && acceptor.hasDecided()) {
@@ -129,9 +129,8 @@ public final class HeartbeatBuilder {
             Optional<ApiResource> resource = state.discovery().find(kind);
             List<String> versions = resource.map(ApiResource::versions).orElse(List.of());
             String plural = isCustom ? resource.map(ApiResource::plural).orElse("") : "";
-            Problem problem = state.watched(kind)
-                    .map(watched -> watched.syncState().problem())
-                    .orElse(null);
+            EdgeState.Watched watched = state.kinds().get(kind);
+            Problem problem = watched == null ? null : watched.syncState().problem();
             kinds.put(kind, new AgentHeartbeat.ServedKind(versions, isCustom, plural, problem));
         });
         return kinds;

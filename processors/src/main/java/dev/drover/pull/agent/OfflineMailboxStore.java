@@ -36,9 +36,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Stores the last complete mailbox in Secrets on the edge: one with the index, and each ManifestWork under its hash.
- * The index is written last, so a crash leaves the old set or the new. It is a stored format. Only the queue {@code
- * mailbox} writes it.
+ * Stores the last complete mailbox in Secrets on the edge: each ManifestWork under its hash, and then the index, so
+ * that a crash leaves the old set or the new. It is a stored format. Only the queue {@code mailbox} writes it.
  */
 public final class OfflineMailboxStore {
     private static final String LABEL = "drover.dev/cache";
@@ -81,7 +80,7 @@ public final class OfflineMailboxStore {
 
     /** The index alone. Empty if there is none, or the edge does not answer in time. */
     public CompletableFuture<Optional<MailboxIndex>> readIndex(Duration timeout) {
-        return server.send(ApiRequest.get(path(indexSecret())).withTimeout(timeout))
+        return server.get(path(indexSecret()), timeout)
                 .thenApply(response -> unpack(bytes(response.json())).flatMap(MailboxIndex::read));
     }
 
@@ -122,9 +121,8 @@ public final class OfflineMailboxStore {
 
     private static Map<String, JsonNode> byName(ApiResponse listing) {
         Map<String, JsonNode> secrets = new HashMap<>();
-        listing.orThrow()
-                .path("items")
-                .forEach(secret -> secrets.put(secret.at("/metadata/name").asText(), secret));
+        JsonNode items = listing.orThrow().path("items");
+        items.forEach(secret -> secrets.put(secret.at("/metadata/name").asText(), secret));
         return secrets;
     }
 

@@ -21,7 +21,7 @@ public record ObservedMailbox(Map<String, ManifestWork> works, MailboxIndex.@Nul
 
     /** Empty unless every ManifestWork that the index lists is there, with the listed hash. */
     public Optional<MailboxSnapshot> complete() {
-        MailboxIndex index = stored == null ? null : stored.index();
+        MailboxIndex index = index().orElse(null);
         if (stored == null || index == null) {
             return Optional.empty();
         }

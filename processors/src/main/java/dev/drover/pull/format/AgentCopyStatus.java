@@ -12,10 +12,14 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.ObservedCopy.Provenance;
+import dev.drover.core.copy.ObservedCopy.SpecDigest;
+import dev.drover.core.copy.ObservedCopy.StatusDigest;
 import dev.drover.state.CopyState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,22 +56,18 @@ public record AgentCopyStatus(
     }
 
     private static ObservedCopy reduce(ObservedCopy observed, int maxChars) {
-        ObservedCopy.SpecDigest spec = observed.spec();
-        ObservedCopy.StatusDigest status = observed.statusDigest();
-        ObservedCopy.Provenance provenance = observed.provenance();
+        SpecDigest spec = observed.spec();
+        StatusDigest status = observed.statusDigest();
+        Provenance provenance = observed.provenance();
+        String reason = status.notReadyReason() == null ? null : MessageText.oneLine(status.notReadyReason());
+        CanonicalJson metadata = truncate(provenance.metadata(), MAX_CHARS / 8);
         return new ObservedCopy(
                 observed.source(),
                 "",
-                new ObservedCopy.SpecDigest(
-                        "", spec.hash(), spec.deletionPolicy(), CanonicalJson.EMPTY, spec.isDeleting()),
+                new SpecDigest("", spec.hash(), spec.deletionPolicy(), CanonicalJson.EMPTY, spec.isDeleting()),
                 List.of(),
-                new ObservedCopy.StatusDigest(
-                        truncate(status.status(), maxChars),
-                        status.replicas(),
-                        status.isObserved(),
-                        status.notReadyReason() == null ? null : MessageText.oneLine(status.notReadyReason())),
-                new ObservedCopy.Provenance(
-                        provenance.count(), provenance.sourceUid(), truncate(provenance.metadata(), MAX_CHARS / 8)),
+                new StatusDigest(truncate(status.status(), maxChars), status.replicas(), status.isObserved(), reason),
+                new Provenance(provenance.count(), provenance.sourceUid(), metadata),
                 observed.statusTime());
     }
 
@@ -87,9 +87,8 @@ public record AgentCopyStatus(
 
     /** The report that replaces one which the hub cannot parse. */
     static AgentCopyStatus unreadable(WorkManifest manifest) {
-        Problem problem = new Problem(
-                ProblemReason.REJECTED,
-                "the agent's report on it is not JSON, or is over " + MAX_CHARS / 1024 + " KiB");
+        String message = "the agent's report on it is not JSON, or is over " + MAX_CHARS / 1024 + " KiB";
+        Problem problem = new Problem(ProblemReason.REJECTED, message);
         return new AgentCopyStatus(manifest.key(), manifest.digest(), false, problem, null, null, "");
     }
 
@@ -110,35 +109,24 @@ public record AgentCopyStatus(
     }
 
     private static ObservedCopy readObserved(ObjectKey source, JsonNode copy) {
-        JsonNode waitsFor = copy.path("waitsFor");
-        String notReadyReason = waitsFor.isMissingNode() ? null : MessageText.oneLine(waitsFor.asText());
-        String hash = copy.path("hash").asText();
-        DeletionPolicy removal = DeletionPolicy.parse(copy.path("removal").asText());
+        DeletionPolicy removal = DeletionPolicy.parse(Json.text(copy, "removal"));
         boolean isDeleting = copy.path("deleting").asBoolean();
-        return new ObservedCopy(
-                source,
-                "",
-                new ObservedCopy.SpecDigest("", hash, removal, CanonicalJson.EMPTY, isDeleting),
-                List.of(),
-                new ObservedCopy.StatusDigest(
-                        CanonicalJson.of(copy.path("status")),
-                        Math.max(0, copy.path("replicas").asInt()),
-                        copy.path("observed").asBoolean(),
-                        notReadyReason),
-                new ObservedCopy.Provenance(
-                        copy.path("count").asLong(),
-                        copy.path("sourceUid").asText(),
-                        CanonicalJson.of(copy.path("tags"))),
-                copy.path("statusTime").asLong());
+        SpecDigest spec = new SpecDigest("", Json.text(copy, "hash"), removal, CanonicalJson.EMPTY, isDeleting);
+        int replicas = Math.max(0, copy.path("replicas").asInt());
+        boolean isObserved = copy.path("observed").asBoolean();
+        String reason = copy.has("waitsFor") ? MessageText.oneLine(Json.text(copy, "waitsFor")) : null;
+        StatusDigest status = new StatusDigest(CanonicalJson.of(copy.path("status")), replicas, isObserved, reason);
+        CanonicalJson tags = CanonicalJson.of(copy.path("tags"));
+        Provenance provenance = new Provenance(copy.path("count").asLong(), Json.text(copy, "sourceUid"), tags);
+        long statusTime = copy.path("statusTime").asLong();
+        return new ObservedCopy(source, "", spec, List.of(), status, provenance, statusTime);
     }
 
     /** A reason that only a newer agent knows is shown as Rejected. */
     static @Nullable Problem problem(JsonNode problem) {
-        return problem.isObject()
-                ? new Problem(
-                        ProblemReason.parse(problem.path("reason").asText()).orElse(ProblemReason.REJECTED),
-                        problem.path("message").asText())
-                : null;
+        Optional<ProblemReason> reason = ProblemReason.parse(Json.text(problem, "reason"));
+        String message = Json.text(problem, "message");
+        return problem.isObject() ? new Problem(reason.orElse(ProblemReason.REJECTED), message) : null;
     }
 
     static ObjectNode write(@Nullable Problem problem) {
@@ -169,9 +157,8 @@ public record AgentCopyStatus(
             report.set("copy", MailboxCodecs.withoutEmptyFields(copy));
         }
         if (run != null) {
-            report.putObject("run")
-                    .put("uid", run.uid())
-                    .set("end", run.finalStatus().tree());
+            ObjectNode finalStatus = run.finalStatus().tree();
+            report.putObject("run").put("uid", run.uid()).set("end", finalStatus);
         }
         return MailboxCodecs.withoutEmptyFields(report);
     }
@@ -196,7 +183,7 @@ public record AgentCopyStatus(
                 && Objects.equals(provenance(), other.provenance());
     }
 
-    private ObservedCopy.@Nullable Provenance provenance() {
+    private @Nullable Provenance provenance() {
         return observed == null ? null : observed.provenance();
     }
 }

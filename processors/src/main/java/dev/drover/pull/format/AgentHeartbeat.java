@@ -84,8 +84,7 @@ public record AgentHeartbeat(
      * What the edge holds beyond the manifests of its mailbox.
      *
      * @param indexId the index against which the agent took this inventory
-     * @param unlisted first the copies that the index withdraws and that still exist, then those that it does not
-     *     mention
+     * @param unlisted first the remaining copies that the index withdraws, then those that it does not mention
      * @param hasMore whether there were more unlisted copies than fit
      * @param idleJobs the hub UIDs of the Jobs that only the ledger still has
      * @param hasLostJobs whether the ledger has lost its Job records, so that the index must name the started Jobs
@@ -153,22 +152,19 @@ public record AgentHeartbeat(
         kinds.keySet().removeIf(kind -> !MailboxCodecs.isValidKind(kind));
         Optional<List<AgentCopyStatus>> unlisted =
                 UnlistedCopiesCodec.unpack(Ownership.annotation(lease, UNLISTED_ANNOTATION));
-        return new AgentHeartbeat(
-                identity,
-                health(payload),
-                payload.path("count").asLong(),
-                Math.min(payload.path("serial").asLong(), HIGHEST_SERIAL),
-                payload.path("left").asBoolean(),
-                Map.copyOf(kinds),
-                new Inventory(
-                        unlisted.isPresent() ? payload.path("completed").asText() : "",
-                        unlisted.orElse(List.of()),
-                        payload.path("more").asBoolean(),
-                        Json.strings(payload.path("idleJobs")),
-                        payload.path("jobsLost").asBoolean(),
-                        new UnsearchedKinds(
-                                MessageText.oneLine(payload.path("unsearched").asText()),
-                                MessageText.oneLine(payload.path("forbidden").asText()))));
+        Inventory inventory = new Inventory(
+                unlisted.isPresent() ? payload.path("completed").asText() : "",
+                unlisted.orElse(List.of()),
+                payload.path("more").asBoolean(),
+                Json.strings(payload.path("idleJobs")),
+                payload.path("jobsLost").asBoolean(),
+                new UnsearchedKinds(
+                        MessageText.oneLine(payload.path("unsearched").asText()),
+                        MessageText.oneLine(payload.path("forbidden").asText())));
+        long count = payload.path("count").asLong();
+        long serial = Math.min(payload.path("serial").asLong(), HIGHEST_SERIAL);
+        boolean hasLeft = payload.path("left").asBoolean();
+        return new AgentHeartbeat(identity, health(payload), count, serial, hasLeft, Map.copyOf(kinds), inventory);
     }
 
     private static String name(JsonNode payload, String field) {
@@ -196,8 +192,7 @@ public record AgentHeartbeat(
             reported = reported.subList(0, reported.size() / 2);
             packed = UnlistedCopiesCodec.pack(reported);
         }
-        ObjectNode lease =
-                Json.object().put("apiVersion", "coordination.k8s.io/v1").put("kind", "Lease");
+        ObjectNode lease = MailboxCodecs.newObject(MailboxNames.LEASES.kind(), "v1");
         ObjectNode metadata = lease.putObject("metadata").put("name", MailboxNames.AGENT);
         metadata.putObject("labels").put(MailboxNames.LEASE_LABEL, "true");
         String payload =

@@ -16,6 +16,11 @@ public final class MailboxCodecs {
 
     private MailboxCodecs() {}
 
+    /** An object with only its {@code apiVersion} and {@code kind}. */
+    public static ObjectNode newObject(Kind kind, String version) {
+        return Json.object().put("apiVersion", kind.apiVersion(version)).put("kind", kind.name());
+    }
+
     /** Whether a server could have a kind of this name. */
     static boolean isValidKind(Kind kind) {
         return KIND.matcher(kind.toString()).matches();

@@ -1,6 +1,7 @@
 package dev.drover.pull.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec.Limits;
@@ -72,8 +73,7 @@ public record MailboxIndex(
             JsonNode spec = object.path("spec");
             String uid = ManifestWork.SpecVersion.of(object).uid();
             String id = new CanonicalJson(uid + object.at("/metadata/generation") + Json.write(spec)).hash();
-            long version =
-                    CopyIndex.versionOf(object.at("/metadata/resourceVersion").asText());
+            long version = CopyIndex.versionOf(Json.text(object.path("metadata"), "resourceVersion"));
             return new Stored(id, version, MailboxIndex.read(spec).orElse(null));
         }
     }
@@ -117,7 +117,7 @@ public record MailboxIndex(
                 spec.path("hub").asText(),
                 new HubEpoch(spec.path("count").asLong(), HubEpoch.Gap.read(spec.path("gaps"))),
                 spec.path("serial").asLong(),
-                spec.path("works").valueStream().map(MailboxIndex::readWorkRef).toList(),
+                Json.list(spec.path("works"), MailboxIndex::readWorkRef),
                 Map.copyOf(removals),
                 Map.copyOf(rules),
                 readHubInfo(spec)));
@@ -152,10 +152,8 @@ public record MailboxIndex(
     }
 
     private static WorkRef readWorkRef(JsonNode work) {
-        return new WorkRef(
-                work.path("name").asText(),
-                work.path("hash").asText(),
-                work.path("keep").valueStream().map(JsonNode::asInt).toList());
+        List<Integer> keep = Json.list(work.path("keep"), JsonNode::asInt);
+        return new WorkRef(Json.text(work, "name"), Json.text(work, "hash"), keep);
     }
 
     public ObjectNode spec() {
@@ -174,17 +172,12 @@ public record MailboxIndex(
         hubInfo.deadJobs().forEach(spec.putArray("deadJobs")::add);
         spec.put("namesStartedJobs", hubInfo.startedJobs().isPresent());
         for (StartedJob job : hubInfo.startedJobs().orElse(List.of())) {
-            spec.withArrayProperty("startedJobs")
-                    .addArray()
-                    .add(job.key().id())
-                    .add(job.uid())
-                    .add(job.isComplete());
+            ArrayNode entry = spec.withArrayProperty("startedJobs").addArray();
+            entry.add(job.key().id()).add(job.uid()).add(job.isComplete());
         }
         for (WorkRef each : works) {
-            ObjectNode work = spec.withArrayProperty("works")
-                    .addObject()
-                    .put("name", each.name())
-                    .put("hash", each.hash());
+            ObjectNode work = spec.withArrayProperty("works").addObject();
+            work.put("name", each.name()).put("hash", each.hash());
             each.keep().forEach(place -> work.withArrayProperty("keep").add(place));
         }
         new TreeMap<>(removals)

@@ -1,7 +1,6 @@
 package dev.drover.pull.format;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
@@ -24,16 +23,15 @@ public record MailboxResources(String edge, String edgeUid) {
         Predicate<ObjectKey> isMissing =
                 part -> hub.syncState(part.kind()).isComplete() && hub.get(part).isEmpty();
         List<MailboxWrite> writes = new ArrayList<>();
-        hub.get(ObjectKey.ofEdge(edge))
-                .map(object -> new MailboxResources(edge, object.uid()))
-                .ifPresent(resources -> {
-                    if (isMissing.test(resources.namespace())) {
-                        writes.add(new MailboxWrite.CreateResource(resources.createNamespace()));
-                    }
-                    if (isMissing.test(resources.binding())) {
-                        writes.add(new MailboxWrite.CreateResource(resources.createBinding()));
-                    }
-                });
+        hub.get(ObjectKey.ofEdge(edge)).ifPresent(edgeCluster -> {
+            MailboxResources resources = new MailboxResources(edge, edgeCluster.uid());
+            if (isMissing.test(resources.namespace())) {
+                writes.add(new MailboxWrite.CreateResource(resources.createNamespace()));
+            }
+            if (isMissing.test(resources.binding())) {
+                writes.add(new MailboxWrite.CreateResource(resources.createBinding()));
+            }
+        });
         return writes;
     }
 
@@ -55,30 +53,21 @@ public record MailboxResources(String edge, String edgeUid) {
                 .put("apiGroup", RBAC)
                 .put("kind", "ClusterRole")
                 .put("name", MailboxNames.AGENT);
-        binding.putArray("subjects")
-                .addObject()
-                .put("kind", "ServiceAccount")
-                .put("namespace", Ownership.SYSTEM_NAMESPACE)
-                .put("name", MailboxNames.account(edge));
+        ObjectNode subject = binding.putArray("subjects").addObject().put("kind", "ServiceAccount");
+        subject.put("namespace", Ownership.SYSTEM_NAMESPACE).put("name", MailboxNames.account(edge));
         return ApiRequest.create(
                 ApiPaths.collection(RBAC + "/v1", "rolebindings", MailboxNames.namespace(edge)), binding);
     }
 
     /** An empty object in version v1, which the hub's garbage collector deletes once the EdgeCluster has gone. */
     public ObjectNode owned(ObjectKey key) {
-        ObjectNode object = Json.object()
-                .put("apiVersion", key.kind().apiVersion("v1"))
-                .put("kind", key.kind().name());
+        ObjectNode object = MailboxCodecs.newObject(key.kind(), "v1");
         ObjectNode metadata = object.putObject("metadata").put("name", key.name());
         if (key.isNamespaced()) {
             metadata.put("namespace", key.namespace());
         }
-        metadata.putArray("ownerReferences")
-                .addObject()
-                .put("apiVersion", Kind.EDGE.apiVersion("v1alpha1"))
-                .put("kind", Kind.EDGE.name())
-                .put("name", edge)
-                .put("uid", edgeUid);
+        ObjectNode owner = MailboxCodecs.newObject(Kind.EDGE, "v1alpha1");
+        metadata.putArray("ownerReferences").add(owner.put("name", edge).put("uid", edgeUid));
         return object;
     }
 }

@@ -106,10 +106,8 @@ public sealed interface MailboxWrite {
             return ApiRequest.jsonPatch(MailboxNames.object(resource, edge, name), patch)
                     .forMetadata();
         }
-        ObjectNode object = Json.object()
-                .put("apiVersion", resource.kind().apiVersion(resource.preferredVersion()))
-                .put("kind", resource.kind().name())
-                .set("spec", spec);
+        ObjectNode object = MailboxCodecs.newObject(resource.kind(), resource.preferredVersion());
+        object.set("spec", spec);
         object.putObject("metadata").put("name", name);
         return ApiRequest.create(MailboxNames.collection(resource, edge), object)
                 .forMetadata();

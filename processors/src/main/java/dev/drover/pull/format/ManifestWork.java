@@ -36,9 +36,8 @@ public record ManifestWork(
 
     public record SpecVersion(String uid, long generation) {
         public static SpecVersion of(JsonNode object) {
-            return new SpecVersion(
-                    object.at("/metadata/uid").asText(),
-                    object.at("/metadata/generation").asLong());
+            long generation = object.at("/metadata/generation").asLong();
+            return new SpecVersion(object.at("/metadata/uid").asText(), generation);
         }
     }
 

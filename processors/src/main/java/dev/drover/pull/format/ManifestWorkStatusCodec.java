@@ -27,10 +27,8 @@ public final class ManifestWorkStatusCodec {
             JsonNode meta = manifest.path("resourceMeta");
             JsonNode value = manifest.at("/statusFeedback/values/0");
             if (value.path("name").asText().equals(VALUE)) {
-                Kind kind =
-                        new Kind(meta.path("group").asText(), meta.path("kind").asText());
-                String namespace = meta.path("namespace").asText();
-                ObjectKey key = new ObjectKey(kind, namespace, meta.path("name").asText());
+                Kind kind = new Kind(Json.text(meta, "group"), Json.text(meta, "kind"));
+                ObjectKey key = new ObjectKey(kind, Json.text(meta, "namespace"), Json.text(meta, "name"));
                 reports.put(key, value.at("/fieldValue/string").asText());
             }
         }
@@ -83,13 +81,9 @@ public final class ManifestWorkStatusCodec {
                 .put("namespace", key.namespace())
                 .put("name", key.name());
         entry.putArray("conditions");
-        entry.putObject("statusFeedback")
-                .putArray("values")
-                .addObject()
-                .put("name", VALUE)
-                .putObject("fieldValue")
-                .put("type", "String")
-                .put("string", Json.write(copyStatus.write()));
+        ArrayNode values = entry.putObject("statusFeedback").putArray("values");
+        ObjectNode fieldValue = values.addObject().put("name", VALUE).putObject("fieldValue");
+        fieldValue.put("type", "String").put("string", Json.write(copyStatus.write()));
         return entry;
     }
 

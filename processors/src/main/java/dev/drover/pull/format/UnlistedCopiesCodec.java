@@ -69,8 +69,7 @@ final class UnlistedCopiesCodec {
         return Optional.of(id.asText())
                 .filter(text -> text.length() <= MAX_ID_LENGTH)
                 .flatMap(ObjectKey::parse)
-                .filter(key -> MailboxCodecs.isValidKind(key.kind())
-                        && ApiPaths.isSegment(key.name())
-                        && !key.name().isEmpty());
+                .filter(key -> MailboxCodecs.isValidKind(key.kind()))
+                .filter(key -> ApiPaths.isSegment(key.name()) && !key.name().isEmpty());
     }
 }

@@ -18,8 +18,7 @@ import java.util.Optional;
  *
  * @param hub the id that the copy is marked with
  * @param put never suspended, since the index says what is held
- * @param digest identifies the copy and its instructions together. It is stored, and not computed again, since the
- *     hub's API server may respell a number
+ * @param digest of the copy and its instructions. It is stored, since the hub's API server may respell a number
  * @param size of the manifest, in bytes
  */
 public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredState.Put put, String digest, int size) {

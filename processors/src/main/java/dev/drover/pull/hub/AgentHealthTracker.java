@@ -49,11 +49,7 @@ final class AgentHealthTracker {
         this.lastReadyAt = ticker.nanos();
     }
 
-    /**
-     * Missed renewals count only while the mailboxes are watched, since the fault may lie on Drover's side.
-     *
-     * @param reported the health that the Lease reports
-     */
+    /** {@code reported} is the health that the Lease reports. */
     EdgeHealth evaluate(
             EdgeHealth before, @Nullable ObservedAgentLease lease, EdgeHealth reported, OptionalLong syncedSince) {
         OptionalLong renewedAt = lease == null ? OptionalLong.empty() : lease.renewedAt();
@@ -68,6 +64,7 @@ final class AgentHealthTracker {
         if (isAlive && reported.is(State.DOWN)) {
             return reported;
         }
+        // Missed renewals count only while the mailboxes are watched, since the fault may lie on Drover's side.
         long from = syncedSince.orElseGet(ticker::nanos);
         lastReadyAt = from - lastReadyAt > 0 ? from : lastReadyAt;
         String reason = isAlive && reported.is(State.SILENT) ? reported.reason() : ProblemReason.UNREACHABLE.text();

@@ -3,6 +3,7 @@ package dev.drover.pull.hub;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
+import dev.drover.core.EdgeHealth.State;
 import dev.drover.core.MatchResult;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
@@ -38,22 +39,20 @@ public record AgentReportBean(
         MailboxCacheSync cacheSync) {
     private static final Duration UNLOADED_RETRY = Duration.ofSeconds(1);
     private static final EdgeHealth STARTING = new EdgeHealth(
-            EdgeHealth.State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to take up its mailbox");
+            State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to take up its mailbox");
 
     /** Returns the copies to requeue. */
     public List<CopyKey> importReports(@Header(Headers.EDGE) String edge) {
         return transport.withEdge(edge, parts -> {
             ObservedAgentLease lease = mailboxes.lease(edge).orElse(null);
             EdgeHealth before = edgeStates.get(edge).health();
-            EdgeHealth health = cacheSync
-                    .failure()
-                    .filter(cause -> Set.of(403, 404).contains(ClientExceptions.code(cause)))
-                    .map(AgentReportBean::listFailure)
-                    .orElseGet(
-                            () -> parts.health().evaluate(before, lease, reportedHealth(lease), readableSince(parts)));
+            Throwable failure = cacheSync.failure().orElse(null);
+            EdgeHealth health = failure != null && Set.of(403, 404).contains(ClientExceptions.code(failure))
+                    ? listFailure(failure)
+                    : parts.health().evaluate(before, lease, reportedHealth(lease), readableSince(parts));
             List<CopyKey> toRequeue =
                     isReadable(parts) ? parts.importer().importReports(mailboxes.of(edge), lease) : List.of();
-            if (parts.desired().isLoaded || !health.is(EdgeHealth.State.READY)) {
+            if (parts.desired().isLoaded || !health.is(State.READY)) {
                 edgeStates.recordAgentHealth(edge, health);
             }
             edgeStates.discountHubOutage(edge, cacheSync.syncedSince());
@@ -66,10 +65,7 @@ public record AgentReportBean(
         Optional<EdgeHealth> lost = hub.get(ObjectKey.ofEdge(edge))
                 .map(object -> Conditions.find(object.status().tree(), "Ready"))
                 .filter(ListingFailure::meansOutage)
-                .map(ready -> new EdgeHealth(
-                        EdgeHealth.State.DOWN,
-                        ready.path("reason").asText(),
-                        ready.path("message").asText()));
+                .map(ready -> new EdgeHealth(State.DOWN, Conditions.reason(ready), Conditions.message(ready)));
         EdgeHealth health = cacheSync
                 .failure()
                 .map(AgentReportBean::listFailure)
@@ -101,7 +97,7 @@ public record AgentReportBean(
         String message = ClientExceptions.code(cause) == 404
                 ? "the hub lacks the CRDs of pull mode; run `drover install`"
                 : MessageText.oneLine("the hub's mailboxes cannot be listed: " + ClientExceptions.describe(cause));
-        return new EdgeHealth(EdgeHealth.State.DOWN, "NoMailbox", message);
+        return new EdgeHealth(State.DOWN, "NoMailbox", message);
     }
 
     /** An agent counts as starting while it only lacks an index, or the hub's answer about a duplicate EdgeCluster. */
@@ -111,7 +107,7 @@ public record AgentReportBean(
         }
         AgentHeartbeat.Identity identity = lease.heartbeat().identity();
         EdgeHealth health = lease.heartbeat().health();
-        boolean isStarting = health.is(EdgeHealth.State.READY)
+        boolean isStarting = health.is(State.READY)
                 ? !identity.hub().equals(hub.id()) && !writeFreeze.isObserving()
                 : !identity.servedBy().isEmpty() && hubFacts.hasEdge(identity.servedBy()) != MatchResult.YES;
         return isStarting ? STARTING : health;

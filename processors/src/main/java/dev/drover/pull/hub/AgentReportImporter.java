@@ -200,12 +200,13 @@ final class AgentReportImporter {
 
     /** Imports the copies without a manifest. Returns whether the agent has reported on all of the current index. */
     private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
+        AgentHeartbeat.Inventory inventory = heartbeat.inventory();
         Set<ObjectKey> named = ManifestWork.keys(mailbox.works().values());
         Set<ObjectKey> reported = new HashSet<>();
         mailbox.works().values().forEach(work -> reported.addAll(work.statuses().keySet()));
         boolean isFullyReported = reported.size() == named.size();
         knownOnlyFromLease.removeAll(named);
-        for (AgentCopyStatus unlistedCopy : heartbeat.inventory().unlisted()) {
+        for (AgentCopyStatus unlistedCopy : inventory.unlisted()) {
             named.add(unlistedCopy.key());
             if (!desired.statuses.containsKey(unlistedCopy.key())) {
                 knownOnlyFromLease.add(unlistedCopy.key());
@@ -222,16 +223,14 @@ final class AgentReportImporter {
                     .forEach(this::drop);
         }
         Optional<MailboxIndex> completed = mailbox.complete()
-                .filter(complete -> complete.id().equals(heartbeat.inventory().indexId()))
+                .filter(complete -> complete.id().equals(inventory.indexId()))
                 .map(MailboxSnapshot::index);
         completed.ifPresent(index -> dropAllBut(index, key -> {
             AgentHeartbeat.ServedKind served = heartbeat.kinds().get(key.kind());
             boolean isUnlistable = served != null && served.problem() != null;
-            return named.contains(key) || !heartbeat.inventory().covers(key, index) || isUnlistable;
+            return named.contains(key) || !inventory.covers(key, index) || isUnlistable;
         }));
-        return completed.isPresent()
-                && isFullyReported
-                && !heartbeat.inventory().hasMore();
+        return completed.isPresent() && isFullyReported && !inventory.hasMore();
     }
 
     private void dropAllBut(MailboxIndex index, Predicate<ObjectKey> mayBeThere) {

@@ -77,10 +77,8 @@ final class MailboxWritePlanner {
         desired.isDirty |=
                 desired.refusals.values().stream().anyMatch(this::isExpired) || !holds.equals(indexBuilder.holds(edge));
         holds = indexBuilder.holds(edge);
-        if (!desired.isDirty
-                && mailbox == lastReconciled
-                && !isIndexDue
-                && hasCurrentHubInfo(edge, mailbox, heartbeat)) {
+        boolean isUnchanged = !desired.isDirty && mailbox == lastReconciled && !isIndexDue;
+        if (isUnchanged && hasCurrentHubInfo(edge, mailbox, heartbeat)) {
             return MailboxWrite.Batch.NONE;
         }
         // The index follows each batch of works, so that steady edits cannot keep a mailbox incomplete.
@@ -109,9 +107,7 @@ final class MailboxWritePlanner {
     }
 
     private boolean shouldAwaitMoreEntries(ObservedMailbox mailbox) {
-        boolean hasUnreconciled = copies.on(desired.edge, (key, copy) -> !desired.entries.containsKey(key))
-                        .findAny()
-                        .isPresent()
+        boolean hasUnreconciled = copies.anyOn(desired.edge, (key, copy) -> !desired.entries.containsKey(key))
                 || mailbox.works().values().stream()
                         .filter(work -> !isVerified(work))
                         .flatMap(work -> work.manifests().stream())
@@ -199,10 +195,9 @@ final class MailboxWritePlanner {
     /** Records the hub's response to a write, and returns the copies whose problem that changes. */
     List<CopyKey> recordResponse(MailboxWrite write, ApiResponse response) {
         desired.isDirty = true;
-        if (write instanceof MailboxWrite.PutIndex) {
-            isIndexDue = false;
-        } else if (!(write instanceof MailboxWrite.CreateResource)) {
-            isIndexDue = true;
+        boolean isResource = write instanceof MailboxWrite.CreateResource;
+        if (!isResource) {
+            isIndexDue = !(write instanceof MailboxWrite.PutIndex);
         }
         if (response.isOk()) {
             return recordSuccess(write, response);
@@ -212,9 +207,7 @@ final class MailboxWritePlanner {
                 && CONTENT_ERRORS.contains(response.code())) {
             return recordRefusal(put, response);
         }
-        if (response.isOutage()
-                || response.isConflict()
-                || (response.isNotFound() && !(write instanceof MailboxWrite.CreateResource))) {
+        if (response.isOutage() || response.isConflict() || (response.isNotFound() && !isResource)) {
             return List.of();
         }
         return setWriteProblem(new Problem(

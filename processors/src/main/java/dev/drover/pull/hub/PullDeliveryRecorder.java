@@ -138,11 +138,11 @@ public final class PullDeliveryRecorder {
 
     /** An agent reports a Job's run in the status of the Job's manifest or, if there is no manifest, in its Lease. */
     private boolean hasRun(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
-        return key.object().is(Kind.JOB)
-                && desired.withoutHold() instanceof DesiredState.Put put
-                && (mailbox.idleJobs.contains(put.origin().uid())
-                        || jobRuns.isAt(
-                                JobRunIndex.Stage.STARTED, key, put.origin().uid()));
+        if (!key.object().is(Kind.JOB) || !(desired.withoutHold() instanceof DesiredState.Put put)) {
+            return false;
+        }
+        String uid = put.origin().uid();
+        return mailbox.idleJobs.contains(uid) || jobRuns.isAt(JobRunIndex.Stage.STARTED, key, uid);
     }
 
     private PullActionPlanner.AgentResult agentResult(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
@@ -158,7 +158,7 @@ public final class PullDeliveryRecorder {
                 && edgeStates.get(key.edge()).connections() == 0) {
             return new Action.Wait(Action.Need.EDGE, null);
         }
-        ObservedCopy observed = copies.get(key).map(CopyState::observed).orElse(null);
+        ObservedCopy observed = copies.observed(key).orElse(null);
         return hookAction != null
                 ? hookAction
                 : PullActionPlanner.decide(key.object(), desired, observed, agentResult(mailbox, key, desired));
