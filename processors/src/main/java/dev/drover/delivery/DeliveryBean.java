@@ -84,9 +84,7 @@ public final class DeliveryBean {
                 : action instanceof Action.Write && !isRepair;
     }
 
-    /**
-     * Asks for the hub's counter to be written to the edge's ledger. Returns whether the edge must be queued for that.
-     */
+    /** Asks for the hub's counter to be written to the edge's ledger. Returns whether the edge must be queued. */
     public boolean requestLedgerWrite(Exchange exchange) {
         CompletableFuture<Void> recorded =
                 edges.awaitCounterInLedger(Headers.copy(exchange).edge());

@@ -49,18 +49,14 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
             CopyKey key, DesiredState desired, PlannerInput input, Action action, @Nullable RequestOutcome outcome) {
         DeliveryState before = copies.get(key).map(CopyState::delivery).orElse(DeliveryState.NONE);
         Action settled = key.object().is(Kind.JOB) ? recordJobRun(key, desired, input, action, outcome) : action;
-        Result result;
-        if (outcome == null) {
-            result = withoutCall(before, desired.withoutHold(), input, settled);
-        } else {
-            // If the edge refuses a field that its schema has, that schema is out of date.
-            RequestOutcome answer = outcome instanceof RequestOutcome.FieldsUnknown unknown
-                            && input.feedback().hasReadSchema()
-                    ? new RequestOutcome.Refused(unknown.problem(), List.of())
-                    : outcome;
-            result = afterCall(
-                    key, before.with(before.feedback().after(desired.withoutHold(), answer)), desired, action, answer);
-        }
+        // If the edge refuses a field that its schema has, that schema is out of date.
+        boolean hasReadSchema = input.feedback().hasReadSchema();
+        RequestOutcome answer = hasReadSchema && outcome instanceof RequestOutcome.FieldsUnknown unknown
+                ? new RequestOutcome.Refused(unknown.problem(), List.of())
+                : outcome;
+        Result result = answer == null
+                ? withoutCall(before, desired.withoutHold(), input, settled)
+                : afterCall(key, before, desired, action, answer);
         Optional<CopyState> after = copies.recordDelivery(key, result.state());
         if (after.filter(CopyState::isWithdrawn).isPresent() && copies.forgetIfWithdrawn(key, ticker)) {
             return new ReconcileResult(Requeue.COPY_GONE, null);
@@ -73,9 +69,7 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
                 isAwaited && result.next() == Requeue.ON_EVENT ? Requeue.AFTER_DELAY : result.next(), result.need());
     }
 
-    /**
-     * Updates the record of a Job's run. Returns the action, with any problem that keeps the ledger from being written.
-     */
+    /** Updates the record of a Job's run. Returns the action, with any problem in writing the edge's ledger. */
     private Action recordJobRun(
             CopyKey key, DesiredState desired, PlannerInput input, Action action, @Nullable RequestOutcome outcome) {
         if (outcome instanceof RequestOutcome.JobNeverCreated) {
@@ -121,8 +115,8 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
             return new Result(state.withInSync(new DeliveryState.LastInSync(put, null), null), Requeue.WITH_BACKOFF);
         }
         if (!(action instanceof Action.Wait wait)) {
-            return new Result(
-                    state.withProblem(action instanceof Action.NoOp noOp ? noOp.problem() : null), Requeue.ON_EVENT);
+            Problem problem = action instanceof Action.NoOp noOp ? noOp.problem() : null;
+            return new Result(state.withProblem(problem), Requeue.ON_EVENT);
         }
         DeliveryState waiting = state.withProblem(wait.problem() == null ? state.problem() : wait.problem());
         return switch (wait.need()) {
@@ -137,15 +131,15 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
     }
 
     private Result afterCall(
-            CopyKey key, DeliveryState state, DesiredState desired, Action action, RequestOutcome outcome) {
+            CopyKey key, DeliveryState before, DesiredState desired, Action action, RequestOutcome outcome) {
+        DesiredState unheld = desired.withoutHold();
+        DeliveryState state = before.with(before.feedback().after(unheld, outcome));
         long now = ticker.nanos();
         if (outcome instanceof RequestOutcome.Written written) {
-            DriftBackoff driftBackoff = state.repairsOf(desired.withoutHold())
-                    .map(before -> before.at(now))
-                    .orElse(DriftBackoff.NONE);
+            DriftBackoff repairs =
+                    state.repairsOf(unheld).map(past -> past.at(now)).orElse(DriftBackoff.NONE);
             boolean isWhole = action instanceof Action.Create || action instanceof Action.Update;
-            DeliveryState.Write write =
-                    new DeliveryState.Write(desired.withoutHold(), isWhole, written.version(), now, driftBackoff);
+            DeliveryState.Write write = new DeliveryState.Write(unheld, isWhole, written.version(), now, repairs);
             return new Result(state.withWrite(write), Requeue.ON_EVENT);
         }
         if (outcome instanceof RequestOutcome.NoResponse unanswered) {

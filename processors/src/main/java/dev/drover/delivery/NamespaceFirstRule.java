@@ -22,16 +22,13 @@ public final class NamespaceFirstRule {
 
     /** Whether a copy on a push edge must wait for its Namespace. */
     static boolean mustWait(CopyQueries copies, CopyKey copy) {
-        return copy.object().isNamespaced()
-                && resolved(copies, copy.namespace()).isEmpty();
+        return copy.object().isNamespaced() && !copies.matches(copy.namespace(), NamespaceFirstRule::isResolved);
     }
 
     /** Whether a copy on a pull edge must wait. An agent creates a Namespace only if the mailbox lists that too. */
     public static boolean mustWaitOnPullEdge(CopyQueries copies, CopyKey copy) {
         return copy.object().isNamespaced()
-                && resolved(copies, copy.namespace())
-                        .filter(CopyState::isWanted)
-                        .isEmpty();
+                && !copies.matches(copy.namespace(), namespace -> isResolved(namespace) && namespace.isWanted());
     }
 
     /** The Namespace to create first, if the edge has refused a write of the copy for lack of it. */
@@ -53,7 +50,7 @@ public final class NamespaceFirstRule {
 
     /** The copies that are parked for a Namespace and may go on. Empty while the Namespace is unresolved. */
     static List<CopyKey> unblockedBy(CopyQueries copies, CopyKey namespace) {
-        if (resolved(copies, namespace).isEmpty()) {
+        if (!copies.matches(namespace, NamespaceFirstRule::isResolved)) {
             return List.of();
         }
         String name = namespace.object().name();
@@ -62,13 +59,10 @@ public final class NamespaceFirstRule {
         return copies.on(namespace.edge(), isParked).toList();
     }
 
-    /** The state of a Namespace that exists, or whose create has failed. Either way, its contents wait no longer. */
-    private static Optional<CopyState> resolved(CopyQueries copies, CopyKey namespace) {
-        return copies.get(namespace).filter(state -> {
-            Problem problem = state.delivery().problem();
-            return state.observed() != null
-                    || state.delivery().isInSyncWithoutCopy()
-                    || (problem != null && problem.reason() != ProblemReason.HELD);
-        });
+    /** Whether a Namespace exists, or its create has failed. Either way, its contents wait no longer. */
+    private static boolean isResolved(CopyState namespace) {
+        Problem problem = namespace.problem();
+        boolean hasFailed = problem != null && problem.reason() != ProblemReason.HELD;
+        return namespace.observed() != null || namespace.delivery().isInSyncWithoutCopy() || hasFailed;
     }
 }

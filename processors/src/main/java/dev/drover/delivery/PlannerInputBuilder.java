@@ -52,10 +52,8 @@ public record PlannerInputBuilder(
             setFlag(flags, Flag.INTENT_RECORDED, jobRuns.isAt(JobRunIndex.Stage.RECORDED, key, uid));
             setFlag(flags, Flag.INTENT_REVOKED, jobRuns.isAt(JobRunIndex.Stage.REVOKED, key, uid));
         }
-        boolean followsOn = step != null
-                && step.desired().equals(desired)
-                && !ticker.hasPassed(DeliveryState.WATCH_TIMEOUT, step.time());
-        RequestOutcome previous = step != null && followsOn ? step.outcome() : null;
+        boolean isFresh = step != null && !ticker.hasPassed(DeliveryState.WATCH_TIMEOUT, step.time());
+        RequestOutcome previous = step != null && isFresh && step.desired().equals(desired) ? step.outcome() : null;
         EdgeFeedback feedback = delivery.feedback().about(desired.withoutHold());
         return new PlannerInput(
                 blocker(key, desired), copy.observed(), previous, delivery.refusedFields(), run, flags, feedback);
@@ -63,7 +61,7 @@ public record PlannerInputBuilder(
 
     private void setDeliveryFlags(CopyState copy, DesiredState desired, Set<Flag> flags) {
         DeliveryState.Write write = copy.delivery().write();
-        Problem problem = copy.delivery().problem();
+        Problem problem = copy.problem();
         ProblemReason reason = problem == null ? null : problem.reason();
         setFlag(flags, Flag.WATCH_BEHIND, copy.isAwaitingWatch(ticker));
         if (write != null && write.isWhole() && write.version() > 0 && write.version() == copy.observedVersion()) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -36,9 +38,7 @@ public record ClientSideMerge(CanonicalJson live, List<String> conflicting, bool
     private static final Set<String> NEVER_ATOMIC =
             Set.of("f:metadata", "f:labels", "f:annotations", "f:resources", "f:securityContext");
 
-    /**
-     * The operations that turn the live object into the copy. They fail if the object has changed since it was read.
-     */
+    /** The operations that turn the live object into the copy. They fail if it has changed since it was read. */
     public ArrayNode operations(ObjectNode render) {
         ObjectNode before = live.tree();
         ObjectNode after = merged(render, before);
@@ -176,5 +176,37 @@ public record ClientSideMerge(CanonicalJson live, List<String> conflicting, bool
             });
         }
         return set;
+    }
+
+    /**
+     * The merge keys by which an API server identifies the items of one list, as learnt from {@code managedFields}.
+     *
+     * @param example the keys of one item; a missing node if items are identified by their whole value
+     */
+    private record ListKeys(JsonNode example) {
+        /** The only merge key of a built-in list that has a default. */
+        private static final Map<String, JsonNode> DEFAULTS = Map.of("protocol", TextNode.valueOf("TCP"));
+
+        /** Returns empty for an atomic list. */
+        static Optional<ListKeys> of(FieldOwners list) {
+            return list.steps()
+                    .findFirst()
+                    .map(step -> step.startsWith("k:") ? Json.parse(step.substring(2)) : MissingNode.getInstance())
+                    .map(ListKeys::new);
+        }
+
+        String stepOf(JsonNode item) {
+            if (example.isMissingNode()) {
+                return "v:" + Json.write(item);
+            }
+            ObjectNode keys = Json.object();
+            example.fieldNames()
+                    .forEachRemaining(key -> keys.set(key, item.has(key) ? item.get(key) : DEFAULTS.get(key)));
+            return "k:" + Json.write(keys.removeNulls());
+        }
+
+        Map<String, List<JsonNode>> group(JsonNode list) {
+            return list.valueStream().collect(Collectors.groupingBy(this::stepOf));
+        }
     }
 }

@@ -89,8 +89,7 @@ public record DriftResult(
                 stored(value, MissingNode.getInstance(), path);
             } else if (ownedFields.isArray()) {
                 JsonNode outline = ownedFields.path(0);
-                // If someone removed every key of Drover's from a map, managedFields shows Drover as owning the map
-                // whole.
+                // If someone removed all of Drover's keys from a map, managedFields shows Drover as owning it whole.
                 if (value.isObject() && value.propertyStream().noneMatch(field -> outline.has(field.getKey()))) {
                     hasDrifted |= !isEmpty(value);
                 } else {
@@ -159,9 +158,7 @@ public record DriftResult(
             }
         }
 
-        /**
-         * An API server omits a zero value that is the default. A zero that the hub's API server kept is no default.
-         */
+        /** An API server omits a zero value that is the default. A zero that the hub has kept is no default. */
         private boolean isEmpty(JsonNode value) {
             if (value.isContainerNode()) {
                 return value.valueStream().allMatch(this::isEmpty);

@@ -94,9 +94,7 @@ public final class EdgeOwnedMerge {
         }
     }
 
-    /**
-     * The items of an atomic list have no merge key, so they are paired by name where that is unique, else by position.
-     */
+    /** The items of an atomic list have no merge key. They are paired by name if that is unique, else by position. */
     private static JsonNode counterpartInAtom(ArrayNode list, int index, JsonNode live) {
         JsonNode name = list.path(index).path("name");
         Predicate<JsonNode> isNamesake = item -> item.path("name").equals(name);

@@ -19,12 +19,8 @@ record FieldOwners(JsonNode drover, List<JsonNode> others) {
     }
 
     FieldOwners at(String step) {
-        return new FieldOwners(
-                drover.path(step),
-                others.stream()
-                        .map(set -> set.path(step))
-                        .filter(JsonNode::isObject)
-                        .toList());
+        Stream<JsonNode> parts = others.stream().map(set -> set.path(step)).filter(JsonNode::isObject);
+        return new FieldOwners(drover.path(step), parts.toList());
     }
 
     private Stream<JsonNode> all() {
@@ -43,9 +39,8 @@ record FieldOwners(JsonNode drover, List<JsonNode> others) {
 
     /** The field-set keys of the value's parts that have an owner. */
     Stream<String> steps() {
-        return all().flatMap(JsonNode::propertyStream)
-                .map(Map.Entry::getKey)
-                .filter(step -> !step.equals(FieldSets.SELF));
+        Stream<String> keys = all().flatMap(JsonNode::propertyStream).map(Map.Entry::getKey);
+        return keys.filter(step -> !step.equals(FieldSets.SELF));
     }
 
     /** Whether another manager owns the value itself, and not only parts of it. */

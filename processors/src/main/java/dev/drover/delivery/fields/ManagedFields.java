@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSets;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +28,7 @@ public final class ManagedFields {
 
     private ManagedFields() {}
 
-    static boolean isDroversApply(JsonNode entry) {
+    private static boolean isDroversApply(JsonNode entry) {
         return entry.path("manager").asText().equals(Ownership.MANAGER)
                 && entry.path("operation").asText().equals("Apply");
     }
@@ -52,23 +51,19 @@ public final class ManagedFields {
 
     /** The field sets of all other managers, except those of the status subresource. */
     static List<JsonNode> ownedByOthers(JsonNode entries) {
-        List<JsonNode> sets = new ArrayList<>();
-        for (JsonNode entry : entries) {
-            if (!isDrovers(entry) && !entry.path("subresource").asText().equals("status")) {
-                sets.add(entry.path("fieldsV1"));
-            }
-        }
-        return sets;
+        return entries.valueStream()
+                .filter(entry ->
+                        !isDrovers(entry) && !entry.path("subresource").asText().equals("status"))
+                .map(entry -> entry.path("fieldsV1"))
+                .toList();
     }
 
     /** Whether Drover owns fields that its next apply would not remove, since it set them by another kind of write. */
     public static boolean isPatched(JsonNode object) {
-        for (JsonNode entry : object.path("metadata").path("managedFields")) {
-            if (isDrovers(entry) && !isDroversApply(entry) && !hasOnlyLastingMarks(entry.path("fieldsV1"))) {
-                return true;
-            }
-        }
-        return false;
+        JsonNode entries = object.path("metadata").path("managedFields");
+        return entries.valueStream()
+                .filter(entry -> isDrovers(entry) && !isDroversApply(entry))
+                .anyMatch(entry -> !hasOnlyLastingMarks(entry.path("fieldsV1")));
     }
 
     private static boolean hasOnlyLastingMarks(JsonNode fields) {
@@ -105,10 +100,7 @@ public final class ManagedFields {
         });
     }
 
-    /**
-     * The {@code managedFields} with which Drover owns these lists and maps whole, so that its next apply replaces
-     * them.
-     */
+    /** The {@code managedFields} in which Drover owns these lists and maps whole, so that an apply replaces them. */
     public static Optional<ArrayNode> takeParts(JsonNode object, Collection<List<String>> parts) {
         return take(object, (entry, own) -> {
             for (List<String> steps : parts) {

@@ -20,9 +20,7 @@ import java.util.Map;
  * scalar. A list that another manager owns whole is {@code true}.
  */
 public final class OwnedFieldSet {
-    /**
-     * An apply gives an empty list with merge keys no owner, so a later apply that lacks the list does not remove it.
-     */
+    /** An apply gives an empty list with merge keys no owner, so a later apply without the list leaves it there. */
     static final JsonNode UNOWNED_EMPTY_LIST = TextNode.valueOf("[]");
 
     private OwnedFieldSet() {}
@@ -80,8 +78,7 @@ public final class OwnedFieldSet {
                             .filter(set -> !set.isEmpty())
                             .toList();
             if (!field.getValue().isEmpty() || !theirs.isEmpty()) {
-                // If other managers own parts of the field, they have taken all of Drover's parts. It is not owned
-                // whole.
+                // If other managers own parts of the field, they have taken all of Drover's, so it is not owned whole.
                 ownedFields.set(step, branch(field.getValue(), theirs, stored));
             } else if (stored.isMissingNode()) {
                 ownedFields.put(step, false);
@@ -113,13 +110,9 @@ public final class OwnedFieldSet {
     private static JsonNode outline(JsonNode value) {
         if (value.isObject()) {
             ObjectNode outline = Json.object();
-            value.properties().forEach(field -> outline.set(field.getKey(), outline(field.getValue())));
+            value.forEachEntry((name, field) -> outline.set(name, outline(field)));
             return outline;
         }
-        if (value.isArray()) {
-            return Json.array()
-                    .addAll(value.valueStream().map(OwnedFieldSet::outline).toList());
-        }
-        return BooleanNode.TRUE;
+        return value.isArray() ? Json.array().addAll(Json.list(value, OwnedFieldSet::outline)) : BooleanNode.TRUE;
     }
 }

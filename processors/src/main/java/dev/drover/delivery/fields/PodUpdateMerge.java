@@ -15,9 +15,7 @@ import java.util.stream.IntStream;
 final class PodUpdateMerge {
     private PodUpdateMerge() {}
 
-    /**
-     * Whether the render differs from the one that the Pod was created from only in fields that an update may change.
-     */
+    /** Whether the render differs from the one that created the Pod only in fields that an update may change. */
     static boolean isPossible(JsonNode render, JsonNode live) {
         String recorded = Ownership.annotation(live, Ownership.POD_SPEC);
         return recorded.isEmpty()

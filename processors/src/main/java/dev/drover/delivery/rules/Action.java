@@ -61,17 +61,11 @@ public sealed interface Action {
     @WireName("Vet")
     record DryRunCreate(Put put) implements Call {}
 
-    /**
-     * Finds the rendered fields that the edge's schema lacks. The known result is reused if the schema is unchanged.
-     */
+    /** Finds the rendered fields that the edge's schema lacks. Reuses the known result if the schema is unchanged. */
     @WireName("ReadSchema")
     record ReadSchema(Put put, UnknownFields known) implements Call {}
 
-    /**
-     * Asks the edge whether a Job of this name has existed at any time since a resource version.
-     *
-     * @param run the ledger's record of the intent to create the Job, which has that resource version
-     */
+    /** Asks the edge whether a Job of this name has existed since the resource version in the ledger's intent. */
     @WireName("TraceJob")
     record TraceJob(JobRun run) implements Call {}
 

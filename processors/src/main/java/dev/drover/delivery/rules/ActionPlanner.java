@@ -29,8 +29,9 @@ public final class ActionPlanner {
     }
 
     public Action decide(ObjectKey key, DesiredState desired, PlannerInput input) {
+        ObservedCopy copy = input.observed();
         Action unheld = next(key, desired.withoutHold(), input);
-        Action action = desired instanceof DesiredState.Hold hold ? HoldRules.decide(hold, unheld, input) : unheld;
+        Action action = desired instanceof DesiredState.Hold hold ? HoldRules.decide(hold, unheld, copy) : unheld;
         if (action instanceof Action.Write && input.has(PlannerInput.Flag.CONTESTED)) {
             return new Action.Wait(Action.Need.DRIFT_BACKOFF, CONTESTED);
         }

@@ -24,9 +24,7 @@ final class AdoptionRules {
     private static final String KUBECTL =
             "kubectl(-client-side-apply|-last-applied|-create|-replace|-run|-expose|-autoscale)?";
 
-    /**
-     * The field managers that install an object. Controllers, and edits such as {@code kubectl set}, keep their fields.
-     */
+    /** The field managers that install an object. Controllers, and edits such as kubectl set, keep their fields. */
     private static final Pattern INSTALLERS =
             Pattern.compile(KUBECTL + "|helm.*|before-first-apply|" + WORK_AGENTS + "|" + Ownership.MANAGER);
 
@@ -61,9 +59,7 @@ final class AdoptionRules {
                         + " delete it there, or set onConflict: Adopt");
     }
 
-    /**
-     * Takes the fields first. If the labels came first, a crash in between would leave the fields to their old owner.
-     */
+    /** Takes the fields first. If the labels came first, a crash in between would leave the fields to the old owner. */
     private static Action adopt(ObjectNode object, Put put, Predicate<String> managers) {
         String uid = object.at("/metadata/uid").asText();
         String version = object.at("/metadata/resourceVersion").asText();

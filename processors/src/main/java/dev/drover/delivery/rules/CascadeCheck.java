@@ -51,16 +51,11 @@ public final class CascadeCheck {
         };
     }
 
-    /**
-     * Either an owner is still in the Namespace and is classified itself, or the garbage collector deletes this object.
-     */
+    /** Either an owner is still in the Namespace and is classified itself, or garbage collection deletes the object. */
     private static boolean isOwnedWithinNamespace(JsonNode object, ApiDiscovery discovery) {
         JsonNode owners = object.at("/metadata/ownerReferences");
-        Predicate<JsonNode> isNamespaced = owner -> {
-            Kind kind = Kind.of(
-                    owner.path("apiVersion").asText(), owner.path("kind").asText());
-            return discovery.find(kind).filter(ApiResource::isNamespaced).isPresent();
-        };
-        return !owners.isEmpty() && owners.valueStream().allMatch(isNamespaced);
+        Predicate<Kind> isNamespaced =
+                kind -> discovery.find(kind).filter(ApiResource::isNamespaced).isPresent();
+        return !owners.isEmpty() && owners.valueStream().map(Kind::of).allMatch(isNamespaced);
     }
 }

@@ -13,13 +13,9 @@ import java.util.List;
  * @param conflicts how many writes in a row have failed because the copy had changed since it was observed
  */
 public record EdgeFeedback(String hash, List<String> conflicting, UnknownFields unknown, int conflicts) {
-    public static final EdgeFeedback NONE = new EdgeFeedback("", List.of(), UnknownFields.NONE);
+    public static final EdgeFeedback NONE = new EdgeFeedback("", List.of(), UnknownFields.NONE, 0);
 
     private static final int CONFLICTS_OF_A_BUSY_COPY = 3;
-
-    public EdgeFeedback(String hash, List<String> conflicting, UnknownFields unknown) {
-        this(hash, conflicting, unknown, 0);
-    }
 
     /** Whether the copy changes faster than a request can follow, as when a controller keeps writing its status. */
     boolean isCopyBusy() {
@@ -38,7 +34,7 @@ public record EdgeFeedback(String hash, List<String> conflicting, UnknownFields 
         }
         EdgeFeedback known = about(put);
         if (outcome instanceof RequestOutcome.FieldsConflict conflict) {
-            return new EdgeFeedback(put.hash(), conflict.pointers(), known.unknown);
+            return new EdgeFeedback(put.hash(), conflict.pointers(), known.unknown, 0);
         }
         if (outcome instanceof RequestOutcome.SchemaRead read) {
             return new EdgeFeedback(put.hash(), known.conflicting, read.unknown(), known.conflicts);
@@ -47,7 +43,7 @@ public record EdgeFeedback(String hash, List<String> conflicting, UnknownFields 
             return new EdgeFeedback(put.hash(), known.conflicting, known.unknown, known.conflicts + 1);
         }
         return outcome instanceof RequestOutcome.Written && (!known.conflicting.isEmpty() || known.conflicts > 0)
-                ? new EdgeFeedback(put.hash(), List.of(), known.unknown)
+                ? new EdgeFeedback(put.hash(), List.of(), known.unknown, 0)
                 : known;
     }
 

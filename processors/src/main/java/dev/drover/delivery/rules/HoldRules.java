@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class HoldRules {
     private HoldRules() {}
 
-    static Action decide(DesiredState.Hold hold, Action action, PlannerInput input) {
+    static Action decide(DesiredState.Hold hold, Action action, @Nullable ObservedCopy copy) {
         boolean isCreation = action instanceof Action.Create
                 || action instanceof Action.DryRunCreate
                 || (action instanceof Action.Wait wait && wait.need() == Action.Need.JOB_RECORD)
@@ -19,7 +19,6 @@ final class HoldRules {
         if (!isCreation && !(action instanceof Action.Write)) {
             return action;
         }
-        ObservedCopy copy = input.observed();
         Optional<Action> annotationPatch =
                 hold.updatesAnnotations() && copy != null && hold.withheld() instanceof DesiredState.Put put
                         ? UpdateRules.patchAnnotations(put, copy)

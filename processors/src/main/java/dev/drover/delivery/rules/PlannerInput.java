@@ -24,15 +24,6 @@ public record PlannerInput(
         @Nullable JobRun run,
         Set<Flag> flags,
         EdgeFeedback feedback) {
-    public PlannerInput(
-            Action.@Nullable Wait blocker,
-            @Nullable ObservedCopy observed,
-            @Nullable RequestOutcome previous,
-            List<String> refusedFields,
-            @Nullable JobRun run,
-            Set<Flag> flags) {
-        this(blocker, observed, previous, refusedFields, run, flags, EdgeFeedback.NONE);
-    }
 
     public enum Flag {
         /** The watch has not yet shown Drover's last write. */

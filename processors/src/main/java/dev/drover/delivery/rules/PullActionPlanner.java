@@ -8,7 +8,6 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +38,7 @@ public final class PullActionPlanner {
     }
 
     private static Action underHold(DesiredState desired, Action unheld, @Nullable ObservedCopy copy) {
-        return desired instanceof DesiredState.Hold hold
-                ? HoldRules.decide(hold, unheld, new PlannerInput(null, copy, null, List.of(), null, Set.of()))
-                : unheld;
+        return desired instanceof DesiredState.Hold hold ? HoldRules.decide(hold, unheld, copy) : unheld;
     }
 
     /**

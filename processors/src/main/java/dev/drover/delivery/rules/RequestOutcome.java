@@ -39,9 +39,7 @@ public sealed interface RequestOutcome {
     @WireName("JobNeverCreated")
     record JobNeverCreated() implements RequestOutcome {}
 
-    /**
-     * The watch history shows the Job, or has expired. The run has the Job's final status, if the history showed it.
-     */
+    /** The watch history shows the Job, or has expired. The run has the Job's final status, if the history has it. */
     @WireName("JobMayHaveRun")
     record JobMayHaveRun(JobRun run) implements RequestOutcome {}
 

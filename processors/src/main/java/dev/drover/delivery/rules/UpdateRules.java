@@ -84,7 +84,8 @@ final class UpdateRules {
      * a policy which no longer selects the copy still suspends it, or asks for it to be orphaned.
      */
     static Optional<Action> patchAnnotations(Put put, ObservedCopy copy) {
-        return hasOldDeletionPolicy(put, copy) || lacksName(put, copy)
+        boolean namesPolicies = put.origin().policies().stream().allMatch(copy.provenance()::namesPolicy);
+        return hasOldDeletionPolicy(put, copy) || !namesPolicies
                 ? Optional.of(new Action.PatchAnnotations(
                         put, copy.spec().uid(), copy.provenance().count()))
                 : Optional.empty();
@@ -94,10 +95,6 @@ final class UpdateRules {
     static boolean hasOldDeletionPolicy(Put put, ObservedCopy copy) {
         return copy.spec().deletionPolicy() != put.options().deletionPolicy()
                 && !put.origin().policies().isEmpty();
-    }
-
-    private static boolean lacksName(Put put, ObservedCopy copy) {
-        return !put.origin().policies().stream().allMatch(copy.provenance()::namesPolicy);
     }
 
     private static Action inSync(DriftResult drift, UnknownFields omitted) {

@@ -11,6 +11,7 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.EdgeFeedback;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.delivery.rules.UpdateMethod;
@@ -49,7 +50,10 @@ class EdgeOwnedMergeTest {
 
     private static Action decide(Action.Update update, RequestOutcome previous) {
         return new UpdateMethod(new DriftResultCache(), new RepeatedListKeys())
-                .decide(Fixtures.key(ID), update, new PlannerInput(null, null, previous, List.of(), null, Set.of()));
+                .decide(
+                        Fixtures.key(ID),
+                        update,
+                        new PlannerInput(null, null, previous, List.of(), null, Set.of(), EdgeFeedback.NONE));
     }
 
     @ParameterizedTest(name = "{0}")

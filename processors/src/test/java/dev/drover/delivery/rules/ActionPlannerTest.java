@@ -58,7 +58,10 @@ class ActionPlannerTest {
     private static Action decide(
             String id, DesiredState desired, ObservedCopy copy, RequestOutcome previous, PlannerInput.Flag... notes) {
         return new ActionPlanner(HUB_ID)
-                .decide(key(id), desired, new PlannerInput(null, copy, previous, List.of(), null, Set.of(notes)));
+                .decide(
+                        key(id),
+                        desired,
+                        new PlannerInput(null, copy, previous, List.of(), null, Set.of(notes), EdgeFeedback.NONE));
     }
 
     private static Action meet(String id, String metadata, SyncOptions options) {
@@ -163,7 +166,10 @@ class ActionPlannerTest {
                   managedFields: [{manager: e, apiVersion: v1, fieldsV1: {f:spec: {f:ports: {'k:{"port":81}': {}}}}}]
                 """)));
         Function<String, Action> refusing = field -> new ActionPlanner(HUB_ID)
-                .decide(key(SETTINGS), put, new PlannerInput(null, seen("h1"), found, List.of(field), null, Set.of()));
+                .decide(
+                        key(SETTINGS),
+                        put,
+                        new PlannerInput(null, seen("h1"), found, List.of(field), null, Set.of(), EdgeFeedback.NONE));
         assertThat(refusing.apply("spec.portsPolicy")).isInstanceOf(Action.Update.class);
         JsonNode entries = Json.parse(((Action.TakeOverFields) refusing.apply("spec.ports[1].name")).managedFields());
         assertThat(entries.findValuesAsText("manager")).containsExactly("drover");
@@ -188,7 +194,8 @@ class ActionPlannerTest {
                                 found,
                                 List.of(field),
                                 null,
-                                Set.of()));
+                                Set.of(),
+                                EdgeFeedback.NONE));
         assertThat(refusing.apply("h1", "spec.probe.http")).isInstanceOf(Action.TakeOverFields.class);
         assertThat(refusing.apply("h1", "spec.selector")).isInstanceOf(Action.Update.class);
         assertThat(refusing.apply("h0", "spec.probe.http")).isInstanceOf(Action.Update.class);
@@ -246,7 +253,7 @@ class ActionPlannerTest {
                 .decide(
                         key(pick(random, SETTINGS, SHOP)),
                         desired,
-                        new PlannerInput(obstacle, copy, previous, List.of(), null, notes));
+                        new PlannerInput(obstacle, copy, previous, List.of(), null, notes, EdgeFeedback.NONE));
         boolean mayWrite = obstacle == null
                 && !(desired instanceof DesiredState.Keep)
                 && !notes.contains(PlannerInput.Flag.WATCH_BEHIND);

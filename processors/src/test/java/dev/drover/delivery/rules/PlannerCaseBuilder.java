@@ -89,6 +89,9 @@ final class PlannerCaseBuilder {
 
     Action decide(DesiredState desired) {
         return new ActionPlanner(Fixtures.HUB_ID)
-                .decide(key(id), desired, new PlannerInput(null, copy, previous, List.of(), run, notes));
+                .decide(
+                        key(id),
+                        desired,
+                        new PlannerInput(null, copy, previous, List.of(), run, notes, EdgeFeedback.NONE));
     }
 }

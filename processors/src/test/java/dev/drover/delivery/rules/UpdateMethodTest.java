@@ -37,7 +37,13 @@ class UpdateMethodTest {
         ObjectKey key = ObjectKey.of(live);
         DesiredState.Put put = Fixtures.put(object(key.id(), "spec: " + spec), Fixtures.REFUSE);
         PlannerInput input = new PlannerInput(
-                null, ObservedCopyMapper.of(key, live, new ValueInterner()), previous, List.of(), null, Set.of());
+                null,
+                ObservedCopyMapper.of(key, live, new ValueInterner()),
+                previous,
+                List.of(),
+                null,
+                Set.of(),
+                EdgeFeedback.NONE);
         return new ActionPlanner(Fixtures.HUB_ID).decide(key, put, input);
     }
 
