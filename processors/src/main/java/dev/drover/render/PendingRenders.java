@@ -2,6 +2,7 @@ package dev.drover.render;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.render.RenderBean.RenderJob;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.Map;
@@ -35,8 +36,8 @@ public final class PendingRenders {
 
     /** Empty once the copy has been rendered, or is no longer wanted. */
     Optional<RenderJob> find(CopyKey copy) {
-        Pending pending = byCopy.computeIfPresent(
-                copy, (key, old) -> copies.get(key).filter(CopyState::isWanted).isPresent() ? old : null);
+        Pending pending =
+                byCopy.computeIfPresent(copy, (key, old) -> copies.matches(key, CopyState::isWanted) ? old : null);
         return Optional.ofNullable(pending).map(Pending::job);
     }
 

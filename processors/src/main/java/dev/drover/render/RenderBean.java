@@ -7,6 +7,7 @@ import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -57,6 +58,13 @@ public final class RenderBean {
     private static final String UNSTAMPED = "DroverDraft";
     private static final String OVERRIDDEN = "DroverOverridden";
 
+    /** The inputs of a render that the cache lacks. The steps of a render read it from a property of the exchange. */
+    record RenderJob(CopyKey copy, PlacementVerdict.Wanted verdict, CopyState.Variant variant) {
+        HubObject source() {
+            return verdict.source();
+        }
+    }
+
     private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateQueries edgeStates;
@@ -86,7 +94,7 @@ public final class RenderBean {
     }
 
     public DesiredState remove(@Header(Headers.COPY) CopyKey key) {
-        return new Remove(copies.get(key).filter(CopyState::shouldOrphan).isPresent());
+        return new Remove(copies.matches(key, CopyState::shouldOrphan));
     }
 
     public DesiredState keep(Unknown verdict) {

@@ -17,9 +17,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * Runs a user's code with a time limit, each call on a thread of its own, and interrupts a call that overruns. Java
- * cannot end a thread that ignores the interrupt. So a call is not repeated while it still runs, and threads are
- * capped.
+ * Runs a user's code with a time limit, each call on its own thread, and interrupts a call that overruns. Java cannot
+ * end a thread that ignores the interrupt, so a call is not repeated while it still runs, and threads are capped.
  */
 public final class TimeLimitedExecutor implements AutoCloseable {
     private static final long IDLE_SECONDS = 10;

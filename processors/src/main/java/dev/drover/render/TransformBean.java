@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.render.RenderBean.RenderJob;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
 import java.util.List;
@@ -44,9 +45,7 @@ public final class TransformBean extends ServiceSupport {
         this.pending = pending;
     }
 
-    /**
-     * Stores the exchange's render job. The body becomes the job's queue key, or its failure if it has failed before.
-     */
+    /** Stores the exchange's render job. The body becomes the job's queue key, or its earlier failure if it has one. */
     public Object defer(Exchange exchange) {
         RenderJob job = RenderBean.jobOf(exchange);
         Optional<DesiredState.Keep> failure = pending.add(job);
@@ -64,10 +63,7 @@ public final class TransformBean extends ServiceSupport {
         pending.find(copy).ifPresent(job -> RenderBean.startJob(exchange, job));
     }
 
-    /**
-     * Sends the copy, as JSON, through {@code direct:drover-call-transform} on a thread of its own, within the time
-     * limit.
-     */
+    /** Sends the copy's JSON through {@code direct:drover-call-transform} on its own thread, within the time limit. */
     public CompletableFuture<String> call(Exchange exchange) {
         RenderJob job = RenderBean.jobOf(exchange);
         Exchange own = exchange.copy();

@@ -1,5 +1,6 @@
 package dev.drover.render.rules;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
@@ -13,6 +14,7 @@ import java.util.List;
 public final class ObjectSanitizer {
     private static final List<String> HUB_ANNOTATIONS =
             List.of(Ownership.LAST_APPLIED, "deployment.kubernetes.io/revision");
+    private static final String BOUND_BY_CONTROLLER = "pv.kubernetes.io/bound-by-controller";
     private static final String[] JOB_LABELS = {
         "controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"
     };
@@ -31,7 +33,7 @@ public final class ObjectSanitizer {
                 Json.remove(copy, "/metadata/labels", "kubernetes.io/metadata.name");
                 copy.remove("spec");
             }
-            case "Service" -> ServiceSanitizer.sanitize(copy);
+            case "Service" -> cleanService(copy);
             case "Pod" -> PodSanitizer.sanitize(copy);
             case "Job.batch" -> cleanJob(copy);
             case "PersistentVolumeClaim" -> cleanClaim(copy);
@@ -68,6 +70,33 @@ public final class ObjectSanitizer {
         metadata.removeIf(Json::isEmpty);
     }
 
+    /** Removes the addresses and ports that the hub allocated to a Service, so that each edge allocates its own. */
+    private static void cleanService(ObjectNode service) {
+        ObjectNode spec = service.withObjectProperty("spec");
+        FieldAuthorship author = new FieldAuthorship(service);
+        boolean isHeadless = spec.path("clusterIP").asText().equals("None");
+        if (isHeadless || !author.isWritten("clusterIPs")) {
+            spec.remove("clusterIPs");
+        }
+        if (!isHeadless && !author.isWritten("clusterIP") && !author.isWritten("clusterIPs")) {
+            spec.remove("clusterIP");
+        }
+        for (String field : List.of("healthCheckNodePort", "ipFamilies", "ipFamilyPolicy")) {
+            if (!author.isWritten(field)) {
+                spec.remove(field);
+            }
+        }
+        // A server's watch shows this field of such a Service, and its listing does not.
+        if (spec.path("type").asText().equals("ExternalName")) {
+            spec.remove("internalTrafficPolicy");
+        }
+        for (JsonNode port : spec.path("ports")) {
+            if (!author.isWritten("ports", port.<ObjectNode>deepCopy().retain("port", "protocol"), "nodePort")) {
+                Json.remove(port, "", "nodePort");
+            }
+        }
+    }
+
     private static void cleanJob(ObjectNode job) {
         if (!job.at("/spec/manualSelector").asBoolean()) {
             Json.remove(job, "/spec", "selector");
@@ -78,29 +107,24 @@ public final class ObjectSanitizer {
 
     /** Keeps a volume name that the user wrote. One that the hub's controller wrote is a binding on the hub. */
     private static void cleanClaim(ObjectNode claim) {
-        if (isBoundByController(claim)) {
+        if (!Ownership.annotation(claim, BOUND_BY_CONTROLLER).isEmpty()) {
             Json.remove(claim, "/spec", "volumeName");
         }
         Json.remove(
                 claim,
                 "/metadata/annotations",
                 "pv.kubernetes.io/bind-completed",
-                "pv.kubernetes.io/bound-by-controller",
+                BOUND_BY_CONTROLLER,
                 "volume.kubernetes.io/selected-node",
                 "volume.kubernetes.io/storage-provisioner",
                 "volume.beta.kubernetes.io/storage-provisioner");
     }
 
     private static void cleanVolume(ObjectNode volume) {
-        if (isBoundByController(volume)) {
+        if (!Ownership.annotation(volume, BOUND_BY_CONTROLLER).isEmpty()) {
             Json.remove(volume, "/spec", "claimRef");
         }
         Json.remove(volume, "/spec/claimRef", "uid", "resourceVersion");
-        Json.remove(volume, "/metadata/annotations", "pv.kubernetes.io/bound-by-controller");
-    }
-
-    private static boolean isBoundByController(ObjectNode object) {
-        return !Ownership.annotation(object, "pv.kubernetes.io/bound-by-controller")
-                .isEmpty();
+        Json.remove(volume, "/metadata/annotations", BOUND_BY_CONTROLLER);
     }
 }
