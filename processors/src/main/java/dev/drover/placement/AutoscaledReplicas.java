@@ -1,9 +1,10 @@
 package dev.drover.placement;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
@@ -25,8 +26,7 @@ final class AutoscaledReplicas {
     private final HubCache hub;
     private final CopyIndex copies;
     private final Function<ObjectKey, Set<CopyKey>> wantedCopies;
-    private final Cache<HubObject, Optional<String>> pointersByDefinition =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private final Cache<HubObject, Optional<String>> pointersByDefinition = IdentityCaches.create();
 
     AutoscaledReplicas(HubCache hub, CopyIndex copies, Function<ObjectKey, Set<CopyKey>> wantedCopies) {
         this.hub = hub;
@@ -59,9 +59,8 @@ final class AutoscaledReplicas {
     }
 
     private PlacementVerdict leavingReplicas(PlacementVerdict.Wanted wanted) {
-        SyncOptions options = pointer(wanted.source().key().kind())
-                .map(wanted.options()::withEdgeOwned)
-                .orElse(wanted.options());
+        Optional<String> replicas = pointer(wanted.source().key().kind());
+        SyncOptions options = replicas.map(wanted.options()::withEdgeOwned).orElse(wanted.options());
         return new PlacementVerdict.Wanted(wanted.source(), wanted.requests(), options, wanted.share());
     }
 
@@ -83,9 +82,8 @@ final class AutoscaledReplicas {
         String namespace = copy.object().namespace();
         BiPredicate<ObjectKey, CopyState> isAutoscaler =
                 (key, each) -> key.is(autoscaler) && key.namespace().equals(namespace);
-        return pointer(source.key().kind())
-                        .filter(pointer -> source.at(pointer).isNumber())
-                        .isPresent()
+        Optional<JsonNode> replicas = pointer(source.key().kind()).map(source::at);
+        return replicas.filter(JsonNode::isNumber).isPresent()
                 && copies.on(copy.edge(), isAutoscaler).anyMatch(this::isHeld);
     }
 
@@ -96,9 +94,7 @@ final class AutoscaledReplicas {
         }
         List<ObjectKey> workloads = hub.scaleTargets().workloadsOf(object);
         forgetIfGone(object);
-        return workloads.stream()
-                .flatMap(workload -> copies.of(workload).stream())
-                .toList();
+        return workloads.stream().map(copies::of).flatMap(List::stream).toList();
     }
 
     /**

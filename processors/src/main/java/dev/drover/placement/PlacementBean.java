@@ -29,9 +29,7 @@ public record PlacementBean(
         placements.targets(object).forEach(target -> copies.assign(target, object));
         List<CopyKey> own = copies.of(object);
         List<CopyKey> scaled = placements.autoscaledReplicas().afterPlacement(object);
-        return scaled.isEmpty()
-                ? own
-                : Stream.concat(own.stream(), scaled.stream()).toList();
+        return Stream.concat(own.stream(), scaled.stream()).toList();
     }
 
     /**

@@ -1,21 +1,26 @@
 package dev.drover.placement;
 
+import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
+import dev.drover.core.copy.CopyRequest;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Unknown;
 import dev.drover.core.copy.PlacementVerdict.Wanted;
 import dev.drover.core.copy.RenderInputs;
+import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.OverrideContext;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.PlacementDecision.Waiting;
 import dev.drover.spi.Policy;
+import dev.drover.spi.SelectionCandidate;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyQueries;
@@ -23,6 +28,7 @@ import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.HubCache;
 import dev.drover.state.HubQueries;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +48,6 @@ public final class PlacementIndex {
     private final PolicyMatchIndex policyMatches;
     private final Map<ObjectKey, Decided> decisions = new ConcurrentHashMap<>();
 
-    private final UnconfirmedHelmObjects unconfirmed;
     private final ReplicaShareCache replicaShares = new ReplicaShareCache();
     private final AutoscaledReplicas autoscaledReplicas;
     private final AtomicLong commits = new AtomicLong();
@@ -51,7 +56,6 @@ public final class PlacementIndex {
         this.hub = hub;
         this.copies = copies;
         this.policyMatches = new PolicyMatchIndex(hub);
-        this.unconfirmed = new UnconfirmedHelmObjects(hub, policyMatches);
         this.autoscaledReplicas = new AutoscaledReplicas(hub, copies, this::targets);
     }
 
@@ -150,8 +154,7 @@ public final class PlacementIndex {
         Optional<PlacementVerdict> maybeNeeded =
                 hub.policiesWithDependencies().isEmpty() ? Optional.empty() : unknownIfMaybeNeeded(source, copy.edge());
         MatchingPolicies matches = policyMatches.of(source);
-        PlacementRules.OverrideSource overrides =
-                new OverrideResolver(hub, hub.candidate(object), copy.edge(), this::decision);
+        PlacementRules.OverrideSource overrides = overridesOf(hub.candidate(object), copy.edge());
         // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
         MatchingPolicies effective = matches.where(policy -> !isStuck(policy, matches) || hasWanted(policy, copy));
         PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, this::decision, overrides);
@@ -169,15 +172,34 @@ public final class PlacementIndex {
                 : verdict;
     }
 
+    /** Asks each policy for the sync options and the overrides that it gives one object's copy on one edge. */
+    private PlacementRules.OverrideSource overridesOf(Optional<SelectionCandidate> candidate, String edgeName) {
+        return new PlacementRules.OverrideSource() {
+            @Override
+            public SyncOptions syncOptions(Policy policy) {
+                return candidate.map(policy::syncOptions).orElseGet(policy::syncOptions);
+            }
+
+            @Override
+            public Optional<List<CanonicalJson>> changes(Policy policy, List<CopyRequest> earlier) {
+                Optional<OverrideContext> context = hub.edge(edgeName).map(edge -> {
+                    HubObject values = edge.valuesSecret().flatMap(hub::get).orElse(null);
+                    return new OverrideContext(edge, values, earlier, decision(policy), hub);
+                });
+                return candidate.flatMap(each -> policy.changes(each, context));
+            }
+        };
+    }
+
     /** The policies whose choice of edges bears on an object's copies. */
     public Stream<Policy> policiesConcerning(ObjectKey source) {
-        return Stream.concat(policyMatches.of(source).policies(), unconfirmed.policiesOf(source));
+        return Stream.concat(policyMatches.of(source).policies(), policyMatches.ifInHelmRecord(source));
     }
 
     /** An unknown verdict if a policy would send the object to the edge, were it in the record of its Helm release. */
     public Optional<PlacementVerdict> unknownIfNotInHelmRecord(ObjectKey source, String edge) {
-        return unconfirmed
-                .policiesOf(source)
+        return policyMatches
+                .ifInHelmRecord(source)
                 .map(this::decision)
                 .filter(decision -> PlacementRules.mayInclude(decision, edge))
                 .findFirst()
@@ -199,9 +221,7 @@ public final class PlacementIndex {
                         unknownUnlessListed(hub.syncState(resource.kind())).orElse(Unknown.PENDING));
     }
 
-    /**
-     * An unknown verdict unless the kind, the policies and the edges are listed. A partial listing proves no absence.
-     */
+    /** An unknown verdict unless the kind, the policies and the edges are listed. A partial list proves no absence. */
     private Optional<PlacementVerdict> unknownUnlessListed(Kind kind, boolean wasCustom) {
         for (Kind control : hub.dialects().controlKinds()) {
             if (!hub.syncState(control).isComplete()) {

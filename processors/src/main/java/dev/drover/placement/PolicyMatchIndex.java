@@ -8,6 +8,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.HelmRecords;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.state.ChangeLog;
@@ -28,10 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Helm's records, the version of the dependency index and the identity of the hub's map of policies all stay the same.
  */
 public final class PolicyMatchIndex {
-    /**
-     * One object's entry. {@code direct} is by the policies' rules alone, and {@code matches} adds the policies that
-     * send the object as a dependency.
-     */
+    /** An object's entry: {@code direct} by the policies' rules alone, and {@code matches} also as a dependency. */
     private record CachedMatch(
             String revision,
             String namespaceRevision,
@@ -219,5 +217,36 @@ public final class PolicyMatchIndex {
     /** Follows the policies that cease to select an object. */
     public ChangeLog<ObjectKey>.Cursor newDeselectionCursor() {
         return deselectingPolicies.newCursor();
+    }
+
+    /**
+     * The policies that would send an object if Helm's record of a release confirmed it. Such an object is not
+     * selected, so that a forged annotation cannot hold a policy up. But a missing record withdraws no copy.
+     */
+    Stream<Policy> ifInHelmRecord(ObjectKey key) {
+        Stream<Policy> needing = hub.policiesWithDependencies().isEmpty()
+                ? Stream.empty()
+                : hub.dependencies().dependentsOf(key).stream()
+                        .flatMap(this::selectingIfInHelmRecord)
+                        .filter(policy -> policy.sendsDependencies() && !excepts(policy, key));
+        return Stream.concat(selectingIfInHelmRecord(key), needing);
+    }
+
+    private boolean excepts(Policy policy, ObjectKey key) {
+        return hub.get(key).flatMap(hub::candidate).map(policy::excepts).orElse(MatchResult.YES) == MatchResult.YES;
+    }
+
+    private Stream<Policy> selectingIfInHelmRecord(ObjectKey key) {
+        if (!hub.helmRecords().namesRelease(key)) {
+            return Stream.empty();
+        }
+        HelmRecords assumed = hub.helmRecords().withUnconfirmedAsListed();
+        return hub.get(key).flatMap(hub::candidate).stream()
+                .map(known -> new SelectionCandidate(
+                        known.object(), known.resource(), known.namespaceLabels(), known.isGuarded(), assumed))
+                .flatMap(candidate -> MatchingPolicies.of(
+                                candidate, hub.policies().values(), hub.dialects())
+                        .policies())
+                .filter(policy -> of(key).matchOf(policy.key()) == MatchResult.NO);
     }
 }

@@ -37,9 +37,7 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
 
     /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */
     boolean shouldOrphan(CopyKey key) {
-        if (hub.edge(key.edge())
-                .filter(edge -> edge.unjoinMode() == EdgeClusterSpec.UnjoinMode.KEEP)
-                .isPresent()) {
+        if (hub.edge(key.edge()).map(EdgeClusterSpec::unjoinMode).orElse(null) == EdgeClusterSpec.UnjoinMode.KEEP) {
             return true;
         }
         Optional<CopyState> copy = copies.get(key);
@@ -50,12 +48,10 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
             return asked.get() == DeletionPolicy.ORPHAN;
         }
         // An object's own rule outranks its policies, and is in the copy's record already.
-        boolean hadOwnRule = copy.map(CopyState::observed)
-                .flatMap(observed -> ownRule(observed.provenance().metadata()))
-                .isPresent();
-        return !hadOwnRule
-                && find(key, options -> options.deletionPolicy() == DeletionPolicy.ORPHAN)
-                        .isPresent();
+        Optional<DeletionPolicy> recorded = copy.map(CopyState::observed)
+                .flatMap(observed -> ownRule(observed.provenance().metadata()));
+        Predicate<SyncOptions> orphans = options -> options.deletionPolicy() == DeletionPolicy.ORPHAN;
+        return recorded.isEmpty() && find(key, orphans).isPresent();
     }
 
     private static Optional<DeletionPolicy> ownRule(CanonicalJson object) {
@@ -79,11 +75,9 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
             return false;
         }
         // The copy has been unwanted since the start, so only its annotations or its mailbox can tell.
-        if (copy.observed().provenance().namesPolicy(policy.key()) || copies.wasInMailboxFor(key, policy.key())) {
-            return true;
-        }
+        boolean isNamed = copy.observed().provenance().namesPolicy(policy.key());
         // A policy that came while Drover was not running, or the edge was away, is not named on the copy.
-        return wouldSelect(policy, key, copy);
+        return isNamed || copies.wasInMailboxFor(key, policy.key()) || wouldSelect(policy, key, copy);
     }
 
     /** Whether a policy has the copy's edge, and would select a hub object with the copy's name and labels. */

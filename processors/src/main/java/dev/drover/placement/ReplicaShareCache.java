@@ -2,8 +2,8 @@ package dev.drover.placement;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.HubObject;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Wanted;
 import dev.drover.placement.rules.MatchingPolicies;
@@ -26,8 +26,7 @@ final class ReplicaShareCache {
     /** There are no shares if the object has no replicas. */
     private record Division(List<Chosen> among, Map<String, Integer> shares) {}
 
-    private final Cache<HubObject, Division> known =
-            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    private final Cache<HubObject, Division> known = IdentityCaches.create();
 
     PlacementVerdict apply(
             Wanted wanted, String edge, MatchingPolicies matches, Function<Policy, PlacementDecision> decisions) {

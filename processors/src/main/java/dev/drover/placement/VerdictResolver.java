@@ -8,8 +8,8 @@ import dev.drover.core.Ticker;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Unknown;
 import dev.drover.placement.rules.PlacementRules;
+import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.util.List;
@@ -79,9 +79,9 @@ public record VerdictResolver(
 
     /** An unknown verdict if the edge has not listed some kind, since copies of that kind may be in the container. */
     private Optional<PlacementVerdict> unlistedContents(CopyKey key) {
-        EdgeState edge = edgeStates.get(key.edge());
-        return edge.syncStates()
-                .flatMap(listing -> PlacementIndex.unknownUnlessListed(listing).stream())
+        Stream<CacheSyncState> listings = edgeStates.get(key.edge()).syncStates();
+        return listings.map(PlacementIndex::unknownUnlessListed)
+                .flatMap(Optional::stream)
                 .findFirst();
     }
 
@@ -99,10 +99,9 @@ public record VerdictResolver(
 
     /** The Namespace and the CRD that a copy lived in, where Drover has them too. */
     public List<CopyKey> containersOf(CopyKey key) {
-        Stream<CopyKey> definition = edgeStates
-                .resourceOf(key.edge(), key.object().kind())
-                .stream()
-                .map(resource -> new CopyKey(key.edge(), resource.crdKey()));
+        Optional<ApiResource> resource =
+                edgeStates.resourceOf(key.edge(), key.object().kind());
+        Stream<CopyKey> definition = resource.stream().map(each -> new CopyKey(key.edge(), each.crdKey()));
         return Stream.concat(Stream.of(key.namespace()), definition)
                 .filter(container -> copies.get(container).isPresent())
                 .toList();

@@ -9,6 +9,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.delivery.rules.Action;
+import dev.drover.placement.rules.AutoscalerKinds;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,7 +59,8 @@ public final class CopyIndex implements CopyQueries {
     /** For copies on pull edges, the policies that the mailbox named at the start. The copy may not name them. */
     private final Map<CopyKey, List<ObjectKey>> mailboxPolicies = new ConcurrentHashMap<>();
 
-    private final EdgeAutoscalerIndex autoscalers = new EdgeAutoscalerIndex();
+    /** After a restart, only this tells what an autoscaler scales that is deleted on the hub and not yet withdrawn. */
+    private final ScaleTargetIndex<CopyKey> autoscalers = new ScaleTargetIndex<>();
 
     /** The version of every edge that has no copies. */
     private volatile long emptyEdgeVersion;
@@ -116,7 +118,7 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public Set<CopyKey> autoscalersOf(CopyKey workload) {
-        return autoscalers.of(workload);
+        return autoscalers.autoscalersOf(workload);
     }
 
     /** Forgets which workload an autoscaler's copy scaled, and returns that workload's copy. */
@@ -293,7 +295,8 @@ public final class CopyIndex implements CopyQueries {
     public synchronized Optional<ChangeEvent.Type> recordObserved(CopyKey key, ObservedCopy observed) {
         CopyState copy = track(key, observed.source());
         ObservedCopy before = copy.observed();
-        autoscalers.recordObserved(key, observed);
+        AutoscalerKinds.targetOf(key.object(), observed.provenance().metadata())
+                .ifPresent(workload -> autoscalers.put(key, new CopyKey(key.edge(), workload)));
         put(key, copy.withObserved(observed, versionOf(observed.resourceVersion())));
         DeliveryState.Write write = copy.delivery().write();
         boolean wasAwaited = write != null && copy.observedVersion() < write.version();

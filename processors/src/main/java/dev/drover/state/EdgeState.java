@@ -8,7 +8,7 @@ import dev.drover.core.UnsearchedKinds;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -90,9 +90,10 @@ public record EdgeState(
         return new EdgeState(health, nextVersion, isConnected, connections, next, kinds, hasLeft, agent, unsearched);
     }
 
-    EdgeState with(Kind kind, Watched watched) {
+    /** The state with an edited copy of {@link #kinds}. */
+    EdgeState withKinds(Consumer<Map<Kind, Watched>> edit) {
         Map<Kind, Watched> next = new HashMap<>(kinds);
-        next.put(kind, watched);
+        edit.accept(next);
         return with(next);
     }
 
@@ -106,12 +107,6 @@ public record EdgeState(
 
     EdgeState with(UnsearchedKinds next) {
         return new EdgeState(health, version, isConnected, connections, discovery, kinds, hasLeft, agent, next);
-    }
-
-    EdgeState retaining(Predicate<Kind> test) {
-        Map<Kind, Watched> next = new HashMap<>(kinds);
-        next.keySet().removeIf(test.negate());
-        return with(next);
     }
 
     EdgeState left(boolean next) {

@@ -1,7 +1,6 @@
 package dev.drover.state;
 
 import dev.drover.core.ApiDiscovery;
-import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
@@ -10,9 +9,9 @@ import dev.drover.core.Ticker;
 import dev.drover.core.UnsearchedKinds;
 import dev.drover.report.rules.ListingFailure;
 import dev.drover.spi.UnreachableTolerance;
+import dev.drover.state.EdgeState.Watched;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +22,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -56,14 +56,6 @@ public final class EdgeStateIndex implements EdgeStateQueries {
     @Override
     public ChangeBus changes() {
         return changes;
-    }
-
-    @Override
-    public boolean wasCustom(CopyKey copy) {
-        return get(copy.edge())
-                .watched(copy.object().kind())
-                .filter(EdgeState.Watched::isCustom)
-                .isPresent();
     }
 
     @Override
@@ -103,21 +95,18 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         update(edge, state -> state.with(discovery, kubernetesVersion));
     }
 
-    public void recordListing(String edge, Kind kind, EdgeState.Watched watched) {
-        update(edge, state -> state.with(kind, watched));
+    public void recordListing(String edge, Kind kind, Watched watched) {
+        update(edge, state -> state.withKinds(kinds -> kinds.put(kind, watched)));
     }
 
     /** Marks the listing of every watched kind as failed, until the edge has listed that kind again. */
     public void failListings(String edge, CacheSyncState failure) {
-        update(edge, state -> {
-            Map<Kind, EdgeState.Watched> failed = new HashMap<>(state.kinds());
-            failed.replaceAll((kind, last) -> new EdgeState.Watched(last.version(), last.isCustom(), failure));
-            return state.with(failed);
-        });
+        BiFunction<Kind, Watched, Watched> fail = (kind, last) -> new Watched(last.version(), last.isCustom(), failure);
+        update(edge, state -> state.withKinds(kinds -> kinds.replaceAll(fail)));
     }
 
     public void retainKinds(String edge, Predicate<Kind> isKept) {
-        update(edge, state -> state.retaining(isKept));
+        update(edge, state -> state.withKinds(kinds -> kinds.keySet().removeIf(isKept.negate())));
     }
 
     /** Records whether an edge that is being unjoined has been emptied, and its ledger deleted. */
@@ -131,7 +120,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
     }
 
     /** Records the kinds that a pull edge serves and that its agent watches. */
-    public void recordAgentKinds(String edge, ApiDiscovery discovery, Map<Kind, EdgeState.Watched> watched) {
+    public void recordAgentKinds(String edge, ApiDiscovery discovery, Map<Kind, Watched> watched) {
         update(edge, state -> state.with(discovery, state.version()).with(watched));
     }
 
@@ -206,11 +195,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
 
     public synchronized void forget(String edge) {
         EdgeState last = get(edge);
-        states.remove(edge);
-        downAt.remove(edge);
-        lostAt.remove(edge);
-        unlistedAt.remove(edge);
-        awaitedKinds.remove(edge);
+        List.of(states, downAt, lostAt, unlistedAt, awaitedKinds).forEach(byEdge -> byEdge.remove(edge));
         outages.incrementAndGet();
         notifyListeners(edge, last, kind -> !last.isUnobservable(kind));
     }
@@ -255,11 +240,6 @@ public final class EdgeStateIndex implements EdgeStateQueries {
         String others = causes.size() == 1 ? "" : "; " + causes.size() + " kinds in all cannot be listed";
         return Optional.of(new ListingFailure(
                 MessageText.oneLine(causes.get(0)) + others, ticker.hasPassed(LISTING_GRACE, since)));
-    }
-
-    @Override
-    public boolean isDown(String edge) {
-        return get(edge).health().is(EdgeHealth.State.DOWN);
     }
 
     @Override

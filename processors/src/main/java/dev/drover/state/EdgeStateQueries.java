@@ -2,6 +2,7 @@ package dev.drover.state;
 
 import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.report.rules.ListingFailure;
 import java.time.Duration;
@@ -16,7 +17,11 @@ public interface EdgeStateQueries {
     ChangeSource changes();
 
     /** Whether a CRD defined a copy's kind on the hub, as the ledger of the copy's edge records it. */
-    boolean wasCustom(CopyKey copy);
+    default boolean wasCustom(CopyKey copy) {
+        Optional<EdgeState.Watched> watched =
+                get(copy.edge()).watched(copy.object().kind());
+        return watched.filter(EdgeState.Watched::isCustom).isPresent();
+    }
 
     EdgeState get(String edge);
 
@@ -44,7 +49,9 @@ public interface EdgeStateQueries {
     /** Present while an edge that Drover reaches cannot list some kind. */
     Optional<ListingFailure> listingFailure(String edge);
 
-    boolean isDown(String edge);
+    default boolean isDown(String edge) {
+        return get(edge).health().is(EdgeHealth.State.DOWN);
+    }
 
     /** The edges among these that are down, sorted, if the allowance tolerates them all. Otherwise none. */
     Set<String> tolerated(Collection<String> edges, int allowance);

@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ownership;
 import dev.drover.spi.HelmRecord;
 import dev.drover.spi.HelmRecords;
 import dev.drover.spi.HelmRelease;
@@ -119,9 +118,7 @@ public final class HelmRecordIndex implements HelmRecords {
 
     /** Helm leaves such an object on the hub when an upgrade takes it out of the release. */
     private static boolean isKeptByHelm(HubObject object) {
-        return Ownership.annotation(object.content().tree(), "helm.sh/resource-policy")
-                .strip()
-                .equalsIgnoreCase("keep");
+        return object.annotation("helm.sh/resource-policy").strip().equalsIgnoreCase("keep");
     }
 
     private static final class StoredRevision {

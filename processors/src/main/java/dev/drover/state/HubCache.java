@@ -9,13 +9,16 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.Policy;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -34,11 +37,10 @@ public final class HubCache implements HubQueries {
     private final DialectSet dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
     private final Map<String, EdgeClusterSpec> edges = new ConcurrentHashMap<>();
-    private final PolicyCache policies;
     private final HubCacheSync sync;
     private final CrdIndex crds = new CrdIndex();
     private final DependencyIndex dependencies = new DependencyIndex(this, crds);
-    private final ScaleTargetIndex scaleTargets = new ScaleTargetIndex();
+    private final ScaleTargetIndex<ObjectKey> scaleTargets = new ScaleTargetIndex<>();
     private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> hasListed(Kind.SECRET));
     private final ChangeBus changes = new ChangeBus();
     private final AtomicLong edits = new AtomicLong();
@@ -46,10 +48,18 @@ public final class HubCache implements HubQueries {
     private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
     private volatile ApiDiscovery servedKinds = ApiDiscovery.EMPTY;
 
+    /**
+     * Identity is the version here: the map is replaced whenever any policy changes, and a {@link Policy} whenever that
+     * policy does. Readers compare both with {@code ==} to tell whether what they have cached is still valid.
+     */
+    private volatile Map<ObjectKey, Policy> policies = Map.of();
+
+    private volatile List<Policy> policiesWithDependencies = List.of();
+    private volatile List<Policy> policiesWithRollout = List.of();
+
     public HubCache(String id, DialectSet dialects) {
         this.id = id;
         this.dialects = dialects;
-        this.policies = new PolicyCache(dialects);
         this.sync = new HubCacheSync(dialects.controlKinds());
     }
 
@@ -65,7 +75,7 @@ public final class HubCache implements HubQueries {
             countEdit(key);
             parse(key, object);
             helmRecords.update(key, object);
-            AutoscalerKinds.targetOf(object).ifPresent(workload -> scaleTargets.put(key, workload));
+            AutoscalerKinds.targetOf(key, object.content()).ifPresent(workload -> scaleTargets.put(key, workload));
         }
         objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
         if (isEdit) {
@@ -134,7 +144,10 @@ public final class HubCache implements HubQueries {
 
     @GuardedBy("this")
     private void parse(ObjectKey key, @Nullable HubObject object) {
-        policies.update(key, object, servedKinds);
+        Dialect dialect = dialects.of(key.kind()).orElse(null);
+        if (dialect != null) {
+            setPolicy(key, object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
+        }
         if (key.is(Kind.EDGE)) {
             edges.compute(key.name(), (same, old) -> object == null ? null : EdgeClusterSpec.of(object));
         } else if (key.is(Kind.CRD) && object != null) {
@@ -145,6 +158,18 @@ public final class HubCache implements HubQueries {
         if (key.is(Kind.CRD) || dialects.controlKinds().contains(key.kind())) {
             controlEdits.incrementAndGet();
         }
+    }
+
+    @GuardedBy("this")
+    private void setPolicy(ObjectKey key, @Nullable Policy parsed) {
+        Map<ObjectKey, Policy> next = new TreeMap<>(policies);
+        next.compute(key, (same, old) -> parsed);
+        policiesWithDependencies =
+                next.values().stream().filter(Policy::sendsDependencies).toList();
+        policiesWithRollout = next.values().stream()
+                .filter(each -> each.rollout().isPresent() || !each.after().isEmpty())
+                .toList();
+        policies = Collections.unmodifiableMap(next);
     }
 
     @GuardedBy("this")
@@ -208,17 +233,17 @@ public final class HubCache implements HubQueries {
 
     @Override
     public Map<ObjectKey, Policy> policies() {
-        return policies.all();
+        return policies;
     }
 
     @Override
     public List<Policy> policiesWithDependencies() {
-        return policies.withDependencies();
+        return policiesWithDependencies;
     }
 
     @Override
     public List<Policy> policiesWithRollout() {
-        return policies.withRollout();
+        return policiesWithRollout;
     }
 
     @Override
@@ -252,7 +277,7 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
-    public ScaleTargetIndex scaleTargets() {
+    public ScaleTargetIndex<ObjectKey> scaleTargets() {
         return scaleTargets;
     }
 

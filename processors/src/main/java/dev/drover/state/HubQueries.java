@@ -31,7 +31,8 @@ public interface HubQueries extends HubView {
 
     HelmRecordIndex helmRecords();
 
-    ScaleTargetIndex scaleTargets();
+    /** A deleted autoscaler stays listed until it is forgotten, as its copies scale until they are withdrawn. */
+    ScaleTargetIndex<ObjectKey> scaleTargets();
 
     /** The policies that send their objects' dependencies along. */
     List<Policy> policiesWithDependencies();

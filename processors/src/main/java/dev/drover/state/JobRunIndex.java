@@ -45,9 +45,8 @@ public final class JobRunIndex {
     }
 
     public synchronized boolean isAt(Stage stage, CopyKey job, String uid) {
-        return find(job)
-                .filter(entry -> entry.stage() == stage && entry.run().uid().equals(uid))
-                .isPresent();
+        Entry entry = find(job).orElse(null);
+        return entry != null && entry.stage() == stage && entry.run().uid().equals(uid);
     }
 
     /** Asks for an intent to be recorded. Returns what kept the ledger from taking the last intents, if anything. */

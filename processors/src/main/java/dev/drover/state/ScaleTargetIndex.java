@@ -1,7 +1,6 @@
 package dev.drover.state;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.drover.core.ObjectKey;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,21 +10,21 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Indexes which of the hub's autoscalers scale which workloads. The {@link HubCache} writes it, and any thread may read
- * it. A deleted autoscaler stays listed until it is forgotten, since its copies go on scaling until they are withdrawn.
+ * Indexes which autoscalers scale which workloads. The {@link HubCache} writes one for the hub's objects, and the
+ * {@link CopyIndex} one for the copies on edges. Any thread may read it.
  */
-public final class ScaleTargetIndex {
+public final class ScaleTargetIndex<K> {
     @GuardedBy("this")
-    private final Map<ObjectKey, ObjectKey> targets = new HashMap<>();
+    private final Map<K, K> targets = new HashMap<>();
 
     @GuardedBy("this")
-    private final Map<ObjectKey, Set<ObjectKey>> everScaled = new HashMap<>();
+    private final Map<K, Set<K>> everScaled = new HashMap<>();
 
     /** Read without the lock, for the verdict on every copy. */
-    private final Map<ObjectKey, Set<ObjectKey>> autoscalers = new ConcurrentHashMap<>();
+    private final Map<K, Set<K>> autoscalers = new ConcurrentHashMap<>();
 
-    synchronized void put(ObjectKey autoscaler, ObjectKey target) {
-        ObjectKey before = targets.put(autoscaler, target);
+    synchronized void put(K autoscaler, K target) {
+        K before = targets.put(autoscaler, target);
         if (before != null && !before.equals(target)) {
             unlist(autoscaler, before);
         }
@@ -35,21 +34,24 @@ public final class ScaleTargetIndex {
                 .add(autoscaler);
     }
 
-    public Set<ObjectKey> autoscalersOf(ObjectKey workload) {
+    public Set<K> autoscalersOf(K workload) {
         return autoscalers.getOrDefault(workload, Set.of());
     }
 
     /** The workload that an autoscaler scales, and those that it has scaled since Drover's start. */
-    public synchronized List<ObjectKey> workloadsOf(ObjectKey autoscaler) {
+    public synchronized List<K> workloadsOf(K autoscaler) {
         return List.copyOf(everScaled.getOrDefault(autoscaler, Set.of()));
     }
 
-    synchronized void forget(ObjectKey autoscaler) {
+    /** Returns the workload that the autoscaler scaled last. */
+    synchronized Optional<K> forget(K autoscaler) {
         everScaled.remove(autoscaler);
-        Optional.ofNullable(targets.remove(autoscaler)).ifPresent(target -> unlist(autoscaler, target));
+        Optional<K> target = Optional.ofNullable(targets.remove(autoscaler));
+        target.ifPresent(workload -> unlist(autoscaler, workload));
+        return target;
     }
 
-    private void unlist(ObjectKey autoscaler, ObjectKey target) {
+    private void unlist(K autoscaler, K target) {
         autoscalers.computeIfPresent(target, (same, keys) -> keys.remove(autoscaler) && keys.isEmpty() ? null : keys);
     }
 }

@@ -18,12 +18,7 @@ public final class AutoscalerKinds {
 
     private AutoscalerKinds() {}
 
-    /** The workload that an object scales, if it is an autoscaler. A reference without a kind means a Deployment. */
-    public static Optional<ObjectKey> targetOf(HubObject object) {
-        return targetOf(object.key(), object.content());
-    }
-
-    /** The workload that an autoscaler scales, from any part of the autoscaler that has {@code spec.scaleTargetRef}. */
+    /** The workload in {@code spec.scaleTargetRef}, if the object is an autoscaler. The default is a Deployment. */
     public static Optional<ObjectKey> targetOf(ObjectKey key, CanonicalJson fields) {
         if (!KINDS.contains(key.kind())) {
             return Optional.empty();
@@ -40,8 +35,7 @@ public final class AutoscalerKinds {
         return definition
                 .at("/spec/versions")
                 .valueStream()
-                .map(version ->
-                        version.at("/subresources/scale/specReplicasPath").asText())
+                .map(each -> each.at("/subresources/scale/specReplicasPath").asText())
                 .filter(path -> !path.isEmpty())
                 .map(path -> path.replace('.', '/'))
                 .findFirst();

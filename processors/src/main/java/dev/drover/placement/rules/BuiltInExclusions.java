@@ -8,9 +8,7 @@ import dev.drover.spi.Policy;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The hub objects that no policy selects, since they belong to one cluster and would be wrong or harmful on another.
- */
+/** The hub objects that no policy selects, as they belong to one cluster and would be wrong or harmful on another. */
 public final class BuiltInExclusions {
     /** A bootstrap object, which only a policy that sends whole Namespaces may select. */
     static final ObjectKey DEFAULT_NAMESPACE = ObjectKey.ofNamespace("default");

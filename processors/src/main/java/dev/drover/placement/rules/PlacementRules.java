@@ -31,9 +31,7 @@ public final class PlacementRules {
         Set<CopyKey> targets = new LinkedHashSet<>();
         for (Policy policy : matches.matching()) {
             PlacementDecision decision = decisions.apply(policy);
-            for (String edge : decision.edges()) {
-                targets.add(decision.copyOn(edge, source));
-            }
+            decision.edges().forEach(edge -> targets.add(decision.copyOn(edge, source)));
         }
         return targets;
     }
@@ -83,7 +81,10 @@ public final class PlacementRules {
         if (requests.isEmpty()) {
             return undecided.isEmpty() ? new PlacementVerdict.Unwanted() : unknown(undecided, decisions);
         }
-        SyncOptions requested = merged(requests);
+        SyncOptions requested = requests.stream()
+                .map(CopyRequest::options)
+                .reduce(SyncOptions::merge)
+                .orElseThrow();
         if (undecided.isEmpty()) {
             return new PlacementVerdict.Wanted(source, List.copyOf(requests), requested);
         }
@@ -130,14 +131,6 @@ public final class PlacementRules {
     public static boolean mayInclude(PlacementDecision decision, String edge) {
         return !(decision instanceof PlacementDecision.Chosen)
                 || decision.edges().contains(edge);
-    }
-
-    private static SyncOptions merged(List<CopyRequest> requests) {
-        SyncOptions options = requests.get(0).options();
-        for (int next = 1; next < requests.size(); next++) {
-            options = options.merge(requests.get(next).options());
-        }
-        return options;
     }
 
     private static boolean changesStoredOptions(SyncOptions before, SyncOptions after) {

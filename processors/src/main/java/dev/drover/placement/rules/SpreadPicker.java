@@ -36,9 +36,8 @@ final class SpreadPicker {
 
     /** Picks the best candidates until {@code size} edges have been picked in all. */
     void fill(List<EdgeClusterSpec> candidates, int size) {
-        List<EdgeClusterSpec> fresh = candidates.stream()
-                .filter(edge -> !taken.containsKey(edge.name()))
-                .toList();
+        List<EdgeClusterSpec> fresh = new ArrayList<>(candidates);
+        fresh.removeIf(edge -> taken.containsKey(edge.name()));
         if (taken.size() + fresh.size() <= size) {
             fresh.forEach(this::take);
         } else if (taken.size() < size) {
