@@ -42,6 +42,6 @@ public record CanonicalJson(String text) {
     /** Shows no content, since it may be a Secret. */
     @Override
     public String toString() {
-        return "Document[" + text.length() + " characters]";
+        return "CanonicalJson[" + text.length() + " characters]";
     }
 }
