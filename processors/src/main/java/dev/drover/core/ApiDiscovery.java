@@ -4,11 +4,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The kinds that one API server serves, as its discovery endpoints report them.
- *
- * @param failedGroups API groups that the server could not describe, so that nothing is known of their kinds
- */
+/** The kinds that one API server serves. Discovery failed for {@code failedGroups}, so their kinds are unknown. */
 public record ApiDiscovery(Map<Kind, ApiResource> resources, Set<String> failedGroups) {
     public static final ApiDiscovery EMPTY = new ApiDiscovery(Map.of(), Set.of());
 

@@ -4,10 +4,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The discovery entry of one kind on an API server: its resource name, scope, versions and verbs.
- *
- * @param versions the served versions, with the preferred one first
- * @param hasStatus whether the preferred version has a status subresource
+ * The discovery entry of one kind on an API server: its resource name, scope, verbs, and served versions. The preferred
+ * version comes first, and {@code hasStatus} says whether that version has a status subresource.
  */
 public record ApiResource(
         Kind kind,

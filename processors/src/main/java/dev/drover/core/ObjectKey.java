@@ -5,9 +5,7 @@ import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The kind, namespace and name of an object in one cluster. A cluster-scoped object's namespace is the empty string.
- */
+/** The kind, namespace and name of an object in one cluster. A cluster-scoped object has an empty namespace. */
 public record ObjectKey(Kind kind, String namespace, String name) implements Comparable<ObjectKey> {
     /** With the usual 31, the hashes of numbered names in numbered namespaces, or on numbered edges, collide. */
     static final int SPREAD = 0x9E3779B1;

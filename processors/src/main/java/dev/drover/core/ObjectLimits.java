@@ -5,9 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 
 /**
- * Drover's limits on the size and depth of one Kubernetes object. An object that exceeds a limit is read without the
- * offending part, and gets a marker in its metadata. No server can store that marker, since metadata has a fixed
- * schema.
+ * Drover's limits on the size and depth of one Kubernetes object. An object over a limit is read without the offending
+ * part, and gets a marker in its metadata. No server can store that marker, since metadata has a fixed schema.
  */
 public final class ObjectLimits {
     /** Levels of maps and lists, with the object itself. This bounds the stack of code that walks an object. */

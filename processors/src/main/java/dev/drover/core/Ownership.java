@@ -4,9 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * The labels, annotations and names that identify Drover's objects. They are stored on clusters, so none may change.
- */
+/** The labels, annotations and names that identify Drover's objects. Clusters store them, so none may change. */
 public final class Ownership {
     /** The field manager of every write. */
     public static final String MANAGER = "drover";

@@ -12,9 +12,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Masks a Secret's values in an error message, since admission policies and users' routes quote what they are given.
- */
+/** Masks a Secret's values in an error message, since admission policies and users' routes quote their input. */
 public final class SecretMask {
     private static final String MASK = "***";
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]+={0,2}");

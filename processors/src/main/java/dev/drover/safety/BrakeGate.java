@@ -81,10 +81,7 @@ public final class BrakeGate implements Gate {
 
     public boolean holds(CopyKey key) {
         DeletionBrake brake = brakeState.get();
-        return brake.isEngaged()
-                && pendingDeletion(key)
-                        .filter(deletion -> brake.holds(deletion, now()))
-                        .isPresent();
+        return brake.isEngaged() && pendingDeletion(key).stream().anyMatch(deletion -> brake.holds(deletion, now()));
     }
 
     /** Whether it is too soon after the start to know all the deletions that are waiting. */

@@ -57,10 +57,8 @@ public record DeletionConfirmationGate(
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
         Optional<CopyState> copy = copies.get(key);
-        return desired instanceof DesiredState.Remove
-                        && copy.filter(this::isPermitted).isEmpty()
-                ? new DesiredState.Keep(copy.map(CopyState::problem).orElse(null))
-                : desired;
+        boolean isHeld = desired instanceof DesiredState.Remove && copy.stream().noneMatch(this::isPermitted);
+        return isHeld ? new DesiredState.Keep(copy.map(CopyState::problem).orElse(null)) : desired;
     }
 
     private boolean isPermitted(CopyState copy) {
@@ -70,8 +68,8 @@ public record DeletionConfirmationGate(
 
     /** Whether a reachable edge holds an unwanted copy that has no permit. A mailbox is always reachable. */
     boolean needsPermit(CopyKey key) {
-        return (edgeStates.get(key.edge()).isOpen()
-                        || hubCache.transport(key.edge()).hasAgent())
+        String edge = key.edge();
+        return (edgeStates.get(edge).isOpen() || hubCache.transport(edge).hasAgent())
                 && copies.matches(key, copy -> copy.isUnwanted() && copy.observed() != null && !isPermitted(copy));
     }
 
@@ -122,9 +120,7 @@ public record DeletionConfirmationGate(
     private void chooseAgain(PlacementIndex fresh, ObjectKey key) {
         HubObject object = fresh.hub().get(key).orElseThrow();
         Policy policy = Objects.requireNonNull(fresh.hub().policies().get(key));
-        if (hubCache.get(key)
-                .filter(cached -> cached.revision().equals(object.revision()))
-                .isPresent()) {
+        if (hubCache.get(key).map(HubObject::revision).equals(Optional.of(object.revision()))) {
             Set<String> saved = PlacementDecision.savedIn(object);
             SchedulingContext scheduling =
                     new CachedSchedulingContext(placements, copies, edgeStates, jobRuns, policy, fresh.hub(), saved);

@@ -24,9 +24,8 @@ import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 
 /**
- * Describes an unwanted copy to the deletion brake, as a {@link PendingDeletion}.
- *
- * @param earlierGates the gates before the brake. The brake does not count a deletion that one of them pauses
+ * Describes an unwanted copy to the deletion brake, as a {@link PendingDeletion}. The brake does not count a deletion
+ * that one of the gates before it, {@code earlierGates}, pauses.
  */
 public record PendingDeletionBuilder(
         HubQueries hub, CopyQueries copies, VerdictResolver verdicts, GateChain earlierGates) {

@@ -35,13 +35,14 @@ public record PendingWithdrawals(
         return hub.edges().stream()
                 .map(EdgeClusterSpec::name)
                 .filter(edge -> edgeStates.get(edge).isOpen())
-                .anyMatch(edge -> copies.anyOn(
-                        edge,
-                        (key, copy) -> copy.observed() != null
-                                && !key.isContainer()
-                                && !(objects.contains(copy.source())
-                                        && decision.edges().contains(edge))
-                                && isPending(policy, new CopyKey(edge, key), copy)));
+                .anyMatch(edge -> copies.anyOn(edge, (key, copy) -> {
+                    boolean isTargeted =
+                            objects.contains(copy.source()) && decision.edges().contains(edge);
+                    return copy.observed() != null
+                            && !key.isContainer()
+                            && !isTargeted
+                            && isPending(policy, new CopyKey(edge, key), copy);
+                }));
     }
 
     private boolean isPending(Policy policy, CopyKey key, CopyState copy) {

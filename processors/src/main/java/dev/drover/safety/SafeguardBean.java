@@ -89,9 +89,8 @@ public final class SafeguardBean {
     }
 
     public static Problem unsaved(Throwable failure) {
-        return new Problem(
-                ProblemReason.HELD,
-                "it waits, because the hub's ledger cannot be written: " + ClientExceptions.describe(failure));
+        String cause = ClientExceptions.describe(failure);
+        return new Problem(ProblemReason.HELD, "it waits, because the hub's ledger cannot be written: " + cause);
     }
 
     public CompletableFuture<Void> reconcile() {

@@ -16,11 +16,7 @@ public record WithdrawalBean(
         BrakeGate brakeGate,
         SafeguardReconciler safeguards,
         HubReader reader) {
-    /**
-     * The copies that asked for a permit, and those of them that have passed every step so far.
-     *
-     * @param isAnyWanted whether the fresh read of the hub wants any of them after all
-     */
+    /** The copies that asked, those that have passed every step so far, and whether the hub wants any after all. */
     public record Batch(List<CopyKey> asked, List<Due> passed, boolean isAnyWanted) {
         Batch with(List<Due> stillPassed) {
             return new Batch(asked, stillPassed, isAnyWanted);
@@ -34,8 +30,8 @@ public record WithdrawalBean(
 
     /** Passes the copies that a fresh read of the hub does not want either. */
     public CompletableFuture<Batch> confirmWithFreshRead(List<CopyKey> asked) {
-        List<Due> due = confirmationGate.due(
-                asked.stream().filter(gates::admitsDeletion).toList());
+        List<CopyKey> admitted = asked.stream().filter(gates::admitsDeletion).toList();
+        List<Due> due = confirmationGate.due(admitted);
         if (due.isEmpty() || brakeGate.isWaitingForEdges()) {
             return CompletableFuture.completedFuture(new Batch(asked, List.of(), false));
         }

@@ -5,9 +5,5 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import java.util.List;
 
-/**
- * One policy's request to have one copy on an edge.
- *
- * @param overrides the overrides that make this copy differ from the hub object, in the policy's dialect
- */
+/** One policy's request for one copy. The overrides, in the policy's dialect, make it differ from the hub object. */
 public record CopyRequest(ObjectKey policy, CopyKey copy, SyncOptions options, List<CanonicalJson> overrides) {}

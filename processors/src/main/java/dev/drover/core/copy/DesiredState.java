@@ -115,17 +115,12 @@ public sealed interface DesiredState {
         }
     }
 
-    /**
-     * The copy should leave the edge. A copy that must be orphaned is released, whatever deletion policy it records.
-     */
+    /** The copy should leave the edge. With {@code shouldOrphan} it is released, whatever deletion policy it has. */
     record Remove(boolean shouldOrphan) implements DesiredState {}
 
     /**
-     * The hub object and the policies behind a copy.
-     *
-     * @param uid the UID of the hub object
-     * @param policies the policies that want the copy; none for a Namespace that only its contents need
-     * @param recreates whether the copy may be deleted and created again when an immutable field changes
+     * The UID of a copy's hub object, and the policies that want the copy: none for a Namespace that only its contents
+     * need. With {@code recreates}, the copy may be deleted and created again when an immutable field changes.
      */
     record Origin(String uid, List<ObjectKey> policies, boolean recreates) {
         /** Objects of these kinds hold data or other objects, or must run only once. */

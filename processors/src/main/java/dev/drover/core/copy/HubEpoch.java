@@ -55,10 +55,8 @@ public record HubEpoch(long value, List<Gap> gaps) {
     }
 
     /**
-     * The counter after its next rise.
-     *
-     * @param isFirst whether this is the first rise since Drover started
-     * @param foreign the values on the edges that are ahead of the hub
+     * The counter after its next rise, given whether that is the first rise since Drover started, and the foreign
+     * values on the edges that are ahead of the hub.
      */
     public HubEpoch raise(long now, boolean isFirst, Collection<Long> foreign) {
         long next = above(now, foreign);

@@ -44,11 +44,7 @@ public record ObservedCopy(
         }
     }
 
-    /**
-     * The facts that tell whether the copy is in sync. They stay the same when only the status changes.
-     *
-     * @param ownedFields the fields that Drover owns, without their values
-     */
+    /** What tells whether the copy is in sync, whatever its status. Drover's {@code ownedFields} have no values. */
     public record SpecDigest(
             String uid,
             String hash,
@@ -78,11 +74,8 @@ public record ObservedCopy(
     }
 
     /**
-     * The copy's status and readiness.
-     *
-     * @param replicas the replicas that the copy's spec asks for; 0 if it has no such field
-     * @param isObserved whether the copy's controller has observed its current generation
-     * @param notReadyReason why the copy is not ready; null if it is ready
+     * The copy's status, the replicas that its spec asks for (0 if it has no such field), whether its controller has
+     * observed its current generation, and why it is not ready (null if it is ready).
      */
     public record StatusDigest(
             CanonicalJson status,

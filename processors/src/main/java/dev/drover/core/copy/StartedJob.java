@@ -6,11 +6,8 @@ import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 
 /**
- * A Job whose hub status shows that it has started or ended, from which an edge's lost ledger is rebuilt.
- *
- * @param key the Job's identity on that edge
- * @param uid the UID of the Job on the hub
- * @param isComplete whether the Job has completed on every edge that it was sent to
+ * A Job whose hub status shows that it has started or ended, from which an edge's lost ledger is rebuilt. The key is
+ * the Job's on that edge, and the UID is its UID on the hub. It is complete once it has completed on all its edges.
  */
 public record StartedJob(ObjectKey key, String uid, boolean isComplete) {
     /** The record for the ledger. A Job that has failed or still runs on some edge gives no result for this edge. */

@@ -15,12 +15,13 @@ public record FieldSchema(JsonNode schemas, JsonNode field) {
     public static FieldSchema of(JsonNode openApi, Kind kind) {
         JsonNode schemas = openApi.at("/components/schemas");
         Function<JsonNode, Kind> kindOf = type -> new Kind(Json.text(type, "group"), Json.text(type, "kind"));
-        return schemas.valueStream()
-                .filter(schema -> Json.list(schema.path("x-kubernetes-group-version-kind"), kindOf)
-                        .contains(kind))
-                .findFirst()
-                .map(schema -> new FieldSchema(schemas, schema))
-                .orElse(NONE);
+        for (JsonNode schema : schemas) {
+            if (Json.list(schema.path("x-kubernetes-group-version-kind"), kindOf)
+                    .contains(kind)) {
+                return new FieldSchema(schemas, schema);
+            }
+        }
+        return NONE;
     }
 
     public FieldSchema child(String name) {

@@ -18,11 +18,11 @@ public final class JsonPatches {
         int number = 0;
         for (JsonNode operation : patch) {
             number++;
-            String op = operation.path("op").asText();
+            String op = Json.text(operation, "op");
             Optional<String> error = perform(copy, op, operation);
             if (error.isPresent()) {
-                throw new DroverException("operation " + number + " of its patch, " + op + " "
-                        + operation.path("path").asText() + ", " + error.get());
+                String what = op + " " + Json.text(operation, "path");
+                throw new DroverException("operation " + number + " of its patch, " + what + ", " + error.get());
             }
         }
     }
@@ -30,8 +30,7 @@ public final class JsonPatches {
     private static Optional<String> perform(ObjectNode copy, String op, JsonNode operation) {
         try {
             // By default the library lets the removal of a missing field pass.
-            String source = op.equals("move") || op.equals("copy") ? "from" : "path";
-            String needed = operation.path(source).asText();
+            String needed = Json.text(operation, op.equals("move") || op.equals("copy") ? "from" : "path");
             if (!op.equals("add") && copy.at(needed).isMissingNode()) {
                 return Optional.of("finds nothing at " + needed);
             }

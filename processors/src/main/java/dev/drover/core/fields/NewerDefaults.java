@@ -40,13 +40,10 @@ public final class NewerDefaults {
                 removeIf(spec.path("persistentVolumeClaimRetentionPolicy"), "whenScaled", "Retain");
             }
             case "Pod" ->
-                spec.findValues("resizePolicy")
-                        .forEach(policies -> policies.forEach(policy -> {
-                            if (policy instanceof ObjectNode fields
-                                    && fields.path("restartPolicy").asText().equals("NotRequired")) {
-                                fields.removeAll();
-                            }
-                        }));
+                spec.findValues("resizePolicy").stream()
+                        .flatMap(JsonNode::valueStream)
+                        .filter(policy -> Json.text(policy, "restartPolicy").equals("NotRequired"))
+                        .forEach(policy -> ((ObjectNode) policy).removeAll());
             case "CSIDriver.storage.k8s.io" -> removeIf(spec, "seLinuxMount", "false");
             default -> {}
         }

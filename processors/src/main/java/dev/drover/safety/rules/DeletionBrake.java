@@ -53,11 +53,7 @@ public record DeletionBrake(
         }
     }
 
-    /**
-     * Some objects on some edges.
-     *
-     * @param count the hub's counter at that time
-     */
+    /** Some objects on some edges, with a time and the hub's counter at that time. */
     public record Scope(Set<String> objects, Set<String> edges, long time, long count) {
         public static final Scope NONE = new Scope(Set.of(), Set.of(), 0, 0);
 
@@ -104,9 +100,8 @@ public record DeletionBrake(
     }
 
     /**
-     * Engages or lets go, in view of all the deletions that wait.
-     *
-     * @param isFullyKnown whether the verdict on every held copy is known. The brake does not let go otherwise
+     * Engages or lets go, in view of all the deletions that wait. The brake lets go only if {@code isFullyKnown}, which
+     * says that the verdict on every held copy is known.
      */
     public DeletionBrake review(List<PendingDeletion> waiting, boolean isFullyKnown, Limits limits, long now) {
         List<PendingDeletion> counted = waiting.stream()
