@@ -31,6 +31,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -83,8 +84,7 @@ public record ReportBuilder(
 
     /** Stops at the first target that is not ready. */
     public boolean areAllReady(HubObject source, StatusTargets statusTargets) {
-        return counted(statusTargets).stream()
-                .allMatch(target -> of(target, source).isReady());
+        return counted(statusTargets).stream().map(copy -> of(copy, source)).allMatch(CopyReport::isReady);
     }
 
     /** The targets, without the unreachable ones if every policy that requests the status tolerates that many. */
@@ -99,11 +99,9 @@ public record ReportBuilder(
         if (allowance == 0) {
             return targets;
         }
-        Set<String> tolerated = edgeStates.tolerated(
-                targets.stream().map(CopyKey::edge).distinct().toList(), allowance);
-        return targets.stream()
-                .filter(target -> !tolerated.contains(target.edge()))
-                .toList();
+        List<String> edges = targets.stream().map(CopyKey::edge).distinct().toList();
+        Set<String> tolerated = edgeStates.tolerated(edges, allowance);
+        return targets.stream().filter(copy -> !tolerated.contains(copy.edge())).toList();
     }
 
     public CopyReport of(CopyKey key, HubObject source) {
@@ -138,9 +136,7 @@ public record ReportBuilder(
         } else if (hub.crds().declaresConditions(copy.source().kind())) {
             digest = ReadinessRules.expectingConditions(digest);
         }
-        OptionalInt share = rendering == null || !isCurrent
-                ? OptionalInt.empty()
-                : rendering.inputs().share();
+        OptionalInt share = isCurrent && rendering != null ? rendering.inputs().share() : OptionalInt.empty();
         return new CopyReport(key, isCurrent, copy.problem(), digest, share);
     }
 
@@ -162,9 +158,8 @@ public record ReportBuilder(
         EdgeState state = edgeStates.get(edge.name());
         TopProblems problems = new TopProblems();
         leftovers(edge.name()).forEach(problems::add);
-        state.unsearched()
-                .problem()
-                .ifPresent(problem -> problems.add(new ProblemEntry(edge.name(), "API groups", problem)));
+        Optional<Problem> search = state.unsearched().problem();
+        search.ifPresent(problem -> problems.add(new ProblemEntry(edge.name(), "API groups", problem)));
         EdgeClusterStatus.Safeguards safeguards = new EdgeClusterStatus.Safeguards(
                 brakeState.get().explain(edge.name()), restoreGuard.isBehind(edge.name()), state.hasLeft());
         return new EdgeClusterStatus(

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 public final class StatusControllers {
     public static final ObjectKey CONFIG_MAP =
-            new ObjectKey(new Kind("", "ConfigMap"), Ownership.SYSTEM_NAMESPACE, "status-controllers");
+            new ObjectKey(Kind.CONFIG_MAP, Ownership.SYSTEM_NAMESPACE, "status-controllers");
 
     private StatusControllers() {}
 

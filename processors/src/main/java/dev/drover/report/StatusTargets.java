@@ -15,11 +15,11 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * The copies from which a hub object's status is aggregated, and the policies that request that status.
- *
- * @param isCertain whether every requesting policy has matched the object and chosen its edges
+ * The copies from which a hub object's status is aggregated, and the policies that request that status. They are
+ * certain once every requesting policy has matched the object and chosen its edges.
  */
 public record StatusTargets(
         MatchingPolicies requesters, StatusReturnMode mode, Set<CopyKey> copies, boolean isCertain) {
@@ -58,11 +58,8 @@ public record StatusTargets(
 
     /** Why the targets will stay uncertain, if a policy has a mistake. */
     Optional<Problem> invalidPolicyProblem(PlacementIndex placements) {
-        return requesters
-                .policies()
-                .filter(policy -> placements.isStuck(policy, requesters))
-                .findFirst()
-                .map(policy -> new Problem(ProblemReason.HELD, policy.key() + " is invalid"));
+        Stream<Policy> stuck = requesters.policies().filter(policy -> placements.isStuck(policy, requesters));
+        return stuck.findFirst().map(policy -> new Problem(ProblemReason.HELD, policy.key() + " is invalid"));
     }
 
     /** Whether the object is to show one edge's status unchanged, and not an aggregate. */

@@ -63,15 +63,15 @@ public record HubStatusWriter(KubeClient server, HubQueries hub, HubLedger ledge
         String version = resource.preferredVersion();
         String path = ApiPaths.object(resource, version, write.key());
         if (write instanceof HubWrite.Delete delete) {
-            return ApiRequest.delete(
-                    path, delete.object().uid(), delete.object().resourceVersion());
+            HubObject object = delete.object();
+            return ApiRequest.delete(path, object.uid(), object.resourceVersion());
         }
         if (write instanceof HubWrite.Patch patch) {
             // A merge patch would lose the nulls in a value.
             ArrayNode operations = onVersionOf(patch.object());
             patch.parts().tree().forEachEntry((pointer, value) -> {
-                ObjectNode operation = operations.addObject().put("path", pointer);
-                operation.put("op", value.isNull() ? "remove" : "add").set("value", value);
+                String op = value.isNull() ? "remove" : "add";
+                addOperation(operations, op, pointer).set("value", value);
             });
             return ApiRequest.jsonPatch(path, operations).forMetadata();
         }

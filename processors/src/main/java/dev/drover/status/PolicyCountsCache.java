@@ -95,8 +95,8 @@ public final class PolicyCountsCache {
 
     /** The unreachable edges whose copies are not counted, though their problems are listed. */
     public Set<String> toleratedEdges(Policy policy, PlacementDecision decision) {
-        return edgeStates.tolerated(
-                decision.edges(), policy.tolerance().among(decision.edges().size()));
+        Set<String> edges = decision.edges();
+        return edgeStates.tolerated(edges, policy.tolerance().among(edges.size()));
     }
 
     void forget(ObjectKey policy) {
@@ -112,9 +112,8 @@ public final class PolicyCountsCache {
             if (isMatchUnknown) {
                 counts.addBlocker(new ProblemEntry(copy, unknownMatchProblem(policy)));
             } else if (tolerated.contains(edge)) {
-                reports.of(copy, source)
-                        .notReadyProblem()
-                        .ifPresent(problem -> counts.addProblem(new ProblemEntry(copy, problem)));
+                Optional<Problem> notReady = reports.of(copy, source).notReadyProblem();
+                notReady.ifPresent(problem -> counts.addProblem(new ProblemEntry(copy, problem)));
             } else {
                 counts.add(reports.of(copy, source));
             }
@@ -127,9 +126,7 @@ public final class PolicyCountsCache {
         return policy.causeOfUnknown().orElse(UNKNOWN_MATCH);
     }
 
-    /**
-     * Adds a cycle of policies, a mistyped kind, the kinds that the hub cannot list, and unwanted copies that remain.
-     */
+    /** Adds a cycle of policies, a mistyped kind, the kinds that the hub cannot list, and leftover unwanted copies. */
     private void addPolicyProblems(Policy policy, PlacementDecision decision, PolicyCounts counts) {
         Optional<String> firstEdge = decision.edges().stream().findFirst();
         Consumer<Problem> add = problem -> firstEdge.ifPresent(
@@ -165,10 +162,8 @@ public final class PolicyCountsCache {
             return copies.matches(copy, wasWanted);
         }
         return decision.edges().contains(copy.edge())
-                && edgeStates
-                        .resourceOf(copy.edge(), source.kind())
-                        .filter(resource -> policy.mightSelect(resource, source))
-                        .isPresent()
+                && edgeStates.resourceOf(copy.edge(), source.kind()).stream()
+                        .anyMatch(resource -> policy.mightSelect(resource, source))
                 // A rule that tests labels admits every name, so only the copy can tell whether the rule matched.
                 && copies.matches(copy, wasWanted.or(left -> previousPolicies.wouldSelect(policy, copy, left)));
     }

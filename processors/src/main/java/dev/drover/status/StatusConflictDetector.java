@@ -21,11 +21,8 @@ final class StatusConflictDetector {
     private static final Duration MAX_GAP = Duration.ofMinutes(15);
 
     /**
-     * What Drover has overwritten on one object.
-     *
-     * @param counts how often, for each field manager
-     * @param time the ticker's reading at the last overwrite
-     * @param version the resource version that Drover's last write left
+     * How often Drover has overwritten each field manager on one object, the ticker's reading at the last overwrite,
+     * and the resource version that Drover's last write left.
      */
     private record Overwrites(Map<String, Integer> counts, long time, String version) {}
 

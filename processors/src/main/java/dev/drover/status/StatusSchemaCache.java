@@ -21,20 +21,16 @@ final class StatusSchemaCache {
 
     StatusSchema of(Kind kind) {
         ApiResource resource = hub.discovery().find(kind).orElse(null);
-        HubObject definition =
-                resource == null ? null : hub.get(resource.crdKey()).orElse(null);
-        if (resource == null || definition == null) {
+        HubObject crd = resource == null ? null : hub.get(resource.crdKey()).orElse(null);
+        if (resource == null || crd == null) {
             entries.remove(kind);
             return StatusSchema.NONE;
         }
         String version = resource.preferredVersion();
-        String revision = definition.revision();
+        String revision = crd.revision();
         Entry entry = entries.get(kind);
-        if (entry == null
-                || !entry.revision().equals(revision)
-                || !entry.version().equals(version)) {
-            entry = new Entry(
-                    revision, version, StatusSchema.of(definition.content().tree(), version));
+        if (entry == null || !revision.equals(entry.revision()) || !version.equals(entry.version())) {
+            entry = new Entry(revision, version, StatusSchema.of(crd.content().tree(), version));
             entries.put(kind, entry);
         }
         return entry.schema();

@@ -4,10 +4,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 
 /**
- * A request to write the status of a hub object.
- *
- * @param object the version of the object from which the status was computed
- * @param isPartial whether to set just these fields, whatever else has changed; if not, the whole status is replaced,
- *     and only on exactly this version of the object
+ * A request to write a status, with the version of the hub object from which it was computed. A partial write sets just
+ * its fields, whatever else has changed. Any other replaces the whole status, and only on exactly that version.
  */
 public record StatusWrite(HubObject object, CanonicalJson status, boolean isPartial) {}

@@ -50,10 +50,9 @@ public record StatusWritePlanner(
      * @param wasGuarded {@link #isGuarded} from before the status was computed, since copies are reconciled meanwhile
      */
     StatusDecision planUnlessGuarded(HubObject object, ObjectNode status, boolean wasGuarded, Duration pause) {
-        return (wasGuarded || isGuarded(object))
-                        && !StartupStatusGuard.hasOtherChanges(object.status().tree(), status)
-                ? new StatusDecision.Wait()
-                : plan(object, List.of(CanonicalJson.of(status)), pause);
+        boolean mustWait = (wasGuarded || isGuarded(object))
+                && !StartupStatusGuard.hasOtherChanges(object.status().tree(), status);
+        return mustWait ? new StatusDecision.Wait() : plan(object, List.of(CanonicalJson.of(status)), pause);
     }
 
     void forget(ObjectKey key) {

@@ -3,10 +3,13 @@ package dev.drover.report.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,6 +22,8 @@ public final class Conditions {
     public static final String STALLED = "Stalled";
 
     public static final String SINCE = "lastTransitionTime";
+
+    private static final Set<String> MUST_BE_TRUE = Set.of("Ready", "Available", "Accepted", "Programmed");
 
     private Conditions() {}
 
@@ -36,8 +41,31 @@ public final class Conditions {
         return status.path("conditions").valueStream();
     }
 
+    /**
+     * The conditions that decide readiness for custom kinds, and for built-in kinds without a rule of their own. A
+     * Gateway API route keeps its conditions under {@code parents}, and a policy under {@code ancestors}.
+     */
+    static Stream<JsonNode> decidingReadiness(JsonNode status) {
+        Stream<JsonNode> attachments =
+                Stream.of("parents", "ancestors").map(status::path).flatMap(JsonNode::valueStream);
+        return Stream.concat(Stream.of(status), attachments)
+                .flatMap(Conditions::all)
+                .filter(condition -> MUST_BE_TRUE.contains(type(condition)) || isForKstatus(condition));
+    }
+
+    static Optional<JsonNode> firstUnmet(JsonNode status) {
+        return decidingReadiness(status)
+                .filter(condition -> isTrue(condition) != MUST_BE_TRUE.contains(type(condition)))
+                .findFirst();
+    }
+
     public static boolean isTrue(JsonNode condition) {
         return condition.path("status").asText().equals("True");
+    }
+
+    /** Whether the condition is there and False, as against Unknown or absent. */
+    public static boolean isFalse(JsonNode condition) {
+        return condition.path("status").asText().equals("False");
     }
 
     /** Whether a status has the condition of this type, and that is True. */
@@ -46,8 +74,7 @@ public final class Conditions {
     }
 
     public static boolean isForKstatus(JsonNode condition) {
-        String type = type(condition);
-        return type.equals(RECONCILING) || type.equals(STALLED);
+        return type(condition).equals(RECONCILING) || type(condition).equals(STALLED);
     }
 
     public static ObjectNode of(String type, boolean isTrue, String reason, String message) {
@@ -83,6 +110,14 @@ public final class Conditions {
         JsonNode previous = find(previousStatus, type(condition));
         boolean isAsBefore = previous.path("status").equals(condition.path("status")) && previous.hasNonNull(SINCE);
         return condition.put(SINCE, isAsBefore ? previous.path(SINCE).asText() : timestamp(now));
+    }
+
+    /** Sets the conditions of an object's next status, each with its transition time and the object's generation. */
+    public static void putInto(ObjectNode status, Stream<ObjectNode> conditions, HubObject object, Instant now) {
+        ObjectNode previous = object.status().tree();
+        conditions
+                .map(each -> withTransitionTime(each, previous, now).put("observedGeneration", object.generation()))
+                .forEach(status.putArray("conditions")::add);
     }
 
     public static String timestamp(Instant time) {

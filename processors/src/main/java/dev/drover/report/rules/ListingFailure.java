@@ -4,9 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 
 /**
  * Describes an edge that answers, but fails to list some kinds that may have copies there. Those copies are neither
- * observed nor changed, so the edge is not Ready. Its other kinds are still delivered.
- *
- * @param isLasting whether a second try has failed too
+ * observed nor changed, so the edge is not Ready. Its other kinds are still delivered. The failure is lasting once a
+ * second try has failed too.
  */
 public record ListingFailure(String message, boolean isLasting) {
     /** The reason of the EdgeCluster's condition Ready. */
@@ -14,7 +13,6 @@ public record ListingFailure(String message, boolean isLasting) {
 
     /** Whether an edge's condition Ready is False because Drover cannot work with the edge at all. */
     public static boolean meansOutage(JsonNode ready) {
-        return ready.path("status").asText().equals("False")
-                && !Conditions.reason(ready).equals(REASON);
+        return Conditions.isFalse(ready) && !Conditions.reason(ready).equals(REASON);
     }
 }

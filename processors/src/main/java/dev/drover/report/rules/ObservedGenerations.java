@@ -2,13 +2,12 @@ package dev.drover.report.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Reads and rewrites each {@code observedGeneration} in a status, since an edge's generations mean nothing on the hub.
- */
+/** Reads and rewrites each {@code observedGeneration} in a status. An edge's generations mean nothing on the hub. */
 public final class ObservedGenerations {
     public static final String OBSERVED = "observedGeneration";
 
@@ -16,10 +15,10 @@ public final class ObservedGenerations {
 
     private ObservedGenerations() {}
 
-    /** Only the status and its {@link ReadinessConditions} count. Controllers leave other conditions behind. */
+    /** Only the status and the conditions that decide readiness count. Controllers leave other conditions behind. */
     static boolean areAtLeast(JsonNode status, long generation) {
         return status.isEmpty()
-                || Stream.concat(Stream.of(status), ReadinessConditions.of(status))
+                || Stream.concat(Stream.of(status), Conditions.decidingReadiness(status))
                         .filter(ObservedGenerations::isReportedBy)
                         .allMatch(part -> part.path(OBSERVED).asLong() >= generation);
     }
@@ -40,8 +39,7 @@ public final class ObservedGenerations {
 
     /** Some kinds write the number as a string. */
     public static boolean isReportedBy(JsonNode part) {
-        return part.has(OBSERVED)
-                && NUMBER.matcher(part.path(OBSERVED).asText()).matches();
+        return part.has(OBSERVED) && NUMBER.matcher(Json.text(part, OBSERVED)).matches();
     }
 
     /** The status itself and its conditions, which a route of the Gateway API keeps further down, for each parent. */

@@ -63,14 +63,14 @@ public final class PodDiagnosis {
             return Stream.of(new Cause(Rank.GONE, "it failed with " + reason(status)));
         }
         JsonNode scheduled = Conditions.find(status, "PodScheduled");
-        if (scheduled.path("status").asText().equals("False")) {
+        if (Conditions.isFalse(scheduled)) {
             return Stream.of(new Cause(Rank.UNSCHEDULED, "it is " + reason(scheduled) + schedulerReasons(scheduled)));
         }
         List<Cause> ofInit =
                 causes("init container ", status.path("initContainerStatuses")).toList();
         // The other containers only wait for a failing init container.
         Stream<Cause> causes =
-                !ofInit.isEmpty() ? ofInit.stream() : causes("container ", status.path("containerStatuses"));
+                ofInit.isEmpty() ? causes("container ", status.path("containerStatuses")) : ofInit.stream();
         boolean isReplaced =
                 hasFailed && !pod.at("/spec/restartPolicy").asText().equals("Never");
         return isReplaced ? causes.map(cause -> new Cause(Rank.GONE, cause.text())) : causes;
@@ -92,8 +92,8 @@ public final class PodDiagnosis {
         String waits = state.has("waiting") ? reason(state.path("waiting")) : "";
         JsonNode exit = state.has("terminated") ? state.path("terminated") : container.at("/lastState/terminated");
         if (exit.isObject() && waits.matches("|CrashLoopBackOff|RunContainerError")) {
-            String text = who + " last exited with " + reason(exit) + " (code "
-                    + exit.path("exitCode").asInt() + ")";
+            int code = exit.path("exitCode").asInt();
+            String text = who + " last exited with " + reason(exit) + " (code " + code + ")";
             return Optional.of(new Cause(Rank.EXITS, waits.equals("CrashLoopBackOff") ? text + LOOPING : text));
         }
         if (waits.isEmpty()) {
@@ -101,8 +101,8 @@ public final class PodDiagnosis {
         }
         // A kubelet goes back and forth between these two.
         String steady = waits.equals("ErrImagePull") ? "ImagePullBackOff" : waits;
-        return Optional.of(
-                new Cause(STARTING.contains(waits) ? Rank.STARTING : Rank.CANNOT_START, who + " waits in " + steady));
+        Rank rank = STARTING.contains(waits) ? Rank.STARTING : Rank.CANNOT_START;
+        return Optional.of(new Cause(rank, who + " waits in " + steady));
     }
 
     /** A runtime can put any text in a reason. */

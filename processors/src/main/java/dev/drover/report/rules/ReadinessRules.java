@@ -22,12 +22,11 @@ public final class ReadinessRules {
 
     /** For a custom kind whose schema declares conditions: its objects are not ready before they have some. */
     public static StatusDigest expectingConditions(StatusDigest digest) {
-        if (digest.notReadyReason() != null
-                || !digest.status().tree().path("conditions").isEmpty()) {
+        CanonicalJson status = digest.status();
+        if (digest.notReadyReason() != null || !status.tree().path("conditions").isEmpty()) {
             return digest;
         }
-        return new StatusDigest(
-                digest.status(), digest.replicas(), digest.isObserved(), "it reports no conditions yet");
+        return new StatusDigest(status, digest.replicas(), digest.isObserved(), "it reports no conditions yet");
     }
 
     /** Whether a hub object's status says that it is ready, whichever generation that status describes. */
@@ -74,7 +73,7 @@ public final class ReadinessRules {
             case "Pod" -> pod(status);
             case "PersistentVolumeClaim" -> claim(object, delayedClasses);
             case "CustomResourceDefinition.apiextensions.k8s.io" -> definition(status);
-            default -> ReadinessConditions.firstUnmet(status).map(Conditions::describe);
+            default -> Conditions.firstUnmet(status).map(Conditions::describe);
         };
     }
 
@@ -89,10 +88,8 @@ public final class ReadinessRules {
     /** The kubelet's own message is left out, since it may quote a Secret. */
     private static Optional<String> pod(JsonNode status) {
         String phase = status.path("phase").asText("Pending");
-        boolean isReady = !phase.equals("Failed") && Conditions.isTrue(status, "Ready");
-        return isReady || hasSucceeded(status)
-                ? Optional.empty()
-                : Optional.of("it is not Ready, and its phase is " + phase);
+        boolean isReady = hasSucceeded(status) || (!phase.equals("Failed") && Conditions.isTrue(status, "Ready"));
+        return isReady ? Optional.empty() : Optional.of("it is not Ready, and its phase is " + phase);
     }
 
     private static boolean hasSucceeded(JsonNode podStatus) {
@@ -102,9 +99,9 @@ public final class ReadinessRules {
     private static Optional<String> claim(JsonNode claim, Set<String> delayedClasses) {
         String phase = claim.at("/status/phase").asText("Pending");
         JsonNode annotations = claim.at("/metadata/annotations");
-        String storageClass = annotations
-                .path("volume.beta.kubernetes.io/storage-class")
-                .asText(claim.at("/spec/storageClassName").asText());
+        JsonNode betaClass = annotations.path("volume.beta.kubernetes.io/storage-class");
+        String storageClass =
+                betaClass.asText(claim.at("/spec/storageClassName").asText());
         boolean awaitsConsumer = phase.equals("Pending")
                 && delayedClasses.contains(storageClass)
                 && claim.at("/spec/volumeName").asText().isEmpty()
@@ -118,7 +115,7 @@ public final class ReadinessRules {
 
     private static Optional<String> definition(JsonNode status) {
         JsonNode names = Conditions.find(status, "NamesAccepted");
-        if (names.path("status").asText().equals("False")) {
+        if (Conditions.isFalse(names)) {
             return Optional.of(Conditions.describe(names));
         }
         JsonNode established = Conditions.find(status, "Established");

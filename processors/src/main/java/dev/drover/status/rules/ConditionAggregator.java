@@ -48,10 +48,11 @@ final class ConditionAggregator {
             }
         }
         // With no target, set these to False, since a health check that finds them absent finds nothing wrong.
-        Stream.of("DisruptionAllowed", "Ready")
-                .filter(type ->
-                        targets.isEmpty() && Conditions.find(previous, type).isObject())
-                .forEach(type -> conditions.add(Conditions.of(type, false, NO_TARGET, NO_TARGET_MESSAGE)));
+        for (String type : List.of("DisruptionAllowed", "Ready")) {
+            if (targets.isEmpty() && Conditions.find(previous, type).isObject()) {
+                conditions.add(Conditions.of(type, false, NO_TARGET, NO_TARGET_MESSAGE));
+            }
+        }
         if (Stream.concat(Stream.of(previous), targets.stream().map(ParsedReport::lastStatus))
                 .anyMatch(status -> status.path("conditions").findValue(Conditions.SINCE) != null)) {
             // Only kinds that have this field get it, or the hub would never store what it is sent.
@@ -70,6 +71,11 @@ final class ConditionAggregator {
                         .findFirst()
                         .map(target -> unreported(type, target).put("status", "True"));
         return condition.map(found -> Conditions.withTransitionTime(found, previous, now));
+    }
+
+    static void addReconciling(ObjectNode status, List<ParsedReport> targets, JsonNode previous, Instant now) {
+        Optional<ObjectNode> condition = reconciling(targets, previous, now);
+        condition.ifPresent(found -> status.withArrayProperty("conditions").add(found));
     }
 
     private static void addTypes(Set<String> types, JsonNode status) {
@@ -112,19 +118,16 @@ final class ConditionAggregator {
 
     private static Optional<ParsedReport> first(List<ParsedReport> targets, String type, String status) {
         return targets.stream()
-                .filter(target ->
-                        status.equals(target.condition(type).path("status").asText()))
+                .filter(target -> status.equals(Json.text(target.condition(type), "status")))
                 .findFirst();
     }
 
-    /**
-     * An edge's condition, with the edge's name in its message. Heartbeats are left out, as each would cost a write.
-     */
+    /** An edge's condition, with the edge's name in its message, and no heartbeat, since each would cost a write. */
     private static ObjectNode quoted(ParsedReport target, String type) {
         ObjectNode condition = target.condition(type).deepCopy();
         condition.remove(List.of("lastHeartbeatTime", "lastProbeTime"));
         String message = Conditions.message(condition);
-        return condition.put(
-                "message", MessageText.oneLine(target.report().edge() + (message.isEmpty() ? "" : ": " + message)));
+        String named = target.report().edge() + (message.isEmpty() ? "" : ": " + message);
+        return condition.put("message", MessageText.oneLine(named));
     }
 }

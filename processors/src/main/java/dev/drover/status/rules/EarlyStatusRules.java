@@ -20,14 +20,12 @@ public final class EarlyStatusRules {
             return false;
         }
         JsonNode stored = policy.status().tree();
-        boolean saysReady =
-                PolicyStatus.readiness(stored).filter(Conditions::isTrue).isPresent();
+        boolean saysReady = PolicyStatus.readiness(stored).stream().anyMatch(Conditions::isTrue);
         boolean lacksProblem = stored.path("problems").size() < TopProblems.LIMIT
                 && counts.problems().stream()
                         .anyMatch(entry -> TopProblems.messageIn(stored, entry).isEmpty());
-        return saysReady
-                || lacksProblem
-                || stored.path(ObservedGenerations.OBSERVED).asLong() != policy.generation();
+        boolean isBehind = stored.path(ObservedGenerations.OBSERVED).asLong() != policy.generation();
+        return saysReady || lacksProblem || isBehind;
     }
 
     public static boolean isDue(HubObject object, List<CopyReport> targets) {

@@ -37,16 +37,12 @@ public record EdgeClusterStatus(
     public record Versions(String kubernetes, String agent) {}
 
     /**
-     * The state of the brake, of restore detection and of an unjoin, for this edge.
-     *
-     * @param brake why the brake holds copies on the edge, if it does
-     * @param hasLeft whether the edge is being unjoined, and its ledger is gone
+     * Why the brake holds copies on the edge, if it does, whether a restored hub is behind the edge, and whether the
+     * edge has left: it is being unjoined, and its ledger is gone.
      */
     public record Safeguards(Optional<String> brake, boolean isHubBehind, boolean hasLeft) {}
 
-    /**
-     * The status to store. Empty while the edge's health is unknown, so a restart or a short silence costs no write.
-     */
+    /** Empty while the edge's health is unknown, so that a restart or a short silence costs no write. */
     public Optional<ObjectNode> toStatus(HubObject edgeCluster, Instant now) {
         ObjectNode previous = edgeCluster.status().tree();
         boolean wasReady = Conditions.isTrue(previous, "Ready");
@@ -61,12 +57,8 @@ public record EdgeClusterStatus(
         }
         boolean wasDrained = isUnchanged && Conditions.isTrue(previous, "Drained");
         ObjectNode drained = drained(wasDrained);
-        Stream.concat(
-                        Stream.of(ready(wasReady), drained, withdrawalHeld(), hubBehind(previous)),
-                        unjoined(drained).stream())
-                .map(condition -> Conditions.withTransitionTime(condition, previous, now)
-                        .put("observedGeneration", edgeCluster.generation()))
-                .forEach(status.putArray("conditions")::add);
+        Stream<ObjectNode> always = Stream.of(ready(wasReady), drained, withdrawalHeld(), hubBehind(previous));
+        Conditions.putInto(status, Stream.concat(always, unjoined(drained).stream()), edgeCluster, now);
         TopProblems.putInto(status, problems);
         return Optional.of(status);
     }
@@ -90,10 +82,9 @@ public record EdgeClusterStatus(
     }
 
     private ObjectNode withdrawalHeld() {
-        return safeguards
-                .brake()
-                .map(cause -> Conditions.of("WithdrawalHeld", true, "Brake", cause))
-                .orElseGet(() -> Conditions.of("WithdrawalHeld", false, "NotHeld", "the brake holds no copy here"));
+        Optional<String> brake = safeguards.brake();
+        String reason = brake.isPresent() ? "Brake" : "NotHeld";
+        return Conditions.of("WithdrawalHeld", brake.isPresent(), reason, brake.orElse("the brake holds no copy here"));
     }
 
     /** Only the edge's copies can show that the hub is no longer behind. */
@@ -107,10 +98,9 @@ public record EdgeClusterStatus(
     }
 
     private Optional<ObjectNode> unjoined(JsonNode drained) {
-        String cause = Conditions.isTrue(drained)
-                ? "its ledger has yet to be removed"
-                        + (health.is(EdgeHealth.State.READY) ? "" : ": " + health.message())
-                : drained.path("message").asText();
+        String outage = health.is(EdgeHealth.State.READY) ? "" : ": " + health.message();
+        String cause =
+                Conditions.isTrue(drained) ? "its ledger has yet to be removed" + outage : Conditions.message(drained);
         ObjectNode condition = safeguards.hasLeft()
                 ? Conditions.of("Unjoined", true, "Unjoined", "Drover has no copy and no ledger on the edge")
                 : Conditions.of("Unjoined", false, "Leaving", cause);

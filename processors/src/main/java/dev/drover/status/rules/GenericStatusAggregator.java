@@ -1,15 +1,14 @@
 package dev.drover.status.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/**
- * Aggregates the status of a kind without rules of its own: the fields that all edges agree on, and their addresses.
- */
+/** Aggregates the status of a kind with no rules of its own: the fields that all edges agree on, and addresses. */
 final class GenericStatusAggregator {
     private static final int MAX_ADDRESSES = 16;
 
@@ -19,15 +18,13 @@ final class GenericStatusAggregator {
         List<ObjectNode> statuses = targets.stream().map(ParsedReport::status).toList();
         ObjectNode status = agreed(statuses);
         Json.remove(status, "/loadBalancer", "ingress");
-        if (!statuses.isEmpty()
-                && statuses.stream()
-                        .noneMatch(each -> each.at("/loadBalancer/ingress").isEmpty())) {
+        List<JsonNode> ingresses =
+                statuses.stream().map(each -> each.at("/loadBalancer/ingress")).toList();
+        if (!ingresses.isEmpty() && ingresses.stream().noneMatch(JsonNode::isEmpty)) {
             Map<String, JsonNode> addresses = new TreeMap<>();
-            statuses.forEach(
-                    each -> each.at("/loadBalancer/ingress").forEach(one -> addresses.put(Json.write(one), one)));
-            status.withObjectProperty("loadBalancer")
-                    .putArray("ingress")
-                    .addAll(addresses.values().stream().limit(MAX_ADDRESSES).toList());
+            ingresses.forEach(ingress -> ingress.forEach(address -> addresses.put(Json.write(address), address)));
+            ArrayNode merged = status.withObjectProperty("loadBalancer").putArray("ingress");
+            addresses.values().stream().limit(MAX_ADDRESSES).forEach(merged::add);
         }
         return status;
     }

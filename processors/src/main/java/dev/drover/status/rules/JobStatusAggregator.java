@@ -56,9 +56,7 @@ final class JobStatusAggregator {
                 status.putArray("conditions").add(Conditions.find(aggregated, "Suspended"));
             }
             // To kstatus a Job that has started is current, and a start cannot be taken back.
-            start.flatMap(time -> ConditionAggregator.reconciling(targets, previous, now))
-                    .ifPresent(
-                            condition -> status.withArrayProperty("conditions").add(condition));
+            start.ifPresent(time -> ConditionAggregator.addReconciling(status, targets, previous, now));
         }
         return status;
     }

@@ -9,10 +9,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * A {@link CopyReport} with the copy's status parsed, for the aggregators.
- *
- * @param status empty if the copy is not current, so that its counters are zero
- * @param lastStatus the status that was last observed, current or not
+ * A {@link CopyReport} with the copy's status parsed, for the aggregators. {@code status} is empty if the copy is not
+ * current, so that its counters are zero. {@code lastStatus} is the one last observed, current or not.
  */
 record ParsedReport(CopyReport report, ObjectNode status, ObjectNode lastStatus) {
     private static final Comparator<ParsedReport> WEAKEST_FIRST = Comparator.comparing(

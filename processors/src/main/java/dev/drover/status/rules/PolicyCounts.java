@@ -32,16 +32,15 @@ public final class PolicyCounts {
         ready += report.isReady() ? 1 : 0;
         isChangeInFlight |= report.isInProgress();
         report.warning().ifPresent(problem -> addProblem(new ProblemEntry(report.copy(), problem)));
-        report.notReadyProblem()
-                .map(problem -> new ProblemEntry(report.copy(), problem))
-                .ifPresent(entry -> {
-                    if (report.isCurrent()) {
-                        addProblem(entry);
-                        addNotReady(entry, report.copy());
-                    } else {
-                        addBlocker(entry);
-                    }
-                });
+        report.notReadyProblem().ifPresent(problem -> {
+            ProblemEntry entry = new ProblemEntry(report.copy(), problem);
+            if (report.isCurrent()) {
+                addProblem(entry);
+                addNotReady(entry, report.copy());
+            } else {
+                addBlocker(entry);
+            }
+        });
     }
 
     /** Adds the counts of {@code part}, which is not changed. */

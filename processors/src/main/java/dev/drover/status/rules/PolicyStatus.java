@@ -14,9 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Builds a policy's status from its summary: copy counts, rollout, problems and conditions. A dialect may add to it.
- */
+/** Builds a policy's status from its summary: counts, rollout, problems and conditions. A dialect may add to it. */
 public final class PolicyStatus {
     /** The reasons for not being ready that may pass with no change to the policy, its objects or an edge's setup. */
     private static final Set<String> TRANSIENT_REASONS = Set.of(
@@ -30,8 +28,7 @@ public final class PolicyStatus {
     private PolicyStatus() {}
 
     public static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
-        ObjectNode previous = policy.status().tree();
-        ObjectNode status = previous.deepCopy().retain("clusters").put("observedGeneration", policy.generation());
+        ObjectNode status = policy.status().tree().retain("clusters").put("observedGeneration", policy.generation());
         status.putObject("copies")
                 .put("desired", summary.desired())
                 .put("applied", summary.applied())
@@ -44,17 +41,13 @@ public final class PolicyStatus {
         TopProblems.putInto(status, summary.problems());
         ObjectNode applied = applied(summary);
         ObjectNode ready = ready(applied, summary.ready(), summary.desired(), leftOut(summary));
-        Stream.concat(Stream.of(applied, ready), forKstatus(ready).stream())
-                .map(condition -> Conditions.withTransitionTime(condition, previous, now)
-                        .put("observedGeneration", policy.generation()))
-                .forEach(status.putArray("conditions")::add);
+        Conditions.putInto(status, Stream.concat(Stream.of(applied, ready), forKstatus(ready).stream()), policy, now);
         return status;
     }
 
     private static String leftOut(PolicySummary summary) {
-        return summary.tolerated().isEmpty()
-                ? ""
-                : ", leaving out the unreachable " + MessageText.firstFew(summary.tolerated());
+        Set<String> edges = summary.tolerated();
+        return edges.isEmpty() ? "" : ", leaving out the unreachable " + MessageText.firstFew(edges);
     }
 
     private static ObjectNode applied(PolicySummary summary) {
@@ -76,9 +69,8 @@ public final class PolicyStatus {
         if (summary.objects() == 0) {
             return notApplied("NoObjects", "no object matches the rules");
         }
-        return summary.applied() < summary.desired()
-                ? notApplied("Pending", counts)
-                : Conditions.of("Applied", true, "Applied", counts);
+        boolean isApplied = summary.applied() >= summary.desired();
+        return Conditions.of("Applied", isApplied, isApplied ? "Applied" : "Pending", counts);
     }
 
     private static ObjectNode notApplied(String reason, String message) {
@@ -100,9 +92,8 @@ public final class PolicyStatus {
     public static Optional<ObjectNode> forKstatus(JsonNode ready) {
         String reason = Conditions.reason(ready);
         String type = TRANSIENT_REASONS.contains(reason) ? Conditions.RECONCILING : Conditions.STALLED;
-        return Conditions.isTrue(ready)
-                ? Optional.empty()
-                : Optional.of(Conditions.of(type, true, reason, Conditions.message(ready)));
+        ObjectNode condition = Conditions.of(type, true, reason, Conditions.message(ready));
+        return Conditions.isTrue(ready) ? Optional.empty() : Optional.of(condition);
     }
 
     private static ObjectNode ready(ObjectNode applied, long ready, long desired, String remark) {

@@ -69,9 +69,7 @@ public final class StatusAggregator {
                 ObservedGenerations.remove(status);
             }
             if (status.path(OBSERVED).asLong() == 0 && looksCurrentWithoutGeneration(object)) {
-                ConditionAggregator.reconciling(targets, previous, now)
-                        .ifPresent(condition ->
-                                status.withArrayProperty("conditions").add(condition));
+                ConditionAggregator.addReconciling(status, targets, previous, now);
             }
         }
         return Stream.concat(statuses.stream().map(CanonicalJson::of), Stream.of(CanonicalJson.EMPTY))
@@ -115,8 +113,7 @@ public final class StatusAggregator {
     }
 
     static boolean areAllCurrent(List<ParsedReport> targets) {
-        return !targets.isEmpty()
-                && targets.stream().allMatch(target -> target.report().isCurrent());
+        return !targets.isEmpty() && targets.stream().map(ParsedReport::report).allMatch(CopyReport::isCurrent);
     }
 
     private static ObjectNode withConditions(ArrayNode conditions, ObjectNode status) {
@@ -159,10 +156,9 @@ public final class StatusAggregator {
 
     /** Whether writing a status would change nothing. A built-in kind stores a zero and an absent field alike. */
     public static boolean isStored(CanonicalJson status, HubObject object, boolean isCustom) {
-        return status.equals(object.status())
-                || (!isCustom
-                        && withoutZeros(status.tree())
-                                .equals(withoutZeros(object.status().tree())));
+        CanonicalJson stored = object.status();
+        return status.equals(stored)
+                || (!isCustom && withoutZeros(status.tree()).equals(withoutZeros(stored.tree())));
     }
 
     private static JsonNode withoutZeros(JsonNode value) {

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
 import dev.drover.report.rules.Conditions;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The part of a CRD's schema that constrains a status: required fields, defaults, and the form of conditions. */
 public record StatusSchema(CanonicalJson schema) {
@@ -16,13 +18,12 @@ public record StatusSchema(CanonicalJson schema) {
     private static final Set<String> CONDITION_FIELDS = Set.of("type", "status", "reason", "message", Conditions.SINCE);
 
     public static StatusSchema of(JsonNode definition, String version) {
-        return definition
-                .at("/spec/versions")
-                .valueStream()
-                .filter(each -> each.path("name").asText().equals(version))
-                .map(each -> new StatusSchema(CanonicalJson.of(outline(statusOf(each)))))
-                .findFirst()
-                .orElse(NONE);
+        for (JsonNode each : definition.at("/spec/versions")) {
+            if (each.path("name").asText().equals(version)) {
+                return new StatusSchema(CanonicalJson.of(outline(statusOf(each))));
+            }
+        }
+        return NONE;
     }
 
     /** An object that is free-form as a whole has a free-form status, if the version has a status subresource. */
@@ -63,9 +64,8 @@ public record StatusSchema(CanonicalJson schema) {
         }
         JsonNode item = conditions.path("items");
         JsonNode types = item.at("/properties/type/enum");
-        return (item.path(FREE_FORM).asBoolean()
-                        || (item.path("properties").has("type")
-                                && item.path("properties").has("status")))
+        JsonNode fields = item.path("properties");
+        return (item.path(FREE_FORM).asBoolean() || (fields.has("type") && fields.has("status")))
                 && (types.isMissingNode() || Json.strings(types).contains(type))
                 && CONDITION_FIELDS.containsAll(Json.strings(item.path("required")));
     }
@@ -73,11 +73,9 @@ public record StatusSchema(CanonicalJson schema) {
     /** Takes out the fields of a condition that the hub would not store. */
     ObjectNode pruneCondition(ObjectNode condition) {
         JsonNode item = schema.tree().at("/properties/conditions/items");
-        return item.isMissingNode() || item.path(FREE_FORM).asBoolean()
-                ? condition
-                : condition.retain(CONDITION_FIELDS.stream()
-                        .filter(item.path("properties")::has)
-                        .toList());
+        Stream<String> declared = CONDITION_FIELDS.stream().filter(item.path("properties")::has);
+        boolean isFreeForm = item.isMissingNode() || item.path(FREE_FORM).asBoolean();
+        return isFreeForm ? condition : condition.retain(declared.toList());
     }
 
     /** Adds the required fields, from an edge's status or else as zeros, and the defaults that the hub would add. */
@@ -88,10 +86,9 @@ public record StatusSchema(CanonicalJson schema) {
     }
 
     private static void complete(ObjectNode value, JsonNode ofEdge, JsonNode schema) {
+        List<String> required = Json.strings(schema.path("required"));
         schema.path("properties").forEachEntry((name, part) -> {
-            boolean isDemanded =
-                    part.has("default") || Json.strings(schema.path("required")).contains(name);
-            if (isDemanded && !value.has(name)) {
+            if ((part.has("default") || required.contains(name)) && !value.has(name)) {
                 value.set(name, ofEdge.has(name) ? ofEdge.path(name).deepCopy() : zero(part));
             }
             if (value.path(name) instanceof ObjectNode child) {

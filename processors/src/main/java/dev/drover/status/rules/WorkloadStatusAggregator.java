@@ -1,5 +1,6 @@
 package dev.drover.status.rules;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import java.util.Comparator;
@@ -26,9 +27,8 @@ final class WorkloadStatusAggregator {
             put(status, counter, isDivided ? counts.sum() : counts.min().orElse(0));
         }
         // The maximum, since a total above the updated count is how kubectl knows that old replicas remain.
-        for (String counter : isDivided || StatusAggregator.areAllCurrent(targets)
-                ? List.of(UNAVAILABLE, "replicas")
-                : List.of(UNAVAILABLE)) {
+        boolean hasTotal = isDivided || StatusAggregator.areAllCurrent(targets);
+        for (String counter : hasTotal ? List.of(UNAVAILABLE, "replicas") : List.of(UNAVAILABLE)) {
             LongStream counts = scaled(targets, counter, replicas, true);
             put(status, counter, isDivided ? counts.sum() : counts.max().orElse(0));
         }
@@ -43,14 +43,13 @@ final class WorkloadStatusAggregator {
     /** Aggregates any other kind, and adds up its usual counters if its replicas are divided. */
     static ObjectNode summed(List<ParsedReport> targets) {
         ObjectNode status = GenericStatusAggregator.aggregate(targets);
-        if (isDivided(targets)) {
-            Stream.of("replicas", "readyReplicas", "availableReplicas", "updatedReplicas")
-                    .filter(counter -> targets.stream()
-                            .anyMatch(target -> target.status().path(counter).isIntegralNumber()))
-                    .forEach(counter -> {
-                        LongStream counts = scaled(targets, counter, 0, counter.equals("replicas"));
-                        status.put(counter, counts.sum());
-                    });
+        for (String counter : List.of("replicas", "readyReplicas", "availableReplicas", "updatedReplicas")) {
+            Stream<JsonNode> values =
+                    targets.stream().map(target -> target.status().path(counter));
+            if (isDivided(targets) && values.anyMatch(JsonNode::isIntegralNumber)) {
+                LongStream counts = scaled(targets, counter, 0, counter.equals("replicas"));
+                status.put(counter, counts.sum());
+            }
         }
         return status;
     }
