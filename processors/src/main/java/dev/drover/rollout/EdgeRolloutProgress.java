@@ -2,6 +2,7 @@ package dev.drover.rollout;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
@@ -38,6 +39,10 @@ final class EdgeRolloutProgress {
     record EdgeSummary(int behind, boolean isInProgress, boolean isUnready, long content, long hubCounter) {
         boolean isCurrent() {
             return behind == 0 && !isInProgress;
+        }
+
+        boolean isReady() {
+            return isCurrent() && !isUnready;
         }
     }
 
@@ -98,32 +103,27 @@ final class EdgeRolloutProgress {
         CopyKey key = snapshot.copyOn(edge, source.key());
         CopyReport report = reports.of(key, source);
         Optional<CopyState> copy = copies.get(key);
+        Optional<ObservedCopy> observed = copy.map(CopyState::observed);
+        Optional<CopyState.Rendering> current = copy.map(CopyState::rendering).filter(any -> report.isCurrent());
         // A Job that has run and gone keeps the hash of its render.
-        Optional<String> hash = copy.map(CopyState::observed)
-                .map(observed -> observed.spec().hash())
-                .or(() -> copy.map(CopyState::rendering)
-                        .filter(any -> report.isCurrent())
-                        .map(rendering -> rendering.put().hash()));
-        boolean isInProgress = report.isInProgress()
-                && copy.filter(each -> each.delivery().parkedFor() == Action.Need.ROLLOUT_ADMISSION)
-                        .isEmpty();
+        Optional<String> hash = observed.map(each -> each.spec().hash())
+                .or(() -> current.map(each -> each.put().hash()));
+        boolean isParked = copy.isPresent() && copy.get().delivery().parkedFor() == Action.Need.ROLLOUT_ADMISSION;
+        boolean isInProgress = report.isInProgress() && !isParked;
         return new EdgeSummary(
                 report.isCurrent() || isInProgress ? 0 : 1,
                 isInProgress,
                 hash.isPresent() && report.statusDigest().notReadyReason() != null,
                 hash.map(String::hashCode).orElse(0),
-                copy.map(CopyState::observed)
-                        .map(observed -> observed.provenance().count())
-                        .orElse(0L));
+                observed.map(each -> each.provenance().count()).orElse(0L));
     }
 
     /** The last time at which a condition of any of an edge's copies changed, by the edge's clock. */
     Instant lastTransition(String edge) {
         return snapshot.objects().stream()
                 .flatMap(source -> copies.observed(snapshot.copyOn(edge, source.key())).stream())
-                .flatMap(observed ->
-                        Conditions.all(observed.statusDigest().status().tree()))
-                .map(condition -> parseTime(condition.path("lastTransitionTime").asText()))
+                .flatMap(copy -> Conditions.all(copy.statusDigest().status().tree()))
+                .map(condition -> parseTime(Json.text(condition, Conditions.SINCE)))
                 .max(Comparator.naturalOrder())
                 .orElse(Instant.EPOCH);
     }

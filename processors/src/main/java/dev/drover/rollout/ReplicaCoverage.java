@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +39,9 @@ final class ReplicaCoverage {
     void observe(RolloutSnapshot snapshot) {
         hasRun.retainAll(snapshot.workloads().stream().map(HubObject::revision).collect(Collectors.toSet()));
         for (HubObject workload : snapshot.workloads()) {
+            Stream<CopyKey> copies = snapshot.edges().stream().map(edge -> snapshot.copyOn(edge, workload.key()));
             if (!hasRun.contains(workload.revision())
-                    && snapshot.edges().stream()
-                            .map(edge -> snapshot.copyOn(edge, workload.key()))
-                            .anyMatch(copy -> runsReplicas(copy) && hasPresentVersion(copy))) {
+                    && copies.anyMatch(copy -> runsReplicas(copy) && hasPresentVersion(copy))) {
                 hasRun.add(workload.revision());
             }
         }
@@ -50,8 +50,8 @@ final class ReplicaCoverage {
     /** The first workload that a wave runs no replica of, and that would be a change for the later waves. */
     Optional<ObjectKey> untried(RolloutSnapshot snapshot, List<Member> members, int wave) {
         for (HubObject workload : snapshot.workloads()) {
-            if (copies(snapshot, workload, members, number -> number == wave).stream()
-                            .noneMatch(copy -> runsReplicas(copy) || isGivenReplicas(copy))
+            List<CopyKey> inWave = copies(snapshot, workload, members, number -> number == wave);
+            if (inWave.stream().noneMatch(copy -> runsReplicas(copy) || isGivenReplicas(copy))
                     && isChangeFor(copies(snapshot, workload, members, number -> number > wave), workload)) {
                 return Optional.of(workload.key());
             }
@@ -75,10 +75,8 @@ final class ReplicaCoverage {
     }
 
     private boolean runsReplicas(CopyKey key) {
-        return copyIndex
-                .observed(key)
-                .filter(observed -> observed.statusDigest().replicas() > 0)
-                .isPresent();
+        ObservedCopy observed = copyIndex.observed(key).orElse(null);
+        return observed != null && observed.statusDigest().replicas() > 0;
     }
 
     /** An autoscaler on the edge may have scaled such a copy to zero. That does not block a rollout. */

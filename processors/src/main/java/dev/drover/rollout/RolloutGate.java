@@ -10,6 +10,7 @@ import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.rollout.RolloutAdmissions.Admission;
+import dev.drover.rollout.RolloutReconciler.RolloutState;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The gate for {@code rollout} and {@code after}: holds a change until each of the copy's policies admits its edge. */
@@ -29,10 +31,8 @@ public record RolloutGate(
         RolloutReconciler reconciler)
         implements Gate {
     /**
-     * One policy's admission of a copy's edge.
-     *
-     * @param isFromWaves whether it comes from the policy's rollout, and not from its {@code after}
-     * @param isExempt whether the edge needs no admission, being in a first wave of any size
+     * One policy's admission of a copy's edge, either from the waves of its rollout or from its {@code after}. An edge
+     * in a first wave of any size is exempt, and needs no admission.
      */
     private record PolicyAdmission(
             ObjectKey policy, RolloutAdmissions all, Admission ofEdge, boolean isFromWaves, boolean isExempt) {
@@ -63,17 +63,18 @@ public record RolloutGate(
                 .toList();
         List<PolicyAdmission> admissions = new ArrayList<>();
         for (Policy policy : policies) {
-            ObjectKey policyKey = policy.key();
-            reconciler.stateOf(policyKey).ifPresent(state -> {
-                if (awaitsOthers(policy, copy, desired)) {
-                    admissions.add(
-                            new PolicyAdmission(policyKey, state.after, state.after.of(key.edge()), false, false));
-                }
-                policy.rollout().ifPresent(rollout -> {
-                    boolean isExempt = rollout.maxInFlight().isEmpty() && rollout.waveOf(edge) == 1;
-                    admissions.add(
-                            new PolicyAdmission(policyKey, state.waves, state.waves.of(key.edge()), true, isExempt));
-                });
+            RolloutState state = reconciler.stateOf(policy.key()).orElse(null);
+            if (state == null) {
+                continue;
+            }
+            if (awaitsOthers(policy, copy, desired)) {
+                admissions.add(
+                        new PolicyAdmission(policy.key(), state.after, state.after.of(key.edge()), false, false));
+            }
+            policy.rollout().ifPresent(rollout -> {
+                boolean isExempt = rollout.maxInFlight().isEmpty() && rollout.waveOf(edge) == 1;
+                Admission ofEdge = state.waves.of(key.edge());
+                admissions.add(new PolicyAdmission(policy.key(), state.waves, ofEdge, true, isExempt));
             });
         }
         if (admissions.stream().allMatch(admission -> admission.isExempt() || admits(admission, key, copy, desired))) {
@@ -111,13 +112,12 @@ public record RolloutGate(
                 return "";
             }
             // The other rollout admits this edge, and holds back an edge that the first one admits.
+            Predicate<String> isHeldByOther =
+                    edge -> !other.all().of(edge).cause().isEmpty();
             if (other.isFromWaves()
                     && other.ofEdge().snapshot() != null
-                    && holder.all()
-                            .admittedEdges()
-                            .anyMatch(edge -> !other.all().of(edge).cause().isEmpty())) {
-                return "the rollouts of " + holder.policy() + " and "
-                        + other.policy()
+                    && holder.all().admittedEdges().anyMatch(isHeldByOther)) {
+                return "the rollouts of " + holder.policy() + " and " + other.policy()
                         + " hold each other up, since they start on different edges; give them the same waves";
             }
         }

@@ -11,6 +11,7 @@ import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.report.ReportBuilder;
 import dev.drover.rollout.RolloutAdmissions.Admission;
 import dev.drover.rollout.rules.WavePlanner;
+import dev.drover.spi.Dialect;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
@@ -35,14 +36,29 @@ import org.jspecify.annotations.Nullable;
  * rollout route reconciles one policy at a time under the lock. The gate and status read the result on any thread.
  */
 public final class RolloutReconciler {
-    /**
-     * What a reconcile of one policy leads to.
-     *
-     * @param woken the copies to requeue
-     * @param isStatusDue whether the policy's status has something new to say
-     * @param requeueAfter the time until the next reconcile; empty if the policy needs none
-     */
+    /** The copies to requeue, whether the policy's status has news, and when to reconcile it again, if at all. */
     public record Result(List<CopyKey> woken, boolean isStatusDue, Optional<Duration> requeueAfter) {}
+
+    /** One policy's state, written under the lock. Other threads read only the admissions and {@code progress}. */
+    static final class RolloutState {
+        final RolloutAdmissions waves = new RolloutAdmissions();
+        final RolloutAdmissions after = new RolloutAdmissions();
+        final RolloutTracker tracker;
+        final String uid;
+
+        volatile @Nullable Progress progress;
+        Optional<String> cycle = Optional.empty();
+        boolean isIdle;
+
+        /** No reconcile starts before this reading of the ticker, so that a large policy uses only part of a core. */
+        long notBefore;
+
+        RolloutState(String uid, RolloutTracker tracker, long now) {
+            this.uid = uid;
+            this.tracker = tracker;
+            this.notBefore = now;
+        }
+    }
 
     private static final Duration ACTIVE_INTERVAL = Duration.ofMillis(500);
     private static final Duration IDLE_INTERVAL = Duration.ofSeconds(5);
@@ -87,10 +103,9 @@ public final class RolloutReconciler {
     }
 
     private RolloutState newState(HubObject policy) {
-        Optional<Progress> saved =
-                hub.dialects().of(policy.key().kind()).orElseThrow().savedProgress(policy);
-        RolloutTracker tracker = new RolloutTracker(
-                hub, edgeStates, new SoakTimers(ticker), new ReplicaCoverage(placements, copies), saved);
+        Dialect dialect = hub.dialects().of(policy.key().kind()).orElseThrow();
+        ReplicaCoverage coverage = new ReplicaCoverage(placements, copies);
+        RolloutTracker tracker = new RolloutTracker(hub, edgeStates, ticker, coverage, dialect.savedProgress(policy));
         return new RolloutState(policy.uid(), tracker, ticker.nanos());
     }
 
@@ -161,9 +176,8 @@ public final class RolloutReconciler {
         List<WavePlanner.Member> members = state.tracker.observeEdges(rollout, own);
         // The snapshot is read again after the edges. Had the hub changed meanwhile, one edge's passing with the old
         // objects would let another edge have the new ones.
-        if (RolloutSnapshot.of(policy, placements)
-                .filter(own.snapshot()::isSameAs)
-                .isEmpty()) {
+        Optional<RolloutSnapshot> now = RolloutSnapshot.of(policy, placements);
+        if (now.filter(own.snapshot()::isSameAs).isEmpty()) {
             return Optional.empty();
         }
         RolloutTracker.Plan plan = state.tracker.plan(rollout, own, members);
@@ -209,8 +223,8 @@ public final class RolloutReconciler {
     /** Why a policy does not count as ready on an edge; the empty string if it has yet to choose its edges. */
     private Optional<String> whyNotReady(Policy earlier, @Nullable EdgeRolloutProgress theirs, String edge) {
         if (theirs == null) {
-            return Optional.of(
-                    placements.decision(earlier) instanceof PlacementDecision.Waiting ? "" : "cannot be evaluated");
+            boolean isWaiting = placements.decision(earlier) instanceof PlacementDecision.Waiting;
+            return Optional.of(isWaiting ? "" : "cannot be evaluated");
         }
         if (!theirs.snapshot().edges().contains(edge)) {
             return Optional.of("does not go to this edge");
@@ -218,9 +232,7 @@ public final class RolloutReconciler {
         if (theirs.snapshot().objects().isEmpty()) {
             return Optional.of("selects no object");
         }
-        boolean isReady = edgeStates.get(edge).isOpen()
-                && theirs.of(edge).isCurrent()
-                && !theirs.of(edge).isUnready();
+        boolean isReady = edgeStates.get(edge).isOpen() && theirs.of(edge).isReady();
         return isReady ? Optional.empty() : Optional.of("is not ready on this edge");
     }
 }

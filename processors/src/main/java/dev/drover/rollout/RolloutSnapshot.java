@@ -74,8 +74,8 @@ final class RolloutSnapshot {
                 hub.get(ObjectKey.ofNamespace(key.namespace())).ifPresent(home -> parts.add(home.revision()));
             }
         }
-        return Optional.of(new RolloutSnapshot(
-                policy, decision, epoch, objects, new CanonicalJson(String.join("", parts)).hash()));
+        String hash = new CanonicalJson(String.join("", parts)).hash();
+        return Optional.of(new RolloutSnapshot(policy, decision, epoch, objects, hash));
     }
 
     Policy policy() {
@@ -124,12 +124,13 @@ final class RolloutSnapshot {
         if (epoch != placements.epoch()) {
             return false;
         }
+        if (desired instanceof DesiredState.Remove) {
+            return !wants(edge, copy.source());
+        }
         HubObject source = objects.get(copy.source());
-        CopyState.Rendering rendering = copy.rendering();
-        return desired instanceof DesiredState.Remove
-                ? !wants(edge, copy.source())
-                : source != null
-                        && rendering != null
-                        && rendering.inputs().revision().equals(source.revision());
+        CopyState.Rendering last = copy.rendering();
+        return source != null
+                && last != null
+                && source.revision().equals(last.inputs().revision());
     }
 }

@@ -1,11 +1,14 @@
 package dev.drover.rollout;
 
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.Ticker;
 import dev.drover.rollout.EdgeRolloutProgress.EdgeSummary;
 import dev.drover.rollout.RolloutAdmissions.Admission;
 import dev.drover.rollout.rules.WavePlanner;
 import dev.drover.rollout.rules.WavePlanner.Member;
+import dev.drover.rollout.rules.WavePlanner.State;
 import dev.drover.spi.RolloutStrategy;
+import dev.drover.spi.RolloutStrategy.Progress;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.time.Instant;
@@ -19,6 +22,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class RolloutTracker {
     /** The admission of each edge that has one, and the progress once every edge has reported. */
-    record Plan(Map<String, Admission> admissions, RolloutStrategy.@Nullable Progress progress, boolean isIdle) {}
+    record Plan(Map<String, Admission> admissions, @Nullable Progress progress, boolean isIdle) {}
 
     private final HubQueries hub;
     private final EdgeStateQueries edgeStates;
-    private final Optional<RolloutStrategy.Progress> saved;
+    private final Optional<Progress> saved;
     private final SoakTimers soaks;
     private final ReplicaCoverage coverage;
     private final Set<String> reported = new HashSet<>();
@@ -42,15 +46,15 @@ final class RolloutTracker {
     RolloutTracker(
             HubQueries hub,
             EdgeStateQueries edgeStates,
-            SoakTimers soaks,
+            Ticker ticker,
             ReplicaCoverage coverage,
-            Optional<RolloutStrategy.Progress> saved) {
+            Optional<Progress> saved) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.saved = saved;
-        this.soaks = soaks;
+        this.soaks = new SoakTimers(ticker);
         this.coverage = coverage;
-        this.slots = Set.copyOf(saved.map(RolloutStrategy.Progress::inFlight).orElse(List.of()));
+        this.slots = Set.copyOf(saved.map(Progress::inFlight).orElse(List.of()));
     }
 
     List<Member> observeEdges(RolloutStrategy rollout, EdgeRolloutProgress perEdge) {
@@ -58,12 +62,12 @@ final class RolloutTracker {
         for (EdgeClusterSpec edge : hub.edges()) {
             boolean isDeparting = !perEdge.snapshot().edges().contains(edge.name());
             if (!isDeparting || isStillDeparting(edge, perEdge)) {
-                WavePlanner.State state = state(edge, rollout, perEdge);
+                State state = state(edge, rollout, perEdge);
                 EdgeSummary summary = perEdge.of(edge.name());
                 // An edge that is not ready, or has part of the change, may have had a slot that was never saved.
                 long rank = summary.behind() + (summary.isUnready() ? 0L : Integer.MAX_VALUE);
-                members.add(new Member(
-                        edge.name(), rollout.waveOf(edge), state, slots.contains(edge.name()), isDeparting, rank));
+                boolean hasSlot = slots.contains(edge.name());
+                members.add(new Member(edge.name(), rollout.waveOf(edge), state, hasSlot, isDeparting, rank));
             }
         }
         soaks.retain(members.stream().map(Member::edge).collect(Collectors.toSet()));
@@ -76,15 +80,14 @@ final class RolloutTracker {
      */
     private boolean isStillDeparting(EdgeClusterSpec edge, EdgeRolloutProgress perEdge) {
         String name = edge.name();
-        boolean mayBe = !reported.contains(name)
-                && saved.filter(progress -> progress.waitingFor().contains(name))
-                        .isPresent();
+        boolean wasAwaited = saved.map(Progress::waitingFor).orElse(List.of()).contains(name);
+        boolean mayHoldCopies = wasAwaited && !reported.contains(name);
         return !edge.isDraining()
                 && !edgeStates.isDown(name)
-                && (mayBe || !perEdge.of(name).isCurrent());
+                && (mayHoldCopies || !perEdge.of(name).isCurrent());
     }
 
-    private WavePlanner.State state(EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress perEdge) {
+    private State state(EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress perEdge) {
         String name = edge.name();
         EdgeSummary summary = perEdge.of(name);
         boolean isDown = edgeStates.isDown(name);
@@ -95,27 +98,27 @@ final class RolloutTracker {
         boolean isKnown = edgeStates.get(name).isOpen() && (summary.behind() > 0 || !summary.isInProgress());
         boolean isFirstReport = isKnown && reported.add(name);
         if (edge.isSuspended() || isDown) {
-            return edge.isSuspended() ? WavePlanner.State.SUSPENDED : WavePlanner.State.UNREACHABLE;
+            return edge.isSuspended() ? State.SUSPENDED : State.UNREACHABLE;
         }
         if (!isKnown) {
-            return reported.contains(name) ? WavePlanner.State.UNKNOWN : WavePlanner.State.NOT_REPORTED;
+            return reported.contains(name) ? State.UNKNOWN : State.NOT_REPORTED;
         }
-        if (isFirstReport && summary.isCurrent() && !summary.isUnready()) {
+        if (isFirstReport && summary.isReady()) {
             savedSoakStart(edge, rollout, perEdge).ifPresent(start -> soaks.resume(name, summary.content(), start));
         }
         // An edge that is held back soaks with what it has, so it has passed at once if the change is taken back.
         boolean hasSoaked = !summary.isUnready() && soaks.hasSoaked(name, summary.content(), rollout.soak());
         if (!summary.isCurrent()) {
-            return WavePlanner.State.BEHIND;
+            return State.BEHIND;
         }
-        return hasSoaked ? WavePlanner.State.PASSED : WavePlanner.State.SOAKING;
+        return hasSoaked ? State.PASSED : State.SOAKING;
     }
 
     /** When an edge's soak began, if the saved progress is for the very copies that the edge holds now. */
     private Optional<Instant> savedSoakStart(
             EdgeClusterSpec edge, RolloutStrategy rollout, EdgeRolloutProgress perEdge) {
         String name = edge.name();
-        RolloutStrategy.Progress progress = saved.orElse(null);
+        Progress progress = saved.orElse(null);
         if (progress == null
                 || !progress.revision().equals(perEdge.snapshot().hash())
                 || perEdge.of(name).hubCounter() > progress.hubCounter().orElse(Long.MAX_VALUE)) {
@@ -147,13 +150,12 @@ final class RolloutTracker {
             return new Plan(admissions, null, false);
         }
         wavePlan.causes().forEach((edge, cause) -> admissions.put(edge, Admission.waiting(cause)));
-        RolloutStrategy.Progress progress = new RolloutStrategy.Progress(
+        Stream<EdgeSummary> summaries = snapshot.edges().stream().map(perEdge::of);
+        Progress progress = new Progress(
                 snapshot.hash(),
                 wavePlan.wave(),
                 wavePlan.waves(),
-                (int) snapshot.edges().stream()
-                        .filter(edge -> perEdge.of(edge).isCurrent())
-                        .count(),
+                (int) summaries.filter(EdgeSummary::isCurrent).count(),
                 wavePlan.waitingFor(),
                 rollout.maxInFlight().isPresent() ? List.copyOf(holders) : List.of(),
                 soakingSince(members),
@@ -164,14 +166,14 @@ final class RolloutTracker {
     private Map<String, Instant> soakingSince(List<Member> members) {
         Map<String, Instant> starts = new HashMap<>();
         members.stream()
-                .filter(member -> member.is(WavePlanner.State.SOAKING))
+                .filter(member -> member.is(State.SOAKING))
                 .forEach(member -> soaks.start(member.edge()).ifPresent(start -> starts.put(member.edge(), start)));
         return starts;
     }
 
     private static long hubCounter(List<Member> members, EdgeRolloutProgress perEdge) {
         return members.stream()
-                .filter(member -> member.is(WavePlanner.State.SOAKING) || member.is(WavePlanner.State.PASSED))
+                .filter(member -> member.is(State.SOAKING) || member.is(State.PASSED))
                 .mapToLong(member -> perEdge.of(member.edge()).hubCounter())
                 .max()
                 .orElse(0);

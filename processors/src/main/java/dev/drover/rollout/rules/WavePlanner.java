@@ -57,12 +57,7 @@ public final class WavePlanner {
         }
     }
 
-    /**
-     * What follows for each edge.
-     *
-     * @param admitted the edges that may take the change
-     * @param causes why edges wait, in words that follow the rollout's name
-     */
+    /** The edges that may take the change, and why others wait, in words that follow the rollout's name. */
     public record WavePlan(
             Set<String> admitted, Map<String, String> causes, int wave, int waves, List<String> waitingFor) {}
 
