@@ -75,7 +75,8 @@ public final class HubOverlayReader {
                 if (overlaid == null) {
                     return hub.inVersion(key, version);
                 }
-                ObjectNode object = overlaid.content().tree().put("apiVersion", key.kind().apiVersion(version));
+                ObjectNode object =
+                        overlaid.content().tree().put("apiVersion", key.kind().apiVersion(version));
                 return CompletableFuture.completedFuture(CanonicalJson.of(object));
             }
         };

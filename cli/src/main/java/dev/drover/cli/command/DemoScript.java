@@ -95,8 +95,8 @@ final class DemoScript {
             String kubeconfig = EdgeKubeconfig.selfContained(edge.kubeconfig(), Optional.empty());
             new EdgeClusterClient(hub, edge.name()).join(Map.of("kubeconfig", kubeconfig), Map.of("region", "eu"));
         }
-        Callable<Boolean> edgesReady = () ->
-                FleetOverview.read(hub).edges().stream().allMatch(edge -> edge.ready().isTrue());
+        Callable<Boolean> edgesReady = () -> FleetOverview.read(hub).edges().stream()
+                .allMatch(edge -> edge.ready().isTrue());
         await("the edges to be ready", hub, edgesReady);
         detail.line("Drover reaches both");
     }

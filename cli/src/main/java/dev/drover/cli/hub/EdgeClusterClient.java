@@ -211,8 +211,8 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
 
     public void awaitUnjoined(Duration limit) {
         String remains = hasAgent() ? "EdgeCluster" : "EdgeCluster and Secret";
-        UnaryOperator<String> timeoutMessage = lastMessage -> name + " has not left after " + limit.toSeconds()
-                + " s (" + lastMessage + "); unjoin it again or, if it is gone for good, delete its " + remains;
+        UnaryOperator<String> timeoutMessage = lastMessage -> name + " has not left after " + limit.toSeconds() + " s ("
+                + lastMessage + "); unjoin it again or, if it is gone for good, delete its " + remains;
         await(limit, this::unjoined, timeoutMessage);
     }
 

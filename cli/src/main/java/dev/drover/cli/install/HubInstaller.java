@@ -108,7 +108,8 @@ public record HubInstaller(BlockingKubeClient hub) {
             if (found.isPresent() && !isOurs(found.get())) {
                 return false;
             }
-            String version = found.map(crd -> crd.at("/metadata/resourceVersion").asText())
+            String version = found.map(
+                            crd -> crd.at("/metadata/resourceVersion").asText())
                     .orElse(NO_VERSION);
             wanted.withObjectProperty("metadata").put("resourceVersion", version);
             ApiResponse response = send(wanted);

@@ -38,8 +38,8 @@ public record AgentReportBean(
         MailboxCache mailboxes,
         MailboxCacheSync cacheSync) {
     private static final Duration UNLOADED_RETRY = Duration.ofSeconds(1);
-    private static final EdgeHealth STARTING = new EdgeHealth(
-            State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to take up its mailbox");
+    private static final EdgeHealth STARTING =
+            new EdgeHealth(State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to take up its mailbox");
 
     /** Returns the copies to requeue. */
     public List<CopyKey> importReports(@Header(Headers.EDGE) String edge) {
