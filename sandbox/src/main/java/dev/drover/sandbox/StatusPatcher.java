@@ -67,6 +67,14 @@ record StatusPatcher(
         ObjectNode ready = status.putArray("conditions").addObject().put("type", "Ready");
         ready.put("status", ends ? "False" : "True");
         ready.put("lastTransitionTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
+        if (!ends) {
+            // The READY column of kubectl counts running containers, and ignores the pod's Ready condition.
+            for (JsonNode container : pod.at("/spec/containers")) {
+                ObjectNode running = status.withArray("containerStatuses").addObject();
+                running.put("name", container.path("name").asText()).put("ready", true);
+                running.putObject("state").putObject("running");
+            }
+        }
         return Optional.of(patch);
     }
 

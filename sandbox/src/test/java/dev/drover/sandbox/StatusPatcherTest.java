@@ -17,6 +17,8 @@ class StatusPatcherTest {
                 StatusPatcher.podPatch(pod("broken:1"), true, Instant.EPOCH).orElseThrow();
         assertThat(patch.at("/status/phase").asText()).isEqualTo("Running");
         assertThat(patch.at("/status/conditions/0/status").asText()).isEqualTo("True");
+        assertThat(patch.at("/status/containerStatuses"))
+                .hasToString("[{\"name\":\"c0\",\"ready\":true,\"state\":{\"running\":{}}}]");
     }
 
     @Test
@@ -41,7 +43,8 @@ class StatusPatcherTest {
         ObjectNode pod = JsonNodeFactory.instance.objectNode();
         ArrayNode containers = pod.putObject("spec").putArray("containers");
         for (String image : images) {
-            containers.addObject().put("image", image);
+            String name = "c" + containers.size();
+            containers.addObject().put("name", name).put("image", image);
         }
         return pod;
     }
