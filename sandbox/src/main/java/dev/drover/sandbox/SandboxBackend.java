@@ -1,6 +1,5 @@
 package dev.drover.sandbox;
 
-import dev.drover.sandbox.SandboxBackend.K3sProvider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

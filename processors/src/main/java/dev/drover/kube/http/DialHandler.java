@@ -40,7 +40,8 @@ final class DialHandler extends ChannelDuplexHandler {
     public void connect(ChannelHandlerContext context, SocketAddress remote, SocketAddress local, ChannelPromise done) {
         Dialer dialer = context.channel().attr(DialerTransport.DIALER).get();
         if (dialer == null || !(remote instanceof Destination server)) {
-            done.setFailure(new IllegalStateException("this Vert.x dials only for the clients that KubeClientFactory makes"));
+            done.setFailure(
+                    new IllegalStateException("this Vert.x dials only for the clients that KubeClientFactory makes"));
             return;
         }
         connected = done;
