@@ -10,11 +10,6 @@
       steps:
         # desired-state.yaml turns the key into Put, Remove or Keep.
         - to: direct:drover-desired-state
-        # A Remove passes the gates only after withdraw.yaml has confirmed it.
-        - filter:
-            simple: "${header.DroverVerdict} == 'Unwanted'"
-            steps:
-              - to: direct:drover-withdraw
         # A gate can hold a change back: suspend, --observe, a restored hub, `after`, a rollout, or the brake.
         - bean: {ref: gates, method: pass}
         # No event ends a hold that waits for a time.
@@ -22,6 +17,12 @@
             header: DroverDelay
             steps:
               - to: work:copies?keyHeader=DroverCopy&afterHeader=DroverDelay
+        # The last gate holds a Remove until withdraw.yaml has granted a permit. This step must follow the gates, or a
+        # permit could expire between the two, and leave the copy held with no request for a new one.
+        - filter:
+            simple: "${header.DroverVerdict} == 'Unwanted'"
+            steps:
+              - to: direct:drover-withdraw
         - choice:
             when:
               - simple: "${header.DroverTransport} == 'PUSH'"

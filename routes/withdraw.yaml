@@ -8,12 +8,6 @@
     from:
       uri: direct:drover-withdraw
       steps:
-        # A hold that ends just after the next step would leave the copy without a permit, and with nothing to wake it.
-        - bean: {ref: gates, method: checkDeletion}
-        - filter:
-            header: DroverDelay
-            steps:
-              - to: work:copies?keyHeader=DroverCopy&afterHeader=DroverDelay
         - filter:
             method: {ref: withdrawals, method: needsPermit}
             steps:

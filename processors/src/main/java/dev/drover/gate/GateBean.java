@@ -17,15 +17,6 @@ public record GateBean(GateChain chain, Clock clock) {
     public void pass(Message message) {
         DesiredState result = chain.pass(Headers.copy(message.getExchange()), message.getBody(DesiredState.class));
         message.setBody(result);
-        setRetryDelay(message, result);
-    }
-
-    /** Sets the delay header if a hold that ends with time keeps the copy from being deleted. */
-    public void checkDeletion(Message message) {
-        setRetryDelay(message, chain.passPermittedDeletion(Headers.copy(message.getExchange())));
-    }
-
-    private void setRetryDelay(Message message, DesiredState result) {
         Instant retryAt = result instanceof DesiredState.Hold hold ? hold.retryAt() : null;
         if (retryAt == null) {
             message.removeHeader(Headers.DELAY);

@@ -20,14 +20,9 @@ public record GateChain(List<Gate> gates) {
         return pass(copy, desired, role -> true);
     }
 
-    /** What would become of a deletion of the copy if it had its permit. */
-    DesiredState passPermittedDeletion(CopyKey copy) {
-        return pass(copy, DELETION, role -> role != Gate.Role.CONFIRM);
-    }
-
     /** Whether a deletion of the copy lacks nothing but its permit. */
     public boolean admitsDeletion(CopyKey copy) {
-        return passPermittedDeletion(copy) instanceof DesiredState.Remove;
+        return pass(copy, DELETION, role -> role != Gate.Role.CONFIRM) instanceof DesiredState.Remove;
     }
 
     /** Whether a gate with the role {@link Gate.Role#PAUSE} holds a deletion of the copy. */
