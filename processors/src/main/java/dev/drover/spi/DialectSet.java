@@ -58,7 +58,7 @@ public final class DialectSet {
         return new DialectSet(known, served, kind -> true);
     }
 
-    /** The dialects that {@code drover install --dialect} can add. */
+    /** The dialects that {@code drover install --dialect} can add. Each call makes new instances. */
     public static List<Dialect> optional() {
         return builtIn().knownOptional().toList();
     }

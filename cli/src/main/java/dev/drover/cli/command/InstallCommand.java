@@ -32,9 +32,10 @@ public final class InstallCommand extends HubCommand implements Runnable {
 
     @Override
     public void run() {
+        List<Dialect> known = DialectSet.optional();
         List<Dialect> chosen = dialects.stream()
                 .flatMap(value -> Arrays.stream(value.split(",", -1)))
-                .map(name -> find(name.strip()))
+                .map(name -> find(known, name.strip()))
                 .distinct()
                 .toList();
         try (BlockingKubeClient hub = options.connect()) {
@@ -44,11 +45,11 @@ public final class InstallCommand extends HubCommand implements Runnable {
         }
     }
 
-    private Dialect find(String name) {
-        String known = String.join(", ", new DialectNames());
-        return DialectSet.optional().stream()
+    private Dialect find(List<Dialect> known, String name) {
+        String names = String.join(", ", new DialectNames());
+        return known.stream()
                 .filter(dialect -> dialect.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> usageError("unknown dialect '" + name + "' (known: " + known + ")"));
+                .orElseThrow(() -> usageError("unknown dialect '" + name + "' (known: " + names + ")"));
     }
 }
