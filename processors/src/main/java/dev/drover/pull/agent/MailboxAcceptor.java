@@ -119,6 +119,9 @@ public final class MailboxAcceptor {
 
     /** The mailbox to apply from now on, if there is one yet. */
     Optional<MailboxSnapshot> choose() {
+        // At a start the first list must end, since the stored mailbox may be out of date, or the agent refused. The
+        // failure is read before the refusal, so that a refusal which arrives in between is not taken for an outage.
+        boolean hasFailed = mailbox.watches().failure().isPresent();
         boolean isSynced = mailbox.isSynced();
         mailbox.index()
                 .filter(index -> isSynced && index.hub().equals(mailbox.hubId()))
@@ -129,7 +132,7 @@ public final class MailboxAcceptor {
             return Optional.empty();
         }
         Optional<MailboxSnapshot> last = stored.filter(this::isOurs);
-        if (awaitsHub()) {
+        if (!isSynced && !hasFailed) {
             return desiredState.snapshot();
         }
         Optional<MailboxSnapshot> chosen = mailbox.observed()
@@ -138,11 +141,6 @@ public final class MailboxAcceptor {
                 .or(() -> last);
         hasDecided |= chosen.isEmpty();
         return chosen;
-    }
-
-    /** At a start the first list must end, since the stored mailbox may be out of date, or the agent refused. */
-    private boolean awaitsHub() {
-        return !mailbox.isSynced() && mailbox.watches().failure().isEmpty();
     }
 
     private boolean isOurs(MailboxSnapshot snapshot) {
