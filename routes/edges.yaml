@@ -27,6 +27,7 @@
               - simple: "${header.DroverTransport} == null"
                 steps:
                   - to: direct:drover-edge-changed
+                  - to: direct:drover-revoke-agent
                   - stop: {}
             otherwise:
               steps:

@@ -87,6 +87,18 @@
                         - to: work:copies
                   - to: work:mailboxes?keyHeader=DroverEdge&backoff=true
 
+# Makes the hub refuse the agent of a deleted EdgeCluster at once. The hub's garbage collector removes the whole mailbox,
+# so one attempt is enough here, but the collector can be over half a minute late, as just after `drover install`.
+- route:
+    id: drover-revoke-agent
+    from:
+      uri: direct:drover-revoke-agent
+      steps:
+        - split:
+            method: {ref: mailboxes, method: planRevocation}
+            steps:
+              - to: mailbox:write
+
 # A ManifestWork, an index or a Lease has changed. A Ready edge's Lease that is only renewed causes no event.
 - route:
     id: drover-mailbox-changed

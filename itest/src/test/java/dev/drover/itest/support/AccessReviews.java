@@ -23,6 +23,7 @@ public record AccessReviews(TestCluster hub, String user) {
                         "{verb: create, resource: namespaces}",
                         "{verb: update, resource: namespaces, subresource: finalize}",
                         "{verb: create, group: rbac.authorization.k8s.io, resource: rolebindings}",
+                        "{verb: delete, group: rbac.authorization.k8s.io, resource: rolebindings, name: drover-agent}",
                         "{verb: bind, group: rbac.authorization.k8s.io, resource: clusterroles, name: drover-agent}"))
                 .allMatch(this::allow);
         assertThat(Set.of(
@@ -33,6 +34,7 @@ public record AccessReviews(TestCluster hub, String user) {
                         "{verb: patch, resource: namespaces}",
                         "{verb: bind, group: rbac.authorization.k8s.io, resource: clusterroles, name: admin}",
                         "{verb: patch, group: rbac.authorization.k8s.io, resource: clusterroles, name: drover-agent}",
+                        "{verb: delete, group: rbac.authorization.k8s.io, resource: rolebindings, name: admin}",
                         "{verb: create, group: rbac.authorization.k8s.io, resource: clusterrolebindings}",
                         "{verb: create, resource: serviceaccounts, subresource: token, namespace: drover-system}",
                         "{verb: get, resource: nodes, subresource: proxy}",

@@ -1,6 +1,7 @@
 package dev.drover.pull.format;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
@@ -35,11 +36,29 @@ public record MailboxResources(String edge, String edgeUid) {
         return writes;
     }
 
+    /** The write that deletes the agent's RoleBinding, if the EdgeCluster that owns the RoleBinding has gone. */
+    public static List<MailboxWrite> revocation(String edge, HubQueries hub) {
+        boolean isGone = hub.syncState(Kind.EDGE).isComplete()
+                && hub.get(ObjectKey.ofEdge(edge)).isEmpty();
+        return hub.get(bindingOf(edge)).stream()
+                .filter(binding -> isGone && ownerKinds(binding).equals(List.of(Kind.EDGE.name())))
+                .<MailboxWrite>map(MailboxWrite.DeleteBinding::new)
+                .toList();
+    }
+
+    private static List<String> ownerKinds(HubObject object) {
+        return object.at("/metadata/ownerReferences").findValuesAsText("kind");
+    }
+
     public ObjectKey namespace() {
         return ObjectKey.ofNamespace(MailboxNames.namespace(edge));
     }
 
     public ObjectKey binding() {
+        return bindingOf(edge);
+    }
+
+    private static ObjectKey bindingOf(String edge) {
         return new ObjectKey(new Kind(RBAC, "RoleBinding"), MailboxNames.namespace(edge), MailboxNames.AGENT);
     }
 

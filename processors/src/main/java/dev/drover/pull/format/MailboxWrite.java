@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiResource;
 import dev.drover.core.HeaderCases;
+import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.WireName;
+import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import java.time.Duration;
@@ -77,6 +79,17 @@ public sealed interface MailboxWrite {
         @Override
         public ApiRequest request(String edge) {
             return create;
+        }
+    }
+
+    /** Deletes an agent's RoleBinding, unless that has changed since it was cached. */
+    @WireName("DeleteBinding")
+    record DeleteBinding(HubObject binding) implements MailboxWrite {
+        @Override
+        public ApiRequest request(String edge) {
+            String namespace = MailboxNames.namespace(edge);
+            String path = ApiPaths.object(binding.apiVersion(), "rolebindings", namespace, MailboxNames.AGENT);
+            return ApiRequest.delete(path, binding.uid(), binding.resourceVersion());
         }
     }
 

@@ -89,6 +89,11 @@ public record MailboxBean(
         });
     }
 
+    /** The write, if one is needed, that makes the hub refuse the agent of a deleted EdgeCluster. */
+    public List<MailboxWrite> planRevocation(@Header(Headers.EDGE) String edge) {
+        return writeFreeze.isObserving() ? List.of() : MailboxResources.revocation(edge, hub);
+    }
+
     private @Nullable AgentHeartbeat heartbeat(String edge) {
         return mailboxes.lease(edge).map(ObservedAgentLease::heartbeat).orElse(null);
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.routes.support.ConnectedRouteTestBase;
 import dev.drover.routes.support.MemoryApiServer;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** edges.yaml and probe.yaml. */
@@ -67,6 +68,27 @@ class EdgeRoutesTest extends ConnectedRouteTestBase {
         eventually(() -> assertThat(edge.openWatches()).isZero());
         expectColour(edge, "red");
         assertThat(edge.get(LEDGER).isMissingNode()).isFalse();
+    }
+
+    /** The hub in memory has no garbage collector. */
+    @Test
+    void aDeletedEdgeClusterLosesOnlyTheAgentsRoleBindingThatItOwns() {
+        String binding = "RoleBinding.rbac.authorization.k8s.io/drover-edge-%s/drover-agent";
+        List<String> pullEdges = List.of("orphaned", "staying", "deleted");
+        for (String name : pullEdges) {
+            String owners = name.equals("orphaned") ? "" : "{kind: EdgeCluster, name: " + name + "}";
+            hub.put("Namespace//drover-edge-" + name, "{}");
+            hub.put(binding.formatted(name), "metadata: {ownerReferences: [" + owners + "]}");
+            hub.put("EdgeCluster.drover.dev//" + name, "spec: {pull: {}}");
+        }
+        deliverSettings();
+
+        hub.delete("EdgeCluster.drover.dev//orphaned");
+        hub.delete("EdgeCluster.drover.dev//deleted");
+
+        eventually(() -> assertThat(pullEdges)
+                .filteredOn(name -> hub.get(binding.formatted(name)).isMissingNode())
+                .containsExactly("deleted"));
     }
 
     @Test
