@@ -5,6 +5,7 @@ import static dev.drover.itest.support.process.FaultProxy.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.support.EdgeConnectionTestBase;
 import dev.drover.itest.support.LedgerRefs;
 import dev.drover.itest.support.Manifests;
@@ -15,6 +16,7 @@ import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.UnavailableApiServices;
 import dev.drover.itest.support.process.FaultProxy;
 import dev.drover.itest.support.process.FaultProxy.Fault;
+import dev.drover.kube.ApiResponse;
 import dev.drover.report.rules.Conditions;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -41,9 +43,15 @@ class CopySearchIT extends EdgeConnectionTestBase {
                 .contains(words));
     }
 
-    /** A change of the ledger has the search tried again at the next probe, and not only after a minute. */
+    /**
+     * A change of the ledger has the search tried again at the next probe, and not only after a minute. The ledger is
+     * gone if a search has been quicker, and has completed an unjoin.
+     */
     private void hastenSearch(TestCluster edge) {
-        edge.patch(LedgerRefs.ofEdge(hub), "metadata: {annotations: {touched: %s}}".formatted(ns));
+        JsonNode patch = TestCluster.yaml("metadata: {annotations: {touched: %s}}".formatted(ns));
+        ApiResponse response =
+                edge.write("PATCH", LedgerRefs.ofEdge(hub).path(), "application/merge-patch+json", patch);
+        assertThat(response.code()).isIn(200, 404);
     }
 
     @Test
