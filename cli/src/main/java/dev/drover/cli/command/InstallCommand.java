@@ -46,7 +46,7 @@ public final class InstallCommand extends HubCommand implements Runnable {
     }
 
     private Dialect find(List<Dialect> known, String name) {
-        String names = String.join(", ", new DialectNames());
+        String names = String.join(", ", known.stream().map(Dialect::name).toList());
         return known.stream()
                 .filter(dialect -> dialect.name().equalsIgnoreCase(name))
                 .findFirst()
