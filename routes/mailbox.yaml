@@ -1,6 +1,6 @@
 # Delivers to pull edges: writes each edge's desired state to its mailbox on the hub, and imports its agent's reports.
-# render.yaml feeds it copies, and edges.yaml asks it for reports. agent.yaml is the other end.
-# The beans are in dev.drover.pull.hub.
+# render.yaml feeds it copies. edges.yaml asks it for reports, and to revoke the agent of a deleted EdgeCluster.
+# agent.yaml is the other end. The beans are in dev.drover.pull.hub.
 
 - route:
     id: drover-deliver-by-mailbox

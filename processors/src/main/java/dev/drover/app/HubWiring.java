@@ -112,6 +112,7 @@ public final class HubWiring extends DeliveryWiring {
                 ticker,
                 clock);
         this.confirmationGate = new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, ticker);
+        // The confirmation gate comes last, so that its hold hides no other gate's time to look again.
         this.gates = beforeBrake.then(List.of(brakeGate, confirmationGate));
         this.pendingWithdrawals =
                 new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);

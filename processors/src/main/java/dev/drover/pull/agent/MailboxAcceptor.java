@@ -119,8 +119,7 @@ public final class MailboxAcceptor {
 
     /** The mailbox to apply from now on, if there is one yet. */
     Optional<MailboxSnapshot> choose() {
-        // At a start the first list must end, since the stored mailbox may be out of date, or the agent refused. The
-        // failure is read before the refusal, so that a refusal which arrives in between is not taken for an outage.
+        // The watches' failure is read before the refusal, so that a 401 or 403 in between is not taken for an outage.
         boolean hasFailed = mailbox.watches().failure().isPresent();
         boolean isSynced = mailbox.isSynced();
         mailbox.index()
@@ -132,6 +131,7 @@ public final class MailboxAcceptor {
             return Optional.empty();
         }
         Optional<MailboxSnapshot> last = stored.filter(this::isOurs);
+        // Until the first list ends, the stored mailbox may be out of date, and the hub may yet refuse the agent.
         if (!isSynced && !hasFailed) {
             return desiredState.snapshot();
         }
