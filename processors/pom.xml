@@ -84,6 +84,11 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
       <!-- An application that only uses the kamelets is spared it, and its Guava and Protobuf. -->

@@ -14,6 +14,11 @@
               - to: work:edges
               - setHeader: {name: DroverEdge, simple: "${body}"}
               - to: direct:drover-edge-changed
+        # A RolloutRequest, or a ConfigMap with a policy's revisions, affects that policy's rollout.
+        - split:
+            method: {ref: rollouts, method: policiesOfStored}
+            steps:
+              - to: work:rollouts
         # The labels of a Namespace can select the objects in it.
         - split:
             method: {ref: dependents, method: contentsOf}

@@ -10,6 +10,11 @@
       steps:
         # desired-state.yaml turns the key into Put, Remove or Keep.
         - to: direct:drover-desired-state
+        # Under a rollout, an edge whose turn has not come is repaired to the revision that it has.
+        - filter:
+            method: {ref: revisions, method: mayApply}
+            steps:
+              - to: direct:drover-keep-at-revision
         # A gate can hold a change back: suspend, --observe, a restored hub, `after`, a rollout, or the brake.
         - bean: {ref: gates, method: pass}
         # No event ends a hold that waits for a time.

@@ -110,6 +110,17 @@ spec:
                   format: int32
                   minimum: 0
                   maximum: 1000000
+                timeZone:
+                  description: >-
+                    The IANA name of the time zone in which the edge's rollout windows open, such as Europe/Berlin.
+                    Omitted: UTC.
+                  type: string
+                  maxLength: 64
+                  pattern: '^[A-Za-z][-+_A-Za-z0-9]*(/[-+_A-Za-z0-9]+){0,2}$'
+                  x-kubernetes-validations:
+                    # getHours fails for a zone that the API server does not know. Local is the server's own zone.
+                    - rule: self != 'Local' && timestamp('2026-01-01T00:00:00Z').getHours(self) >= 0
+                      message: timeZone must be an IANA name, such as Europe/Berlin
                 valuesSecretName:
                   description: >-
                     The name of a Secret in drover-system whose keys are this edge's values for ${edge.secret.KEY}.

@@ -27,6 +27,7 @@ spec:
         - {name: Suspended, type: boolean, jsonPath: .spec.suspend}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
         - {name: Wave, type: integer, priority: 1, jsonPath: .status.rollout.wave}
+        - {name: Waiting, type: string, priority: 1, jsonPath: .status.rollout.waiting.reason}
         - {name: Edges, type: string, priority: 1, jsonPath: .status.clusters}
         - {name: Message, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].message'}
       schema:
@@ -55,6 +56,8 @@ spec:
                   x-kubernetes-validations:
                     - rule: has(self.count) || !(has(self.spreadBy) || has(self.failoverAfter))
                       message: spreadBy and failoverAfter need count
+                    - rule: has(self.count) || !has(self.overlap)
+                      message: overlap needs count
                   properties:
                     selector:
                       description: Chooses EdgeClusters by their labels. {} is every edge.
@@ -136,6 +139,14 @@ spec:
                       x-kubernetes-validations: &needsUnit
                         - rule: type(self) == string || self == 0
                           message: a duration needs a unit, as in 90s or 5m
+                    overlap:
+                      description: >-
+                        With count: an edge that is replaced, and can be reached, keeps its copies until its replacement is
+                        ready, for at most this long. Omitted: 0.
+                      x-kubernetes-int-or-string: true
+                      maxLength: 40
+                      pattern: *duration
+                      x-kubernetes-validations: *needsUnit
                     tolerateUnreachable:
                       description: >-
                         How many of the chosen edges may be unreachable and left out of status and rollouts: a number,
@@ -316,6 +327,10 @@ spec:
                     waves has passed: its copies are current, and have been ready for the soak.
                   type: object
                   x-kubernetes-map-type: atomic
+                  x-kubernetes-validations:
+                    - rule: >-
+                        !has(self.approve) || self.approve.all(wave, wave <= (has(self.waves) ? size(self.waves) : 0) + 1)
+                      message: approve names a wave that does not exist; the edges that match no entry of waves are the last
                   properties:
                     waves:
                       description: >-
@@ -338,6 +353,86 @@ spec:
                       maxLength: 40
                       pattern: *duration
                       x-kubernetes-validations: *needsUnit
+                    approve:
+                      description: >-
+                        The waves, counted from 1, that wait for `drover rollout approve` before they get a revision.
+                      type: array
+                      maxItems: 33
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: integer
+                        format: int32
+                        minimum: 1
+                    windows:
+                      description: >-
+                        An edge starts on a change only while one of these is open in its own time zone. Omitted: at any
+                        time.
+                      type: array
+                      maxItems: 32
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: object
+                        required: [start, duration]
+                        properties:
+                          start:
+                            description: >-
+                              When the window opens, as a cron line: minute, hour, day of the month, month and day of the
+                              week. "0 2 * * mon-fri" is 02:00 on weekdays.
+                            type: string
+                            maxLength: 200
+                            x-kubernetes-validations:
+                              - rule: >-
+                                  self.matches(r'(?i)^ *'
+                                  + r'(\*|[0-5]?[0-9](-[0-5]?[0-9])?)(/[1-9][0-9]?)?(,(\*|[0-5]?[0-9](-[0-5]?[0-9])?)(/[1-9][0-9]?)?)* +'
+                                  + r'(\*|([01]?[0-9]|2[0-3])(-([01]?[0-9]|2[0-3]))?)(/[1-9][0-9]?)?(,(\*|([01]?[0-9]|2[0-3])(-([01]?[0-9]|2[0-3]))?)(/[1-9][0-9]?)?)* +'
+                                  + r'(\*|(0?[1-9]|[12][0-9]|3[01])(-(0?[1-9]|[12][0-9]|3[01]))?)(/[1-9][0-9]?)?(,(\*|(0?[1-9]|[12][0-9]|3[01])(-(0?[1-9]|[12][0-9]|3[01]))?)(/[1-9][0-9]?)?)* +'
+                                  + r'(\*|(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[1-9][0-9]?)?(,(\*|(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[1-9][0-9]?)?)* +'
+                                  + r'(\*|([0-7]|sun|mon|tue|wed|thu|fri|sat)(-([0-7]|sun|mon|tue|wed|thu|fri|sat))?)(/[1-9][0-9]?)?(,(\*|([0-7]|sun|mon|tue|wed|thu|fri|sat)(-([0-7]|sun|mon|tue|wed|thu|fri|sat))?)(/[1-9][0-9]?)?)* *$')
+                                message: >-
+                                  start must be a cron line of five fields, such as "0 2 * * *": minute 0-59, hour 0-23,
+                                  day of the month 1-31, month 1-12 and day of the week 0-7
+                          duration:
+                            description: How long the window stays open, such as 2h.
+                            type: string
+                            maxLength: 40
+                            pattern: *duration
+                            x-kubernetes-validations:
+                              - rule: self.matches('[1-9]')
+                                message: a window must last for some time
+                    deadline:
+                      description: >-
+                        A reachable edge that has not once been ready with a change within this time has failed. Omitted:
+                        no edge fails.
+                      x-kubernetes-int-or-string: true
+                      maxLength: 40
+                      pattern: *duration
+                      x-kubernetes-validations: *needsUnit
+                    maxFailures:
+                      description: >-
+                        How many of a wave's edges may fail without halting the rollout: a number, or a share such as 2%,
+                        which is rounded down. The first wave allows none. Omitted: 0.
+                      x-kubernetes-int-or-string: true
+                      maxLength: 6
+                      pattern: '^([0-9]{1,6}|(100|[0-9]{1,2})%)$'
+                      minimum: 0
+                      maximum: 999999
+                    onFailure:
+                      description: >-
+                        What follows when more edges fail than a wave allows. Halt gives no further edge the change.
+                        Rollback does as `drover rollout undo`, unless the revision has passed before. Omitted: Halt.
+                      type: string
+                      enum: [Halt, Rollback]
+                    hooks:
+                      description: >-
+                        Held makes the hooks of Helm and Argo CD wait for approvals and windows. Immediate lets them pass
+                        those. Either way they go through the waves. Omitted: Held.
+                      type: string
+                      enum: [Held, Immediate]
+                restartOnChange:
+                  description: >-
+                    Restarts a workload on an edge when a ConfigMap or Secret that it names, and that Drover sends,
+                    changes there. Jobs are not restarted.
+                  type: boolean
                 overrides:
                   description: >-
                     Changes to the copies on some edges. They are applied in order, and those of several policies by
@@ -487,6 +582,63 @@ spec:
                     revision:
                       description: A hash of the policy and its objects, as they were when this was written.
                       type: string
+                    byWave:
+                      description: The progress of each wave, in order.
+                      type: array
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: object
+                        properties:
+                          edges: {description: How many edges the wave has., type: integer}
+                          updated: {description: How many of them have the change., type: integer}
+                          passed: {description: How many of them have passed with it., type: integer}
+                          failed: {description: How many of them have failed., type: integer}
+                    failed:
+                      description: The edges that have missed the deadline, and have not passed since; sorted.
+                      type: array
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: string
+                    waiting:
+                      description: What the rollout waits for. Absent when it waits for nothing.
+                      type: object
+                      properties:
+                        reason:
+                          description: Updating, NotReady, Soak, Window, Approval, Unreachable, Blocked or Failed.
+                          type: string
+                        wave: {description: The wave that waits., type: integer}
+                        message: {description: "The cause, for a person to read.", type: string}
+                        until:
+                          description: When the soak ends, or the next window opens.
+                          type: string
+                          format: date-time
+                revisions:
+                  description: The stored revisions of a policy with a rollout, oldest first. The last is the present one.
+                  type: array
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: object
+                    properties:
+                      revision: {description: "The number, counted from 1.", type: integer}
+                      digest: {description: Names the content of the revision., type: string}
+                      created: {description: When the revision was cut., type: string, format: date-time}
+                      edges: {description: How many edges are on the revision., type: integer}
+                      passed: {description: Whether its last wave has passed., type: boolean}
+                      undone: {description: Whether an undo has gone back past it., type: boolean}
+                      lost: {description: Whether its stored content is damaged or missing., type: boolean}
+                rolledBack:
+                  description: The undo that is in force. Absent when there is none.
+                  type: object
+                  properties:
+                    from: {description: The revision that was undone., type: integer}
+                    to: {description: The revision that every edge is sent., type: integer}
+                    automatic: {description: Whether onFailure caused the undo., type: boolean}
+                    left:
+                      description: The first 20 objects that the undo neither reverts nor withdraws.
+                      type: array
+                      x-kubernetes-list-type: atomic
+                      items:
+                        type: string
                 problems:
                   description: >-
                     The first 20 things that keep a copy from its edge or from being ready. Absent when there is none.
@@ -511,7 +663,8 @@ spec:
                   description: >-
                     Applied is True when every copy is on its edge and current, and Ready when every copy is also ready.
                     Both are False when no edge or no object matches. While Ready is False, kstatus's Reconciling or
-                    Stalled is True.
+                    Stalled is True. With a rollout, RollingOut says what that waits for, and RolledBack whether an undo
+                    is in force.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]

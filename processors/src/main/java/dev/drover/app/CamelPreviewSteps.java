@@ -7,7 +7,6 @@ import dev.drover.placement.PlacementBean;
 import dev.drover.policy.PolicyBean;
 import dev.drover.preview.PreviewSteps;
 import dev.drover.render.RenderBean;
-import dev.drover.rollout.RolloutBean;
 import dev.drover.safety.DeletionConfirmationGate;
 import dev.drover.safety.SafeguardReconciler;
 import dev.drover.settings.Settings;
@@ -121,11 +120,7 @@ final class CamelPreviewSteps implements PreviewSteps {
 
     @Override
     public void reviewRollouts() {
-        RolloutBean rollouts = main.lookup("rollouts", RolloutBean.class);
-        wiring.hubCache
-                .policies()
-                .keySet()
-                .forEach(policy -> rollouts.reconcile(exchange(policy).getMessage()));
+        wiring.hubCache.policiesWithRollout().forEach(policy -> wiring.rollouts.simulate(policy.key()));
     }
 
     @Override

@@ -40,6 +40,7 @@ import dev.drover.state.EdgeStateIndex;
 import dev.drover.state.HubCache;
 import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
+import dev.drover.state.UndoIndex;
 import dev.drover.state.WriteFreeze;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -67,6 +68,7 @@ public class DeliveryWiring {
     public final RestoreGuard restoreGuard;
     public final WriteFreeze writeFreeze;
     public final PreviousPolicies previousPolicies;
+    public final UndoIndex undos = new UndoIndex();
     public final VerdictResolver verdicts;
     public final PlannerInputBuilder plannerInputs;
     public final DeliveryRecorder deliveryRecorder;
@@ -82,7 +84,7 @@ public class DeliveryWiring {
         this.restoreGuard = new RestoreGuard(hubCache);
         this.writeFreeze = new WriteFreeze(isObserving, restoreGuard);
         this.previousPolicies = new PreviousPolicies(hubCache, copies);
-        this.verdicts = new VerdictResolver(hubCache, placements, copies, edgeStates, previousPolicies, ticker);
+        this.verdicts = new VerdictResolver(hubCache, placements, copies, edgeStates, previousPolicies, undos, ticker);
         this.plannerInputs = new PlannerInputBuilder(hubCache, copies, edgeStates, jobRuns, ticker);
         this.deliveryRecorder = new DeliveryRecorder(copies, jobRuns, ticker);
     }

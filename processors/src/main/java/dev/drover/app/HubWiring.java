@@ -20,7 +20,9 @@ import dev.drover.render.PendingRenders;
 import dev.drover.render.RenderBean;
 import dev.drover.render.TransformBean;
 import dev.drover.report.ReportBuilder;
+import dev.drover.rollout.RevisionBean;
 import dev.drover.rollout.RolloutBean;
+import dev.drover.rollout.RolloutContext;
 import dev.drover.rollout.RolloutGate;
 import dev.drover.rollout.RolloutReconciler;
 import dev.drover.safety.BrakeGate;
@@ -73,6 +75,7 @@ public final class HubWiring extends DeliveryWiring {
 
     public final BrakeState brakeState;
     public final ReportBuilder reports;
+    public final RolloutContext rolloutContext;
     public final RolloutReconciler rollouts;
     public final GateChain gates;
     public final PendingWithdrawals pendingWithdrawals;
@@ -96,22 +99,24 @@ public final class HubWiring extends DeliveryWiring {
         this.clock = clock;
         this.brakeState = new BrakeState(safety.limits());
         this.reports = new ReportBuilder(hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState);
-        this.rollouts =
-                new RolloutReconciler(hubCache, placements, copies, edgeStates, reports, previousPolicies, ticker);
+        this.rolloutContext =
+                new RolloutContext(hubCache, reports, previousPolicies, writeFreeze, undos, ticker, clock);
+        this.rollouts = new RolloutReconciler(rolloutContext);
         // A new gate is one more line here. The brake comes after these gates, and counts no deletion that they pause.
         GateChain beforeBrake = new GateChain(List.of(
                         new SuspendGate(hubCache, copies, writeFreeze, previousPolicies),
-                        new RolloutGate(hubCache, placements, copies, previousPolicies, rollouts)))
+                        new RolloutGate(rolloutContext, rollouts)))
                 .then(extraGates);
         this.brakeGate = new BrakeGate(
                 placements,
                 copies,
                 edgeStates,
                 brakeState,
-                new PendingDeletionBuilder(hubCache, copies, verdicts, beforeBrake),
+                new PendingDeletionBuilder(hubCache, copies, verdicts, undos, beforeBrake),
                 ticker,
                 clock);
-        this.confirmationGate = new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, ticker);
+        this.confirmationGate =
+                new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, undos, ticker);
         // The confirmation gate comes last, so that its hold hides no other gate's time to look again.
         this.gates = beforeBrake.then(List.of(brakeGate, confirmationGate));
         this.pendingWithdrawals =
@@ -135,6 +140,7 @@ public final class HubWiring extends DeliveryWiring {
         installRendering(context, clusters.reader());
         beans.bind("gates", new GateBean(gates, clock));
         beans.bind("rollouts", new RolloutBean(rollouts));
+        beans.bind("revisions", new RevisionBean(rolloutContext, rollouts, copies));
         beans.bind(
                 "withdrawals", new WithdrawalBean(gates, confirmationGate, brakeGate, safeguards, clusters.reader()));
         beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));

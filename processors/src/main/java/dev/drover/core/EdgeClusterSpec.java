@@ -1,6 +1,8 @@
 package dev.drover.core;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 
@@ -11,6 +13,7 @@ import java.util.Optional;
  * @param isDraining true also while the edge is being unjoined
  * @param weight the edge's share of divided replicas
  * @param valuesSecretName the Secret with the edge's placeholder values; empty if there is none
+ * @param timeZone the name of the zone in which the edge's rollout windows open, as it was written
  */
 public record EdgeClusterSpec(
         String name,
@@ -24,7 +27,8 @@ public record EdgeClusterSpec(
         UnjoinMode unjoinMode,
         Limits limits,
         int weight,
-        String valuesSecretName) {
+        String valuesSecretName,
+        String timeZone) {
 
     /** Limits on the requests to a small edge. A zero leaves the default. */
     public record Limits(int concurrency, int requestsPerSecond) {
@@ -64,7 +68,17 @@ public record EdgeClusterSpec(
                 unjoinMode,
                 new Limits(concurrency, spec.at("/limits/requestsPerSecond").asInt()),
                 spec.path("weight").asInt(1),
-                spec.path("valuesSecretName").asText());
+                spec.path("valuesSecretName").asText(),
+                spec.path("timeZone").asText("UTC"));
+    }
+
+    /** Empty if Java's time zone database lacks the edge's zone. */
+    public Optional<ZoneId> zone() {
+        try {
+            return Optional.of(ZoneId.of(timeZone));
+        } catch (DateTimeException unknown) {
+            return Optional.empty();
+        }
     }
 
     public boolean hasAgent() {

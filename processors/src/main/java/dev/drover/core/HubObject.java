@@ -2,6 +2,7 @@ package dev.drover.core;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -53,6 +54,12 @@ public record HubObject(
     /** Parses the content, and returns the part at a JSON pointer. */
     public JsonNode at(String pointer) {
         return content.tree().at(pointer);
+    }
+
+    /** Parses the content, and returns when the hub's API server created the object. */
+    public Instant created() {
+        String time = at("/metadata/creationTimestamp").asText("");
+        return time.isEmpty() ? Instant.EPOCH : Instant.parse(time);
     }
 
     /** Parses the content, and returns an annotation; the empty string if the object lacks it. */

@@ -172,6 +172,25 @@ public final class PlacementIndex {
                 : verdict;
     }
 
+    /**
+     * The copy that one policy would want if the hub held this version of an object. Empty if that cannot be told.
+     *
+     * @param asStored the policy with the overrides that a revision has for the object
+     */
+    public Optional<Wanted> wantedFromRevision(CopyKey copy, HubObject object, Policy policy, Policy asStored) {
+        PlacementDecision decision = decision(policy);
+        MatchingPolicies alone = new MatchingPolicies(List.of(asStored), List.of(), Set.of());
+        PlacementRules.OverrideSource overrides = overridesOf(hub.candidate(object), copy.edge());
+        PlacementVerdict verdict = PlacementRules.verdict(copy, object, alone, any -> decision, overrides);
+        verdict = verdict instanceof Wanted whole
+                ? replicaShares.apply(whole, copy.edge(), alone, any -> decision)
+                : verdict;
+        verdict = verdict instanceof Wanted divided ? autoscaledReplicas.apply(divided, copy) : verdict;
+        return verdict instanceof Wanted wanted
+                ? Optional.of(new Wanted(object, wanted.requests(), wanted.options(), wanted.share(), true))
+                : Optional.empty();
+    }
+
     /** Asks each policy for the sync options and the overrides that it gives one object's copy on one edge. */
     private PlacementRules.OverrideSource overridesOf(Optional<SelectionCandidate> candidate, String edgeName) {
         return new PlacementRules.OverrideSource() {

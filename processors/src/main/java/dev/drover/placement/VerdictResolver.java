@@ -10,8 +10,10 @@ import dev.drover.core.copy.PlacementVerdict.Unknown;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
+import dev.drover.state.UndoIndex;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,10 +28,14 @@ public record VerdictResolver(
         CopyIndex copies,
         EdgeStateQueries edgeStates,
         PreviousPolicies previousPolicies,
+        UndoIndex undos,
         Ticker ticker) {
 
     public PlacementVerdict resolve(CopyKey key, ObjectKey source) {
         PlacementVerdict verdict = placements.verdict(key, source, edgeStates.wasCustom(key));
+        if (undos.overrules(verdict) && copies.observed(key).isPresent()) {
+            verdict = new PlacementVerdict.Unwanted(); // Once the copy has gone, the rollout holds its creation.
+        }
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
         boolean shouldOrphan = result instanceof PlacementVerdict.Unwanted && previousPolicies.shouldOrphan(key);
         copies.recordVerdict(key, result, shouldOrphan, ticker.nanos());
@@ -52,7 +58,9 @@ public record VerdictResolver(
             return own;
         }
         Predicate<ObjectKey> isInside = contents(key);
-        if (isNamespace && copies.anyOn(key.edge(), (object, copy) -> isInside.test(object) && copy.isWanted())) {
+        // A copy that only the edge's revision wants needs its Namespace created, and otherwise just keeps it.
+        Predicate<CopyState> needsIt = copy -> copy.isWanted() || (!isHeld && copy.fromRevision() != null);
+        if (isNamespace && copies.anyOn(key.edge(), (object, copy) -> isInside.test(object) && needsIt.test(copy))) {
             // Were the Namespace created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate =
                     hub.get(source).isEmpty() && hub.syncState(Kind.NAMESPACE).problem() == null;
@@ -74,7 +82,9 @@ public record VerdictResolver(
     /** Whether a Namespace contains a wanted copy that no suspended policy holds. */
     private boolean isNeededNow(CopyKey namespace) {
         Predicate<ObjectKey> isInside = contents(namespace);
-        return copies.anyOn(namespace.edge(), (object, copy) -> isInside.test(object) && copy.isWantedNow());
+        return copies.anyOn(
+                namespace.edge(),
+                (object, copy) -> isInside.test(object) && (copy.isWantedNow() || copy.fromRevision() != null));
     }
 
     /** An unknown verdict if the edge has not listed some kind, since copies of that kind may be in the container. */

@@ -1,6 +1,5 @@
 package dev.drover.render;
 
-import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.render.RenderBean.RenderJob;
 import dev.drover.state.CopyQueries;
@@ -8,6 +7,7 @@ import dev.drover.state.CopyState;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public final class PendingRenders {
     }
 
     private final CopyQueries copies;
-    private final Map<CopyKey, Pending> byCopy = new ConcurrentHashMap<>();
+    private final Map<TransformBean.Key, Pending> byCopy = new ConcurrentHashMap<>();
 
     public PendingRenders(CopyQueries copies) {
         this.copies = copies;
@@ -30,20 +30,21 @@ public final class PendingRenders {
 
     /** Adds a job in place of the copy's job for other inputs. Returns this job's failure, if it has failed before. */
     Optional<DesiredState.Keep> add(RenderJob job) {
-        Pending kept = byCopy.merge(job.copy(), new Pending(job, null), (old, next) -> old.isFor(job) ? old : next);
+        Pending kept = byCopy.merge(job.key(), new Pending(job, null), (old, next) -> old.isFor(job) ? old : next);
         return Optional.ofNullable(kept.failure());
     }
 
     /** Empty once the copy has been rendered, or is no longer wanted. */
-    Optional<RenderJob> find(CopyKey copy) {
+    Optional<RenderJob> find(TransformBean.Key key) {
+        Predicate<CopyState> isNeeded = copy -> key.isFromRevision() ? copy.fromRevision() != null : copy.isWanted();
         Pending pending =
-                byCopy.computeIfPresent(copy, (key, old) -> copies.matches(key, CopyState::isWanted) ? old : null);
+                byCopy.computeIfPresent(key, (same, old) -> copies.matches(key.copy(), isNeeded) ? old : null);
         return Optional.ofNullable(pending).map(Pending::job);
     }
 
     /** Records the result of a job. A newer job of the same copy stays pending. */
     void finish(RenderJob job, DesiredState desired) {
-        byCopy.computeIfPresent(job.copy(), (key, old) -> {
+        byCopy.computeIfPresent(job.key(), (key, old) -> {
             if (!old.isFor(job)) {
                 return old;
             }
@@ -51,7 +52,7 @@ public final class PendingRenders {
         });
     }
 
-    void remove(CopyKey copy) {
-        byCopy.remove(copy);
+    void remove(TransformBean.Key key) {
+        byCopy.remove(key);
     }
 }

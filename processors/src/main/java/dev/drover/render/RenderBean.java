@@ -3,8 +3,6 @@ package dev.drover.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.camel.contract.Headers;
-import dev.drover.core.ApiDiscovery;
-import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
@@ -41,7 +39,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.Header;
@@ -62,6 +59,10 @@ public final class RenderBean {
     record RenderJob(CopyKey copy, PlacementVerdict.Wanted verdict, CopyState.Variant variant) {
         HubObject source() {
             return verdict.source();
+        }
+
+        TransformBean.Key key() {
+            return new TransformBean.Key(copy, verdict.isFromRevision());
         }
     }
 
@@ -117,11 +118,19 @@ public final class RenderBean {
         CopyKey key = Headers.copy(exchange);
         Wanted verdict = exchange.getMessage().getBody(Wanted.class);
         ObjectKey object = key.object();
+        String version = edgeStates.versionFor(key, hub.discovery());
         CopyState.Variant variant =
-                new CopyState.Variant(verdict.renderInputs(), object, version(key), hub.isCustom(object.kind()));
-        CopyState.Rendering own = copies.get(key).map(CopyState::rendering).orElse(null);
+                new CopyState.Variant(verdict.renderInputs(), object, version, hub.isCustom(object.kind()));
+        if (verdict.isFromRevision()) { // The exchange has rendered the hub's present object first.
+            exchange.removeProperty(JOB);
+            exchange.removeProperty(FAILED);
+        }
+        CopyState.Rendering own = copies.get(key)
+                .map(copy -> copy.rendering(verdict.isFromRevision()))
+                .orElse(null);
         if (own != null && own.variant().equals(variant)) {
-            pending.remove(key); // An edit on which the transform hangs or fails may have been reverted.
+            // An edit on which the transform hangs or fails may have been reverted.
+            pending.remove(new TransformBean.Key(key, verdict.isFromRevision()));
             exchange.getMessage().setBody(own.put());
             return;
         }
@@ -129,19 +138,17 @@ public final class RenderBean {
         if (shared == null) {
             startJob(exchange, new RenderJob(key, verdict, variant));
         } else {
-            copies.recordRender(key, shared);
+            recordRender(key, verdict, shared);
             exchange.getMessage().setBody(shared.put());
         }
     }
 
-    /** The first of the hub's API versions of the kind that the edge serves too. */
-    private String version(CopyKey key) {
-        Kind kind = key.object().kind();
-        List<String> versions =
-                hub.discovery().find(kind).map(ApiResource::versions).orElse(List.of("v1"));
-        ApiDiscovery edge = edgeStates.get(key.edge()).discovery();
-        Stream<String> served = versions.stream().filter(version -> edge.serves(kind, version));
-        return served.findFirst().orElse(versions.get(0));
+    private void recordRender(CopyKey key, Wanted verdict, CopyState.Rendering rendering) {
+        if (verdict.isFromRevision()) {
+            copies.recordRevisionRender(key, rendering);
+        } else {
+            copies.recordRender(key, rendering);
+        }
     }
 
     public boolean isInOtherVersion(Exchange exchange) {
@@ -156,8 +163,14 @@ public final class RenderBean {
         return reader.inVersion(job.source().key(), job.variant().version());
     }
 
-    public boolean mayHaveHelmPlaceholders(CanonicalJson content, @Header(Headers.COPY) CopyKey key) {
-        return HelmPlaceholders.releaseToRead(content, key.object().kind()).isPresent();
+    /** An object that a revision has stored had its placeholders resolved then, against Helm's record of that time. */
+    public boolean mayHaveHelmPlaceholders(CanonicalJson content, Exchange exchange) {
+        RenderJob job = jobOf(exchange);
+        HubObject source = job.source();
+        boolean isStored = job.verdict().isFromRevision()
+                && !hub.get(source.key()).map(HubObject::revision).equals(Optional.of(source.revision()));
+        return !isStored
+                && HelmPlaceholders.releaseToRead(content, source.key().kind()).isPresent();
     }
 
     /** Reads Helm's record live: Helm stores it before it applies an object, but the Secret watch may be behind. */
@@ -228,7 +241,7 @@ public final class RenderBean {
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
             rendering = cache.share(rendering);
         }
-        copies.recordRender(job.copy(), rendering);
+        recordRender(job.copy(), job.verdict(), rendering);
         return rendering.put();
     }
 

@@ -24,8 +24,11 @@ public final class TransformBean extends ServiceSupport {
     /** {@code work:transforms} starts at most 16 hanging calls a second, so up to 160 run within their time limit. */
     private static final int MAX_THREADS = 256;
 
-    /** A key of {@code work:transforms}. Plain copy keys would be partitioned by edge, which defeats newest-first. */
-    public record Key(CopyKey copy) {
+    /**
+     * A key of {@code work:transforms}. Plain copy keys would be partitioned by edge, which defeats newest-first. A copy
+     * has two renders while its edge is kept at a revision.
+     */
+    public record Key(CopyKey copy, boolean isFromRevision) {
         @Override
         public String toString() {
             return copy.toString();
@@ -49,7 +52,7 @@ public final class TransformBean extends ServiceSupport {
     public Object defer(Exchange exchange) {
         RenderJob job = RenderBean.jobOf(exchange);
         Optional<DesiredState.Keep> failure = pending.add(job);
-        return failure.isPresent() ? failure.get() : new Key(job.copy());
+        return failure.isPresent() ? failure.get() : job.key();
     }
 
     public boolean isQueueKey(Object body) {
@@ -58,9 +61,9 @@ public final class TransformBean extends ServiceSupport {
 
     /** Puts the copy's pending job, if it still has one, on the exchange of a queue key. */
     public void loadJob(Exchange exchange) {
-        CopyKey copy = exchange.getMessage().getBody(Key.class).copy();
-        Headers.describe(exchange.getMessage(), copy);
-        pending.find(copy).ifPresent(job -> RenderBean.startJob(exchange, job));
+        Key key = exchange.getMessage().getBody(Key.class);
+        Headers.describe(exchange.getMessage(), key.copy());
+        pending.find(key).ifPresent(job -> RenderBean.startJob(exchange, job));
     }
 
     /** Sends the copy's JSON through {@code direct:drover-call-transform} on its own thread, within the time limit. */
@@ -81,7 +84,7 @@ public final class TransformBean extends ServiceSupport {
     public Key recordResult(Exchange exchange) {
         RenderJob job = RenderBean.jobOf(exchange);
         pending.finish(job, exchange.getMessage().getBody(DesiredState.class));
-        return new Key(job.copy());
+        return job.key();
     }
 
     private synchronized ProducerTemplate producer() {

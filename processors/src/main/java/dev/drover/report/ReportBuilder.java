@@ -11,6 +11,7 @@ import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.ReadinessRules;
@@ -35,6 +36,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Reads from the caches whether a copy is current and ready, and the facts behind an EdgeCluster's status. */
 public record ReportBuilder(
@@ -106,26 +108,36 @@ public record ReportBuilder(
 
     public CopyReport of(CopyKey key, HubObject source) {
         CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(source.key()));
-        return of(key, copy, inputs -> isRenderCurrent(inputs, key, source));
+        return of(key, copy, wantedRendering(copy), inputs -> isRenderCurrent(inputs, key, source));
+    }
+
+    /** The report on a copy as measured against what a stored revision wants of it. */
+    public CopyReport of(CopyKey key, CopyState copy, PlacementVerdict.Wanted fromRevision) {
+        return of(key, copy, copy.rendering(true), fromRevision.renderInputs()::equals);
+    }
+
+    private static CopyState.@Nullable Rendering wantedRendering(CopyState copy) {
+        return copy.isWanted() ? copy.rendering() : null;
     }
 
     /** The report as of the copy's last reconcile, which is much cheaper than checking whether another is due. */
     public CopyReport asLastReconciled(CopyKey key, CopyState copy) {
-        return of(key, copy, inputs -> true);
+        return of(key, copy, wantedRendering(copy), inputs -> true);
     }
 
-    private CopyReport of(CopyKey key, CopyState copy, Predicate<RenderInputs> isRenderCurrent) {
+    private CopyReport of(
+            CopyKey key,
+            CopyState copy,
+            CopyState.@Nullable Rendering rendering,
+            Predicate<RenderInputs> isRenderCurrent) {
         ObservedCopy observed = copy.observed();
         ObservedCopy.StatusDigest digest = observed == null ? ObservedCopy.StatusDigest.NONE : observed.statusDigest();
         EdgeHealth health = edgeStates.get(key.edge()).health();
         if (health.is(EdgeHealth.State.DOWN)) {
             return new CopyReport(key, false, new Problem(ProblemReason.UNREACHABLE, health.message()), digest);
         }
-        CopyState.Rendering rendering = copy.rendering();
-        boolean isCurrent = copy.isWanted()
-                && rendering != null
-                && copy.isInSyncWith(rendering.put())
-                && isRenderCurrent.test(rendering.inputs());
+        boolean isCurrent =
+                rendering != null && copy.isInSyncWith(rendering.put()) && isRenderCurrent.test(rendering.inputs());
         if (isCurrent && observed == null) {
             // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
             digest = jobRuns.startedRun(key)
@@ -137,7 +149,7 @@ public record ReportBuilder(
             digest = ReadinessRules.expectingConditions(digest);
         }
         OptionalInt share = isCurrent && rendering != null ? rendering.inputs().share() : OptionalInt.empty();
-        return new CopyReport(key, isCurrent, copy.problem(), digest, share);
+        return new CopyReport(key, isCurrent, isCurrent ? copy.delivery().problem() : copy.problem(), digest, share);
     }
 
     /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */

@@ -3,64 +3,52 @@ package dev.drover.rollout;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.delivery.rules.Action;
-import dev.drover.placement.PlacementIndex;
-import dev.drover.placement.PreviousPolicies;
-import dev.drover.report.ReportBuilder;
 import dev.drover.report.rules.Conditions;
-import dev.drover.state.CopyQueries;
+import dev.drover.revision.RevisionStore;
+import dev.drover.rollout.rules.Revision;
+import dev.drover.rollout.rules.RevisionRules;
 import dev.drover.state.CopyState;
 import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads from the copies how far each edge has come with one snapshot of a policy, and caches that per edge. Only the
- * {@link RolloutReconciler} calls it, under its lock.
+ * Reads from the copies how far each edge has come with a policy, and caches that for one snapshot of the policy. Only
+ * the {@link RolloutReconciler} calls it, under its lock.
  */
 final class EdgeRolloutProgress {
-    /**
-     * One edge's copies, summed up.
-     *
-     * @param behind how many copies are known to need a write
-     * @param isInProgress whether any other copy has yet to get a verdict, or to be observed after a write
-     * @param isUnready whether any copy that the edge holds is not ready, in whichever version
-     * @param content a digest that changes whenever the edge's copies do
-     * @param hubCounter the highest count on the copies that the edge is meant to hold
-     */
-    record EdgeSummary(int behind, boolean isInProgress, boolean isUnready, long content, long hubCounter) {
-        boolean isCurrent() {
-            return behind == 0 && !isInProgress;
-        }
-
-        boolean isReady() {
-            return isCurrent() && !isUnready;
-        }
+    private enum Standing {
+        CURRENT,
+        IN_PROGRESS,
+        BEHIND
     }
 
-    /** Valid while {@link CopyQueries#changedAt(String)} gives the same version. */
-    private record Cached(long version, EdgeSummary summary) {}
+    /** An edge's summaries by what they measure. They are valid while {@link CopyQueries#changedAt} stays the same. */
+    private record Cached(long version, Map<Object, EdgeSummary> summaries) {}
 
-    private final PlacementIndex placements;
-    private final CopyQueries copies;
-    private final ReportBuilder reports;
-    private final PreviousPolicies previousPolicies;
+    private final RolloutContext context;
     private final RolloutSnapshot snapshot;
     private final Map<String, Cached> cache = new HashMap<>();
 
-    EdgeRolloutProgress(ReportBuilder reports, PreviousPolicies previousPolicies, RolloutSnapshot snapshot) {
-        this.placements = reports.placements();
-        this.copies = reports.copies();
-        this.reports = reports;
-        this.previousPolicies = previousPolicies;
+    EdgeRolloutProgress(RolloutContext context, RolloutSnapshot snapshot) {
+        this.context = context;
         this.snapshot = snapshot;
     }
 
@@ -70,70 +58,123 @@ final class EdgeRolloutProgress {
 
     /** Drops what is cached for the edges whose copies have changed. Between two calls, each answer stays the same. */
     void dropStale() {
-        cache.entrySet().removeIf(entry -> entry.getValue().version() != copies.changedAt(entry.getKey()));
+        cache.entrySet().removeIf(entry -> entry.getValue().version() != context.copies.changedAt(entry.getKey()));
     }
 
+    private EdgeSummary cached(String edge, Object measure, Supplier<EdgeSummary> reader) {
+        return cache.computeIfAbsent(edge, same -> new Cached(context.copies.changedAt(edge), new HashMap<>(2)))
+                .summaries()
+                .computeIfAbsent(measure, same -> reader.get());
+    }
+
+    /** How far an edge has come with all that the hub holds now, hooks included. */
     EdgeSummary of(String edge) {
-        return cache.computeIfAbsent(edge, same -> new Cached(copies.changedAt(edge), read(edge)))
-                .summary();
-    }
-
-    private EdgeSummary read(String edge) {
-        List<EdgeSummary> parts = new ArrayList<>();
-        if (snapshot.edges().contains(edge)) {
-            snapshot.objects().forEach(source -> parts.add(ofWanted(edge, source)));
-        }
-        copies.forEach(edge, (key, copy) -> {
-            ObservedCopy observed = copy.observed();
-            if (observed != null && !snapshot.wants(edge, copy.source()) && isLeftover(key, copy)) {
-                boolean hasVerdict = copy.isUnwanted() || copy.problem() != null;
-                long content = observed.spec().hash().hashCode();
-                parts.add(new EdgeSummary(hasVerdict ? 1 : 0, !hasVerdict, false, content, 0));
-            }
+        return cached(edge, snapshot, () -> {
+            Stream<HubObject> wanted = snapshot.edges().contains(edge) ? snapshot.objects().stream() : Stream.empty();
+            return wanted.map(source -> ofPresent(edge, source))
+                    .reduce(leftovers(edge, (key, copy) -> !snapshot.wants(edge, copy.source())), EdgeSummary::plus);
         });
-        return new EdgeSummary(
-                parts.stream().mapToInt(EdgeSummary::behind).sum(),
-                parts.stream().anyMatch(EdgeSummary::isInProgress),
-                parts.stream().anyMatch(EdgeSummary::isUnready),
-                parts.stream().mapToLong(EdgeSummary::content).sum(),
-                parts.stream().mapToLong(EdgeSummary::hubCounter).max().orElse(0));
     }
 
-    private EdgeSummary ofWanted(String edge, HubObject source) {
+    EdgeSummary ofHook(String edge, HubObject hook) {
+        return cached(edge, hook.key(), () -> ofPresent(edge, hook));
+    }
+
+    /**
+     * How far an edge has come with a revision.
+     *
+     * @param unstored the objects that have changed on the hub since the revision, if it is the present one. The edge
+     *     must be shown to hold the revision's own version of those, since the revision could otherwise pass untried
+     */
+    EdgeSummary at(String edge, RevisionTarget target, RevisionStore store, Set<ObjectKey> unstored) {
+        return cached(edge, List.of(target, unstored.isEmpty()), () -> {
+            boolean isChosen = snapshot.edges().contains(edge);
+            Revision revision = target.revision();
+            EdgeSummary leftovers = leftovers(
+                    edge,
+                    (key, copy) -> !(isChosen && revision.has(copy.source()))
+                            && !context.isDeletedHook(copy)
+                            && (!target.isUndo()
+                                    || RevisionRules.isWithdrawnByUndo(
+                                            key.object().kind(), context.edgeStates.wasCustom(key))));
+            Stream<ObjectKey> objects = isChosen ? revision.entries().keySet().stream() : Stream.empty();
+            return objects.map(
+                            object -> ofEntry(snapshot.copyOn(edge, object), target, store, unstored.contains(object)))
+                    .reduce(leftovers, EdgeSummary::plus);
+        });
+    }
+
+    private EdgeSummary ofEntry(CopyKey key, RevisionTarget target, RevisionStore store, boolean mustProve) {
+        CopyState copy = context.copies.get(key).orElseGet(() -> CopyState.of(key.object()));
+        RevisionResolver.Source source =
+                context.resolver.resolve(snapshot.policy(), target, store, key, copy.observed() != null);
+        Optional<HubObject> present = context.hub.get(key.object());
+        if (source == RevisionResolver.Fixed.PRESENT && present.isPresent()) {
+            return ofPresent(key.edge(), present.get());
+        }
+        if (!(source instanceof RevisionResolver.Stored stored)) {
+            boolean isUnproven = mustProve && !key.object().is(Kind.SECRET);
+            CopyReport report = context.reports.asLastReconciled(key, copy);
+            return summary(copy, report, isUnproven ? Standing.IN_PROGRESS : Standing.CURRENT, null);
+        }
+        if (copy.fromRevision() == null && !mustProve && present.isPresent() && !target.isUndo()) {
+            return ofPresent(key.edge(), present.get()); // The hub's newer object may make the very same copy.
+        }
+        CopyReport report = context.reports.of(key, copy, stored.wanted());
+        CopyState.Rendering rendering = copy.rendering(true);
+        if (report.isCurrent()
+                || (copy.observed() != null && stored.wanted().options().isCreateOnly())) {
+            return summary(copy, report, Standing.CURRENT, rendering);
+        }
+        boolean isOfOtherRevision =
+                rendering != null && !rendering.inputs().equals(stored.wanted().renderInputs());
+        boolean isBehind = isOfOtherRevision || copy.delivery().problem() != null || isParked(copy);
+        return summary(copy, report, isBehind ? Standing.BEHIND : Standing.IN_PROGRESS, null);
+    }
+
+    private EdgeSummary ofPresent(String edge, HubObject source) {
         CopyKey key = snapshot.copyOn(edge, source.key());
-        CopyReport report = reports.of(key, source);
-        Optional<CopyState> copy = copies.get(key);
-        Optional<ObservedCopy> observed = copy.map(CopyState::observed);
-        Optional<CopyState.Rendering> current = copy.map(CopyState::rendering).filter(any -> report.isCurrent());
-        // A Job that has run and gone keeps the hash of its render.
+        CopyReport report = context.reports.of(key, source);
+        CopyState copy = context.copies.get(key).orElseGet(() -> CopyState.of(source.key()));
+        if (report.isCurrent()) {
+            return summary(copy, report, Standing.CURRENT, copy.rendering());
+        }
+        boolean isBehind = !report.isInProgress() || isParked(copy) || copy.fromRevision() != null;
+        return summary(copy, report, isBehind ? Standing.BEHIND : Standing.IN_PROGRESS, null);
+    }
+
+    private static boolean isParked(CopyState copy) {
+        return copy.delivery().parkedFor() == Action.Need.ROLLOUT_ADMISSION;
+    }
+
+    /** A Job that has run and gone keeps the hash of {@code inSync}, the render with which it is current. */
+    private static EdgeSummary summary(
+            CopyState copy, CopyReport report, Standing standing, CopyState.@Nullable Rendering inSync) {
+        Optional<ObservedCopy> observed = Optional.ofNullable(copy.observed());
         Optional<String> hash = observed.map(each -> each.spec().hash())
-                .or(() -> current.map(each -> each.put().hash()));
-        boolean isParked = copy.isPresent() && copy.get().delivery().parkedFor() == Action.Need.ROLLOUT_ADMISSION;
-        boolean isInProgress = report.isInProgress() && !isParked;
+                .or(() -> Optional.ofNullable(inSync).map(each -> each.put().hash()));
+        Problem problem = report.problem();
         return new EdgeSummary(
-                report.isCurrent() || isInProgress ? 0 : 1,
-                isInProgress,
+                standing == Standing.BEHIND ? 1 : 0,
+                standing == Standing.BEHIND && problem != null && problem.reason() != ProblemReason.HELD,
+                standing == Standing.IN_PROGRESS,
                 hash.isPresent() && report.statusDigest().notReadyReason() != null,
                 hash.map(String::hashCode).orElse(0),
                 observed.map(each -> each.provenance().count()).orElse(0L));
     }
 
-    /** The last time at which a condition of any of an edge's copies changed, by the edge's clock. */
-    Instant lastTransition(String edge) {
-        return snapshot.objects().stream()
-                .flatMap(source -> copies.observed(snapshot.copyOn(edge, source.key())).stream())
-                .flatMap(copy -> Conditions.all(copy.statusDigest().status().tree()))
-                .map(condition -> parseTime(Json.text(condition, Conditions.SINCE)))
-                .max(Comparator.naturalOrder())
-                .orElse(Instant.EPOCH);
-    }
-
-    private static Instant parseTime(String text) {
-        try {
-            return Instant.parse(text);
-        } catch (DateTimeParseException e) {
-            return Instant.EPOCH;
-        }
+    /** The copies on an edge that the policy has wanted and that are to go, among those that pass the test. */
+    private EdgeSummary leftovers(String edge, BiPredicate<CopyKey, CopyState> test) {
+        List<EdgeSummary> parts = new ArrayList<>();
+        context.copies.forEach(edge, (key, copy) -> {
+            ObservedCopy observed = copy.observed();
+            if (observed != null && test.test(key, copy) && isLeftover(key, copy)) {
+                boolean hasVerdict = copy.isUnwanted() || copy.problem() != null || copy.fromRevision() != null;
+                long content = observed.spec().hash().hashCode();
+                parts.add(new EdgeSummary(hasVerdict ? 1 : 0, false, !hasVerdict, false, content, 0));
+            }
+        });
+        return parts.stream().reduce(EdgeSummary.EMPTY, EdgeSummary::plus);
     }
 
     /** Whether the policy has wanted a copy that is to go. A Namespace or CRD counts once its contents have gone. */
@@ -141,17 +182,29 @@ final class EdgeRolloutProgress {
         if (key.object().isContainer() && copy.desire() instanceof CopyState.Desire.Unknown) {
             return false;
         }
-        if (placements.unknownIfNotInHelmRecord(copy.source(), key.edge()).isPresent()) {
+        if (context.placements
+                .unknownIfNotInHelmRecord(copy.source(), key.edge())
+                .isPresent()) {
             return false; // No wave would withdraw it.
         }
         // The cheaper test comes first. Without a render, only the copy's own text names its policies.
         return copy.rendering() == null
-                ? !isWanted(key, copy) && previousPolicies.wanted(snapshot.policy(), key, copy)
-                : previousPolicies.wanted(snapshot.policy(), key, copy) && !isWanted(key, copy);
+                ? !isWanted(key, copy) && context.previousPolicies.wanted(snapshot.policy(), key, copy)
+                : context.previousPolicies.wanted(snapshot.policy(), key, copy) && !isWanted(key, copy);
     }
 
     private boolean isWanted(CopyKey key, CopyState copy) {
-        boolean wasCustom = reports.edgeStates().wasCustom(key);
-        return placements.verdict(key, copy.source(), wasCustom) instanceof PlacementVerdict.Wanted;
+        PlacementVerdict verdict = context.placements.verdict(key, copy.source(), context.edgeStates.wasCustom(key));
+        return verdict instanceof PlacementVerdict.Wanted && !context.undos.overrules(verdict);
+    }
+
+    /** The last time at which a condition of any of an edge's copies changed, by the edge's clock. */
+    Instant lastTransition(String edge) {
+        return snapshot.objects().stream()
+                .flatMap(source -> context.copies.observed(snapshot.copyOn(edge, source.key())).stream())
+                .flatMap(copy -> Conditions.all(copy.statusDigest().status().tree()))
+                .flatMap(condition -> Conditions.parseTime(Json.text(condition, Conditions.SINCE)).stream())
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
     }
 }

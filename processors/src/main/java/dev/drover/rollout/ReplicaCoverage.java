@@ -7,7 +7,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.AutoscalerKinds;
-import dev.drover.rollout.rules.WavePlanner.Member;
+import dev.drover.rollout.rules.WaveMember;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.HashSet;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the changed workloads of which a wave runs no replica, as after a division or an override. A copy without
- * replicas is ready whatever its image, so it says nothing about the change. Each {@link RolloutTracker} owns one.
+ * replicas is ready whatever its image, so it says nothing about the change. Each {@link PositionPlanner} owns one.
  */
 final class ReplicaCoverage {
     private final PlacementIndex placements;
@@ -48,7 +48,7 @@ final class ReplicaCoverage {
     }
 
     /** The first workload that a wave runs no replica of, and that would be a change for the later waves. */
-    Optional<ObjectKey> untried(RolloutSnapshot snapshot, List<Member> members, int wave) {
+    Optional<ObjectKey> untried(RolloutSnapshot snapshot, List<WaveMember> members, int wave) {
         for (HubObject workload : snapshot.workloads()) {
             List<CopyKey> inWave = copies(snapshot, workload, members, number -> number == wave);
             if (inWave.stream().noneMatch(copy -> runsReplicas(copy) || isGivenReplicas(copy))
@@ -59,8 +59,30 @@ final class ReplicaCoverage {
         return Optional.empty();
     }
 
+    /**
+     * The first of these objects that a wave takes from a stored revision without any replica. The hub has changed them
+     * since that revision, so {@link #untried} cannot judge them, and the next revision is about to be cut.
+     */
+    Optional<ObjectKey> storedWithoutReplicas(Set<ObjectKey> objects, List<WaveMember> members, int wave) {
+        return objects.stream()
+                .sorted()
+                .filter(object -> members.stream()
+                        .filter(member -> member.wave() == wave && member.isActive() && !member.isDeparting())
+                        .map(member -> copyIndex
+                                .get(new CopyKey(member.edge(), object))
+                                .map(copy -> copy.rendering(true)))
+                        .allMatch(rendering -> rendering
+                                .filter(each -> !asksForReplicas(each.put()))
+                                .isPresent()))
+                .findFirst();
+    }
+
+    private static boolean asksForReplicas(DesiredState.Put put) {
+        return put.body().tree().at(AutoscalerKinds.REPLICAS).asInt(1) > 0;
+    }
+
     private static List<CopyKey> copies(
-            RolloutSnapshot snapshot, HubObject workload, List<Member> members, IntPredicate waves) {
+            RolloutSnapshot snapshot, HubObject workload, List<WaveMember> members, IntPredicate waves) {
         return members.stream()
                 .filter(member -> waves.test(member.wave()) && member.isActive() && !member.isDeparting())
                 .map(member -> snapshot.copyOn(member.edge(), workload.key()))
@@ -82,7 +104,7 @@ final class ReplicaCoverage {
     /** An autoscaler on the edge may have scaled such a copy to zero. That does not block a rollout. */
     private boolean isGivenReplicas(CopyKey key) {
         DesiredState.Put put = currentRender(key);
-        return put != null && put.body().tree().at(AutoscalerKinds.REPLICAS).asInt(1) > 0;
+        return put != null && asksForReplicas(put);
     }
 
     /** Whether the edge's copy differs from the present render in its number of replicas at most. */

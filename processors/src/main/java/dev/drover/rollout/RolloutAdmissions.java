@@ -2,7 +2,6 @@ package dev.drover.rollout;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
-import dev.drover.core.ObjectKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,58 +9,49 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Records whether one policy lets each edge update, and which copies to requeue when that changes. The {@link
- * RolloutReconciler} replaces the admissions, and the {@link RolloutGate} reads them on any thread.
+ * Records what one policy allows on each edge, or for each copy, and which copies to requeue when that changes. The
+ * {@link RolloutReconciler} replaces the admissions, and the exchanges of copies read them on any thread.
+ *
+ * @param <K> what an admission is given to
+ * @param <A> the admission, which is a value
  */
-final class RolloutAdmissions {
-    /** The snapshot that an edge may take. With none, the edge waits: for the cause, if one is known yet. */
-    record Admission(@Nullable RolloutSnapshot snapshot, String cause) {
-        static final Admission NONE = new Admission(null, "");
+final class RolloutAdmissions<K, A> {
+    private record Given<K, A>(K subject, A admission) {}
 
-        static Admission waiting(String cause) {
-            return new Admission(null, cause);
-        }
-    }
-
-    private record HeldOn(String edge, Admission admission) {}
+    private final A none;
 
     @GuardedBy("this")
-    private final Map<HeldOn, Set<ObjectKey>> waiting = new HashMap<>();
+    private final Map<Given<K, A>, Set<CopyKey>> waiting = new HashMap<>();
 
-    private volatile Map<String, Admission> byEdge = Map.of();
+    private volatile Map<K, A> current = Map.of();
 
-    Admission of(String edge) {
-        return byEdge.getOrDefault(edge, Admission.NONE);
+    RolloutAdmissions(A none) {
+        this.none = none;
     }
 
-    Stream<String> admittedEdges() {
-        return byEdge.entrySet().stream()
-                .filter(each -> each.getValue().snapshot() != null)
-                .map(Map.Entry::getKey);
+    A of(K subject) {
+        return current.getOrDefault(subject, none);
     }
 
-    Map<String, Admission> current() {
-        return byEdge;
+    Map<K, A> current() {
+        return current;
     }
 
-    /** Records that a copy was held on this admission, which may be out of date already. */
-    synchronized void recordHeld(CopyKey copy, Admission given) {
-        waiting.computeIfAbsent(new HeldOn(copy.edge(), given), same -> new HashSet<>())
-                .add(copy.object());
+    /** Records that a copy's desired state depends on this admission, which may be out of date already. */
+    synchronized void recordDependent(CopyKey copy, K subject, A given) {
+        waiting.computeIfAbsent(new Given<>(subject, given), same -> new HashSet<>())
+                .add(copy);
     }
 
-    /** Puts these admissions into force, and returns the waiting copies that were held on a different one. */
-    synchronized List<CopyKey> replace(Map<String, Admission> next) {
-        byEdge = Map.copyOf(next);
+    /** Puts these admissions into force, and returns the copies that depend on a different one. */
+    synchronized List<CopyKey> replace(Map<K, A> next) {
+        current = Map.copyOf(next);
         List<CopyKey> woken = new ArrayList<>();
-        for (HeldOn heldOn : List.copyOf(waiting.keySet())) {
-            if (!heldOn.admission().equals(of(heldOn.edge()))) {
-                Objects.requireNonNull(waiting.remove(heldOn))
-                        .forEach(object -> woken.add(new CopyKey(heldOn.edge(), object)));
+        for (Given<K, A> given : List.copyOf(waiting.keySet())) {
+            if (!given.admission().equals(of(given.subject()))) {
+                woken.addAll(Objects.requireNonNull(waiting.remove(given)));
             }
         }
         return woken;

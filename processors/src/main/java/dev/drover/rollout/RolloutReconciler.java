@@ -4,22 +4,15 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ticker;
-import dev.drover.placement.PlacementIndex;
-import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
-import dev.drover.report.ReportBuilder;
-import dev.drover.rollout.RolloutAdmissions.Admission;
-import dev.drover.rollout.rules.WavePlanner;
+import dev.drover.revision.RevisionDraft;
 import dev.drover.spi.Dialect;
-import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
-import dev.drover.spi.RolloutStrategy;
-import dev.drover.spi.RolloutStrategy.Progress;
-import dev.drover.state.CopyQueries;
-import dev.drover.state.EdgeStateQueries;
-import dev.drover.state.HubQueries;
+import dev.drover.spi.RolloutSummary;
+import dev.drover.status.StatusWriter;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -28,96 +21,82 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Reconciles each policy that has a rollout or comes after others, by deciding which of its edges may update. The
- * rollout route reconciles one policy at a time under the lock. The gate and status read the result on any thread.
+ * Reconciles each policy that has a rollout or comes after others, by deciding what its edges may take. The rollout
+ * route reconciles one policy at a time under the lock. The gate and status read the result on any thread.
  */
 public final class RolloutReconciler {
-    /** The copies to requeue, whether the policy's status has news, and when to reconcile it again, if at all. */
-    public record Result(List<CopyKey> woken, boolean isStatusDue, Optional<Duration> requeueAfter) {}
+    /**
+     * The copies to requeue, whether the policy's status has news, the write to the hub that is due, and when to
+     * reconcile the policy again, if at all.
+     */
+    public record Result(
+            List<CopyKey> woken, boolean isStatusDue, Optional<RolloutWrite> write, Optional<Duration> requeueAfter) {}
 
-    /** One policy's state, written under the lock. Other threads read only the admissions and {@code progress}. */
-    static final class RolloutState {
-        final RolloutAdmissions waves = new RolloutAdmissions();
-        final RolloutAdmissions after = new RolloutAdmissions();
-        final RolloutTracker tracker;
-        final String uid;
-
-        volatile @Nullable Progress progress;
+    /** What only the reconciler keeps of one policy. */
+    private static final class Planners {
+        final RolloutState state;
+        Optional<PolicyRollout> rollout = Optional.empty();
         Optional<String> cycle = Optional.empty();
-        boolean isIdle;
 
         /** No reconcile starts before this reading of the ticker, so that a large policy uses only part of a core. */
         long notBefore;
 
-        RolloutState(String uid, RolloutTracker tracker, long now) {
-            this.uid = uid;
-            this.tracker = tracker;
+        Planners(RolloutState state, long now) {
+            this.state = state;
             this.notBefore = now;
         }
     }
 
     private static final Duration ACTIVE_INTERVAL = Duration.ofMillis(500);
     private static final Duration IDLE_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(50);
+
     /** After a reconcile, a policy pauses for this many times as long as the reconcile took. */
     private static final int PAUSE_FACTOR = 3;
 
-    private final HubQueries hub;
-    private final PlacementIndex placements;
-    private final CopyQueries copies;
-    private final EdgeStateQueries edgeStates;
-    private final ReportBuilder reports;
-    private final PreviousPolicies previousPolicies;
-    private final Ticker ticker;
+    private final RolloutContext context;
+    private final RolloutCleaner cleaner;
     private final Map<ObjectKey, RolloutState> states = new ConcurrentHashMap<>();
+
+    @GuardedBy("this")
+    private final Map<ObjectKey, Planners> planners = new HashMap<>();
 
     @GuardedBy("this")
     private final Map<ObjectKey, EdgeRolloutProgress> edgeProgress = new HashMap<>();
 
-    public RolloutReconciler(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            ReportBuilder reports,
-            PreviousPolicies previousPolicies,
-            Ticker ticker) {
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.reports = reports;
-        this.previousPolicies = previousPolicies;
-        this.ticker = ticker;
+    @GuardedBy("this")
+    private final Map<ObjectKey, RolloutWriteTracker> writeTrackers = new HashMap<>();
+
+    public RolloutReconciler(RolloutContext context) {
+        this.context = context;
+        this.cleaner = new RolloutCleaner(context);
     }
 
     /** Empty if the policy has just gone. */
     Optional<RolloutState> stateOf(ObjectKey policy) {
-        return hub.get(policy)
-                .map(object -> states.compute(
-                        policy,
-                        (same, state) -> state != null && state.uid.equals(object.uid()) ? state : newState(object)));
-    }
-
-    private RolloutState newState(HubObject policy) {
-        Dialect dialect = hub.dialects().of(policy.key().kind()).orElseThrow();
-        ReplicaCoverage coverage = new ReplicaCoverage(placements, copies);
-        RolloutTracker tracker = new RolloutTracker(hub, edgeStates, ticker, coverage, dialect.savedProgress(policy));
-        return new RolloutState(policy.uid(), tracker, ticker.nanos());
+        return context.hub.get(policy).map(object -> {
+            RolloutState known = states.get(policy);
+            return known != null && known.uid.equals(object.uid())
+                    ? known
+                    : states.compute(
+                            policy,
+                            (same, old) ->
+                                    old != null && old.uid.equals(object.uid()) ? old : new RolloutState(object.uid()));
+        });
     }
 
     /** The policies whose admissions may change with the copies of this object. */
     public List<ObjectKey> affectedPolicies(ObjectKey object) {
-        if (hub.policiesWithRollout().isEmpty()) {
+        if (context.hub.policiesWithRollout().isEmpty()) {
             return List.of();
         }
-        Set<ObjectKey> selecting = placements.policyMatches().of(object).policyKeys();
+        Set<ObjectKey> selecting = context.placements.policyMatches().of(object).policyKeys();
         // Any of the policies may have wanted a copy that is to go.
-        boolean isLeaving = copies.of(object).stream().anyMatch(key -> copies.matches(key, copy -> !copy.isWanted()));
-        return hub.policiesWithRollout().stream()
+        boolean isLeaving = context.copies.of(object).stream()
+                .anyMatch(key -> context.copies.matches(key, copy -> !copy.isWanted()));
+        return context.hub.policiesWithRollout().stream()
                 .filter(policy -> isLeaving
                         || selecting.contains(policy.key())
                         || policy.after().stream().anyMatch(selecting::contains))
@@ -125,114 +104,162 @@ public final class RolloutReconciler {
                 .toList();
     }
 
-    /** Empty until every edge has reported since the start. */
-    public Optional<Progress> progress(ObjectKey policy) {
-        return Optional.ofNullable(states.get(policy)).map(state -> state.progress);
+    /** The policy that a hub object belongs to, if the object is a rollout record, a pack or a RolloutRequest. */
+    public Optional<ObjectKey> policyOfStored(ObjectKey object) {
+        return context.storedRollouts.policyOf(object);
+    }
+
+    /**
+     * Empty until the policy's rollout has been reconciled. The hub's objects are read again here, so that no status
+     * says Ready for a change that the last reconcile has not seen.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public Optional<RolloutSummary> summary(Policy policy) {
+        Optional<RolloutState> state = policy.rollout().flatMap(any -> stateOf(policy.key()));
+        return state.flatMap(RolloutState::published).map(last -> {
+            boolean isUpToDate = last.summary().unsaved().isPresent()
+                    || (last.policy() == policy
+                            && context.drafter
+                                    .draft(policy, last.present())
+                                    .map(RevisionDraft::revision)
+                                    .equals(last.present()));
+            return isUpToDate ? last.summary() : last.summary().withUnsaved(RolloutSummaryBuilder.UNCUT);
+        });
     }
 
     public synchronized Result reconcile(ObjectKey key) {
-        Policy policy = hub.policiesWithRollout().stream()
-                .filter(each -> each.key().equals(key))
-                .findFirst()
-                .orElse(null);
-        RolloutState state = policy == null ? null : stateOf(key).orElse(null);
-        if (policy == null || state == null) {
-            states.remove(key);
-            edgeProgress.remove(key);
-            return new Result(List.of(), false, Optional.empty());
+        RolloutWriteTracker writes =
+                writeTrackers.computeIfAbsent(key, same -> new RolloutWriteTracker(context.hub, context.ticker));
+        Planners own = plannersOf(key).orElse(null);
+        Policy policy = context.hub.policies().get(key);
+        HubObject object = context.hub.get(key).orElse(null);
+        if (own == null || policy == null || object == null) {
+            return forget(key, writes);
         }
-        long began = ticker.nanos();
-        if (began - state.notBefore < 0) {
-            return new Result(List.of(), false, Optional.of(Duration.ofNanos(state.notBefore - began)));
+        long began = context.ticker.nanos();
+        if (began - own.notBefore < 0) {
+            return new Result(List.of(), false, Optional.empty(), Optional.of(Duration.ofNanos(own.notBefore - began)));
         }
-        Progress progress = state.progress;
-        Optional<String> cycle = state.cycle;
-        state.cycle = PolicyDependencyGraph.cycle(policy, hub.policies());
-        state.isIdle = false;
-        Optional<EdgeRolloutProgress> own = edgeProgressOf(policy);
-        // Admissions that stay the same are put into force again, for a copy that was held on an outdated one.
-        List<CopyKey> wokenByAfter = state.after.replace(
-                own.map(each -> planAfter(policy, state, each.snapshot())).orElseGet(state.after::current));
-        List<CopyKey> wokenByWaves = state.waves.replace(
-                own.flatMap(each -> planWaves(policy, state, each)).orElseGet(state.waves::current));
-        state.notBefore = ticker.nanos() + ticker.since(began).toNanos() * PAUSE_FACTOR;
-        List<CopyKey> woken = Stream.concat(wokenByWaves.stream(), wokenByAfter.stream())
-                .filter(copy -> copies.get(copy).isPresent())
-                .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
-                .toList();
-        boolean isStatusDue = !Objects.equals(progress, state.progress) || !cycle.equals(state.cycle);
-        return new Result(woken, isStatusDue, Optional.of(state.isIdle ? IDLE_INTERVAL : ACTIVE_INTERVAL));
+        Optional<RolloutSummary> summary = own.state.published().map(RolloutState.Published::summary);
+        Optional<String> cycle = own.cycle;
+        own.cycle = PolicyDependencyGraph.cycle(policy, context.hub.policies());
+        Optional<EdgeRolloutProgress> perEdge = edgeProgressOf(policy);
+        List<CopyKey> woken = new ArrayList<>(policy.rollout().isEmpty() ? endRollout(key, own) : List.of());
+        PolicyRollout.Step step = perEdge.flatMap(
+                        each -> rolloutOf(each.snapshot().policy(), object, own)
+                                .map(rollout -> rollout.reconcile(object, each, writes)))
+                .orElse(PolicyRollout.Step.UNKNOWN);
+        woken.addAll(step.woken());
+        woken.addAll(replaceOthers(own, perEdge));
+        own.notBefore = context.ticker.nanos() + context.ticker.since(began).toNanos() * PAUSE_FACTOR;
+
+        Optional<HubObject> live = policy.rollout().map(any -> object);
+        boolean isIdle = policy.rollout().isEmpty() ? perEdge.isPresent() : step.isIdle();
+        Duration delay = own.rollout
+                .flatMap(PolicyRollout::timeToCut)
+                .map(left -> left.isNegative()
+                        ? ACTIVE_INTERVAL
+                        : Collections.min(List.of(left.plus(SHORTEST_INTERVAL), ACTIVE_INTERVAL)))
+                .orElse(isIdle ? IDLE_INTERVAL : ACTIVE_INTERVAL);
+        return new Result(
+                woken.stream()
+                        .distinct()
+                        .sorted(Comparator.comparing(copy -> !copy.object().isContainer()))
+                        .toList(),
+                !summary.equals(own.state.published().map(RolloutState.Published::summary)) || !cycle.equals(own.cycle),
+                step.write().or(() -> cleaner.next(key, live, writes)),
+                Optional.of(delay));
     }
 
-    /** The new admissions of a policy's rollout. Empty if the last ones stay in force. */
+    /** For a preview: decides what a policy's edges may take, as if the hub's present content were a stored revision. */
+    public synchronized void simulate(ObjectKey key) {
+        Policy policy = Objects.requireNonNull(context.hub.policies().get(key));
+        HubObject object = context.hub.get(key).orElseThrow();
+        Planners own = plannersOf(key).orElseThrow();
+        own.cycle = PolicyDependencyGraph.cycle(policy, context.hub.policies());
+        Optional<EdgeRolloutProgress> perEdge = edgeProgressOf(policy);
+        perEdge.ifPresent(each -> rolloutOf(policy, object, own).ifPresent(rollout -> rollout.simulate(object, each)));
+        replaceOthers(own, perEdge);
+    }
+
+    /** Records the hub's answer to a write, and returns the failure to log, if it is a new one. */
+    public synchronized Optional<String> recordResult(ObjectKey key, RolloutWrite write, StatusWriter.Result result) {
+        boolean isWritten = result.outcome() == StatusWriter.Outcome.WRITTEN;
+        Optional.ofNullable(planners.get(key))
+                .flatMap(own -> own.rollout)
+                .ifPresent(rollout -> rollout.recordResult(key, write, isWritten));
+        return Optional.ofNullable(writeTrackers.get(key)).flatMap(writes -> writes.record(write, result));
+    }
+
+    /** Empty if the policy is gone, or has neither a rollout nor an {@code after}. */
     @GuardedBy("this")
-    private Optional<Map<String, Admission>> planWaves(Policy policy, RolloutState state, EdgeRolloutProgress own) {
-        RolloutStrategy rollout = policy.rollout().orElse(null);
-        if (rollout == null) {
-            state.progress = null;
-            state.isIdle = true;
+    @SuppressWarnings("ReferenceEquality")
+    private Optional<Planners> plannersOf(ObjectKey key) {
+        boolean isNeeded = context.hub.policiesWithRollout().stream()
+                .anyMatch(policy -> policy.key().equals(key));
+        RolloutState state = isNeeded ? stateOf(key).orElse(null) : null;
+        if (state == null) {
             return Optional.empty();
         }
-        List<WavePlanner.Member> members = state.tracker.observeEdges(rollout, own);
-        // The snapshot is read again after the edges. Had the hub changed meanwhile, one edge's passing with the old
-        // objects would let another edge have the new ones.
-        Optional<RolloutSnapshot> now = RolloutSnapshot.of(policy, placements);
-        if (now.filter(own.snapshot()::isSameAs).isEmpty()) {
-            return Optional.empty();
+        return Optional.of(planners.compute(
+                key,
+                (same, old) -> old != null && old.state == state ? old : new Planners(state, context.ticker.nanos())));
+    }
+
+    private Optional<PolicyRollout> rolloutOf(Policy policy, HubObject object, Planners own) {
+        if (own.rollout.isEmpty() && policy.rollout().isPresent()) {
+            Dialect dialect = context.hub.dialects().of(policy.key().kind()).orElseThrow();
+            own.rollout = Optional.of(new PolicyRollout(context, own.state, dialect.savedProgress(object)));
         }
-        RolloutTracker.Plan plan = state.tracker.plan(rollout, own, members);
-        state.progress = plan.progress();
-        state.isIdle = plan.isIdle();
-        return Optional.of(plan.admissions());
+        return own.rollout;
+    }
+
+    /** Admissions that stay the same are put into force again, for a copy that was held on an outdated one. */
+    @GuardedBy("this")
+    private List<CopyKey> replaceOthers(Planners own, Optional<EdgeRolloutProgress> perEdge) {
+        RolloutState state = own.state;
+        PolicyOrderPlanner order = new PolicyOrderPlanner(context, this::edgeProgressOf, this::stateOf);
+        List<CopyKey> woken = new ArrayList<>(state.directives.replace(state.directives.current()));
+        woken.addAll(state.hooks.replace(state.hooks.current()));
+        woken.addAll(state.after.replace(
+                perEdge.map(each -> order.plan(each.snapshot(), own.cycle)).orElseGet(state.after::current)));
+        return woken;
+    }
+
+    /** Returns the copies that the rollout was holding. */
+    private List<CopyKey> endRollout(ObjectKey key, Planners own) {
+        own.rollout = Optional.empty();
+        own.state.publish(Optional.empty());
+        List<CopyKey> woken = new ArrayList<>(own.state.directives.replace(Map.of()));
+        woken.addAll(own.state.hooks.replace(Map.of()));
+        context.undos.put(key, Set.of()).forEach(object -> woken.addAll(context.copies.of(object)));
+        return woken;
     }
 
     @GuardedBy("this")
-    private Optional<EdgeRolloutProgress> edgeProgressOf(Policy policy) {
-        return RolloutSnapshot.of(policy, placements)
+    private Result forget(ObjectKey key, RolloutWriteTracker writes) {
+        List<CopyKey> woken = Optional.ofNullable(planners.remove(key))
+                .map(own -> endRollout(key, own))
+                .orElse(List.of());
+        states.remove(key);
+        edgeProgress.remove(key);
+        boolean hasWork = cleaner.hasWork(key);
+        if (!hasWork) {
+            writeTrackers.remove(key);
+        }
+        Optional<RolloutWrite> write = hasWork ? cleaner.next(key, Optional.empty(), writes) : Optional.empty();
+        Duration delay = writes.isWatchBehind() ? SHORTEST_INTERVAL : IDLE_INTERVAL;
+        return new Result(woken, false, write, hasWork ? Optional.of(delay) : Optional.empty());
+    }
+
+    private synchronized Optional<EdgeRolloutProgress> edgeProgressOf(Policy policy) {
+        return RolloutSnapshot.of(policy, context.placements)
                 .map(now -> edgeProgress.compute(policy.key(), (same, last) -> {
                     if (last == null || !last.snapshot().isSameAs(now)) {
-                        return new EdgeRolloutProgress(reports, previousPolicies, now);
+                        return new EdgeRolloutProgress(context, now);
                     }
                     last.dropStale();
                     return last;
                 }));
-    }
-
-    @GuardedBy("this")
-    private Map<String, Admission> planAfter(Policy policy, RolloutState state, RolloutSnapshot snapshot) {
-        Map<String, Admission> admissions = new HashMap<>();
-        for (ObjectKey key : policy.after()) {
-            Optional<Policy> earlier = Optional.ofNullable(hub.policies().get(key));
-            Optional<EdgeRolloutProgress> theirs = earlier.flatMap(this::edgeProgressOf);
-            String lead = policy.key() + " comes after " + key + ", which ";
-            for (String edge : snapshot.edges()) {
-                Optional<String> whyNot = earlier.isEmpty()
-                        ? Optional.of("does not exist")
-                        : whyNotReady(earlier.get(), theirs.orElse(null), edge);
-                state.cycle
-                        .or(() -> whyNot.map(why -> why.isEmpty() ? why : lead + why))
-                        .ifPresent(cause -> admissions.putIfAbsent(edge, Admission.waiting(cause)));
-            }
-        }
-        if (!policy.after().isEmpty()) {
-            snapshot.edges().forEach(edge -> admissions.putIfAbsent(edge, new Admission(snapshot, "")));
-        }
-        return admissions;
-    }
-
-    /** Why a policy does not count as ready on an edge; the empty string if it has yet to choose its edges. */
-    private Optional<String> whyNotReady(Policy earlier, @Nullable EdgeRolloutProgress theirs, String edge) {
-        if (theirs == null) {
-            boolean isWaiting = placements.decision(earlier) instanceof PlacementDecision.Waiting;
-            return Optional.of(isWaiting ? "" : "cannot be evaluated");
-        }
-        if (!theirs.snapshot().edges().contains(edge)) {
-            return Optional.of("does not go to this edge");
-        }
-        if (theirs.snapshot().objects().isEmpty()) {
-            return Optional.of("selects no object");
-        }
-        boolean isReady = edgeStates.get(edge).isOpen() && theirs.of(edge).isReady();
-        return isReady ? Optional.empty() : Optional.of("is not ready on this edge");
     }
 }

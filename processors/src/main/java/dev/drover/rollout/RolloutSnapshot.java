@@ -7,7 +7,6 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.copy.DesiredState;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.spi.PlacementDecision;
@@ -25,7 +24,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A policy, its edges and its objects at one moment. A rollout admits an edge to one snapshot, and to nothing that came
+ * A policy, its edges and its objects at one moment. {@code after} admits an edge to one snapshot, and to nothing that came
  * later. Snapshots are compared by identity, so each new one wakes the copies that were held on the last.
  */
 final class RolloutSnapshot {
@@ -50,7 +49,7 @@ final class RolloutSnapshot {
     /** Empty while it is not known which edges or objects the policy has. */
     static Optional<RolloutSnapshot> of(Policy policy, PlacementIndex placements) {
         // The epoch is read first. Were it read last, an edit in between would count as covered, and an edge that was
-        // admitted to the old state could update or delete a copy ahead of its wave.
+        // admitted to the old state could get a copy too early.
         long epoch = placements.epoch();
         PlacementDecision decision = placements.decision(policy);
         if (!(decision instanceof PlacementDecision.Chosen)) {
@@ -119,17 +118,12 @@ final class RolloutSnapshot {
         return objects.containsKey(source) && edges().contains(edge);
     }
 
-    /** Whether a desired state is what this snapshot says of the copy. Never so once the placement epoch has risen. */
-    boolean covers(String edge, CopyState copy, DesiredState desired, PlacementIndex placements) {
-        if (epoch != placements.epoch()) {
-            return false;
-        }
-        if (desired instanceof DesiredState.Remove) {
-            return !wants(edge, copy.source());
-        }
+    /** Whether a copy was last rendered from this snapshot's object. Never so once the placement epoch has risen. */
+    boolean covers(CopyState copy, PlacementIndex placements) {
         HubObject source = objects.get(copy.source());
         CopyState.Rendering last = copy.rendering();
-        return source != null
+        return epoch == placements.epoch()
+                && source != null
                 && last != null
                 && source.revision().equals(last.inputs().revision());
     }

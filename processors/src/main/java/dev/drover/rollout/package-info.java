@@ -1,2 +1,5 @@
-/** Admits a policy's edges to a change, wave by wave and after other policies. It has the bean of rollout.yaml. */
+/**
+ * Decides which revision each edge of a policy gets and when: wave by wave, after approvals, in windows, and after other
+ * policies. It has the beans of rollout.yaml and revisions.yaml.
+ */
 package dev.drover.rollout;

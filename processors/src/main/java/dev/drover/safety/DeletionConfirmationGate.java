@@ -19,6 +19,7 @@ import dev.drover.state.CopyState.Desire;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubCache;
 import dev.drover.state.JobRunIndex;
+import dev.drover.state.UndoIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,6 +36,7 @@ public record DeletionConfirmationGate(
         CopyIndex copies,
         EdgeStateQueries edgeStates,
         JobRunIndex jobRuns,
+        UndoIndex undos,
         Ticker ticker)
         implements Gate {
     /** Long enough to replace a policy in one {@code kubectl apply}. */
@@ -97,9 +99,10 @@ public record DeletionConfirmationGate(
         boolean isAnyWanted = false;
         for (Due each : due) {
             PlacementVerdict verdict = fresh.verdict(each.key(), each.source(), edgeStates.wasCustom(each.key()));
-            isAnyWanted |= verdict instanceof PlacementVerdict.Wanted;
-            if (verdict instanceof PlacementVerdict.Unwanted) {
+            if (verdict instanceof PlacementVerdict.Unwanted || undos.overrules(verdict)) {
                 confirmed.add(each);
+            } else if (verdict instanceof PlacementVerdict.Wanted) {
+                isAnyWanted = true;
             } else if (verdict instanceof PlacementVerdict.Unknown unknown && unknown.problem() != null) {
                 deny(each, unknown.problem());
             }

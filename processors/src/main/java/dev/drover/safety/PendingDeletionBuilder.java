@@ -15,6 +15,7 @@ import dev.drover.spi.DialectSet;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import dev.drover.state.HubQueries;
+import dev.drover.state.UndoIndex;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
@@ -28,7 +29,7 @@ import java.util.function.Predicate;
  * that one of the gates before it, {@code earlierGates}, pauses.
  */
 public record PendingDeletionBuilder(
-        HubQueries hub, CopyQueries copies, VerdictResolver verdicts, GateChain earlierGates) {
+        HubQueries hub, CopyQueries copies, VerdictResolver verdicts, UndoIndex undos, GateChain earlierGates) {
     /** Empty for a copy that is not to be deleted, and for any on an edge that is draining. */
     Optional<PendingDeletion> build(CopyKey key, LongUnaryOperator tickerToMillis, long now) {
         CopyState copy = copies.get(key).orElse(null);
@@ -50,7 +51,7 @@ public record PendingDeletionBuilder(
         if (earlierGates.pausesDeletion(key)) {
             traits.add(PendingDeletion.Trait.PAUSED);
         }
-        if (isStillOnHub(copy, observed)) {
+        if (isStillOnHub(copy, observed) && !undos.withdraws(copy.source())) {
             traits.add(PendingDeletion.Trait.ON_HUB);
         }
         List<String> containers = verdicts.containersOf(key).stream()

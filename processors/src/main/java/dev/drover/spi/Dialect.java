@@ -53,8 +53,13 @@ public interface Dialect {
     }
 
     /** Reads the rollout progress that a policy's status holds. */
-    default Optional<RolloutStrategy.Progress> savedProgress(HubObject policy) {
+    default Optional<RolloutProgress> savedProgress(HubObject policy) {
         return Optional.empty();
+    }
+
+    /** Reads the revisions that a policy's status lists, from which a lost rollout record is rebuilt. */
+    default RevisionHistory savedHistory(HubObject policy) {
+        return RevisionHistory.EMPTY;
     }
 
     /** Builds the whole status of a policy, and leaves the saved decision in it unchanged. */

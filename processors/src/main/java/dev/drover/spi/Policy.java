@@ -99,13 +99,25 @@ public interface Policy {
      */
     Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context);
 
+    /**
+     * The overrides that apply to an object on any edge, in the form that a revision stores. Empty if that is unknown.
+     */
+    default Optional<List<CanonicalJson>> overridesOf(SelectionCandidate candidate) {
+        return Optional.of(List.of());
+    }
+
+    /** This policy for one object, with what {@link #overridesOf} once gave in place of its present overrides. */
+    default Policy withOverrides(List<CanonicalJson> stored) {
+        return this;
+    }
+
     /** Whether the policy sends whole Namespaces. Only such a policy can select the Namespace {@code default}. */
     default boolean sendsNamespaces() {
         return false;
     }
 
-    default UnreachableTolerance tolerance() {
-        return UnreachableTolerance.NONE;
+    default EdgeAllowance tolerance() {
+        return EdgeAllowance.NONE;
     }
 
     /** Whether the policy also selects what its objects' pod templates name, and the CRDs of its custom objects. */

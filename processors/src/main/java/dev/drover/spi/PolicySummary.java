@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param blocker the first problem that keeps a wanted copy from being applied
  * @param problems the first few problems of all kinds, in a stable order
  * @param tolerated the unreachable edges whose copies are not counted
- * @param rollout null if the policy has no rollout, or its progress has yet to be read from the edges
+ * @param rollout null if the policy has no rollout, or that has yet to be reconciled
  */
 public record PolicySummary(
         PlacementDecision decision,
@@ -22,7 +22,7 @@ public record PolicySummary(
         @Nullable ProblemEntry blocker,
         List<ProblemEntry> problems,
         Set<String> tolerated,
-        RolloutStrategy.@Nullable Progress rollout) {
+        @Nullable RolloutSummary rollout) {
     public PolicySummary withSpecError(String specError) {
         PlacementDecision failed = new PlacementDecision.Failed(specError);
         return new PolicySummary(failed, objects, desired, applied, ready, blocker, problems, tolerated, rollout);

@@ -4,11 +4,10 @@ import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.LabelSelector;
 import dev.drover.core.MatchResult;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * A policy's {@code rollout} settings: the order and pace in which its edges take a change.
@@ -16,32 +15,31 @@ import java.util.OptionalLong;
  * @param waves the edge selector of each wave. Edges that match none go last
  * @param maxInFlight how many edges may have taken a change and not yet passed
  * @param soak how long an edge must stay ready in order to pass
+ * @param approve the waves that wait for an approval, counted from 1
+ * @param windows when an edge may start on a change; none for any time
+ * @param areHooksImmediate whether hooks pass approvals and windows
  */
-public record RolloutStrategy(List<LabelSelector> waves, OptionalInt maxInFlight, Duration soak) {
+public record RolloutStrategy(
+        List<LabelSelector> waves,
+        OptionalInt maxInFlight,
+        Duration soak,
+        Set<Integer> approve,
+        List<Window> windows,
+        FailurePolicy failures,
+        boolean areHooksImmediate) {
+
+    /** A maintenance window, whose start is a cron line in each edge's own time zone. */
+    public record Window(String start, Duration duration) {}
+
     /**
-     * How far a rollout has come, as the policy's status stores it.
+     * When an edge has failed, and what follows from that.
      *
-     * @param revision the hash of the policy and its objects
-     * @param wave the first wave that has not passed, counted from 1; the last wave if all have passed
-     * @param updated how many edges have the current copies
-     * @param waitingFor the edges of that wave that have not passed, sorted
-     * @param inFlight the edges that count against {@code maxInFlight}, sorted; none if there is no limit
-     * @param soakingSince when each edge that is soaking became ready with the current copies
-     * @param hubCounter the highest hub counter on the copies of the edges that are soaking or have passed; empty
-     *     without a soak. A copy with a higher counter was written later, so its edge must soak again
+     * @param deadline how soon an edge must have been ready with a change; empty if no edge ever fails
+     * @param allowed how many of a later wave's edges may fail without halting the rollout
+     * @param rollsBack whether a halted rollout is undone
      */
-    public record Progress(
-            String revision,
-            int wave,
-            int waves,
-            int updated,
-            List<String> waitingFor,
-            List<String> inFlight,
-            Map<String, Instant> soakingSince,
-            OptionalLong hubCounter) {
-        public boolean hasPassed(String edge, int waveOfEdge) {
-            return waveOfEdge < wave || (waveOfEdge == wave && !waitingFor.contains(edge));
-        }
+    public record FailurePolicy(Optional<Duration> deadline, EdgeAllowance allowed, boolean rollsBack) {
+        public static final FailurePolicy NONE = new FailurePolicy(Optional.empty(), EdgeAllowance.NONE, false);
     }
 
     /** The wave of an edge, counted from 1. */

@@ -167,6 +167,26 @@ public final class CopyIndex implements CopyQueries {
         update(key, copy -> copy.with(rendering));
     }
 
+    /** Records that the copy is delivered from the revision of its edge, and which change it waits for. */
+    public void keepAtRevision(CopyKey key, @Nullable Problem heldChange) {
+        update(key, copy -> copy.withFromRevision(new CopyState.FromRevision(copy.rendering(true), heldChange)));
+    }
+
+    /** Does nothing if the copy has ceased to be delivered from a revision. */
+    public void recordRevisionRender(CopyKey key, CopyState.Rendering rendering) {
+        update(
+                key,
+                copy -> copy.fromRevision() == null
+                        ? copy
+                        : copy.withFromRevision(new CopyState.FromRevision(
+                                rendering, copy.fromRevision().heldChange())));
+    }
+
+    /** Records that the copy follows what the hub holds now. */
+    public void leaveRevision(CopyKey key) {
+        update(key, copy -> copy.withFromRevision(null));
+    }
+
     /** Records the result of a reconcile, and returns the new record. Empty if the copy is not tracked. */
     public Optional<CopyState> recordDelivery(CopyKey key, DeliveryState delivery) {
         return update(key, copy -> copy.with(delivery));
@@ -182,7 +202,9 @@ public final class CopyIndex implements CopyQueries {
 
     /** Drops all that is known of the copy's delivery but its problem, so that the copy does not count as in sync. */
     public void resetDelivery(CopyKey key) {
-        update(key, copy -> copy.with(DeliveryState.NONE.withProblem(copy.problem())));
+        update(
+                key,
+                copy -> copy.with(DeliveryState.NONE.withProblem(copy.delivery().problem())));
     }
 
     public void recordProblem(CopyKey key, @Nullable Problem problem) {

@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * The desired and the observed state of one copy, and how far its delivery has come.
  *
  * @param source the copy's hub object
- * @param rendering the last good render
+ * @param rendering the last good render of what the hub holds now
+ * @param fromRevision present while the copy is delivered from a stored revision instead
  * @param observedVersion the resource version up to which the edge's watch has shown the copy
  */
 public record CopyState(
         ObjectKey source,
         Desire desire,
         @Nullable Rendering rendering,
+        @Nullable FromRevision fromRevision,
         @Nullable ObservedCopy observed,
         long observedVersion,
         DeliveryState delivery) {
@@ -60,21 +62,30 @@ public record CopyState(
         }
     }
 
+    /**
+     * What is delivered in place of the hub's present object, because the edge is kept at a revision.
+     *
+     * @param rendering the last good render of the revision's object
+     * @param heldChange says which change the copy waits for; null while the rollout has yet to tell why
+     */
+    public record FromRevision(
+            @Nullable Rendering rendering, @Nullable Problem heldChange) {}
+
     private static final Desire UNKNOWN = new Desire.Unknown(OptionalLong.empty());
     private static final Desire WANTED = new Desire.Wanted(false);
     private static final Desire SUSPENDED = new Desire.Wanted(true);
 
     public static CopyState of(ObjectKey source) {
-        return new CopyState(source, UNKNOWN, null, null, 0, DeliveryState.NONE);
+        return new CopyState(source, UNKNOWN, null, null, null, 0, DeliveryState.NONE);
     }
 
     public boolean isWanted() {
         return desire instanceof Desire.Wanted;
     }
 
-    /** Whether the copy is unwanted, and its edge does not hold it. */
+    /** Whether neither a policy nor the revision of its edge wants the copy, and the edge does not hold it. */
     public boolean isWithdrawn() {
-        return isUnwanted() && observed == null;
+        return isUnwanted() && observed == null && fromRevision == null;
     }
 
     /** Whether the copy is wanted, and no suspended policy holds it. */
@@ -87,7 +98,15 @@ public record CopyState(
     }
 
     public @Nullable Problem problem() {
-        return delivery.problem();
+        return delivery.problem() == null && fromRevision != null ? fromRevision.heldChange() : delivery.problem();
+    }
+
+    /** The last good render, either from the edge's revision or from what the hub holds now. */
+    public @Nullable Rendering rendering(boolean isFromRevision) {
+        if (!isFromRevision) {
+            return rendering;
+        }
+        return fromRevision == null ? null : fromRevision.rendering();
     }
 
     public boolean shouldOrphan() {
@@ -142,15 +161,21 @@ public record CopyState(
     }
 
     CopyState with(Desire next) {
-        return new CopyState(source, next, rendering, observed, observedVersion, delivery);
+        return new CopyState(source, next, rendering, fromRevision, observed, observedVersion, delivery);
     }
 
     CopyState with(Rendering next) {
-        return new CopyState(source, desire, next, observed, observedVersion, delivery);
+        return new CopyState(source, desire, next, fromRevision, observed, observedVersion, delivery);
+    }
+
+    CopyState withFromRevision(@Nullable FromRevision next) {
+        return Objects.equals(next, fromRevision)
+                ? this
+                : new CopyState(source, desire, rendering, next, observed, observedVersion, delivery);
     }
 
     CopyState with(DeliveryState next) {
-        return new CopyState(source, desire, rendering, observed, observedVersion, next);
+        return new CopyState(source, desire, rendering, fromRevision, observed, observedVersion, next);
     }
 
     CopyState withProblem(@Nullable Problem problem) {
@@ -158,10 +183,10 @@ public record CopyState(
     }
 
     CopyState withSource(ObjectKey other) {
-        return new CopyState(other, desire, rendering, observed, observedVersion, delivery);
+        return new CopyState(other, desire, rendering, fromRevision, observed, observedVersion, delivery);
     }
 
     CopyState withObserved(@Nullable ObservedCopy next, long version) {
-        return new CopyState(source, desire, rendering, next, version, delivery);
+        return new CopyState(source, desire, rendering, fromRevision, next, version, delivery);
     }
 }

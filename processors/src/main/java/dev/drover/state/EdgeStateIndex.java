@@ -8,7 +8,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.Ticker;
 import dev.drover.core.UnsearchedKinds;
 import dev.drover.report.rules.ListingFailure;
-import dev.drover.spi.UnreachableTolerance;
+import dev.drover.spi.EdgeAllowance;
 import dev.drover.state.EdgeState.Watched;
 import java.time.Duration;
 import java.util.Collection;
@@ -248,7 +248,7 @@ public final class EdgeStateIndex implements EdgeStateQueries {
             return Set.of();
         }
         Set<String> down = edges.stream().filter(this::isDown).collect(Collectors.toCollection(TreeSet::new));
-        return UnreachableTolerance.tolerates(allowance, down.size(), edges.size()) ? down : Set.of();
+        return EdgeAllowance.tolerates(allowance, down.size(), edges.size()) ? down : Set.of();
     }
 
     @Override

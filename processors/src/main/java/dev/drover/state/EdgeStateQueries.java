@@ -1,5 +1,6 @@
 package dev.drover.state;
 
+import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
@@ -10,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Read access to the {@link EdgeStateIndex}. Any thread may call it. */
 public interface EdgeStateQueries {
@@ -28,6 +30,15 @@ public interface EdgeStateQueries {
     /** The API resource under which an edge serves a kind. */
     default Optional<ApiResource> resourceOf(String edge, Kind kind) {
         return get(edge).discovery().find(kind);
+    }
+
+    /** The API version in which a copy is sent: the first of the hub's versions of its kind that the edge serves too. */
+    default String versionFor(CopyKey copy, ApiDiscovery hub) {
+        Kind kind = copy.object().kind();
+        List<String> versions = hub.find(kind).map(ApiResource::versions).orElse(List.of("v1"));
+        ApiDiscovery edge = get(copy.edge()).discovery();
+        Stream<String> served = versions.stream().filter(version -> edge.serves(kind, version));
+        return served.findFirst().orElse(versions.get(0));
     }
 
     /** Whether an edge may hold copies of a kind that it has not shown at any time since the start. */

@@ -13,6 +13,7 @@ import dev.drover.spi.DialectContext;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.PolicySummary;
+import dev.drover.spi.RolloutSummary;
 import dev.drover.state.HubQueries;
 import dev.drover.status.rules.EarlyStatusRules;
 import dev.drover.status.rules.PolicyCounts;
@@ -48,8 +49,14 @@ public record PolicyStatusReconciler(
         boolean wasGuarded = planner.isGuarded(object);
         ObservedVersionsTracker.Inputs inputs = versions.readInputs(policy, decision, objects);
         PolicyCounts counts = countsCache.of(policy, decision, objects);
-        boolean isChanging =
-                decision instanceof PlacementDecision.Waiting || counts.isChangeInFlight() || !hub.hasSynced();
+        Optional<RolloutSummary> rollout = rollouts.summary(policy);
+        boolean awaitsRevision = policy.rollout().isPresent()
+                && decision instanceof PlacementDecision.Chosen
+                && rollout.map(each -> each.unsaved().isPresent()).orElse(true);
+        boolean isChanging = decision instanceof PlacementDecision.Waiting
+                || counts.isChangeInFlight()
+                || !hub.hasSynced()
+                || awaitsRevision;
         BooleanSupplier isKnownWrong = () -> EarlyStatusRules.isDue(object, counts);
         if (planner.debouncer().shouldWait(object.key(), isChanging, decision.edges().stream(), isKnownWrong)) {
             return WAIT;
@@ -59,17 +66,16 @@ public record PolicyStatusReconciler(
         List<CopyKey> newlyNotReady = pods.appendDiagnoses(object, counts);
         Dialect dialect = hub.dialects().of(object.key().kind()).orElseThrow();
         PolicySummary summary = counts.summary(
-                decision,
-                objects.size(),
-                countsCache.toleratedEdges(policy, decision),
-                rollouts.progress(policy.key()).orElse(null));
+                decision, objects.size(), countsCache.toleratedEdges(policy, decision), rollout.orElse(null));
         ObjectNode status = dialect.status(object, summary, dialectContext, clock.instant());
         boolean hasVersions = versions.addTo(status, object, inputs);
 
         long copies = (long) objects.size() * decision.edges().size();
         Duration pause = counts.isReady() ? Duration.ZERO : StatusRateLimiter.PER_COPY_OF_A_POLICY.multipliedBy(copies);
         StatusDecision planned = planner.planUnlessGuarded(object, status, wasGuarded, pause);
-        boolean mustPoll = !hasVersions && !(planned instanceof StatusDecision.Write);
+        // An edit that is taken back before its revision is cut leaves the rollout with no news to report.
+        boolean mustPoll =
+                (!hasVersions || (awaitsRevision && counts.isReady())) && !(planned instanceof StatusDecision.Write);
         return new StatusReconciler.Result(mustPoll ? new StatusDecision.Wait() : planned, newlyNotReady);
     }
 

@@ -18,13 +18,16 @@ import dev.drover.spi.Dialect;
 import dev.drover.spi.HubWrite;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.PolicySummary;
-import dev.drover.spi.RolloutStrategy;
+import dev.drover.spi.RevisionHistory;
+import dev.drover.spi.RolloutProgress;
+import dev.drover.spi.RolloutSummary;
 import dev.drover.status.rules.PolicyStatus;
 import dev.drover.status.rules.RolloutStatusCodec;
 import dev.drover.status.rules.TopProblems;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -48,17 +51,35 @@ class StoredStatusGoldenTest {
     @Test
     void aPolicysStatusHoldsItsEdgesItsRolloutAndItsProblems() {
         PlacementDecision decision = new PlacementDecision.Chosen(Set.of("c", "a", "b"));
-        RolloutStrategy.Progress rollout = new RolloutStrategy.Progress(
-                "0123abcd", 2, 3, 1, List.of("b", "c"), List.of("b"), Map.of("a", NOW), OptionalLong.of(99));
+        RolloutProgress rollout = new RolloutProgress(
+                "0123abcd",
+                2,
+                3,
+                1,
+                List.of("b", "c"),
+                List.of("b"),
+                Map.of("a", NOW),
+                OptionalLong.of(99),
+                List.of(),
+                List.of(),
+                Optional.empty());
+        RolloutSummary ofRollout = new RolloutSummary(
+                Optional.of(rollout),
+                RevisionHistory.EMPTY,
+                Map.of(),
+                Set.of(),
+                List.of(),
+                Optional.empty(),
+                Optional.empty());
         ProblemEntry held = new ProblemEntry("c", "ConfigMap shop/settings", new Problem(ProblemReason.HELD, "wave 3"));
-        PolicySummary summary = new PolicySummary(decision, 1, 3, 1, 1, held, List.of(held), Set.of(), rollout);
+        PolicySummary summary = new PolicySummary(decision, 1, 3, 1, 1, held, List.of(held), Set.of(), ofRollout);
 
         GoldenFiles.assertMatches(
                 "policy-status", PolicyStatus.of(policyWith(dialect.decisionAsStatus(decision)), summary, NOW));
 
         HubObject stored = policyWith(GoldenFiles.read("policy-status"));
         assertThat(PlacementDecision.savedIn(stored)).isEqualTo(decision.edges());
-        assertThat(RolloutStatusCodec.read(stored)).contains(rollout);
+        assertThat(RolloutStatusCodec.read(stored.status().tree())).contains(rollout);
         assertThat(TopProblems.readFrom(stored.status().tree())).containsExactly(held);
     }
 

@@ -9,6 +9,8 @@ import dev.drover.core.Ownership;
 import dev.drover.rollout.RolloutReconciler;
 import dev.drover.routes.support.MemoryHub;
 import dev.drover.routes.support.RolloutRouteTestBase;
+import dev.drover.spi.Policy;
+import dev.drover.spi.RolloutSummary;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -189,19 +191,18 @@ class RolloutRoutesTest extends RolloutRouteTestBase {
         ObjectNode saved = status.deepCopy();
         change.accept(saved.withObjectProperty("rollout"));
         ObjectNode policy = ((ObjectNode) hub.get(POLICY)).set("status", saved);
-        RolloutReconciler restarted = new RolloutReconciler(
-                wiring.hubCache,
-                wiring.placements,
-                wiring.copies,
-                wiring.edgeStates,
-                wiring.reports,
-                wiring.previousPolicies,
-                wiring.ticker);
+        RolloutReconciler restarted = new RolloutReconciler(wiring.rolloutContext);
         synchronized (hub) { // No status write can replace it meanwhile.
             wiring.hubCache.put(HubObject.of(policy));
             restarted.reconcile(MemoryHub.key(POLICY));
         }
-        return restarted.progress(MemoryHub.key(POLICY)).orElseThrow().wave() == 2;
+        Policy parsed = wiring.hubCache.policies().get(MemoryHub.key(POLICY));
+        return restarted
+                        .summary(parsed)
+                        .flatMap(RolloutSummary::progress)
+                        .orElseThrow()
+                        .wave()
+                == 2;
     }
 
     @Test

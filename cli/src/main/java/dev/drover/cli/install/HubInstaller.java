@@ -22,6 +22,9 @@ public record HubInstaller(BlockingKubeClient hub) {
     /** The CRDs that every command needs. */
     public static final List<String> PLURALS = List.of("edgeclusters", "propagations");
 
+    /** The CRD that approvals and undo need. */
+    public static final String ROLLOUT_REQUESTS = "rolloutrequests";
+
     private static final List<ApiResource> PULL_KINDS = List.of(MailboxNames.INDEXES, MailboxNames.WORKS);
     private static final String AGENT_ROLE = "agent/hub-role.yaml";
 
@@ -39,10 +42,20 @@ public record HubInstaller(BlockingKubeClient hub) {
         namespace.putObject("metadata").put("name", Ownership.SYSTEM_NAMESPACE);
         apply(namespace);
         PLURALS.forEach(plural -> apply(BundledManifests.definition(plural)));
+        ApiResponse requests = send(BundledManifests.definition(ROLLOUT_REQUESTS));
+        // An account that was granted only what the last release needed must still be able to upgrade.
+        boolean hasRequests = requests.code() != 403;
+        if (hasRequests) {
+            require(requests);
+            awaitServed(BlockingKubeClient.API, ROLLOUT_REQUESTS);
+        }
         PullOutcome pull = installPullMode();
         PLURALS.forEach(plural -> awaitServed(BlockingKubeClient.API, plural));
-        terminal.line("Installed EdgeCluster, Propagation" + pull.installed() + " and " + Ownership.SYSTEM_NAMESPACE
-                + " on " + hub.address());
+        terminal.line("Installed EdgeCluster, Propagation" + (hasRequests ? ", RolloutRequest" : "") + pull.installed()
+                + " and " + Ownership.SYSTEM_NAMESPACE + " on " + hub.address());
+        if (!hasRequests) {
+            terminal.line("Left out RolloutRequest, which this account may not install: " + requests.message());
+        }
         pull.remark().ifPresent(terminal::line);
     }
 

@@ -89,7 +89,6 @@ public sealed interface DesiredState {
      * @param updatesAnnotations whether the deletion policy recorded on the copy is still kept up to date
      * @param endsByItself whether the hold ends by itself. Drover then does not ask what blocks a new copy,
      *     and the cause is empty until a blocker is reported
-     * @param waitingRollouts the policies that want the copy, and whose rollout has not reached its edge
      * @param retryAt when to evaluate the gates again, if the hold may end with time alone
      */
     record Hold(
@@ -97,21 +96,20 @@ public sealed interface DesiredState {
             String cause,
             boolean updatesAnnotations,
             boolean endsByItself,
-            Set<ObjectKey> waitingRollouts,
             @Nullable Instant retryAt)
             implements DesiredState {
         public Hold(DesiredState withheld, String cause, boolean updatesAnnotations) {
-            this(withheld, cause, updatesAnnotations, false, Set.of(), null);
+            this(withheld, cause, updatesAnnotations, false, null);
         }
 
         /** A hold by a rollout, or by a policy's {@code after}. */
-        public static Hold byRollout(DesiredState withheld, String cause, Set<ObjectKey> waitingRollouts) {
-            return new Hold(withheld, cause, true, true, waitingRollouts, null);
+        public static Hold byRollout(DesiredState withheld, String cause) {
+            return new Hold(withheld, cause, true, true, null);
         }
 
         /** A hold that is asked about again at {@code retryAt}, with no event. The cause must not be empty. */
         public static Hold until(DesiredState withheld, String cause, Instant retryAt) {
-            return new Hold(withheld, cause, true, false, Set.of(), retryAt);
+            return new Hold(withheld, cause, true, false, retryAt);
         }
     }
 

@@ -19,10 +19,20 @@ public sealed interface PlacementVerdict {
      * At least one policy wants the copy. With no requests, the copy is a Namespace that only its contents need.
      *
      * @param share this edge's share of the replicas, if the object's replicas are divided
+     * @param isFromRevision whether the object and the overrides are those of the revision at which the edge is kept
      */
     @WireName("Wanted")
-    record Wanted(HubObject source, List<CopyRequest> requests, SyncOptions options, OptionalInt share)
+    record Wanted(
+            HubObject source,
+            List<CopyRequest> requests,
+            SyncOptions options,
+            OptionalInt share,
+            boolean isFromRevision)
             implements PlacementVerdict {
+        public Wanted(HubObject source, List<CopyRequest> requests, SyncOptions options, OptionalInt share) {
+            this(source, requests, options, share, false);
+        }
+
         public Wanted(HubObject source, List<CopyRequest> requests, SyncOptions options) {
             this(source, requests, options, OptionalInt.empty());
         }

@@ -14,8 +14,10 @@ import dev.drover.spi.DialectContext;
 import dev.drover.spi.DialectKind;
 import dev.drover.spi.Policy;
 import dev.drover.spi.PolicySummary;
-import dev.drover.spi.RolloutStrategy;
+import dev.drover.spi.RevisionHistory;
+import dev.drover.spi.RolloutProgress;
 import dev.drover.status.rules.PolicyStatus;
+import dev.drover.status.rules.RevisionHistoryCodec;
 import dev.drover.status.rules.RolloutStatusCodec;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +34,9 @@ public final class DroverDialect implements Dialect {
 
     @Override
     public List<DialectKind> kinds() {
-        return List.of(new DialectKind(new Kind(GROUP, "Propagation"), "propagations", DialectKind.Role.POLICY));
+        return List.of(
+                new DialectKind(Kind.PROPAGATION, "propagations", DialectKind.Role.POLICY),
+                new DialectKind(Kind.ROLLOUT_REQUEST, "rolloutrequests", DialectKind.Role.INFORMATIONAL));
     }
 
     @Override
@@ -70,8 +74,13 @@ public final class DroverDialect implements Dialect {
     }
 
     @Override
-    public Optional<RolloutStrategy.Progress> savedProgress(HubObject policy) {
-        return RolloutStatusCodec.read(policy);
+    public Optional<RolloutProgress> savedProgress(HubObject policy) {
+        return RolloutStatusCodec.read(policy.status().tree());
+    }
+
+    @Override
+    public RevisionHistory savedHistory(HubObject policy) {
+        return RevisionHistoryCodec.read(policy.status().tree());
     }
 
     @Override

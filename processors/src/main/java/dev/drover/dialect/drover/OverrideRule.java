@@ -19,18 +19,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of a Propagation's {@code overrides}, which patches the copies of matching objects on matching edges.
  *
+ * @param withoutObjects the entry as a revision stores it beside each object that it matches
  * @param placeholders null unless the entry sets {@code substitute}
  */
 record OverrideRule(
         LabelSelector edges,
         ObjectRule objects,
         CanonicalJson change,
+        CanonicalJson withoutObjects,
         @Nullable Placeholders placeholders) {
     static OverrideRule of(JsonNode override) {
         return new OverrideRule(
                 LabelSelector.of(override.path("clusters")),
                 ObjectRule.of(override.path("objects")),
                 CanonicalJson.of(override.<ObjectNode>deepCopy().retain("merge", "patch")),
+                CanonicalJson.of(override.<ObjectNode>deepCopy().without("objects")),
                 override.path("substitute").asBoolean() ? new Placeholders() : null);
     }
 

@@ -19,6 +19,7 @@ import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.EdgeChooser;
 import dev.drover.placement.rules.EdgeSelectionSpec;
 import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.EdgeAllowance;
 import dev.drover.spi.HelmRelease;
 import dev.drover.spi.OverrideContext;
 import dev.drover.spi.PlacementDecision;
@@ -27,15 +28,11 @@ import dev.drover.spi.RolloutStrategy;
 import dev.drover.spi.SchedulingContext;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.spi.SkipReason;
-import dev.drover.spi.UnreachableTolerance;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,7 +40,7 @@ import java.util.stream.Stream;
 record Propagation(
         ObjectKey key,
         EdgeSelectionSpec edgeSelection,
-        UnreachableTolerance tolerance,
+        EdgeAllowance tolerance,
         List<ObjectRule> rules,
         List<ObjectRule> exceptions,
         List<MisspelledKind> misspellings,
@@ -55,8 +52,6 @@ record Propagation(
         Optional<RolloutStrategy> rollout)
         implements Policy {
     private static final Duration DEFAULT_FAILOVER = Duration.ofMinutes(5);
-    private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,5}(?:\\.\\d{1,3})?)(ms|s|m|h)");
-    private static final Pattern COUNT_OR_PERCENT = Pattern.compile("(\\d{1,9})(%?)");
 
     static Propagation of(HubObject object) {
         JsonNode content = object.content().tree();
@@ -69,8 +64,8 @@ record Propagation(
                         LabelSelector.of(clusters.path("selector")),
                         count.isNumber() ? Optional.of(count.asInt()) : Optional.empty(),
                         clusters.path("spreadBy").asText(),
-                        durationOf(clusters.path("failoverAfter"), DEFAULT_FAILOVER)),
-                toleranceOf(clusters.path("tolerateUnreachable")),
+                        SpecValues.duration(clusters.path("failoverAfter"), DEFAULT_FAILOVER)),
+                SpecValues.allowance(clusters.path("tolerateUnreachable")),
                 Json.list(spec.path("objects"), ObjectRule::of),
                 Json.list(spec.path("except"), ObjectRule::of),
                 List.of(),
@@ -85,44 +80,7 @@ record Propagation(
                 spec.path("replicas").asText().equals("Divide"),
                 Json.list(OverrideRule.withNulls(content), OverrideRule::of),
                 Json.list(spec.path("after"), name -> new ObjectKey(object.key().kind(), "", name.asText())),
-                Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(Propagation::rolloutOf));
-    }
-
-    private static RolloutStrategy rolloutOf(JsonNode rollout) {
-        JsonNode maxInFlight = rollout.path("maxInFlight");
-        return new RolloutStrategy(
-                Json.list(rollout.path("waves"), LabelSelector::of),
-                maxInFlight.isNumber() ? OptionalInt.of(maxInFlight.asInt()) : OptionalInt.empty(),
-                durationOf(rollout.path("soak"), Duration.ZERO));
-    }
-
-    /** Parses a duration as Kubernetes writes it: {@code 90s}, {@code 1h30m}, {@code 1.5h}. */
-    static Duration durationOf(JsonNode text, Duration absent) {
-        if (text.isMissingNode()) {
-            return absent;
-        }
-        return Duration.ofMillis(DURATION_PART
-                .matcher(text.asText())
-                .results()
-                .mapToLong(part -> Math.round(Double.parseDouble(part.group(1)) * millis(part.group(2))))
-                .sum());
-    }
-
-    private static long millis(String unit) {
-        return switch (unit) {
-            case "h" -> 3_600_000;
-            case "m" -> 60_000;
-            case "s" -> 1_000;
-            default -> 1;
-        };
-    }
-
-    static UnreachableTolerance toleranceOf(JsonNode text) {
-        Matcher share = COUNT_OR_PERCENT.matcher(text.asText());
-        if (!share.matches()) {
-            return UnreachableTolerance.NONE;
-        }
-        return new UnreachableTolerance(Integer.parseInt(share.group(1)), "%".equals(share.group(2)));
+                Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(SpecValues::rollout));
     }
 
     @Override
@@ -130,17 +88,28 @@ record Propagation(
         List<MisspelledKind> found = exceptions.stream()
                 .flatMap(rule -> MisspelledKind.in(rule, discovery))
                 .toList();
+        return with(found, overrides);
+    }
+
+    @Override
+    public Policy withOverrides(List<CanonicalJson> stored) {
+        return with(
+                misspellings,
+                stored.stream().map(each -> OverrideRule.of(each.tree())).toList());
+    }
+
+    private Propagation with(List<MisspelledKind> nextMisspellings, List<OverrideRule> nextOverrides) {
         return new Propagation(
                 key,
                 edgeSelection,
                 tolerance,
                 rules,
                 exceptions,
-                found,
+                nextMisspellings,
                 sendsDependencies,
                 syncOptions,
                 dividesReplicas,
-                overrides,
+                nextOverrides,
                 after,
                 rollout);
     }
@@ -212,6 +181,21 @@ record Propagation(
             }
         }
         return Optional.of(changes);
+    }
+
+    @Override
+    public Optional<List<CanonicalJson>> overridesOf(SelectionCandidate candidate) {
+        List<CanonicalJson> applying = new ArrayList<>(0);
+        for (OverrideRule override : overrides) {
+            MatchResult match = override.objects().test(candidate);
+            if (match == MatchResult.UNKNOWN) {
+                return Optional.empty();
+            }
+            if (match == MatchResult.YES) {
+                applying.add(override.withoutObjects());
+            }
+        }
+        return Optional.of(applying);
     }
 
     @Override

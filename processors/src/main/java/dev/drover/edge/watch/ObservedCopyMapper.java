@@ -11,6 +11,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.ObjectLimits.Part;
 import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.HookAnnotations;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.ObservedCopy.StatusDigest;
@@ -92,7 +93,8 @@ public final class ObservedCopyMapper {
         ObjectNode metadata = tags.putObject("metadata").set("labels", own.path("labels"));
         ObjectNode annotations = metadata.putObject("annotations");
         own.path("annotations").forEachEntry((name, value) -> {
-            if (!Ownership.ANNOTATIONS.contains(name) && value.asText().length() <= LONGEST_KEPT_ANNOTATION) {
+            boolean isKept = value.asText().length() <= LONGEST_KEPT_ANNOTATION || HookAnnotations.NAMES.contains(name);
+            if (isKept && !Ownership.ANNOTATIONS.contains(name)) {
                 annotations.set(name, value);
             }
         });

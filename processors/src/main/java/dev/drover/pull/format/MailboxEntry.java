@@ -6,7 +6,6 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.delivery.rules.PullActionPlanner;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +13,12 @@ import org.jspecify.annotations.Nullable;
  * never gets into an entry.
  *
  * @param isKept whether the agent must leave the copy as it is, whatever the manifest says
- * @param stalledPolicies the policies whose rollout holds this change back. The agent repairs none of their copies
  */
 public record MailboxEntry(
         @Nullable WorkManifest manifest,
         boolean isKept,
         DesiredState.@Nullable Remove removal,
-        MailboxIndex.@Nullable RemovalRule rule,
-        Set<ObjectKey> stalledPolicies) {
+        MailboxIndex.@Nullable RemovalRule rule) {
     public static final MailboxEntry NONE = applying(null, false);
 
     /**
@@ -42,11 +39,11 @@ public record MailboxEntry(
             boolean hasRun) {}
 
     public static MailboxEntry removing(DesiredState.Remove removal) {
-        return new MailboxEntry(null, false, removal, null, Set.of());
+        return new MailboxEntry(null, false, removal, null);
     }
 
     public static MailboxEntry applying(@Nullable WorkManifest manifest, boolean isKept) {
-        return new MailboxEntry(manifest, isKept, null, null, Set.of());
+        return new MailboxEntry(manifest, isKept, null, null);
     }
 
     public MailboxEntry after(DesiredState desired, Facts facts) {
@@ -84,11 +81,11 @@ public record MailboxEntry(
         if (hold.cause().isEmpty()) { // A rollout has yet to decide.
             WorkManifest sent = facts.isInSync() ? next : manifest;
             MailboxIndex.RemovalRule heldRule = ruleUnder(hold, isKept ? null : sent, facts);
-            return desiredManifest == null ? this : new MailboxEntry(sent, isKept, null, heldRule, stalledPolicies);
+            return desiredManifest == null ? this : new MailboxEntry(sent, isKept, null, heldRule);
         }
         boolean isSettled = hold.endsByItself() && facts.isInSync();
-        Set<ObjectKey> stalled = isSettled ? Set.of() : hold.waitingRollouts();
-        return new MailboxEntry(next, !isSettled, null, ruleUnder(hold, isSettled ? next : null, facts), stalled);
+
+        return new MailboxEntry(next, !isSettled, null, ruleUnder(hold, isSettled ? next : null, facts));
     }
 
     /**

@@ -6,6 +6,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.ApiPaths;
+import dev.drover.ledger.Gzip;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;

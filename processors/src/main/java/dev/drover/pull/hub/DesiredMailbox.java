@@ -92,9 +92,7 @@ public final class DesiredMailbox {
             return;
         }
         index.removals().forEach((key, remove) -> entries.put(key, MailboxEntry.removing(remove)));
-        index.rules()
-                .forEach((key, rule) ->
-                        entries.put(key, new MailboxEntry(of(key).manifest(), true, null, rule, Set.of())));
+        index.rules().forEach((key, rule) -> entries.put(key, new MailboxEntry(of(key).manifest(), true, null, rule)));
     }
 
     /** The agent's report as it applies to the manifest with this digest. A removal has the empty digest. */

@@ -3,13 +3,11 @@ package dev.drover.pull.hub;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Json;
-import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.edge.HubFacts;
-import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxCodecs;
 import dev.drover.pull.format.MailboxEntry;
@@ -24,7 +22,6 @@ import dev.drover.state.HubQueries;
 import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,8 +52,7 @@ public record MailboxIndexBuilder(
             List<ManifestWork> works,
             @Nullable AgentHeartbeat heartbeat,
             long serial) {
-        Set<ObjectKey> stalled = new HashSet<>();
-        desired.entries.values().forEach(entry -> stalled.addAll(entry.stalledPolicies()));
+
         Set<ObjectKey> withManifest = new HashSet<>();
         List<WorkRef> entries = new ArrayList<>();
         for (ManifestWork work : works) {
@@ -64,7 +60,7 @@ public record MailboxIndexBuilder(
             for (int place = 0; place < work.manifests().size(); place++) {
                 WorkManifest manifest = work.manifests().get(place);
                 withManifest.add(manifest.key());
-                if (edge.isSuspended() || isKept(desired, manifest) || isStalled(desired, manifest, stalled)) {
+                if (edge.isSuspended() || isKept(desired, manifest)) {
                     keep.add(place);
                 }
             }
@@ -84,15 +80,6 @@ public record MailboxIndexBuilder(
 
     private static int sizeOf(MailboxIndex.RemovalRule rule) {
         return Json.write(MailboxCodecs.writeKeys(rule.policies())).length() + 40;
-    }
-
-    /** Only its own entry can hold a Namespace that the edge lacks, since another policy's copies may need it. */
-    private static boolean isStalled(DesiredMailbox desired, WorkManifest manifest, Set<ObjectKey> stalledPolicies) {
-        AgentCopyStatus copyStatus = desired.statuses.get(manifest.key());
-        boolean isMissingNamespace =
-                manifest.key().is(Kind.NAMESPACE) && (copyStatus == null || copyStatus.observed() == null);
-        return !isMissingNamespace
-                && !Collections.disjoint(manifest.put().origin().policies(), stalledPolicies);
     }
 
     /** A removal that was loaded at the start passes no gate until the agent reports the copy. */

@@ -7,6 +7,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.Set;
@@ -118,6 +119,15 @@ public final class Conditions {
         conditions
                 .map(each -> withTransitionTime(each, previous, now).put("observedGeneration", object.generation()))
                 .forEach(status.putArray("conditions")::add);
+    }
+
+    /** Empty if the text is no time, as after an edit by hand. */
+    public static Optional<Instant> parseTime(String text) {
+        try {
+            return Optional.of(Instant.parse(text));
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
     }
 
     public static String timestamp(Instant time) {

@@ -58,7 +58,8 @@ public record EdgeClusterStatus(
         boolean wasDrained = isUnchanged && Conditions.isTrue(previous, "Drained");
         ObjectNode drained = drained(wasDrained);
         Stream<ObjectNode> always = Stream.of(ready(wasReady), drained, withdrawalHeld(), hubBehind(previous));
-        Conditions.putInto(status, Stream.concat(always, unjoined(drained).stream()), edgeCluster, now);
+        Stream<ObjectNode> rare = Stream.concat(unjoined(drained).stream(), invalidTimeZone().stream());
+        Conditions.putInto(status, Stream.concat(always, rare), edgeCluster, now);
         TopProblems.putInto(status, problems);
         return Optional.of(status);
     }
@@ -79,6 +80,13 @@ public record EdgeClusterStatus(
                 .filter(failure -> isReached && (failure.isLasting() || !wasReady))
                 .map(failure -> Conditions.of("Ready", false, ListingFailure.REASON, failure.message()))
                 .orElseGet(() -> Conditions.of("Ready", isReached, shown.reason(), contact));
+    }
+
+    private Optional<ObjectNode> invalidTimeZone() {
+        String message = "Drover knows no time zone " + edge.timeZone() + ", so no rollout window opens on the edge";
+        return edge.zone().isPresent()
+                ? Optional.empty()
+                : Optional.of(Conditions.of("TimeZoneKnown", false, "Invalid", message));
     }
 
     private ObjectNode withdrawalHeld() {

@@ -6,7 +6,7 @@ import dev.drover.core.ProblemEntry;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.PolicySummary;
-import dev.drover.spi.RolloutStrategy;
+import dev.drover.spi.RolloutSummary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -108,10 +108,7 @@ public final class PolicyCounts {
     }
 
     public PolicySummary summary(
-            PlacementDecision decision,
-            int objects,
-            Set<String> tolerated,
-            RolloutStrategy.@Nullable Progress rollout) {
+            PlacementDecision decision, int objects, Set<String> tolerated, @Nullable RolloutSummary rollout) {
         return new PolicySummary(
                 decision, objects, desired, applied, ready, firstBlocker, problems.toList(), tolerated, rollout);
     }

@@ -33,15 +33,17 @@ public final class PolicyStatus {
                 .put("desired", summary.desired())
                 .put("applied", summary.applied())
                 .put("ready", summary.ready());
-        if (policy.content().tree().path("spec").has("rollout")) {
-            Optional.ofNullable(summary.rollout())
-                    .or(() -> RolloutStatusCodec.read(policy))
-                    .ifPresent(progress -> status.set("rollout", RolloutStatusCodec.of(progress)));
-        }
+        Optional<RolloutStatus> rollout = policy.at("/spec/rollout").isObject()
+                ? Optional.of(new RolloutStatus(policy, summary))
+                : Optional.empty();
+        rollout.ifPresent(each -> each.putInto(status));
         TopProblems.putInto(status, summary.problems());
-        ObjectNode applied = applied(summary);
-        ObjectNode ready = ready(applied, summary.ready(), summary.desired(), leftOut(summary));
-        Conditions.putInto(status, Stream.concat(Stream.of(applied, ready), forKstatus(ready).stream()), policy, now);
+        ObjectNode applied = applied(summary, rollout);
+        ObjectNode byCopies = ready(applied, summary.ready(), summary.desired(), leftOut(summary));
+        ObjectNode ready = rollout.flatMap(each -> each.notReady(byCopies)).orElse(byCopies);
+        Stream<ObjectNode> always = Stream.concat(Stream.of(applied, ready), forKstatus(ready).stream());
+        Conditions.putInto(
+                status, Stream.concat(always, rollout.stream().flatMap(RolloutStatus::conditions)), policy, now);
         return status;
     }
 
@@ -50,7 +52,7 @@ public final class PolicyStatus {
         return edges.isEmpty() ? "" : ", leaving out the unreachable " + MessageText.firstFew(edges);
     }
 
-    private static ObjectNode applied(PolicySummary summary) {
+    private static ObjectNode applied(PolicySummary summary, Optional<RolloutStatus> rollout) {
         ProblemEntry blocker = summary.blocker();
         String counts = summary.applied() + " of " + summary.desired() + " copies are applied" + leftOut(summary);
         if (summary.decision() instanceof PlacementDecision.Failed failed) {
@@ -64,7 +66,8 @@ public final class PolicyStatus {
             return notApplied("NoEdges", "no edge that matches the selector can take work" + noObjects);
         }
         if (blocker != null) {
-            return notApplied(blocker.problem().reason().text(), counts + "; " + blocker);
+            String cause = rollout.flatMap(each -> each.explainHold(blocker)).orElseGet(blocker::toString);
+            return notApplied(blocker.problem().reason().text(), counts + "; " + cause);
         }
         if (summary.objects() == 0) {
             return notApplied("NoObjects", "no object matches the rules");

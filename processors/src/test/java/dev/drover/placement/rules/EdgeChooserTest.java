@@ -65,7 +65,8 @@ class EdgeChooserTest {
                         EdgeClusterSpec.UnjoinMode.NO,
                         EdgeClusterSpec.Limits.NONE,
                         1,
-                        ""));
+                        "",
+                        "UTC"));
                 if (each.contains("lost")) {
                     lost.add(name);
                 }

@@ -13,6 +13,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.ledger.Gzip;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;

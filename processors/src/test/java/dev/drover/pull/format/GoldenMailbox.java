@@ -19,6 +19,7 @@ import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.edge.watch.ValueInterner;
+import dev.drover.ledger.Gzip;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;

@@ -14,7 +14,6 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class MailboxEntryTest {
@@ -55,12 +54,12 @@ class MailboxEntryTest {
     }
 
     private static DesiredState inLaterWave(DesiredState desired, String cause) {
-        return DesiredState.Hold.byRollout(desired, cause, cause.isEmpty() ? Set.of() : Set.copyOf(ORIGIN.policies()));
+        return DesiredState.Hold.byRollout(desired, cause);
     }
 
     @Test
     void anUnknownStateKeepsTheLastManifestAndAWaitChangesNothing() {
-        assertThat(after(RED, UNKNOWN)).isEqualTo(new MailboxEntry(WorkManifest.of(RED), true, null, null, Set.of()));
+        assertThat(after(RED, UNKNOWN)).isEqualTo(new MailboxEntry(WorkManifest.of(RED), true, null, null));
         assertThat(after(RED, PENDING)).isEqualTo(after(RED));
         assertThat(after(RED, inLaterWave(BLUE, ""))).isEqualTo(after(RED));
         assertThat(after(RED, UNKNOWN, BLUE)).isEqualTo(after(BLUE));
@@ -73,8 +72,7 @@ class MailboxEntryTest {
                         WorkManifest.of(RED),
                         true,
                         null,
-                        new MailboxIndex.RemovalRule(DeletionPolicy.ORPHAN, ORIGIN.policies()),
-                        Set.of()));
+                        new MailboxIndex.RemovalRule(DeletionPolicy.ORPHAN, ORIGIN.policies())));
         assertThat(after(RED, new DesiredState.Hold(ORPHAN, "the hub is behind", false))
                         .rule())
                 .isNull();
@@ -85,7 +83,7 @@ class MailboxEntryTest {
         MailboxIndex.RemovalRule delete = new MailboxIndex.RemovalRule(DeletionPolicy.DELETE, ORIGIN.policies());
 
         assertThat(after(ORPHAN, inLaterWave(BLUE, "")))
-                .isEqualTo(new MailboxEntry(WorkManifest.of(ORPHAN), false, null, delete, Set.of()));
+                .isEqualTo(new MailboxEntry(WorkManifest.of(ORPHAN), false, null, delete));
         assertThat(after(ORPHAN, inLaterWave(BLUE, "waits")).rule())
                 .as("a letter that is kept writes nothing")
                 .isNull();
@@ -115,11 +113,9 @@ class MailboxEntryTest {
     }
 
     @Test
-    void aRolloutStallsAnEdgeOnlyWhileItHoldsAChangeBack() {
-        assertThat(after(RED, inLaterWave(BLUE, "waits")).stalledPolicies())
-                .containsExactlyElementsOf(ORIGIN.policies());
-        assertThat(after(RED, inLaterWave(REMOVE, "waits")).stalledPolicies())
-                .containsExactlyElementsOf(ORIGIN.policies());
+    void aRolloutKeepsACopyAsItIsOnlyWhileItHoldsAChangeBack() {
+        assertThat(after(RED, inLaterWave(BLUE, "waits")).isKept()).isTrue();
+        assertThat(after(RED, inLaterWave(REMOVE, "waits")).isKept()).isTrue();
         assertThat(after(RED, inLaterWave(BLUE, "waits"), inLaterWave(RED, "waits")))
                 .isEqualTo(after(RED));
     }

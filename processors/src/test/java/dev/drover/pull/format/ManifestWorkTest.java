@@ -130,8 +130,8 @@ class ManifestWorkTest {
                 new ObservedCopy.StatusDigest(status, 0, true, null),
                 small.provenance(),
                 0);
-        CopyState copy =
-                new CopyState(mine.source(), new CopyState.Desire.Wanted(false), null, large, 9, DeliveryState.NONE);
+        CopyState copy = new CopyState(
+                mine.source(), new CopyState.Desire.Wanted(false), null, null, large, 9, DeliveryState.NONE);
         AgentCopyStatus sent = AgentCopyStatus.of(mine.key(), mine.digest(), true, copy, null, "", 1000);
         AgentCopyStatus read =
                 work(List.of(mine), status(List.of(mine), sent)).statuses().get(mine.key());

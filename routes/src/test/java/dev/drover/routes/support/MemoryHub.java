@@ -47,6 +47,8 @@ public final class MemoryHub implements HubReader, StatusWriter {
             "Deployment.apps",
             "Propagation.drover.dev",
             "Job.batch",
+            "StatefulSet.apps",
+            "Role.rbac.authorization.k8s.io",
             "EdgeCluster.drover.dev");
 
     public static final ApiDiscovery CATALOG = new ApiDiscovery(
@@ -88,7 +90,15 @@ public final class MemoryHub implements HubReader, StatusWriter {
     }
 
     public static ApiResource resource(Kind kind) {
-        boolean isNamespaced = Set.of("ConfigMap", "Secret", "Deployment", "Job", "CombinedStatus")
+        boolean isNamespaced = Set.of(
+                        "ConfigMap",
+                        "Secret",
+                        "Deployment",
+                        "Job",
+                        "CombinedStatus",
+                        "RolloutRequest",
+                        "Role",
+                        "StatefulSet")
                 .contains(kind.name());
         return new ApiResource(
                 kind,

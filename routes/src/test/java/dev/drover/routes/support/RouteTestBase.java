@@ -81,6 +81,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
                 "desired-state",
                 "transform",
                 "rollout",
+                "revisions",
                 "deliver",
                 "requeue",
                 "withdraw",

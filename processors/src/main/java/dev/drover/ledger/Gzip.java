@@ -1,4 +1,4 @@
-package dev.drover.pull.format;
+package dev.drover.ledger;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

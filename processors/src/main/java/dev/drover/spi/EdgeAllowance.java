@@ -1,8 +1,8 @@
 package dev.drover.spi;
 
-/** How many unreachable edges a policy leaves out of status and rollouts: a number, or a percentage rounded down. */
-public record UnreachableTolerance(int amount, boolean isPercent) {
-    public static final UnreachableTolerance NONE = new UnreachableTolerance(0, false);
+/** How many of a policy's edges may be unreachable, or may fail: a number, or a percentage that is rounded down. */
+public record EdgeAllowance(int amount, boolean isPercent) {
+    public static final EdgeAllowance NONE = new EdgeAllowance(0, false);
 
     public int among(int edges) {
         return isPercent ? (int) ((long) edges * amount / 100) : amount;

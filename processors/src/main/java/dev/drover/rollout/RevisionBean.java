@@ -1,0 +1,98 @@
+package dev.drover.rollout;
+
+import dev.drover.camel.contract.Headers;
+import dev.drover.core.CopyKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.DeletionPolicy;
+import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.ObservedCopy;
+import dev.drover.spi.Policy;
+import dev.drover.spi.RolloutWait;
+import dev.drover.state.CopyIndex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.camel.Header;
+import org.apache.camel.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Camel bean {@code revisions}: where an edge is on a revision that differs from what the hub holds now, has the
+ * copy rendered from that revision instead. Status still measures the copy against the hub's present object.
+ */
+public record RevisionBean(RolloutContext context, RolloutReconciler reconciler, CopyIndex copies) {
+    /** The header that is present if the body has become the verdict of a stored revision. */
+    private static final String FROM_REVISION = "DroverFromRevision";
+
+    private record Holder(Policy policy, RolloutState state, EdgeDirective directive, RevisionTarget target) {}
+
+    /** Whether the copy could be, or has been, delivered from a revision. */
+    public boolean mayApply(@Header(Headers.COPY) CopyKey key) {
+        return !context.hub.policiesWithRollout().isEmpty() || copies.matches(key, copy -> copy.fromRevision() != null);
+    }
+
+    /** Replaces the desired state in the body with the verdict of the edge's revision, if that asks for another. */
+    public void useEdgeRevision(Message message) {
+        CopyKey key = Headers.copy(message.getExchange());
+        DesiredState present = message.getBody(DesiredState.class);
+        ObservedCopy observed = copies.observed(key).orElse(null);
+        Holder holder = soleHolder(key).orElse(null);
+        RevisionResolver.Source source = holder == null || hasPresentContent(holder, present, observed)
+                ? RevisionResolver.Fixed.PRESENT
+                : context.resolver.resolve(
+                        holder.policy(), holder.target(), holder.state().store(), key, observed != null);
+        if (holder == null || !(source instanceof RevisionResolver.Stored stored)) {
+            copies.leaveRevision(key);
+            return;
+        }
+        holder.state().directives.recordDependent(key, key.edge(), holder.directive());
+        copies.keepAtRevision(key, heldChange(holder, present, observed));
+        message.setHeader(FROM_REVISION, true);
+        message.setBody(stored.wanted());
+    }
+
+    /** The policy whose revision on the edge has the object. Empty if several have it, or if the copy is paused. */
+    private Optional<Holder> soleHolder(CopyKey key) {
+        List<Holder> holders = new ArrayList<>(1);
+        for (Policy policy : context.hub.policiesWithRollout()) {
+            RolloutState state = policy.rollout().isEmpty()
+                    ? null
+                    : reconciler.stateOf(policy.key()).orElse(null);
+            EdgeDirective directive = state == null ? EdgeDirective.UNDECIDED : state.directives.of(key.edge());
+            RevisionTarget target = directive.target();
+            if (state != null && target != null && target.revision().has(key.object())) {
+                holders.add(new Holder(policy, state, directive, target));
+            }
+        }
+        return holders.size() == 1
+                        && context.pause(holders.get(0).policy(), key.edge()).isEmpty()
+                ? Optional.of(holders.get(0))
+                : Optional.empty();
+    }
+
+    /** A change of the hub that would not alter this edge's copy needs no turn. */
+    private static boolean hasPresentContent(Holder holder, DesiredState present, @Nullable ObservedCopy observed) {
+        return observed != null
+                && present instanceof DesiredState.Put put
+                && (put.options().isCreateOnly()
+                        || (holder.directive().mode() == EdgeDirective.Mode.KEPT
+                                && observed.spec().hash().equals(put.hash())));
+    }
+
+    private static @Nullable Problem heldChange(Holder holder, DesiredState present, @Nullable ObservedCopy observed) {
+        if (present instanceof DesiredState.Keep keep) {
+            return keep.problem();
+        }
+        String cause = holder.directive().cause();
+        String verb = "updated";
+        if (present instanceof DesiredState.Remove remove) {
+            boolean isReleased = remove.shouldOrphan()
+                    || (observed != null && observed.spec().deletionPolicy() == DeletionPolicy.ORPHAN);
+            verb = isReleased ? "released" : "deleted";
+        }
+        String message = "it would be " + verb + ", but " + RolloutWait.HOLDER
+                + holder.policy().key() + " " + cause;
+        return cause.isEmpty() ? null : new Problem(ProblemReason.HELD, message);
+    }
+}

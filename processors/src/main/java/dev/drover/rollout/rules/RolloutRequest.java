@@ -1,0 +1,67 @@
+package dev.drover.rollout.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
+import java.time.Instant;
+import java.util.Comparator;
+
+/**
+ * A parsed RolloutRequest: an approval, an undo or a resume, for one revision of one policy.
+ *
+ * @param wave the wave that is approved; 0 for none
+ * @param isNow whether the revision's windows are set aside
+ * @param to the revision that an undo names; 0 for the default
+ * @param created by the hub's clock
+ */
+public record RolloutRequest(
+        HubObject object,
+        ObjectKey policy,
+        String action,
+        int revision,
+        int wave,
+        boolean isNow,
+        int to,
+        Instant created,
+        String result) {
+    public static final String APPROVE = "Approve";
+    public static final String UNDO = "Undo";
+    public static final String RESUME = "Resume";
+    public static final String ACCEPTED = "Accepted";
+    public static final String REFUSED = "Refused";
+
+    /** A creation time has whole seconds. Within a second, a request that is yet to be answered has its first version. */
+    public static final Comparator<RolloutRequest> OLDEST_FIRST = Comparator.comparing(RolloutRequest::created)
+            .thenComparing(request -> request.object.resourceVersion().length())
+            .thenComparing(request -> request.object.resourceVersion());
+
+    /** A request outside {@code drover-system} names a policy of its own namespace. */
+    public static RolloutRequest of(HubObject object) {
+        JsonNode spec = object.at("/spec");
+        String namespace = object.key().namespace();
+        return new RolloutRequest(
+                object,
+                new ObjectKey(
+                        Kind.PROPAGATION,
+                        namespace.equals(Ownership.SYSTEM_NAMESPACE) ? "" : namespace,
+                        Json.text(spec, "policy")),
+                Json.text(spec, "action"),
+                spec.path("revision").asInt(),
+                spec.path("wave").asInt(),
+                spec.path("now").asBoolean(),
+                spec.path("to").asInt(),
+                object.created(),
+                Json.text(object.status().tree(), "result"));
+    }
+
+    public boolean isAnswered() {
+        return !result.isEmpty();
+    }
+
+    public boolean isApprovalOf(int number) {
+        return action.equals(APPROVE) && result.equals(ACCEPTED) && revision == number;
+    }
+}

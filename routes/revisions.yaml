@@ -1,0 +1,19 @@
+# Keeps an edge at its revision while the hub holds something newer, or while an undo is in force.
+#
+# render.yaml calls this route with the desired state that the hub's present object gives. Where the edge's revision has
+# another version of the object, the body becomes the render of that version. The bean is in dev.drover.rollout.
+
+- route:
+    id: drover-keep-at-revision
+    from:
+      uri: direct:drover-keep-at-revision
+      steps:
+        - bean: {ref: revisions, method: useEdgeRevision}
+        - filter:
+            header: DroverFromRevision
+            steps:
+              - bean: {ref: render, method: useCachedRender}
+              - filter:
+                  exchangeProperty: DroverRenderJob
+                  steps:
+                    - to: direct:drover-start-render
