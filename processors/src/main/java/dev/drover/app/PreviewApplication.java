@@ -27,6 +27,7 @@ import dev.drover.preview.PlanResult;
 import dev.drover.preview.PlanResultBuilder;
 import dev.drover.preview.PlanSimulator;
 import dev.drover.preview.PreviewSteps;
+import dev.drover.preview.UnselectedInput;
 import dev.drover.preview.UnsentObjects;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.push.PushPodReader;
@@ -125,6 +126,11 @@ public final class PreviewApplication implements AutoCloseable {
     /** After {@link #plan}: what the policies' rules match and Drover never sends, in lines of text. */
     public List<String> unsentObjects() {
         return new UnsentObjects(wiring.hubCache, wiring.placements, hubReader).describe();
+    }
+
+    /** Which of the input's objects no policy selects, in lines of text. The plan must be that of every edge. */
+    public List<String> unselectedInput(PlanResult plan) {
+        return new UnselectedInput(wiring.hubCache, wiring.placements, hubReader).describe(plan);
     }
 
     /** Tells where an object goes, by the edges that the policies chose for the plan. */

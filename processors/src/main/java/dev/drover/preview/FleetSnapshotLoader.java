@@ -2,6 +2,7 @@ package dev.drover.preview;
 
 import dev.drover.core.ApiResource;
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -60,6 +61,12 @@ public record FleetSnapshotLoader(
                 .filter(object -> test.test(object.key().kind())
                         && !BuiltInExclusions.excludes(object.key().kind()))
                 .forEach(hubCache::put);
+        List<HubObject> cached =
+                hubCache.keys().flatMap(key -> hubCache.get(key).stream()).toList();
+        for (ObjectKey key : hub.overlay().deletedAmong(cached)) {
+            hubCache.remove(key);
+            hubCache.forgetIfDeleted(key);
+        }
     }
 
     private Optional<Map<String, String>> secretData(ObjectKey secret) {

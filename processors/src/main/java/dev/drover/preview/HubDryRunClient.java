@@ -1,7 +1,6 @@
 package dev.drover.preview;
 
 import static dev.drover.core.MessageText.firstFew;
-import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,7 +8,6 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.Ownership;
 import dev.drover.core.fields.FieldSchema;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
@@ -19,19 +17,17 @@ import dev.drover.kube.http.KubeClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Sends one manifest to the hub as a server-side dry run, the way kubectl would apply it, to learn what the hub would
- * store after defaulting and validation. Several threads may call it at once.
+ * Sends one manifest to the hub as a server-side dry run, to learn what the hub would store after defaulting and
+ * validation. Several threads may call it at once.
  */
 final class HubDryRunClient {
-    private static final String SERVER_SIDE_MANAGER = "kubectl";
     private static final String CLIENT_SIDE_MANAGER = "kubectl-client-side-apply";
 
     /** A refused patch is quoted whole, ahead of the cause. */
@@ -46,10 +42,14 @@ final class HubDryRunClient {
             return ObjectKey.of(object);
         }
 
+        Target with(ObjectNode other) {
+            return new Target(resource, version, other);
+        }
+
         Target movedTo(String namespace) {
             ObjectNode moved = object.deepCopy();
             moved.withObjectProperty("metadata").put("namespace", namespace);
-            return new Target(resource, version, moved);
+            return with(moved);
         }
     }
 
@@ -63,7 +63,7 @@ final class HubDryRunClient {
     ApiResponse create(Target target) {
         String namespace = target.key().namespace();
         String collection = ApiPaths.collection(target.resource(), target.version(), namespace);
-        return send("POST", collection, CLIENT_SIDE_MANAGER, "application/json", target.object());
+        return send("POST", collection, CLIENT_SIDE_MANAGER, "application/json", target.object(), false);
     }
 
     /**
@@ -75,19 +75,33 @@ final class HubDryRunClient {
         return response.isConflict() ? create(target.movedTo("kube-public")) : response;
     }
 
-    /** Applies the object client-side or server-side, as it was last applied. Empty if plainly nothing would change. */
-    Optional<ApiResponse> apply(Target target, ObjectNode live, boolean isCustom) {
+    /** For an object that would be deleted and created again. The name is taken, so the dry run uses another. */
+    ApiResponse recreate(Target target) {
+        String standIn = "plan-" + UUID.randomUUID();
+        ObjectNode renamed = target.object().deepCopy();
+        renamed.withObjectProperty("metadata").put("name", standIn);
+        ApiResponse response = create(target.with(renamed));
+        String quoted = Json.write(renamed.textNode(target.key().name()));
+        return new ApiResponse(
+                response.code(),
+                response.body().replace(standIn, quoted.substring(1, quoted.length() - 1)),
+                response.wasSent());
+    }
+
+    ApiResponse applyServerSide(Target target, String manager, boolean isForced) {
         String path = ApiPaths.object(target.resource(), target.version(), target.key());
-        Optional<String> applier = serverSideManager(live);
-        if (applier.isPresent()) {
-            return Optional.of(send("PATCH", path, applier.get(), "application/apply-patch+yaml", target.object()));
-        }
-        ObjectNode patch = patch(target, live, isCustom ? FieldSchema.NONE : schema(target));
+        return send("PATCH", path, manager, "application/apply-patch+yaml", target.object(), isForced);
+    }
+
+    /** Sends the three-way patch from the last manifest and the live object. Empty if that patch is empty. */
+    Optional<ApiResponse> applyClientSide(Target target, ObjectNode last, ObjectNode live, boolean isCustom) {
+        String path = ApiPaths.object(target.resource(), target.version(), target.key());
+        ObjectNode patch = patch(target, last, live, isCustom ? FieldSchema.NONE : schema(target));
         String type = isCustom ? "application/merge-patch+json" : "application/strategic-merge-patch+json";
         if (patch.isEmpty()) {
             return Optional.empty();
         }
-        ApiResponse response = send("PATCH", path, CLIENT_SIDE_MANAGER, type, patch);
+        ApiResponse response = send("PATCH", path, CLIENT_SIDE_MANAGER, type, patch, false);
         if (response.code() == 422 || response.code() == 500) {
             // Only a refused create names the field that has a value of the wrong type.
             ApiResponse decoded = create(target);
@@ -96,36 +110,13 @@ final class HubDryRunClient {
         return Optional.of(response);
     }
 
-    static ObjectNode patch(Target target, ObjectNode live, FieldSchema schema) {
-        ObjectNode last = HubOverlayBuilder.withoutServerFields(lastApplied(live));
+    static ObjectNode patch(Target target, ObjectNode lastApplied, ObjectNode live, FieldSchema schema) {
+        ObjectNode last = HubOverlayBuilder.withoutServerFields(lastApplied.deepCopy());
         ObjectNode manifest = target.object().deepCopy();
         manifest.withObjectProperty("metadata").withObjectProperty("annotations"); // kubectl's own is always there.
         ObjectNode stored = live.deepCopy();
         stored.withObjectProperty("metadata").withObjectProperty("annotations");
         return KubectlApplyPatch.of(last, manifest, stored, schema);
-    }
-
-    private static ObjectNode lastApplied(JsonNode live) {
-        JsonNode last = Json.tryParse(Ownership.annotation(live, Ownership.LAST_APPLIED));
-        return last instanceof ObjectNode object ? object : Json.object();
-    }
-
-    /** The field manager that applies the object server-side, if any. A controller with a few fields does not count. */
-    private static Optional<String> serverSideManager(JsonNode live) {
-        List<JsonNode> entries = live.at("/metadata/managedFields")
-                .valueStream()
-                .filter(entry -> !entry.has("subresource"))
-                .toList();
-        Predicate<JsonNode> applies = entry -> entry.path("operation").asText().equals("Apply");
-        Function<JsonNode, String> manager = entry -> entry.path("manager").asText();
-        if (entries.stream().filter(applies).map(manager).anyMatch(SERVER_SIDE_MANAGER::equals)) {
-            return Optional.of(SERVER_SIDE_MANAGER);
-        }
-        return entries.stream()
-                .max(comparing(entry -> Json.write(entry.path("fieldsV1")).length()))
-                .filter(applies)
-                .filter(entry -> lastApplied(live).isEmpty())
-                .map(manager);
     }
 
     private FieldSchema schema(Target target) {
@@ -136,10 +127,10 @@ final class HubDryRunClient {
         return FieldSchema.of(document, kind);
     }
 
-    private ApiResponse send(String method, String path, String manager, String type, JsonNode body) {
+    private ApiResponse send(String method, String path, String manager, String type, JsonNode body, boolean isForced) {
         boolean isApply = type.endsWith("yaml");
         String query = "?dryRun=All&fieldValidation=Strict&fieldManager=" + ApiPaths.escape(manager)
-                + (isApply ? "&force=true" : "");
+                + (isForced ? "&force=true" : "");
         ApiRequest read = ApiRequest.get(path);
         String text = isApply ? ApplyText.of(Json.write(body)) : Json.write(body);
         return hub.send(new ApiRequest(method, path + query, read.accept(), type, text, read.timeout()))

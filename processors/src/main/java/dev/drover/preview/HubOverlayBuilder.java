@@ -33,21 +33,13 @@ import java.util.function.Consumer;
  * would refuse. An instance builds once; its dry runs share the concurrent fields across a few threads.
  */
 final class HubOverlayBuilder {
-    /**
-     * How the hub would differ once a user's manifests were applied.
-     *
-     * @param discovery the hub's, with the kinds that the manifests' CRDs define
-     * @param objects the objects that would be new or changed
-     * @param caveats lines that say where the effect is not known exactly
-     */
-    record HubOverlay(ApiDiscovery discovery, Map<ObjectKey, HubObject> objects, List<String> caveats) {}
-
     private record Entry(InputManifest manifest, Target target) {}
 
     private final KubeClient hub;
     private final ApiDiscovery served;
     private final String defaultNamespace;
     private final HubDryRunClient dryRuns;
+    private final ManifestApplier applier;
     private final Map<ObjectKey, HubObject> objects = new ConcurrentHashMap<>();
     private final Set<ObjectKey> inputKeys = new HashSet<>();
 
@@ -58,12 +50,13 @@ final class HubOverlayBuilder {
     private final Set<ObjectKey> unconverted = new ConcurrentSkipListSet<>();
     private ApiDiscovery discovery;
 
-    HubOverlayBuilder(KubeClient hub, ApiDiscovery served, String defaultNamespace) {
+    HubOverlayBuilder(KubeClient hub, ApiDiscovery served, String defaultNamespace, ManifestApplier applier) {
         this.hub = hub;
         this.served = served;
         this.discovery = served;
         this.defaultNamespace = defaultNamespace;
         this.dryRuns = new HubDryRunClient(hub);
+        this.applier = applier;
     }
 
     HubOverlay build(List<InputManifest> manifests) {
@@ -84,7 +77,7 @@ final class HubOverlayBuilder {
         if (!unconverted.isEmpty()) {
             caveats.add("Shown in the input's API version, though they travel in another: " + firstFew(unconverted));
         }
-        return new HubOverlay(discovery, Map.copyOf(objects), caveats);
+        return HubOverlay.of(discovery, Map.copyOf(objects), Set.copyOf(inputKeys), caveats);
     }
 
     /** Of two manifests of one object the later counts, as it does for kubectl. */
@@ -111,7 +104,7 @@ final class HubOverlayBuilder {
                     .map(resource -> "it has " + resource.kind().name() + " in "
                             + resource.kind().apiVersion(resource.preferredVersion()))
                     .min(Comparator.naturalOrder())
-                    .orElse("correct it, or give its CRD too");
+                    .orElse(applier.unservedKindRemedy());
             throw manifest.error(
                     "the hub does not serve '" + key.kind().name() + "' in '" + apiVersion + "'; " + remedy);
         }
@@ -144,14 +137,15 @@ final class HubOverlayBuilder {
             return Optional.of(redefined.contains(kind) ? asWritten(target) : predictCreated(entry));
         }
         if (redefined.contains(kind)) {
-            ObjectNode patch = HubDryRunClient.patch(target, live.get(), FieldSchema.NONE);
+            ObjectNode patch =
+                    HubDryRunClient.patch(target, applier.lastApplied(live.get()), live.get(), FieldSchema.NONE);
             if (patch.isEmpty()) {
                 return Optional.empty();
             }
             unchecked.add(target.key());
             return Optional.of(KubectlApplyPatch.merge(live.get(), patch));
         }
-        return dryRuns.apply(target, live.get(), isCustom(target.resource()))
+        return applier.apply(target, live.get(), isCustom(target.resource()))
                 .map(response -> objectOrThrow(entry, response))
                 .filter(object -> !comparableFields(object).equals(comparableFields(live.get())));
     }
@@ -166,7 +160,10 @@ final class HubOverlayBuilder {
 
     private static ObjectNode comparableFields(ObjectNode object) {
         ObjectNode fields = withoutServerFields(object.deepCopy());
-        fields.withObjectProperty("metadata").removeIf(Json::isEmpty);
+        // A hook that Helm creates again may differ in nothing but its UID.
+        fields.withObjectProperty("metadata")
+                .put("uid", object.at("/metadata/uid").asText())
+                .removeIf(Json::isEmpty);
         return fields;
     }
 

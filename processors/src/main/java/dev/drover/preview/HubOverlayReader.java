@@ -10,13 +10,14 @@ import dev.drover.core.ObjectKey;
 import dev.drover.hub.HubReader;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.http.KubeClient;
-import dev.drover.preview.HubOverlayBuilder.HubOverlay;
+import dev.drover.spi.HelmRelease;
 import dev.drover.state.HubCache;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -34,12 +35,18 @@ public final class HubOverlayReader {
     public HubOverlayReader(KubeClient server) {
         this.server = server;
         this.served = DiscoveryClient.of(server).join();
-        this.overlay = new HubOverlay(served, Map.of(), List.of());
+        this.overlay = HubOverlay.of(served, Map.of(), Set.of(), List.of());
     }
 
     /** Lays the manifests over the hub's objects. Their dry runs take a client that may write, unlike this reader's. */
     public void setManifests(List<InputManifest> manifests, String defaultNamespace, KubeClient dryRunClient) {
-        overlay = new HubOverlayBuilder(dryRunClient, served, defaultNamespace).build(manifests);
+        ManifestApplier kubectl = new KubectlApplier(new HubDryRunClient(dryRunClient));
+        overlay = new HubOverlayBuilder(dryRunClient, served, defaultNamespace, kubectl).build(manifests);
+    }
+
+    /** Like {@link #setManifests}, but Helm applies the manifests, as the whole new content of a release. */
+    public void setHelmRelease(HelmInput input, KubeClient dryRunClient) {
+        overlay = new HelmOverlayBuilder(dryRunClient, served, input).build();
     }
 
     HubOverlay overlay() {
@@ -66,7 +73,14 @@ public final class HubOverlayReader {
 
             @Override
             public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
-                return hub.helmRecords(namespace, release);
+                if (!overlay.release().equals(Optional.of(new HelmRelease(namespace, release)))) {
+                    return hub.helmRecords(namespace, release);
+                }
+                return CompletableFuture.completedFuture(objects.values().stream()
+                        .filter(object -> object.key().is(Kind.SECRET)
+                                && "helm".equals(object.labels().get("owner")))
+                        .map(record -> record.content().tree())
+                        .toList());
             }
 
             @Override

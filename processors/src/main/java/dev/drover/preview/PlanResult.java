@@ -10,8 +10,9 @@ import java.util.function.Predicate;
  * @param copies sorted by edge, then by object
  * @param unknowns what could not be read or evaluated, so that the copies may be incomplete
  * @param caveats where a manifest's effect is not known exactly
+ * @param refusals why Helm would fail to apply the manifests; the copies are planned as if it did not
  */
-public record PlanResult(List<CopyPlan> copies, List<Unknown> unknowns, List<String> caveats) {
+public record PlanResult(List<CopyPlan> copies, List<Unknown> unknowns, List<String> caveats, List<String> refusals) {
     /**
      * One reason why the plan may be incomplete.
      *
@@ -30,7 +31,8 @@ public record PlanResult(List<CopyPlan> copies, List<Unknown> unknowns, List<Str
         return new PlanResult(
                 copies.stream().filter(each -> each.copy().edge().equals(edge)).toList(),
                 unknowns.stream().filter(concernsEdge).toList(),
-                caveats);
+                caveats,
+                refusals);
     }
 
     /** The copies of one hub object. */

@@ -54,7 +54,8 @@ public record PlanResultBuilder(
         for (Policy policy : hubCache.policies().values()) {
             policy.warning(hub.overlay().discovery()).ifPresent(warning -> caveats.add(policy.key() + ": " + warning));
         }
-        return new PlanResult(plans, unknowns(), List.copyOf(caveats));
+        return new PlanResult(
+                plans, unknowns(), List.copyOf(caveats), hub.overlay().refusals());
     }
 
     /** The problems in the statuses of policies and EdgeClusters. Only a write or time reveals some of them. */

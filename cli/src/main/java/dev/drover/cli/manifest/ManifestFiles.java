@@ -21,26 +21,52 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
-/** Reads the objects in files, folders and standard input, as {@code kubectl apply -f} takes them. */
+/** Reads the objects in files, folders and standard input, as {@code kubectl apply -f} or Helm takes them. */
 public final class ManifestFiles {
     static final int MAX_BYTES = 64 << 20;
 
     private static final Pattern MANIFEST = Pattern.compile("(?is)[^.].*\\.(ya?ml|json)");
 
+    /** The comment in which Helm names a file of the chart. A chart's own comments can start the same way. */
+    private static final Pattern SOURCE_COMMENT = Pattern.compile("# Source: ((?:[^:]*/)?(?:crds|templates)/.*)");
+
     private final InputStream standardInput;
     private final boolean isRecursive;
-    private final ManifestParser parser = new ManifestParser();
+    private final boolean isChart;
+    private final ManifestParser parser;
     private final List<InputManifest> manifests = new ArrayList<>();
     private int bytesLeft = MAX_BYTES;
 
     public ManifestFiles(InputStream standardInput, boolean isRecursive) {
+        this(standardInput, isRecursive, false);
+    }
+
+    private ManifestFiles(InputStream standardInput, boolean isRecursive, boolean isChart) {
         this.standardInput = standardInput;
         this.isRecursive = isRecursive;
+        this.isChart = isChart;
+        this.parser = new ManifestParser(isChart);
+    }
+
+    /** For the output of {@code helm template}. As in Helm, a map may repeat a key, and a chart may render nothing. */
+    public static ManifestFiles ofChart(InputStream standardInput, boolean isRecursive) {
+        return new ManifestFiles(standardInput, isRecursive, true);
+    }
+
+    /** Reads the manifest that Helm has stored for a revision of a release. */
+    public static List<InputManifest> parseHelmRecord(String manifest) {
+        ManifestFiles reader = ofChart(InputStream.nullInputStream(), false);
+        reader.parse(manifest, "the manifest in Helm's record of the release");
+        return List.copyOf(reader.manifests);
     }
 
     public List<InputManifest> read(List<Path> paths) {
@@ -62,7 +88,12 @@ public final class ManifestFiles {
                 throw unreadable(name, e);
             }
         }
-        if (manifests.isEmpty() && !paths.isEmpty()) {
+        // Helm prints a line break for a chart that renders nothing, and nothing at all when it fails.
+        if (isChart && bytesLeft == MAX_BYTES) {
+            throw new DroverException("the input is empty, as when `helm template` has failed or a folder needs -R;"
+                    + " to plan a release with no object, give a blank line");
+        }
+        if (!isChart && manifests.isEmpty() && !paths.isEmpty()) {
             throw new DroverException("the input holds no object; a folder's files count if they end in .yaml, .yml or"
                     + " .json, and its folders with -R");
         }
@@ -114,10 +145,26 @@ public final class ManifestFiles {
         } catch (CharacterCodingException e) {
             throw new DroverException(name + " is not UTF-8 text; save it as UTF-8");
         }
-        parser.read(text.toString(), name).forEach(each -> add(each.value(), name + ", line " + each.line()));
+        parse(text.toString(), name);
     }
 
-    private void add(JsonNode value, String where) {
+    /** Helm prints one Source comment for a file from crds/, however many documents the file has. */
+    private void parse(String text, String name) {
+        NavigableMap<Integer, String> chartFiles = new TreeMap<>();
+        List<String> lines = isChart ? text.lines().toList() : List.of();
+        for (int index = 0; index < lines.size(); index++) {
+            Matcher comment = SOURCE_COMMENT.matcher(lines.get(index));
+            if (comment.matches()) {
+                chartFiles.put(index + 1, comment.group(1));
+            }
+        }
+        for (ManifestParser.Parsed document : parser.read(text, name)) {
+            Map.Entry<Integer, String> comment = chartFiles.floorEntry(document.line());
+            add(document.value(), name + ", line " + document.line(), comment == null ? "" : comment.getValue());
+        }
+    }
+
+    private void add(JsonNode value, String where, String chartFile) {
         String kind = value.path("kind").asText();
         boolean isList = kind.endsWith("List") && value.has("items");
         JsonNode items = isList ? value.path("items") : value;
@@ -128,7 +175,7 @@ public final class ManifestFiles {
                     // An API server's list of a built-in kind names the kind only on the list.
                     object.put("kind", kind.replaceFirst("List$", "")).set("apiVersion", value.path("apiVersion"));
                 }
-                add(item, where + ", item " + (index + 1));
+                add(item, where + ", item " + (index + 1), chartFile);
             }
         } else if (!items.isNull()) {
             CanonicalJson object = CanonicalJson.of(checked(items, where));
@@ -136,7 +183,7 @@ public final class ManifestFiles {
                 throw new DroverException(
                         where + ": this object " + ObjectLimits.TOO_LARGE + "; an API server takes 3 MiB by default");
             }
-            manifests.add(new InputManifest(where, object));
+            manifests.add(new InputManifest(where, object, chartFile));
         }
     }
 

@@ -24,6 +24,7 @@ final class ManifestParser {
     private static final Pattern OPENS_AS_JSON = Pattern.compile("\\s*+[\\[{]");
     private static final Pattern QUOTED_KEY = Pattern.compile("[\\s\\[{]++\"");
 
+    private final boolean allowsRepeatedKeys;
     private final SizeLimit sizeLimit = new SizeLimit();
     private final ObjectMapper json = new ObjectMapper(JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -35,10 +36,15 @@ final class ManifestParser {
                     .build())
             .build());
 
+    /** Where a YAML map may repeat a key, the last value counts. */
+    ManifestParser(boolean allowsRepeatedKeys) {
+        this.allowsRepeatedKeys = allowsRepeatedKeys;
+    }
+
     /** As in kubectl, text that opens like JSON is tried as JSON first: YAML accepts neither tabs nor a JSON stream. */
     List<Parsed> read(String text, String name) {
         if (!OPENS_AS_JSON.matcher(text).lookingAt()) {
-            return new YamlDocuments(text, name, sizeLimit).read();
+            return new YamlDocuments(text, name, sizeLimit, allowsRepeatedKeys).read();
         }
         List<Parsed> documents = new ArrayList<>();
         try (JsonParser parser = json.createParser(text)) {
@@ -58,7 +64,7 @@ final class ManifestParser {
 
     private List<Parsed> asYaml(String text, String name, int jsonLine) {
         try {
-            return new YamlDocuments(text, name, sizeLimit).read();
+            return new YamlDocuments(text, name, sizeLimit, allowsRepeatedKeys).read();
         } catch (DroverException notYaml) {
             boolean isMeantAsJson = QUOTED_KEY.matcher(text).lookingAt() && !text.contains("\n---");
             throw isMeantAsJson

@@ -32,15 +32,17 @@ final class YamlDocuments {
 
     private final String name;
     private final SizeLimit sizeLimit;
+    private final boolean allowsRepeatedKeys;
     private final Iterator<Event> events;
     private final Map<String, JsonNode> anchors = new HashMap<>();
     private int line = 1;
 
-    YamlDocuments(String text, String name, SizeLimit sizeLimit) {
+    YamlDocuments(String text, String name, SizeLimit sizeLimit, boolean allowsRepeatedKeys) {
         LoadSettings settings = LoadSettings.builder()
                 .setCodePointLimit(Integer.MAX_VALUE)
                 .setBufferSize(Math.min(text.length() + 2, BUFFER))
                 .build();
+        this.allowsRepeatedKeys = allowsRepeatedKeys;
         this.name = name;
         this.sizeLimit = sizeLimit;
         // Read one short: if a buffer ends in the first half of a surrogate pair, the parser reads past its end.
@@ -118,7 +120,7 @@ final class YamlDocuments {
             if (key.isContainerNode()) {
                 throw fault("a key must be text; is this a template that has not been rendered?");
             }
-            if (map.has(field)) {
+            if (map.has(field) && !allowsRepeatedKeys) {
                 throw fault("this key is in its map twice; remove one, or put --- between two objects");
             }
             boolean isMerge = event instanceof ScalarEvent scalar && scalar.isPlain() && field.equals("<<");

@@ -157,7 +157,7 @@ public final class PlanText {
         return true;
     }
 
-    private static String summary(PlanResult plan, boolean isBlocked) {
+    static String summary(PlanResult plan, boolean isBlocked) {
         Map<Verb, Integer> counts = new EnumMap<>(Verb.class);
         Set<String> edges = new HashSet<>();
         int held = 0;
@@ -198,6 +198,7 @@ public final class PlanText {
             lines.add("This is also incomplete for " + name(rest) + "; `drover status --edge NAME` says why");
         }
         lines.addAll(plan.caveats());
+        lines.addAll(plan.refusals());
         return lines;
     }
 

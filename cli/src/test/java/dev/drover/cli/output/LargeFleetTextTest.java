@@ -38,7 +38,7 @@ class LargeFleetTextTest {
     }
 
     private String plan(List<CopyPlan> prospects, boolean hasColour) {
-        new PlanText(terminal, hasColour).print(new PlanResult(prospects, List.of(), List.of()));
+        new PlanText(terminal, hasColour).print(new PlanResult(prospects, List.of(), List.of(), List.of()));
         return out.toString();
     }
 
@@ -111,7 +111,7 @@ class LargeFleetTextTest {
         List<PlanResult.Unknown> doubts =
                 thousand(edge -> new PlanResult.Unknown("edge-" + edge, "no answer from " + edge));
 
-        assertThat(PlanText.warnings(new PlanResult(List.of(), doubts, List.of())))
+        assertThat(PlanText.warnings(new PlanResult(List.of(), doubts, List.of(), List.of())))
                 .hasSize(11)
                 .last()
                 .asString()
