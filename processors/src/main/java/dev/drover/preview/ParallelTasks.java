@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Runs blocking requests for many items on a temporary thread pool, and waits for all of them. */
@@ -18,7 +19,7 @@ final class ParallelTasks {
 
     private ParallelTasks() {}
 
-    /** Of several failures, that of the first item is thrown. */
+    /** Of several failures, that of the first item is thrown, once the tasks that had started have ended. */
     static <T> void each(Collection<T> items, int width, Consumer<T> work) {
         ExecutorService threads = Executors.newFixedThreadPool(width);
         try {
@@ -29,7 +30,17 @@ final class ParallelTasks {
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         } finally {
-            threads.shutdownNow();
+            stop(threads);
+        }
+    }
+
+    /** A task that outlived the call would send its next request through a client that the command has closed. */
+    private static void stop(ExecutorService threads) {
+        threads.shutdownNow();
+        try {
+            threads.awaitTermination(1, TimeUnit.MINUTES);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }
