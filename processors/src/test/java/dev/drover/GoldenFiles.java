@@ -12,7 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /**
- * Reads the files in {@code src/test/resources/golden}, which hold what commit 546ac4a stored in clusters. Such data
+ * Reads the files in {@code src/test/resources/golden}, which hold what Drover stores in clusters. Such data
  * outlives an upgrade, so when a golden test fails, correct the code and leave the file as it is.
  */
 public final class GoldenFiles {

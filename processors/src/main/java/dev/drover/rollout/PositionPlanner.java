@@ -120,7 +120,9 @@ final class PositionPlanner {
         WavePlan waves = new WavePlanner(
                         inputs.rollout(),
                         inputs.policy().tolerance(),
-                        member -> obstacle(inputs, member, starts, isOn(positions.get(member.edge()), present)),
+                        member -> member.isDeparting() && !unstored.isEmpty()
+                                ? Optional.of(awaitingCut(member))
+                                : obstacle(inputs, member, starts, isOn(positions.get(member.edge()), present)),
                         wave -> coverage.untried(snapshot, members, wave)
                                 .filter(workload -> !unstored.contains(workload))
                                 .or(() -> coverage.storedWithoutReplicas(unstored, members, wave)))
@@ -132,6 +134,11 @@ final class PositionPlanner {
                 .forEach(member -> departures.add(member.edge()));
         RolloutRecord observed = new RolloutRecord(history, positions);
         return new Plan(observed, decide(inputs, observed, observations, waves), observations, members, waves);
+    }
+
+    /** An edge may be let go of together with a change, which the earlier waves must then pass first. */
+    private static RolloutWait awaitingCut(WaveMember member) {
+        return new RolloutWait(RolloutWait.Reason.UPDATING, member.wave(), "waits for its next revision to be stored");
     }
 
     private static boolean isOn(@Nullable EdgePosition position, int revision) {

@@ -133,13 +133,15 @@ class MailboxRoutesTest extends RouteTestBase {
     }
 
     @Test
-    void aLaterWaveGetsNeitherTheChangeNorRepairsUntilItIsAdmitted() {
+    void aLaterWaveKeepsItsRevisionInTheMailboxUntilItIsAdmitted() {
         deliver(
                 "spec: {clusters: {selector: {}}, objects: [{namespaces: [shop]}],"
                         + " rollout: {waves: [{matchLabels: {name: a}}]}}",
                 6);
         hub.put(SETTINGS, "data: {colour: broken}");
-        eventually(() -> assertThat(snapshot().kept()).containsOnly(key(SETTINGS), key(SHOP)));
+        expectProblem(POLICY, "Ready is False");
+        expectProblem(POLICY, "waits for wave 1");
+        assertThat(snapshot().kept()).as("the agent goes on repairing").isEmpty();
         assertThat(storedManifests()).contains("red").doesNotContain("broken");
         hub.put(SETTINGS, "data: {colour: blue}");
         withAgent(() -> {

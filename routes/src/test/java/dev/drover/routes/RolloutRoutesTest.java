@@ -55,8 +55,8 @@ class RolloutRoutesTest extends RolloutRouteTestBase {
         assertThat(edges.writes.stream()
                         .filter(write -> write.startsWith("Update"))
                         .map(write -> write.charAt(write.length() - 1)))
-                .as("the canary twice, and only then the repair")
-                .containsExactly('b', 'b', 'c');
+                .as("the canary, the repair of an edge that waits, and the canary again")
+                .containsExactly('b', 'c', 'b');
     }
 
     @Test

@@ -75,9 +75,24 @@ class SchemaIT {
             {push: {secretName: drover-system/edge}} | secretName in body should match
             {push: {secretName: edge}, drain: "yes"} | expected boolean
             {push: {secretName: edge}, weight: -1}   | greater than or equal to 0
+            {pull: {}, timeZone: Europe/Berlim}      | unknown time zone Europe/Berlim
+            {pull: {}, timeZone: Local}              | must be an IANA name
+            {pull: {}, timeZone: "+01:00"}           | timeZone in body should match
             """)
     void aMistakenEdgeClusterIsRefused(String spec, String complaint) {
         assertRefused(hub.dryRun(ObjectRef.ofEdge("mistake"), "spec: " + spec), complaint);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            action: Approve, revision: 2          | Approve needs wave or now
+            action: Undo, revision: 2, wave: 1    | no other action takes them
+            action: Undo, revision: 2, to: 2      | names an earlier revision
+            action: Undo                          | revision: Required value
+            """)
+    void aMistakenRolloutRequestIsRefused(String fields, String complaint) {
+        ObjectRef request = new ObjectRef("drover.dev/v1alpha1", "RolloutRequest", "drover-system", "mistake");
+        assertRefused(hub.dryRun(request, "spec: {policy: shop, %s}".formatted(fields)), complaint);
     }
 
     @Test
@@ -121,6 +136,13 @@ class SchemaIT {
             after: [mistake]                                   | cannot come after itself
             rollout: {maxInFlight: 0}                          | greater than or equal to 1
             rollout: {soak: five}                              | soak in body should match
+            rollout: {approve: [2]}                            | names a wave that does not exist
+            rollout: {deadline: 600}                           | a duration needs a unit
+            rollout: {onFailure: Undo}                         | Unsupported value: "Undo"
+            rollout: {windows: [{start: 0 2 * *, duration: 1h}]}    | a cron line of five fields
+            rollout: {windows: [{start: 0 24 * * *, duration: 1h}]} | a cron line of five fields
+            rollout: {windows: [{start: 0 2 * * 8, duration: 1h}]}  | a cron line of five fields
+            rollout: {windows: [{start: 0 2 * * *, duration: 0s}]}  | must last for some time
             rollout: {waves: [{ring: canary}]}                 | field not declared in schema
             overrides: [{clusters: {size: small}, merge: {}}]  | field not declared in schema
             """)
@@ -141,6 +163,8 @@ class SchemaIT {
             tolerateUnreachable: 2                   | rollout: {soak: 0}
             tolerateUnreachable: 10%                 | rollout: {soak: 1h30m, waves: [{}]}
             count: 2, failoverAfter: 0s              | rollout: {}
+            count: 1, overlap: 5m                    | rollout: {approve: [1], deadline: 10m, maxFailures: 2%}
+            count: 1 | rollout: {windows: [{start: "*/15 1-4,22 1 JAN,jul Mon-fri", duration: 90m}]}
             count: 2, spreadBy: example.com/zone     | edgeOwned: [/metadata/annotations/example.com~1a, /a/*/b]
             count: 1 | overrides: [{patch: [{op: add, path: /a, value: null}, {op: move, from: /a, path: /b}]}]
             """)

@@ -37,7 +37,9 @@ public final class WindowSchedule {
         for (RolloutStrategy.Window spec : specs) {
             String name = "the window \"" + spec.start() + "\"";
             try {
-                ExecutionTime starts = ExecutionTime.forCron(PARSER.parse(spec.start()));
+                // The library takes "sun" for 7, and so would refuse "sun-thu" as a range that runs backwards.
+                String line = spec.start().replaceAll("(?i)sun-", "0-");
+                ExecutionTime starts = ExecutionTime.forCron(PARSER.parse(line));
                 if (starts.nextExecution(ANY_TIME).isEmpty() || spec.duration().isZero()) {
                     errors.add(name + " never opens");
                 } else {

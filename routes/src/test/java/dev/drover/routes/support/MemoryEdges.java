@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Edges that are a map, always connected and fully listed. They record each write that they are sent. A copy whose
@@ -52,7 +53,7 @@ public final class MemoryEdges implements EdgeWriter {
         this.wiring = wiring;
     }
 
-    void connect(String edge) {
+    public void connect(String edge) {
         wiring.edgeStates.recordDiscovery(edge, MemoryHub.CATALOG, "v1");
         wiring.edgeStates.markConnected(edge);
         MemoryHub.CATALOG
@@ -76,6 +77,14 @@ public final class MemoryEdges implements EdgeWriter {
         CopyKey key = new CopyKey(edge, MemoryHub.key(id));
         change.accept(objects.get(key));
         announce(key);
+    }
+
+    /** Deletes objects as someone on the edge would, all before Drover reconciles any. */
+    public synchronized void delete(String edge, String... ids) {
+        List<CopyKey> keys =
+                Stream.of(ids).map(id -> new CopyKey(edge, MemoryHub.key(id))).toList();
+        keys.forEach(objects::remove);
+        keys.forEach(key -> intake(edge, key.object().kind()).onDelete(key.object()));
     }
 
     /** Adds an object as if it had been there since before the start. */

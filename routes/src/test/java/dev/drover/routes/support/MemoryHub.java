@@ -140,8 +140,8 @@ public final class MemoryHub implements HubReader, StatusWriter {
         ObjectNode object = yaml(fields)
                 .put("apiVersion", key.kind().apiVersion("v1"))
                 .put("kind", key.kind().name());
-        ObjectNode metadata =
-                object.withObjectProperty("metadata").put("name", key.name()).put("uid", id);
+        ObjectNode metadata = object.withObjectProperty("metadata").put("name", key.name());
+        metadata.put("uid", metadata.path("uid").asText(id));
         metadata.put("generation", ++version).put("resourceVersion", String.valueOf(version));
         if (key.isNamespaced()) {
             metadata.put("namespace", key.namespace());

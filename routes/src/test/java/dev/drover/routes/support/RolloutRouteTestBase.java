@@ -2,8 +2,10 @@ package dev.drover.routes.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Three edges, and a ConfigMap whose copies are not ready while its colour is {@code broken}. */
@@ -32,11 +34,19 @@ public abstract class RolloutRouteTestBase extends RouteTestBase {
     }
 
     public void expectColours(String... expected) {
-        eventually(() -> assertThat(colours()).containsExactly(expected));
+        soon(() -> assertThat(colours()).containsExactly(expected));
+    }
+
+    /** As {@code eventually}, while the store's clock runs fast, so that a revision is cut without 2 s of real quiet. */
+    public void soon(ThrowingRunnable assertion) {
+        eventually(() -> {
+            skipped.addAndGet(Duration.ofMillis(100).toNanos());
+            assertion.run();
+        });
     }
 
     public void expectHeld(String policy, String edge, String cause) {
-        eventually(() -> assertThat(hub.status(policy).path("problems"))
+        soon(() -> assertThat(hub.status(policy).path("problems"))
                 .anySatisfy(problem -> assertThat(problem.toString()).contains("\"" + edge + "\"", "Held", cause)));
     }
 }

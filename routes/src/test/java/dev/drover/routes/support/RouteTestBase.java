@@ -12,11 +12,14 @@ import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.CamelContext;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
@@ -34,12 +37,17 @@ public abstract class RouteTestBase extends CamelTestSupport {
     /** Nanoseconds by which a test has put the store's clock forward. */
     public final AtomicLong skipped = new AtomicLong();
 
+    /** How far a test has put the time of day forward. */
+    public final AtomicReference<Duration> clockShift = new AtomicReference<>(Duration.ZERO);
+
+    private final InstantSource timeOfDay = () -> Instant.now().plus(clockShift.get());
+
     public final HubWiring wiring = new HubWiring(
             "hub-1",
             safetySettings(),
             dialects(),
             () -> System.nanoTime() + skipped.get(),
-            Clock.systemUTC(),
+            timeOfDay.withZone(ZoneOffset.UTC),
             extraGates());
     public final MemoryHub hub = new MemoryHub(wiring);
     public final MemoryEdges edges = new MemoryEdges(wiring);
