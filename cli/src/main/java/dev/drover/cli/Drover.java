@@ -9,6 +9,7 @@ import dev.drover.cli.command.InstallCommand;
 import dev.drover.cli.command.JoinCommand;
 import dev.drover.cli.command.PlanCommand;
 import dev.drover.cli.command.ReleaseCommand;
+import dev.drover.cli.command.RolloutCommand;
 import dev.drover.cli.command.RunCommand;
 import dev.drover.cli.command.SandboxCommand;
 import dev.drover.cli.command.StatusCommand;
@@ -46,6 +47,7 @@ import picocli.CommandLine.ScopeType;
             ExplainCommand.class,
             PlanCommand.class,
             WaitCommand.class,
+            RolloutCommand.class,
             EdgeCommand.Cordon.class,
             EdgeCommand.Uncordon.class,
             EdgeCommand.Drain.class,

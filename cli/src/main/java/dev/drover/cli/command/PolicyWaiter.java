@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.cli.hub.StatusCondition;
+import dev.drover.cli.output.RolloutOverview;
 import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
 import dev.drover.core.HubObject;
@@ -20,6 +22,7 @@ import dev.drover.state.CopyIndex;
 import dev.drover.state.HubQueries;
 import dev.drover.status.PolicyInputDigester;
 import dev.drover.status.rules.InputDigestHistory;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -95,7 +98,9 @@ final class PolicyWaiter {
     private Optional<String> checkStatus(JsonNode policy) {
         StatusCondition ready = StatusCondition.of(policy, "Ready");
         if (!ready.isTrue()) {
-            return Optional.of(ready.message());
+            return Optional.of(rolloutUnderWay()
+                    .map(rollout -> explain(ready.message(), rollout))
+                    .orElse(ready.message()));
         }
         Map<String, String> reported = Json.stringMap(policy.path("status").path(PolicyInputDigester.STATUS_FIELD));
         if (reported.isEmpty()) {
@@ -108,6 +113,20 @@ final class PolicyWaiter {
                 ? Optional.empty()
                 : Optional.of("Drover has not reported on the latest change of " + MessageText.firstFew(outdated)
                         + "; is `drover run` running?");
+    }
+
+    /** The policy's rollout, if it has one that waits for something. */
+    Optional<RolloutOverview> rolloutUnderWay() {
+        return Optional.of(new PolicyRolloutStatus(asJson()))
+                .filter(PolicyRolloutStatus::hasRollout)
+                .map(RolloutOverview::of)
+                .filter(RolloutOverview::isUnderWay);
+    }
+
+    /** Adds what the rollout waits for to the message of Ready, which may already end with it. */
+    private static String explain(String notReady, RolloutOverview rollout) {
+        String wait = rollout.describe(Instant.now());
+        return notReady.contains(rollout.message()) ? notReady.replace(rollout.message(), wait) : notReady + "; " + wait;
     }
 
     private void requireReadable(Kind kind) {

@@ -12,7 +12,9 @@ import dev.drover.core.Ticker;
 import dev.drover.hub.ReadOnlyHubWatcher;
 import dev.drover.kube.ClientExceptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,7 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     private static final long POLL_MILLIS = 250;
 
     private final Ticker ticker = System::nanoTime;
+    private final Map<PolicyWaiter, String> printedWaits = new HashMap<>();
 
     @Parameters(paramLabel = "POLICY", arity = "1..*", description = "The Propagations' names.")
     private List<String> names = List.of();
@@ -74,11 +77,21 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
             if (notReady.isEmpty() || isTimeUp) {
                 return notReady;
             }
+            notReady.keySet().forEach(this::printRolloutWait);
             // Each state of the hub is recorded, since Drover may report on any of them.
             if (changes.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
                 changes.drainPermits();
             }
         }
+    }
+
+    /** Prints what a policy's rollout waits for, whenever that changes. */
+    private void printRolloutWait(PolicyWaiter waiter) {
+        waiter.rolloutUnderWay().ifPresent(rollout -> {
+            if (!rollout.message().equals(printedWaits.put(waiter, rollout.message()))) {
+                terminal().line(waiter.name() + ": " + rollout.describe(Instant.now()));
+            }
+        });
     }
 
     private void report(List<PolicyWaiter> waiters, Map<PolicyWaiter, String> notReady) {

@@ -121,6 +121,12 @@ public final class BlockingKubeClient implements AutoCloseable {
                 .orElse(List.of());
     }
 
+    /** The objects of a collection that have a label with this value. */
+    public List<JsonNode> listLabelled(String collection, String label, String value) {
+        String selector = "&labelSelector=" + ApiPaths.escape(label + "=" + value);
+        return list(query -> call(ApiRequest.get(collection + query + selector)));
+    }
+
     private static List<JsonNode> list(Function<String, ObjectNode> pages) {
         List<JsonNode> items = new ArrayList<>();
         String from = "";
@@ -152,7 +158,7 @@ public final class BlockingKubeClient implements AutoCloseable {
         return new DroverException("the hub has no namespace " + Ownership.SYSTEM_NAMESPACE + "; run `drover install`");
     }
 
-    DroverException notInstalled() {
+    public DroverException notInstalled() {
         return new DroverException("Drover's CRDs are not installed on " + displayName + "; run `drover install`");
     }
 

@@ -50,11 +50,14 @@ public final class HubOptions {
         return hub;
     }
 
-    /** A flag before the subcommand overrides the environment, from which this mixin's own field may have come. */
+    /** The nearest flag on the command line overrides the environment, from which this mixin's field may have come. */
     private <T> Optional<T> value(String flag, @Nullable T own) {
-        ParseResult root = command.root().commandLine().getParseResult();
-        boolean isOnRootOnly = root.hasMatchedOption(flag)
-                && !command.commandLine().getParseResult().hasMatchedOption(flag);
-        return isOnRootOnly ? Optional.of(root.matchedOption(flag).getValue()) : Optional.ofNullable(own);
+        for (CommandSpec level = command; level != null; level = level.parent()) {
+            ParseResult parsed = level.commandLine().getParseResult();
+            if (parsed.hasMatchedOption(flag)) {
+                return Optional.of(parsed.matchedOption(flag).getValue());
+            }
+        }
+        return Optional.ofNullable(own);
     }
 }

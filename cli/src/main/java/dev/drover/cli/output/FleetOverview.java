@@ -1,10 +1,12 @@
 package dev.drover.cli.output;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
+import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.cli.hub.StatusCondition;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code drover status} shows of the edges and policies. The component names are its JSON field names. */
 public record FleetOverview(List<Edge> edges, List<Policy> policies) {
@@ -45,7 +48,8 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
             List<String> clusters,
             Copies copies,
             List<Problem> problems,
-            String apiGroup) {}
+            String apiGroup,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RolloutOverview rollout) {}
 
     record Copies(long desired, long applied, long ready) {}
 
@@ -101,6 +105,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
         ObjectKey key = ObjectKey.of(stored);
         JsonNode policy =
                 stored.<ObjectNode>deepCopy().set("status", dialects.translate(key.kind(), stored.path("status")));
+        PolicyRolloutStatus rollout = new PolicyRolloutStatus(policy);
         JsonNode copies = policy.at("/status/copies");
         return new Policy(
                 key.name(),
@@ -114,7 +119,8 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
                         copies.path("applied").asLong(),
                         copies.path("ready").asLong()),
                 problems(policy),
-                key.kind().group());
+                key.kind().group(),
+                rollout.hasRollout() ? RolloutOverview.of(rollout) : null);
     }
 
     public static List<Problem> problems(JsonNode object) {

@@ -30,6 +30,10 @@ public final class OutputOption {
             description = "text (the default) or json.")
     private Format format = Format.TEXT;
 
+    public boolean isJson() {
+        return format == Format.JSON;
+    }
+
     public void print(Object data, Consumer<Terminal> asText) {
         if (format == Format.JSON) {
             command.commandLine().getOut().println(json(data));

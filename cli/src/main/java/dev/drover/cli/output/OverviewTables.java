@@ -4,11 +4,12 @@ import dev.drover.cli.hub.StatusCondition;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.MessageText;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Prints the tables of {@code drover status}: edges, policies, and then the problems of both. */
+/** Prints the tables of {@code drover status}: edges, policies, unfinished rollouts, and then the problems. */
 public final class OverviewTables {
     private OverviewTables() {}
 
@@ -25,7 +26,23 @@ public final class OverviewTables {
         } else {
             terminal.table(policies(overview));
         }
+        printRollouts(overview, terminal);
         printProblems(problems(overview), terminal);
+    }
+
+    private static void printRollouts(FleetOverview overview, Terminal terminal) {
+        List<List<String>> rows = table("ROLLOUT", "REVISION", "STATE", "MESSAGE");
+        for (FleetOverview.Policy policy : overview.policies()) {
+            RolloutOverview rollout = policy.rollout();
+            if (rollout != null && (rollout.isUnderWay() || rollout.isStopped())) {
+                String state = rollout.isStopped() ? rollout.phase().text() : rollout.reason();
+                rows.add(row(policy.title(), "" + rollout.revision(), state, rollout.describe(Instant.now())));
+            }
+        }
+        if (rows.size() > 1) {
+            terminal.blank();
+            terminal.table(rows);
+        }
     }
 
     /** Prints rows of {@link #problemRows} under their headings, if there are any. */

@@ -38,13 +38,13 @@ public final class PlanText {
     private record Blocked(ObjectKey object, ProblemReason reason) {}
 
     private final Terminal terminal;
-    private final boolean hasColour;
+    private final DiffPrinter printer;
     private final Map<PlannedChange, List<String>> diffs = new HashMap<>();
     private boolean wasDiff;
 
     public PlanText(Terminal terminal, boolean hasColour) {
         this.terminal = terminal;
-        this.hasColour = hasColour;
+        this.printer = new DiffPrinter(terminal, hasColour);
     }
 
     public void print(PlanResult plan) {
@@ -92,14 +92,14 @@ public final class PlanText {
             printHeading(heading, each.getValue());
             Variant variant = each.getKey();
             wasDiff = !variant.diff().isEmpty();
-            variant.notes().forEach(note -> terminal.verbatim("  (" + note + ")", ""));
-            printDiff(variant.diff(), heading.verb() == Verb.CREATE ? MAX_NEW_LINES : Integer.MAX_VALUE);
+            variant.notes().forEach(printer::note);
+            printer.lines(variant.diff(), heading.verb() == Verb.CREATE ? MAX_NEW_LINES : Integer.MAX_VALUE);
         }
         if (variants.size() > MAX_VARIANTS) {
             List<String> rest = new ArrayList<>();
             largestFirst.stream().skip(MAX_VARIANTS).forEach(each -> rest.addAll(each.getValue()));
             printHeading(heading, rest);
-            terminal.verbatim("  (each in some other way; --edge NAME shows one)", "");
+            printer.note("each in some other way; --edge NAME shows one");
         }
     }
 
@@ -108,28 +108,7 @@ public final class PlanText {
             terminal.blank();
             wasDiff = false;
         }
-        String colour =
-                switch (heading.verb()) {
-                    case CREATE -> "1;32";
-                    case UPDATE -> "1;33";
-                    case DELETE -> "1;31";
-                    case RELEASE -> "1;36";
-                };
-        terminal.verbatim(
-                heading.verb().word() + " " + heading.object() + " on " + EdgeGroupText.brief(edges), style(colour));
-    }
-
-    private void printDiff(List<String> diff, int most) {
-        for (String line : diff.subList(0, Math.min(most, diff.size()))) {
-            terminal.verbatim("  " + line, line.startsWith(" ") ? "" : style(line.startsWith("+") ? "32" : "31"));
-        }
-        if (diff.size() > most) {
-            terminal.verbatim("  (and " + (diff.size() - most) + " more lines)", "");
-        }
-    }
-
-    private String style(String code) {
-        return hasColour ? code : "";
+        printer.heading(heading.verb(), heading.object() + " on " + EdgeGroupText.brief(edges));
     }
 
     /** Prints the blocked copies, except those on an unreachable edge, which is reported once for the whole edge. */

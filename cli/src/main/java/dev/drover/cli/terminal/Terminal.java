@@ -29,12 +29,20 @@ public record Terminal(PrintWriter out, String margin) {
 
     /** Java sees a terminal only if standard input is one too, so the launcher says whether standard output is. */
     @SuppressWarnings("SystemConsoleNull") // Where there always is a console, picocli asks whether it is a terminal.
-    public static boolean hasColour(Map<String, String> env) {
+    private static boolean isTerminal() {
         String told = System.getProperty("drover.terminal");
-        boolean isTerminal = told == null
+        return told == null
                 ? System.console() != null && CommandLine.Help.Ansi.AUTO.enabled()
                 : Boolean.parseBoolean(told);
-        return hasColour(isTerminal, env);
+    }
+
+    /** Whether standard output is a terminal that can move its cursor. */
+    public static boolean canRedraw(Map<String, String> env) {
+        return isTerminal() && !"dumb".equals(env.get("TERM"));
+    }
+
+    public static boolean hasColour(Map<String, String> env) {
+        return hasColour(isTerminal(), env);
     }
 
     public static boolean hasColour(boolean isTerminal, Map<String, String> env) {
