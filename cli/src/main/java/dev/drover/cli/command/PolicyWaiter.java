@@ -126,7 +126,9 @@ final class PolicyWaiter {
     /** Adds what the rollout waits for to the message of Ready, which may already end with it. */
     private static String explain(String notReady, RolloutOverview rollout) {
         String wait = rollout.describe(Instant.now());
-        return notReady.contains(rollout.message()) ? notReady.replace(rollout.message(), wait) : notReady + "; " + wait;
+        return notReady.contains(rollout.message())
+                ? notReady.replace(rollout.message(), wait)
+                : notReady + "; " + wait;
     }
 
     private void requireReadable(Kind kind) {

@@ -49,7 +49,9 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
             Copies copies,
             List<Problem> problems,
             String apiGroup,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RolloutOverview rollout) {}
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            RolloutOverview rollout) {}
 
     record Copies(long desired, long applied, long ready) {}
 

@@ -78,7 +78,8 @@ public record RolloutOverview(
     /** For a status that is out of date, and whose waves are therefore not shown. */
     public static RolloutOverview pending(PolicyRolloutStatus status, String cause) {
         int revision = status.history().presentNumber();
-        return new RolloutOverview(status.name(), revision, Phase.PENDING, "Pending", cause, null, List.of(), List.of());
+        return new RolloutOverview(
+                status.name(), revision, Phase.PENDING, "Pending", cause, null, List.of(), List.of());
     }
 
     private static RolloutOverview of(PolicyRolloutStatus status, Phase phase, StatusCondition cause) {

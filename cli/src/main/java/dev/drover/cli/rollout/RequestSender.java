@@ -74,7 +74,8 @@ public record RequestSender(PolicyReader reader, Ticker ticker) {
         long start = ticker.nanos();
         while (true) {
             ApiResponse response = reader.hub().get(REQUESTS + "/" + ApiPaths.escape(name));
-            boolean isAnswered = response.isOk() && response.json().path("status").has("result");
+            boolean isAnswered =
+                    response.isOk() && response.json().path("status").has("result");
             if (isAnswered || response.code() == 403 || ticker.hasPassed(PATIENCE, start)) {
                 return response;
             }

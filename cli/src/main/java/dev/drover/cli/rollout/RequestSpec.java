@@ -108,7 +108,9 @@ public record RequestSpec(String policy, String action, int revision, int wave, 
             case RolloutRequest.UNDO -> "undo revision " + revision + ", and send every edge revision " + to;
             case RolloutRequest.RESUME -> "end any undo, and roll revision " + revision + " out";
             default ->
-                wave == 0 ? windows : "approve wave " + wave + (isNow ? " and " + windows : " for revision " + revision);
+                wave == 0
+                        ? windows
+                        : "approve wave " + wave + (isNow ? " and " + windows : " for revision " + revision);
         };
     }
 

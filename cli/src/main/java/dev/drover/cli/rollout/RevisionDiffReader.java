@@ -29,10 +29,13 @@ public record RevisionDiffReader(PolicyRolloutStatus status, RevisionStore store
     public static RevisionDiffReader of(BlockingKubeClient hub, PolicyRolloutStatus status) {
         return new RevisionDiffReader(
                 status,
-                RevisionStore.of(hub.listLabelled(Ledger.CONFIG_MAPS, RolloutConfigMaps.POLICY_UID, status.uid()).stream()
-                        .map(item -> ((ObjectNode) item).put("apiVersion", "v1").put("kind", "ConfigMap"))
-                        .map(HubObject::of)
-                        .toList()));
+                RevisionStore.of(
+                        hub.listLabelled(Ledger.CONFIG_MAPS, RolloutConfigMaps.POLICY_UID, status.uid()).stream()
+                                .map(item -> ((ObjectNode) item)
+                                        .put("apiVersion", "v1")
+                                        .put("kind", "ConfigMap"))
+                                .map(HubObject::of)
+                                .toList()));
     }
 
     public RevisionDiff read(int number) {
@@ -75,8 +78,9 @@ public record RevisionDiffReader(PolicyRolloutStatus status, RevisionStore store
         }
         ObjectNode overrides = Json.object();
         entry.overrides()
-                .forEach(digest ->
-                        overrides.withArrayProperty("overrides").add(blob(digest, side).tree()));
+                .forEach(digest -> overrides
+                        .withArrayProperty("overrides")
+                        .add(blob(digest, side).tree()));
         ObjectNode copy = ObjectSanitizer.sanitize(blob(entry.content(), side), key);
         return new RevisionDiff.Version(CanonicalJson.of(copy), CanonicalJson.of(overrides));
     }
