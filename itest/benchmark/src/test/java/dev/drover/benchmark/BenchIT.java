@@ -51,6 +51,41 @@ class BenchIT {
     }
 
     @Test
+    void aRevisionTakesOnePackAndAHealthyRolloutWritesEachEdgeOnceAndWarnsOfNothing(@TempDir Path folder)
+            throws IOException {
+        JsonNode figures = measure(
+                folder,
+                "revisions",
+                "rollout",
+                "--edges=4",
+                "--objects=10",
+                "--revision-objects=10",
+                "--edits=1",
+                "--quiet=1",
+                "--patience=120",
+                "--java=-XX:+UseSerialGC");
+
+        assertThat(figures.at("/revisions: 2 to 10, writes of revision packs/drover")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(figures.at("/revisions: 2 to 10, writes to store one/drover").asInt())
+                .isBetween(2, 5);
+        for (String rollout : new String[] {"/rollout: at once, ", "/rollout: by tenths, "}) {
+            assertThat(figures.at(rollout + "edge writes/baseline").asInt()).isEqualTo(2);
+            assertThat(figures.at(rollout + "edge writes/drover").asInt()).isEqualTo(4);
+            assertThat(figures.at(rollout + "writes of revision packs/drover").asInt())
+                    .isEqualTo(1);
+            assertThat(figures.at(rollout + "writes of the counter/drover").asInt())
+                    .isPositive();
+            assertThat(figures.at(rollout + "writes of anything else/drover").asInt(-1))
+                    .isZero();
+            assertThat(figures.at(rollout + "Warning Events of the policy/drover")
+                            .asInt(-1))
+                    .isZero();
+        }
+    }
+
+    @Test
     void anEditRewritesOneWorkAndTheIndexOfEachMailboxAndAnIdleFleetOnlyLeases(@TempDir Path folder)
             throws IOException {
         JsonNode figures = measure(

@@ -14,6 +14,7 @@ import dev.drover.benchmark.scenario.FanOutScenarios;
 import dev.drover.benchmark.scenario.FloorClient;
 import dev.drover.benchmark.scenario.MailboxScenario;
 import dev.drover.benchmark.scenario.RealEdgeScenario;
+import dev.drover.benchmark.scenario.RolloutScenarios;
 import dev.drover.benchmark.simulator.SimulatorClient;
 import dev.drover.benchmark.workload.BenchWorkload;
 import dev.drover.sandbox.Sandbox;
@@ -88,6 +89,11 @@ public final class BenchmarkMain implements Callable<Integer> {
                     "--real-edges must be from 1 to " + Sandbox.MAX_EDGES
                             + ", and --real-objects and --real-edits at least 1");
         }
+        if (options.revisionObjects < 1 || (options.includes(Scenario.ROLLOUT) && options.objects < 10)) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--revision-objects must be at least 1, and --objects at least 10 for 'rollout'");
+        }
         Path runs = Files.createDirectories(options.project.resolve("itest/target/bench"));
         Path folder = Files.createTempDirectory(runs, "run-");
         BenchReport report = new BenchReport();
@@ -144,12 +150,20 @@ public final class BenchmarkMain implements Callable<Integer> {
         if (options.includes(Scenario.OVERTAKE) && options.includes(Side.DROVER)) {
             new DisturbanceScenarios(bench).editDuringFanOut();
         }
+        if (options.includes(Scenario.REVISIONS) && options.includes(Side.DROVER)) {
+            new RolloutScenarios(bench).storeRevisions();
+        }
+        if (options.includes(Scenario.ROLLOUT) && options.includes(Side.DROVER)) {
+            new RolloutScenarios(bench).rollOut();
+        }
     }
 
     /** Measures the plain fan-out, which other scenarios are compared with, and the scenarios that continue from it. */
     private Optional<FanOutScenarios.Cost> onOneFleet(BenchEnvironment bench, FanOutScenarios fanOuts) {
         boolean needsDrover = options.includes(Side.DROVER)
-                && EnumSet.complementOf(EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE)).stream()
+                && EnumSet.complementOf(
+                                EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE, Scenario.REVISIONS, Scenario.ROLLOUT))
+                        .stream()
                         .anyMatch(each -> options.includes(each) && !BenchOptions.WITHOUT_SIMULATOR.contains(each));
         if (!needsDrover && !options.includes(Scenario.FANOUT)) {
             return Optional.empty();
@@ -171,9 +185,6 @@ public final class BenchmarkMain implements Callable<Integer> {
             }
             if (options.includes(Scenario.RETURN)) {
                 new DisturbanceScenarios(bench).reconnectAllEdges(fleet, drover);
-            }
-            if (options.includes(Scenario.ROLLOUT)) {
-                new DisturbanceScenarios(bench).rollOut(fleet, drover);
             }
             if (options.includes(Scenario.POLICIES)) {
                 new DisturbanceScenarios(bench).manyPolicies(fleet, drover);

@@ -25,16 +25,21 @@ public final class BenchFleet implements AutoCloseable {
     private final BenchEnvironment bench;
     private final SimulatorClient.Edges edges;
     private final Duration delay;
-    private final BenchHub hub = new BenchHub(0);
+    private final BenchHub hub;
     private final BenchWorkload workload;
     private final List<ObjectNode> objects;
     private int rev;
 
     public BenchFleet(BenchEnvironment bench, SimulatorClient.Edges edges, Duration delay) {
+        this(bench, edges, delay, bench.options().objects);
+    }
+
+    BenchFleet(BenchEnvironment bench, SimulatorClient.Edges edges, Duration delay, int size, String... hubFlags) {
+        this.hub = new BenchHub(0, hubFlags);
         this.bench = bench;
         this.edges = edges;
         this.delay = delay;
-        this.workload = new BenchWorkload(NAMESPACE, bench.options().objects);
+        this.workload = new BenchWorkload(NAMESPACE, size);
         this.objects = hub.store(workload);
     }
 
@@ -86,7 +91,10 @@ public final class BenchFleet implements AutoCloseable {
 
     /** Returns the seconds from sending an edit to the hub until every edge holds it. */
     double timeEdit(BenchSubject subject, BenchWorkload edited, int index) {
-        ObjectNode edit = edited.object(index, ++rev);
+        return timeEdit(subject, edited.object(index, ++rev));
+    }
+
+    double timeEdit(BenchSubject subject, ObjectNode edit) {
         return seconds(subject, edges.whenEachHolds(edit), () -> subject.onEdited(hub.apply(edit)));
     }
 

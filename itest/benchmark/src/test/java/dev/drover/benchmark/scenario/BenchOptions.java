@@ -24,6 +24,7 @@ public final class BenchOptions {
         FAULTS,
         RETURN,
         OVERTAKE,
+        REVISIONS,
         ROLLOUT,
         POLICIES,
         MAILBOXES,
@@ -43,8 +44,8 @@ public final class BenchOptions {
 
     @Parameters(
             paramLabel = "SCENARIO",
-            description = "fanout, delay, growth, faults, return, overtake, rollout or policies, which are the default;"
-                    + " mailboxes or agent, for pull mode; or real, for real edges.")
+            description = "fanout, delay, growth, faults, return, overtake, revisions, rollout or policies, which"
+                    + " are the default; mailboxes or agent, for pull mode; or real, for real edges.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
@@ -55,6 +56,12 @@ public final class BenchOptions {
 
     @Option(names = "--agent-objects", paramLabel = "N", description = "Objects in 'agent'. Default: ${DEFAULT-VALUE}.")
     public int agentObjects = 500;
+
+    @Option(
+            names = "--revision-objects",
+            paramLabel = "N",
+            description = "Objects in 'revisions'. Default: ${DEFAULT-VALUE}.")
+    public int revisionObjects = 1000;
 
     @Option(names = "--edits", paramLabel = "N", description = "Edits in each series. Default: ${DEFAULT-VALUE}.")
     public int edits = 20;

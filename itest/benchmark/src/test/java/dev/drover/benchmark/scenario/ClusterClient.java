@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 /** Sends the benchmark's own requests to one real API server, as its admin. Each call waits for its response. */
 class ClusterClient {
     static final int PARALLEL_REQUESTS = 16;
+    static final String FIELD_MANAGER = "bench";
     private static final Pattern WRITES = Pattern.compile("^apiserver_request_total\\{.*,resource=\"(\\w+)\""
             + ".*,subresource=\"(\\w*)\",verb=\"(?:APPLY|PATCH|POST|PUT|DELETE)\".* (\\S+)$");
 
@@ -30,7 +31,7 @@ class ClusterClient {
 
     /** Returns the object as the server has stored it. */
     ObjectNode apply(ObjectNode object) {
-        return send(ApiRequest.apply(ObjectPaths.of(object), object).withFieldManager("bench"));
+        return send(ApiRequest.apply(ObjectPaths.of(object), object).withFieldManager(FIELD_MANAGER));
     }
 
     List<ObjectNode> applyAll(List<ObjectNode> objects) {

@@ -6,7 +6,6 @@ import dev.drover.benchmark.scenario.BenchReport.Target;
 import dev.drover.benchmark.simulator.SimulatedEdge;
 import dev.drover.benchmark.simulator.SimulatedEndpoint;
 import dev.drover.benchmark.workload.BenchWorkload;
-import dev.drover.benchmark.workload.ObjectPaths;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,38 +45,6 @@ public final class DisturbanceScenarios {
                     .baseline(resident)
                     .drover(peaks.mebibytes());
         }
-    }
-
-    /**
-     * Runs the scenario {@code rollout}: an edit goes to one canary, and then to a tenth of the edges at a time. The
-     * workload must be delivered.
-     */
-    public void rollOut(BenchFleet fleet, DroverUnderTest drover) {
-        int edges = fleet.edges().size();
-        ObjectNode policy = BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of());
-        ObjectNode rollout = policy.withObject("/spec/rollout").put("maxInFlight", Math.max(1, edges / 10));
-        rollout.putArray("waves")
-                .addObject()
-                .putObject("matchLabels")
-                .put("name", fleet.edges().endpoints().get(0).name());
-        fleet.hub().apply(policy);
-        drover.await(() -> fleet.hub()
-                        .get(ObjectPaths.of(policy))
-                        .at("/status/rollout/updated")
-                        .asInt()
-                == edges);
-        BenchHub.Writes before = fleet.awaitQuiet();
-        long writes = bench.simulator().counter("writes");
-        double cpu = drover.process().usage().cpuSeconds();
-        report.row("rollout: an edit reaching every edge, s").drover(fleet.timeEdit(drover, fleet.workload(), 0));
-        report.row("rollout: its CPU, s").drover(drover.process().usage().cpuSeconds() - cpu);
-        report.row("rollout: hub writes")
-                .drover(fleet.awaitQuiet().since(before).other());
-        report.row("rollout: edge writes", Target.atMost(edges))
-                .drover(bench.simulator().counter("writes") - writes);
-        fleet.hub().apply(BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of()));
-        drover.await(
-                () -> !fleet.hub().get(ObjectPaths.of(policy)).path("status").has("rollout"));
     }
 
     /** Runs the scenario {@code policies}, and leaves its policies behind. The workload must be delivered. */

@@ -82,6 +82,11 @@ public final class DroverUnderTest implements BenchSubject {
         awaitAll(ObjectPaths.POLICIES, policy -> hasReady(policy, "True"));
     }
 
+    /** Waits until the policy of the fleet's workload passes a test. */
+    void awaitPolicy(Predicate<JsonNode> isDone) {
+        awaitObject(ObjectPaths.POLICIES + "/" + BenchFleet.NAMESPACE, isDone);
+    }
+
     /** Polls one pending object at a time, since listing a thousand again and again would slow what is timed. */
     private void awaitAll(String collection, Predicate<JsonNode> isDone) {
         while (true) {

@@ -33,6 +33,13 @@ public record BenchWorkload(String namespace, int size) {
         return object;
     }
 
+    /** Builds an edit of the first Deployment that replaces its pods. The workload must have at least ten objects. */
+    public ObjectNode withNewImage(int rev) {
+        ObjectNode deployment = object(9, rev);
+        deployment.withObject("/spec/template/spec/containers/0").put("image", "web:" + rev);
+        return deployment;
+    }
+
     public static ObjectNode configMap(String namespace, String name, int bytes) {
         ObjectNode configMap = named("v1", "ConfigMap", namespace, name);
         configMap.putObject("data").put("text", "x".repeat(bytes));
