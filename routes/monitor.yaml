@@ -12,7 +12,8 @@
             method: {ref: metrics, method: recount}
         - to: work:census?key=fleet&afterHeader=DroverDelay
 
-# One Event for each condition of a policy or an EdgeCluster that a status write has changed.
+# One Event for each condition of a policy or an EdgeCluster that a status write has changed. While a rollout
+# goes through a wave, each reason is announced only once.
 - route:
     id: drover-enqueue-events
     from:

@@ -54,12 +54,44 @@ groups:
           description: "`drover status` names the edges, the objects and the cause."
 
       - alert: DroverCopiesNotReady
-        expr: max by (namespace, job) (drover_copies{state="NotReady"}) > 0
-        for: 30m
+        # Throughout a long rollout some edge is starting its pods. So only an edge that also had such copies a quarter
+        # of an hour ago counts, and one that stays broken fires the alert after 30 minutes.
+        expr: |
+          sum by (namespace, job) (
+            max by (namespace, job, edge) (drover_problems{reason="NotReady"})
+            and max by (namespace, job, edge) (drover_problems{reason="NotReady"} offset 15m)
+          ) > 0
+        for: 15m
         labels: {severity: warning}
         annotations:
           summary: Copies are delivered, and not ready ({{ $value }}).
           description: "`drover status` has the edge's reason, and why the worst pod waits."
+
+      - alert: DroverRolloutHalted
+        expr: max by (namespace, job, policy, reason) (drover_rollout_waiting{reason=~"Failed|Blocked"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The rollout of {{ $labels.policy }} cannot go on ({{ $labels.reason }}).
+          description: "`drover rollout status {{ $labels.policy }}` names the wave, the edges and the cause."
+
+      - alert: DroverRolloutRolledBack
+        expr: max by (namespace, job, policy) (drover_rollout_rolled_back) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: The edges of {{ $labels.policy }} are sent an earlier revision than the hub holds.
+          description: Fix the objects on the hub, or run `drover rollout resume {{ $labels.policy }}`.
+
+      - alert: DroverRolloutWindowInvalid
+        expr: |
+          max by (namespace, job, policy) (drover_rollout_waiting{reason="Window"})
+          unless max by (namespace, job, policy) (drover_rollout_waiting_until_seconds)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The rollout of {{ $labels.policy }} waits for a window that never opens.
+          description: The policy's condition Ready names the invalid schedule or time zone.
 
       - alert: DroverWithdrawalsHeld
         expr: max by (namespace, job) (drover_withdrawals_held) > 0

@@ -110,9 +110,12 @@ tests:
 
   - interval: 1m
     input_series:
-      - {series: 'drover_copies{namespace="bad", job="d", state="NotReady"}', values: 2x40}
-      - {series: 'drover_copies{namespace="good", job="d", state="NotReady"}', values: 2x20 0x20}
-      - {series: 'drover_copies{namespace="good", job="d", state="Ready"}', values: 9x40}
+      - {series: 'drover_problems{namespace="bad", job="d", edge="e1", reason="NotReady"}', values: 2x40}
+      - {series: 'drover_problems{namespace="good", job="d", edge="e1", reason="NotReady"}', values: 2x20 stale}
+      # A healthy rollout, in which one edge after another takes 12 minutes to be ready.
+      - {series: 'drover_problems{namespace="rollout", job="d", edge="e1", reason="NotReady"}', values: 2x12 stale}
+      - {series: 'drover_problems{namespace="rollout", job="d", edge="e2", reason="NotReady"}', values: _x12 2x12 stale}
+      - {series: 'drover_problems{namespace="rollout", job="d", edge="e3", reason="NotReady"}', values: _x24 2x12 stale}
     alert_rule_test:
       - {alertname: DroverCopiesNotReady, eval_time: 29m}
       - alertname: DroverCopiesNotReady
@@ -186,3 +189,55 @@ tests:
             exp_annotations:
               summary: The hub does not take Drover's status writes.
               description: Status on the hub may be stale. Drover's log names the objects and the hub's answer.
+
+  - interval: 1m
+    input_series:
+      - {series: 'drover_rollout_waiting{namespace="bad", job="d", policy="shop", reason="Failed"}', values: 1x9}
+      - {series: 'drover_rollout_waiting{namespace="bad", job="d", policy="till", reason="Blocked"}', values: 1x9}
+      - {series: 'drover_rollout_waiting{namespace="bad", job="d", policy="night", reason="Window"}', values: 1x9}
+      - {series: 'drover_rollout_rolled_back{namespace="bad", job="d", policy="web"}', values: 1x9}
+      - {series: 'drover_rollout_waiting{namespace="good", job="d", policy="shop", reason="Failed"}', values: 1x2 stale}
+    alert_rule_test:
+      - {alertname: DroverRolloutHalted, eval_time: 4m}
+      - alertname: DroverRolloutHalted
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: bad, job: d, policy: shop, reason: Failed}
+            exp_annotations:
+              summary: The rollout of shop cannot go on (Failed).
+              description: "`drover rollout status shop` names the wave, the edges and the cause."
+          - exp_labels: {severity: warning, namespace: bad, job: d, policy: till, reason: Blocked}
+            exp_annotations:
+              summary: The rollout of till cannot go on (Blocked).
+              description: "`drover rollout status till` names the wave, the edges and the cause."
+      - alertname: DroverRolloutRolledBack
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: bad, job: d, policy: web}
+            exp_annotations:
+              summary: The edges of web are sent an earlier revision than the hub holds.
+              description: Fix the objects on the hub, or run `drover rollout resume web`.
+      - alertname: DroverRolloutWindowInvalid
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: bad, job: d, policy: night}
+            exp_annotations:
+              summary: The rollout of night waits for a window that never opens.
+              description: The policy's condition Ready names the invalid schedule or time zone.
+
+  # A soak, a window and an approval hold copies for an hour, and nothing fires.
+  - interval: 1m
+    input_series:
+      - {series: 'drover_rollout_waiting{namespace="good", job="d", policy="shop", reason="Soak"}', values: 1x60}
+      - {series: 'drover_rollout_waiting{namespace="good", job="d", policy="night", reason="Window"}', values: 1x60}
+      - {series: 'drover_rollout_waiting{namespace="good", job="d", policy="till", reason="Approval"}', values: 1x60}
+      - {series: 'drover_rollout_waiting_until_seconds{namespace="good", job="d", policy="night"}', values: 9000x60}
+      - {series: 'drover_rollout_rolled_back{namespace="good", job="d", policy="shop"}', values: 0x60}
+      - {series: 'drover_problems{namespace="good", job="d", edge="e1", reason="Held"}', values: 3x60}
+      - {series: 'drover_copies{namespace="good", job="d", state="Held"}', values: 3x60}
+    alert_rule_test:
+      - {alertname: DroverRolloutHalted, eval_time: 60m}
+      - {alertname: DroverRolloutRolledBack, eval_time: 60m}
+      - {alertname: DroverRolloutWindowInvalid, eval_time: 60m}
+      - {alertname: DroverCopiesFailing, eval_time: 60m}
+      - {alertname: DroverCopiesNotReady, eval_time: 60m}

@@ -4,7 +4,10 @@
  * @typedef {Record<string, number>} Tally how many copies are in each state
  * @typedef {{word: string, message: string}} Note
  * @typedef {{type: string, isTrue: boolean, reason: string, message: string}} Condition
- * @typedef {{wave: number, waves: number, updated: number, edges: number, waitingFor: string[], isUnderWay: boolean}} Rollout
+ * @typedef {{edges: number, updated: number, passed: number, failed: number}} Wave
+ * @typedef {{reason: string, wave: number, message: string, until?: number}} Wait until is a Unix time in ms
+ * @typedef {{from: number, to: number, isAutomatic: boolean}} Undo
+ * @typedef {{revision: number, waves: Wave[], failed: string[], waiting?: Wait, undo?: Undo}} Rollout
  * @typedef {{edge: string, object: string, reason: string, message: string}} Problem
  * @typedef {{problems: Problem[], total: number}} Problems the first ones, and how many there are
  * @typedef {object} Edge
@@ -33,6 +36,13 @@
 const INTERVAL_MS = 1000;
 const PATIENCE_MS = 4000;
 const TIMEOUT_MS = 20000;
+
+let clockOffset = 0;
+
+/** The Unix time in ms by Drover's clock, which decides when a soak ends and a window opens. */
+export function droverTime() {
+  return Date.now() + clockOffset;
+}
 
 /**
  * @param {string} address
@@ -76,6 +86,7 @@ export function follow(onFleet, onContact) {
     askedAt = Date.now();
     try {
       const response = await ask("fleet.json", tag ? { "If-None-Match": tag } : {});
+      clockOffset = Number(response.headers.get("Drover-Time") ?? Date.now()) - Date.now();
       if (response.ok) {
         onFleet(await response.json());
         tag = response.headers.get("ETag") ?? "";

@@ -5,8 +5,9 @@ import { follow } from "./feed.js";
 import { drawGrid, fitGrid } from "./grid.js";
 import { keepStop, steerByKeys } from "./keys.js";
 import { Panel } from "./panel.js";
+import { countDown, drawRollouts } from "./rollout.js";
 import { STATES } from "./states.js";
-import { drawRollouts, drawStanding, drawStates, drawTotals } from "./summary.js";
+import { drawStanding, drawStates, drawTotals } from "./summary.js";
 import { view } from "./view.js";
 
 const ROWS_AT_ONCE = 100;
@@ -86,5 +87,8 @@ follow(
     panel.update(next);
     redraw();
   },
-  (contact) => drawStanding(fleet, contact),
+  (contact) => {
+    drawStanding(fleet, contact);
+    countDown();
+  },
 );

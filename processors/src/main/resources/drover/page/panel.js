@@ -2,14 +2,17 @@
 
 import { button, byKey, count, draw, element, find, number, say } from "./dom.js";
 import { fetchProblems } from "./feed.js";
+import { rolloutDetails } from "./rollout.js";
 import { badge, inWords, isOutOfSight, stateOf, statesOf, sum } from "./states.js";
-import { progress } from "./summary.js";
 
 /** @import {Edge, Fleet, Policy, Problems} from "./feed.js" */
 /** @typedef {{policy?: string, edges: string[]}} Subject what the panel shows, one edge at a time */
 
 const REFRESH_MS = 2000;
 const PROBLEMS_AT_ONCE = 200;
+
+/** The conditions that the details of a rollout already tell. */
+const OF_ROLLOUT = ["RollingOut", "RolledBack"];
 
 /**
  * @param {HTMLElement} head
@@ -34,8 +37,8 @@ function policyFacts(policy) {
   return [
     element("p", {}, policy.kind + (policy.conditions.length > 0 ? "" : ", whose status has yet to follow its spec")),
     policy.isSuspended && entry(badge(stateOf("Suspended")), "", "nothing is changed on the edges for this policy"),
-    policy.rollout && progress(policy.rollout),
-    ...policy.conditions.map(({ type, isTrue, reason, message }) => {
+    policy.rollout && rolloutDetails(policy.rollout, policy.conditions),
+    ...policy.conditions.filter(({ type }) => !OF_ROLLOUT.includes(type)).map(({ type, isTrue, reason, message }) => {
       const state = { ...stateOf(isTrue ? "Ready" : "NotReady"), label: `${type}: ${isTrue ? "True" : "False"}` };
       return entry(badge(state), isTrue ? "" : reason, message);
     }),

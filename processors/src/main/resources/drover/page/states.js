@@ -2,7 +2,7 @@
 
 import { element, number, shape } from "./dom.js";
 
-/** @import {Policy, Tally} from "./feed.js" */
+/** @import {Policy, Rollout, Tally} from "./feed.js" */
 /** @typedef {{word: string, label: string, shape: string, tone: string}} State */
 
 /** The states of copies and of edges, worst first. */
@@ -81,6 +81,36 @@ export function inWords(tally) {
     .join(", ");
 }
 
+/** The state of a rollout, by what it waits for. */
+const WAITS = [
+  { word: "Updating", label: "Updating", shape: "clock", tone: "busy" },
+  { word: "NotReady", label: "Waiting for readiness", shape: "warning", tone: "warn" },
+  { word: "Soak", label: "Soaking", shape: "clock", tone: "held" },
+  { word: "Window", label: "Waiting for a window", shape: "clock", tone: "held" },
+  { word: "Approval", label: "Waiting for approval", shape: "pause", tone: "held" },
+  { word: "Unreachable", label: "Waiting for a lost edge", shape: "barred", tone: "lost" },
+  { word: "Blocked", label: "Blocked", shape: "fence", tone: "bad" },
+  { word: "Failed", label: "Halted", shape: "cross", tone: "bad" },
+];
+
+/**
+ * @param {Rollout} rollout
+ * @returns {State}
+ */
+export function stateOfRollout({ waiting, undo, waves }) {
+  if (undo) {
+    return { word: "RolledBack", label: waiting ? "Rolling back" : "Rolled back", shape: "back", tone: "warn" };
+  }
+  if (waiting?.reason === "Window" && !waiting.until) {
+    return { ...stateOf("Failed"), label: "No window opens" };
+  }
+  if (waiting) {
+    return WAITS.find(({ word }) => word === waiting.reason) ?? stateOf(waiting.reason);
+  }
+  const isOut = waves.some((wave) => wave.passed > 0);
+  return isOut ? { ...stateOf("Ready"), label: "Rolled out" } : { ...stateOf("Empty"), label: "No change under way" };
+}
+
 /**
  * The state that a policy's Ready condition gives. A policy without that condition has an edit still pending.
  * @param {Policy} policy
@@ -90,6 +120,9 @@ export function stateOfPolicy(policy) {
   const ready = policy.conditions.find((condition) => condition.type === "Ready");
   if (ready?.reason === "NoEdges" || ready?.reason === "NoObjects") {
     return { ...stateOf("Empty"), label: ready.reason === "NoEdges" ? "No edges" : "No objects" };
+  }
+  if (policy.rollout && (ready?.reason === "RolloutFailed" || ready?.reason === "RolledBack")) {
+    return stateOfRollout(policy.rollout);
   }
   return stateOf(ready?.isTrue ? "Ready" : (ready?.reason ?? "Pending"));
 }

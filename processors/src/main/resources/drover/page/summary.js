@@ -1,9 +1,9 @@
-// Draws what stands above the grid: whether the page is live, the totals, the rollouts and the states to filter by.
+// Draws what stands above the grid: whether the page is live, the totals and the states to filter by.
 
-import { button, count, draw, element, few, find, number, say, shape } from "./dom.js";
+import { button, count, draw, element, find, number, say, shape } from "./dom.js";
 import { STATES, stateOf, sum, total } from "./states.js";
 
-/** @import {Contact, Fleet, Rollout, Tally} from "./feed.js" */
+/** @import {Contact, Fleet, Tally} from "./feed.js" */
 
 /** Drover caches its answers. From this age on, the page shows how old the answer is. */
 const NOTABLE_AGE_S = 3;
@@ -81,39 +81,6 @@ export function drawTotals(fleet) {
     `${number(copies.Ready ?? 0)} of ${count(total(copies), "copy", "copies")} ready`,
   ];
   say(find("#totals"), fleet.edges.length + fleet.policies.length > 0 ? parts.join(" · ") : "");
-}
-
-/** @param {Rollout} rollout */
-function stageOf({ isUnderWay, wave, waves, updated, edges, waitingFor }) {
-  if (isUnderWay) {
-    return `Wave ${wave} of ${waves}${waitingFor.length === 0 ? " is blocked" : ""}`;
-  }
-  return edges > 0 && updated === edges && waitingFor.length === 0 ? "Rollout complete" : "No change under way";
-}
-
-/** @param {Rollout} rollout */
-export function progress(rollout) {
-  const updated = `${number(rollout.updated)} of ${count(rollout.edges, "edge")} updated`;
-  return element(
-    "span",
-    { class: "progress" },
-    element("span", {}, `${stageOf(rollout)} · ${updated}`),
-    element("progress", { max: Math.max(1, rollout.edges), value: rollout.updated, "aria-hidden": true }),
-    rollout.waitingFor.length > 0 && element("small", {}, `Waiting for ${few(rollout.waitingFor)}`),
-  );
-}
-
-/**
- * @param {import("./feed.js").Policy[]} policies
- * @param {(id: string) => void} open
- */
-export function drawRollouts(policies, open) {
-  const moving = policies.flatMap(({ id, name, rollout }) =>
-    rollout?.isUnderWay ? [{ id, name, rollout }] : [],
-  );
-  draw(find("#rollouts"), moving, ({ id, name, rollout }) =>
-    button({ "data-key": id }, () => open(id), element("strong", {}, name), progress(rollout)),
-  );
 }
 
 /**

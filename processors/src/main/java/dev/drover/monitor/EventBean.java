@@ -1,15 +1,19 @@
 package dev.drover.monitor;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.MessageText;
 import dev.drover.monitor.rules.ConditionEvents;
+import dev.drover.monitor.rules.RolloutEventRules;
 import dev.drover.spi.DialectSet;
 import dev.drover.status.StatusBean;
 import dev.drover.status.StatusDecision;
 import dev.drover.status.StatusWriter;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.camel.ExchangeProperty;
 import org.apache.camel.Header;
@@ -19,9 +23,18 @@ import org.apache.camel.Header;
  * queue builds the Events, and the events queue records their outcomes one at a time.
  */
 public final class EventBean {
+    private static final int MAX_ROLLOUTS = 10_000;
+
     private final DialectSet dialects;
     private final Clock clock;
     private final AtomicBoolean wasLastRefused = new AtomicBoolean();
+
+    /** For each rollout under way, by its policy's UID. The limit drops the policies that were deleted midway. */
+    private final Map<String, Set<RolloutEventRules.Topic>> announced = Caffeine.newBuilder()
+            .maximumSize(MAX_ROLLOUTS)
+            .executor(Runnable::run)
+            .<String, Set<RolloutEventRules.Topic>>build()
+            .asMap();
 
     public EventBean(DialectSet dialects, Clock clock) {
         this.dialects = dialects;
@@ -33,10 +46,16 @@ public final class EventBean {
             @ExchangeProperty(StatusBean.WRITE) StatusDecision.Write decided,
             @Header("DroverHubOutcome") StatusWriter.Outcome outcome) {
         HubObject object = decided.write().object();
-        return outcome == StatusWriter.Outcome.WRITTEN
-                        && dialects.reportingKinds().contains(object.key().kind())
-                ? ConditionEvents.events(object, decided.write().status(), clock.instant())
-                : List.of();
+        if (outcome != StatusWriter.Outcome.WRITTEN
+                || !dialects.reportingKinds().contains(object.key().kind())) {
+            return List.of();
+        }
+        RolloutEventRules.Decision decision = RolloutEventRules.decide(
+                object.status().tree(),
+                decided.write().status().tree(),
+                announced.getOrDefault(object.uid(), Set.of()));
+        announced.compute(object.uid(), (same, old) -> decision.announced().isEmpty() ? null : decision.announced());
+        return ConditionEvents.events(object, decision.notices(), clock.instant());
     }
 
     /** Records the hub's answer to an Event. Returns whether it begins a run of refusals, which is logged once. */

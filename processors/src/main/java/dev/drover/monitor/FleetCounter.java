@@ -8,10 +8,12 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.monitor.rules.RolloutReport;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.rules.Conditions;
 import dev.drover.safety.BrakeGate;
+import dev.drover.spi.Policy;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -99,6 +101,17 @@ public record FleetCounter(
                 ? copies.unwanted().stream().filter(brakeGate::holds).count()
                 : 0;
         return new Counts(states, problems, edges, held);
+    }
+
+    /** The rollouts by their policies' names. After an edit of a spec, the last status counts until the next. */
+    Map<String, RolloutReport> rollouts() {
+        Map<String, RolloutReport> byPolicy = new HashMap<>();
+        for (Policy policy : hub.policiesWithRollout()) {
+            hub.get(policy.key())
+                    .flatMap(object -> RolloutReport.read(object.status().tree()))
+                    .ifPresent(report -> byPolicy.put(hub.dialects().nameOf(policy.key()), report));
+        }
+        return byPolicy;
     }
 
     /** A Namespace or CRD is not marked as unwanted until its contents have gone, so placement is asked directly. */

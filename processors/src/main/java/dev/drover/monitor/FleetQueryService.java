@@ -15,6 +15,7 @@ import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.RolloutReport;
 import dev.drover.monitor.rules.StoredStatusVerifier;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
@@ -34,7 +35,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Answers the fleet page's queries from the caches. Only the page's thread calls it, and it holds no lock. */
@@ -45,7 +45,6 @@ public final class FleetQueryService implements FleetQueries {
     private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PolicyCountsCache policyCounts;
-    private final PreviousPolicies previousPolicies;
     private final Map<ObjectKey, PolicyGridCache> grids = new HashMap<>();
 
     public FleetQueryService(
@@ -61,7 +60,6 @@ public final class FleetQueryService implements FleetQueries {
         this.edgeStates = edgeStates;
         this.reports = reports;
         this.policyCounts = new PolicyCountsCache(hub, placements, copies, edgeStates, reports, previousPolicies);
-        this.previousPolicies = previousPolicies;
     }
 
     @Override
@@ -107,24 +105,15 @@ public final class FleetQueryService implements FleetQueries {
     private FleetSnapshot.Column column(Policy policy) {
         JsonNode status = statusOf(policy.key());
         Map<String, Map<String, Integer>> counts = gridOf(policy).count();
-        StoredStatusVerifier verifier = new StoredStatusVerifier(
-                counts,
-                policyCounts.toleratedEdges(policy, placements.decision(policy)),
-                counts.keySet().stream().filter(hub::isSuspended).collect(Collectors.toSet()),
-                policy.rollout().isPresent() && hasPendingWithdrawals(policy));
+        StoredStatusVerifier verifier =
+                new StoredStatusVerifier(counts, policyCounts.toleratedEdges(policy, placements.decision(policy)));
         return new FleetSnapshot.Column(
                 policy.key(),
                 hub.dialects().nameOf(policy.key()),
                 policy.syncOptions().isSuspended(),
                 verifier.conditions(hub.dialects().translate(policy.key().kind(), status)),
-                verifier.rollout(status),
+                RolloutReport.read(status),
                 counts);
-    }
-
-    private boolean hasPendingWithdrawals(Policy policy) {
-        return copies.unwanted().stream()
-                .filter(key -> edgeStates.get(key.edge()).isOpen())
-                .anyMatch(key -> copies.matches(key, copy -> previousPolicies.wanted(policy, key, copy)));
     }
 
     private PolicyGridCache gridOf(Policy policy) {

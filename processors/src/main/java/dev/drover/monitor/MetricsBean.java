@@ -27,11 +27,13 @@ public final class MetricsBean {
     private final Ticker ticker;
     private final MultiGauge problems;
     private final MultiGauge edges;
+    private final RolloutGauges rollouts;
     private volatile FleetCounter.Counts latest = new FleetCounter.Counts(Map.of(), Map.of(), Map.of(), 0);
 
     public MetricsBean(FleetCounter counter, Ticker ticker, MeterRegistry meters) {
         this.counter = counter;
         this.ticker = ticker;
+        this.rollouts = new RolloutGauges(meters);
         for (FleetCounter.State state : FleetCounter.State.values()) {
             Gauge.builder("drover.copies", () -> latest.copies().getOrDefault(state, 0L))
                     .description("Copies that are wanted or held")
@@ -61,12 +63,13 @@ public final class MetricsBean {
                 latest.edges().keySet(),
                 edge -> Tags.of("edge", edge),
                 edge -> latest.edges().getOrDefault(edge, false) ? 1 : 0));
+        rollouts.update(counter.rollouts());
         long pause = ticker.since(began).multipliedBy(PAUSE_FACTOR).toMillis();
         return Duration.ofMillis(Math.max(MIN_PAUSE.toMillis(), Math.min(MAX_PAUSE.toMillis(), pause)));
     }
 
     /** Each row reads the latest count when it is scraped, so it is never registered anew and no scrape misses it. */
-    private static <K> List<MultiGauge.Row<?>> rows(Set<K> keys, Function<K, Tags> tags, ToLongFunction<K> value) {
+    static <K> List<MultiGauge.Row<?>> rows(Set<K> keys, Function<K, Tags> tags, ToLongFunction<K> value) {
         return keys.stream()
                 .<MultiGauge.Row<?>>map(key -> MultiGauge.Row.of(tags.apply(key), () -> value.applyAsLong(key)))
                 .toList();

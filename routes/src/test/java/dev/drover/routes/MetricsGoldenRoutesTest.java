@@ -37,6 +37,17 @@ class MetricsGoldenRoutesTest extends RouteTestBase {
         eventually(() ->
                 assertThat(hub.status(POLICY).at("/copies/applied").asInt()).isEqualTo(6));
 
+        // The first revision of this policy waits for a window that opens only in leap years.
+        hub.put("Namespace//night", "{}");
+        hub.put("ConfigMap/night/settings", "{}");
+        hub.put("Propagation.drover.dev//night", """
+                spec:
+                  clusters: {selector: {matchLabels: {name: a}}}
+                  objects: [{namespaces: [night]}]
+                  rollout: {windows: [{start: "0 2 29 2 *", duration: 1m}]}""");
+        eventually(() ->
+                assertThat(meters.find("drover.rollout.waiting.until").gauges()).hasSize(1));
+
         hub.delete(EXTRA);
         eventually(() -> assertThat(edges.writes)
                 .filteredOn(write -> write.startsWith("Delete"))

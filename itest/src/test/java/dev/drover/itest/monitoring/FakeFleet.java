@@ -8,6 +8,9 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.RolloutReport;
+import dev.drover.spi.RolloutProgress.WaveCounts;
+import dev.drover.spi.RolloutWait;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +49,7 @@ final class FakeFleet implements FleetQueries {
     volatile boolean isSilent;
 
     /** The rollout of {@code checkout}, in a fleet that is too small for the usual one. */
-    volatile Optional<FleetSnapshot.Rollout> rollout = Optional.empty();
+    volatile Optional<RolloutReport> rollout = Optional.empty();
 
     FakeFleet(int edgeCount, int policyCount) {
         edges = IntStream.rangeClosed(1, edgeCount)
@@ -99,11 +102,24 @@ final class FakeFleet implements FleetQueries {
                 policy,
                 false,
                 List.of(new FleetSnapshot.Condition("Ready", isReady, isReady ? "Ready" : reason, "made up")),
-                Optional.of(new FleetSnapshot.Rollout(2, 3, UPDATED - 1, cells.size(), List.of(SLOW), true))
+                Optional.of(usualRollout(cells.size()))
                         .filter(usual -> edges.size() > UPDATED)
                         .or(() -> rollout)
                         .filter(any -> policy.equals("checkout")),
                 cells);
+    }
+
+    private static RolloutReport usualRollout(int edgeCount) {
+        String message = "the rollout waits in wave 2 for " + SLOW + " to be ready";
+        return new RolloutReport(
+                14,
+                List.of(
+                        new WaveCounts(1, 1, 1, 0),
+                        new WaveCounts(UPDATED - 1, UPDATED - 2, UPDATED - 3, 0),
+                        new WaveCounts(edgeCount - UPDATED, 0, 0, 0)),
+                Optional.of(new RolloutWait(RolloutWait.Reason.NOT_READY, 2, message)),
+                List.of(),
+                Optional.empty());
     }
 
     private Map<String, Integer> cell(String policy, String edge) {

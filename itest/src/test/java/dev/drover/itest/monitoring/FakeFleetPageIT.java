@@ -10,15 +10,20 @@ import static dev.drover.itest.monitoring.HeadlessBrowser.labelled;
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.monitor.rules.PageState;
+import dev.drover.monitor.rules.RolloutReport;
 import dev.drover.monitor.web.WebServer;
 import dev.drover.sandbox.Ports;
+import dev.drover.spi.RevisionHistory.Undo;
+import dev.drover.spi.RolloutProgress.WaveCounts;
+import dev.drover.spi.RolloutWait;
+import dev.drover.spi.RolloutWait.Reason;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -114,7 +119,7 @@ class FakeFleetPageIT {
                 .containsExactly(
                         REFUSING, SLOW, AWAY, DRAINING, "shop-0120", "449 edges", "150 edges", "298 edges", "98 edges");
         browser.awaitText("#totals", "1,000 edges · 30 policies");
-        browser.awaitText("#rollouts", "checkout", "Wave 2 of 3", "399 of 999 edges updated", "Waiting for " + SLOW);
+        browser.awaitText("#rollouts", "checkout", "wave 2 of 3", "399 of 999 edges updated", SLOW + " to be ready");
         browser.awaitText("tbody th", AWAY + " Unreachable", DRAINING + " Draining", "shop-0120 Cordoned");
         browser.saveScreenshot("thousand-light");
 
@@ -142,7 +147,7 @@ class FakeFleetPageIT {
         browser.click(labelled(DRAINING + ": 1 staying behind"));
         browser.awaitText("#panel", "copies left: 1", "a finalizer keeps it");
         browser.click(labelled("checkout: Not ready"));
-        browser.awaitText("#panel", "Ready: False", "Wave 2 of 3", "1,241 problems", "till-1 on " + SLOW, "OOMKilled");
+        browser.awaitText("#panel", "Ready: False", "wave 2 of 3", "1,241 problems", "till-1 on " + SLOW, "OOMKilled");
         browser.prefer("dark");
         browser.saveScreenshot("policy-dark");
     }
@@ -181,17 +186,68 @@ class FakeFleetPageIT {
         browser.awaitText("#shown", "0 of 1,000 edges match");
     }
 
+    /** A rollout of revision 7 whose first wave is one canary. A {@code wait} of null means that nothing waits. */
+    private static Optional<RolloutReport> rollout(
+            WaveCounts canary, RolloutWait wait, List<String> failed, Undo undo) {
+        return Optional.of(new RolloutReport(
+                7,
+                List.of(canary, new WaveCounts(2, 0, 0, 0)),
+                Optional.ofNullable(wait),
+                failed,
+                Optional.ofNullable(undo)));
+    }
+
     @Test
-    void aRolloutIsBlockedWhileItsWaveHasNoEdgeAndHasNoBarForAnEdgeThatDropsLater() throws IOException {
+    void aSoakCountsDownByDroversClockAndAWindowAndAnApprovalAreNamed() throws IOException {
+        FakeFleet fleet = show(3, 5);
+        browser.list("[((now) => { Date.now = () => now() + 86400000; })(Date.now)]"); // The viewer is a day ahead.
+        WaveCounts passed = new WaveCounts(1, 1, 1, 0);
+
+        Optional<Instant> end = Optional.of(Instant.ofEpochSecond(Instant.now().getEpochSecond() + 600));
+        RolloutWait soak = new RolloutWait(Reason.SOAK, 1, "the rollout soaks wave 1 until " + end.get(), end);
+        fleet.rollout = rollout(new WaveCounts(1, 1, 0, 0), soak, List.of(), null);
+        browser.awaitText("#rollouts", "Revision 7 · wave 1 of 2 · 1 of 3 edges updated", "Soaking", "9m ", "s left");
+        List<String> shown = browser.texts("#rollouts time");
+        eventually(() -> assertThat(browser.texts("#rollouts time")).hasSize(1).isNotEqualTo(shown));
+        browser.click("#rollouts button");
+        browser.awaitText("#panel", "Wave 1", "0 of 1 passed, 1 under way", "Wave 2", "0 of 2 passed");
+        browser.saveScreenshot("soak");
+
+        Optional<Instant> night = Optional.of(Instant.now().plusSeconds(5 * 3600 + 1800));
+        fleet.rollout = rollout(passed, new RolloutWait(Reason.WINDOW, 2, "it waits", night), List.of(), null);
+        browser.awaitText("#rollouts", "Waiting for a window", "opens in 5h 29m");
+        fleet.rollout = rollout(passed, new RolloutWait(Reason.WINDOW, 2, "each is invalid"), List.of(), null);
+        browser.awaitText("#rollouts .bad", "No window opens");
+        fleet.rollout = rollout(passed, new RolloutWait(Reason.APPROVAL, 2, "<b>approve</b>"), List.of(), null);
+        browser.awaitText("#rollouts", "Waiting for approval", "<b>approve</b>");
+        assertThat(browser.texts("#rollouts time")).isEmpty();
+    }
+
+    @Test
+    void aBlockedAHaltedAndAnUndoneRolloutLookWrongAndACompleteOneHasNoCard() throws IOException {
         FakeFleet fleet = show(3, 5);
 
-        fleet.rollout = Optional.of(new FleetSnapshot.Rollout(1, 2, 0, 3, List.of(), true));
-        browser.awaitText("#rollouts", "Wave 1 of 2 is blocked · 0 of 3 edges updated");
+        RolloutWait blocked = new RolloutWait(Reason.BLOCKED, 1, "wave 1 has no reachable edge");
+        fleet.rollout = rollout(new WaveCounts(0, 0, 0, 0), blocked, List.of(), null);
+        browser.awaitText("#rollouts .bad", "Blocked");
         browser.click("#rollouts button");
-        browser.saveScreenshot("blocked");
+        browser.awaitText("#panel", "no edge", "wave 1 has no reachable edge");
 
-        fleet.rollout = Optional.of(new FleetSnapshot.Rollout(2, 2, 2, 3, List.of(AWAY), false));
-        browser.awaitText("#panel", "No change under way · 2 of 3 edges updated");
+        String message = "the rollout is halted, since " + REFUSING + " missed the deadline in wave 1";
+        fleet.rollout = rollout(
+                new WaveCounts(1, 1, 0, 1), new RolloutWait(Reason.FAILED, 1, message), List.of(REFUSING), null);
+        browser.awaitText("#rollouts .bad", "Halted", "1 edge failed");
+        browser.awaitText("#panel", "0 of 1 passed, 1 failed", "Missed the deadline: " + REFUSING);
+        browser.saveScreenshot("halted");
+
+        fleet.rollout = rollout(new WaveCounts(1, 0, 0, 0), null, List.of(), new Undo(7, 6, true));
+        browser.awaitText("#rollouts", "Rolled back", "Revision 7 missed its deadline", "revision 6");
+        browser.prefer("dark");
+        browser.saveScreenshot("rolled-back");
+
+        List<WaveCounts> passed = List.of(new WaveCounts(3, 3, 3, 0));
+        fleet.rollout = Optional.of(new RolloutReport(8, passed, Optional.empty(), List.of(), Optional.empty()));
+        browser.awaitText("#panel", "Revision 8 · 3 of 3 edges updated", "Rolled out");
         assertThat(browser.texts("#rollouts button")).isEmpty();
     }
 

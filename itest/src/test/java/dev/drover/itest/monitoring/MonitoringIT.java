@@ -13,6 +13,7 @@ import dev.drover.itest.support.FleetTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.PushOnly;
+import dev.drover.spi.RolloutWait;
 import dev.drover.status.StatusWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,9 +28,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs the queries of the dashboard and the alerts on what a real Prometheus scrapes from Drover. */
 @Tag("slow")
 class MonitoringIT extends FleetTestBase {
-    private static final Set<String> RARE = Stream.concat(
+    private static final Set<String> RARE = Stream.of(
+                    Stream.of(RolloutWait.Reason.values()).map(reason -> "reason=" + reason.text()),
                     Stream.of(ProblemReason.values()).map(reason -> "reason=" + reason.text()),
                     Stream.of(StatusWriter.Outcome.values()).map(verdict -> "outcome=" + verdict))
+            .flatMap(pairs -> pairs)
             .collect(toSet());
 
     @Test
@@ -57,7 +60,7 @@ class MonitoringIT extends FleetTestBase {
         }
     }
 
-    /** A delivery, an edit, a conflict, and an edge that is never Ready. */
+    /** A delivery, an edit, a conflict, a rollout that waits for a window, and an edge that is never Ready. */
     private void giveEveryPanelSomethingToShow() {
         ObjectRef taken = settings.named("taken");
         applyForThisTest(hub, ObjectRef.ofEdge(ns), "spec: {push: {secretName: missing}}");
@@ -69,6 +72,13 @@ class MonitoringIT extends FleetTestBase {
         awaitOn(settings, edge1);
         hub.apply(settings, BLUE);
         awaitProblem(edge1, taken, "Conflict");
+
+        applyForThisTest(hub, settings.named("nightly"), RED);
+        applyForThisTest(hub, policy.named(ns + "-nightly"), """
+                spec:
+                  clusters: %s
+                  objects: [{namespaces: [%s], kinds: [ConfigMap], names: [nightly]}]
+                  rollout: {windows: [{start: "0 2 29 2 *", duration: 1m}]}""".formatted(only(edge2), ns));
     }
 
     /** Returns the dashboard's queries with their variables filled in, as Grafana would. */

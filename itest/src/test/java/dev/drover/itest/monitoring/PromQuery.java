@@ -16,7 +16,7 @@ record PromQuery(String expression, String caption) {
     private static final Pattern SELECTOR = Pattern.compile("\\b([a-zA-Z_]\\w*+)(?! *\\()(?:\\{([^}]*)})?");
     private static final Pattern MATCHER = Pattern.compile("(\\w+) *[=!]~?=? *\"([^\"]*)\"");
     private static final Pattern SHOWN = Pattern.compile("\\{\\{ *(?:\\$labels\\.)?(\\w+) *}}");
-    private static final Pattern OPERATOR = Pattern.compile("\\b(and|or|unless)\\b");
+    private static final Pattern OPERATOR = Pattern.compile("\\b(and|or|unless|offset \\w+)\\b");
 
     /**
      * Returns the metrics, labels and label values that the query names and Prometheus has not seen.

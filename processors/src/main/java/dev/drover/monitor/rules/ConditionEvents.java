@@ -26,23 +26,41 @@ public final class ConditionEvents {
     /** Leaves room for the suffix in the 253 characters of a name. */
     private static final int MAX_PREFIX = 200;
 
+    /**
+     * A condition that is to be announced in an Event.
+     *
+     * @param scope words that follow the condition's status in the Event's message, or nothing
+     */
+    public record Notice(JsonNode condition, boolean isWarning, String scope) {
+        static Notice of(JsonNode condition) {
+            return new Notice(condition, ConditionEvents.isWarning(condition), "");
+        }
+    }
+
     private ConditionEvents() {}
 
-    /** An Event for each condition whose status or reason has changed. Equal reasons and messages share one Event. */
-    public static List<CanonicalJson> events(HubObject object, CanonicalJson status, Instant now) {
-        JsonNode stored = object.status().tree();
+    /** A notice for each condition whose status or reason has changed. */
+    static List<Notice> changes(JsonNode stored, JsonNode status) {
+        return Conditions.all(status)
+                .filter(condition -> hasChanged(condition, Conditions.find(stored, Conditions.type(condition))))
+                .map(Notice::of)
+                .toList();
+    }
+
+    /** An Event for each notice. Equal reasons and messages share one Event. */
+    public static List<CanonicalJson> events(HubObject object, List<Notice> notices, Instant now) {
         Map<List<JsonNode>, CanonicalJson> events = new LinkedHashMap<>();
-        for (JsonNode condition : status.tree().path("conditions")) {
-            if (hasChanged(condition, Conditions.find(stored, Conditions.type(condition)))) {
-                events.computeIfAbsent(
-                        List.of(condition.path("reason"), condition.path("message")),
-                        same -> event(object, condition, now));
-            }
+        for (Notice notice : notices) {
+            events.computeIfAbsent(
+                    List.of(
+                            notice.condition().path("reason"),
+                            notice.condition().path("message")),
+                    same -> event(object, notice, now));
         }
         return List.copyOf(events.values());
     }
 
-    private static boolean hasChanged(JsonNode condition, JsonNode before) {
+    static boolean hasChanged(JsonNode condition, JsonNode before) {
         if (Conditions.isForKstatus(condition)) { // Reconciling and Stalled only repeat Ready.
             return false;
         }
@@ -55,20 +73,23 @@ public final class ConditionEvents {
 
     static boolean isWarning(JsonNode condition) {
         String type = Conditions.type(condition);
-        return Conditions.isTrue(condition)
-                ? ALARMS.contains(type)
-                : GOALS.contains(type) && !ROUTINE_REASONS.contains(Conditions.reason(condition));
+        return Conditions.isTrue(condition) ? ALARMS.contains(type) : GOALS.contains(type) && !isRoutine(condition);
     }
 
-    private static CanonicalJson event(HubObject object, JsonNode condition, Instant now) {
+    static boolean isRoutine(JsonNode condition) {
+        return ROUTINE_REASONS.contains(Conditions.reason(condition));
+    }
+
+    private static CanonicalJson event(HubObject object, Notice notice, Instant now) {
+        JsonNode condition = notice.condition();
         String state =
                 Conditions.type(condition) + " is " + condition.path("status").asText();
         ObjectNode event = Json.object()
                 .put("apiVersion", "v1")
                 .put("kind", "Event")
-                .put("type", isWarning(condition) ? "Warning" : "Normal")
+                .put("type", notice.isWarning() ? "Warning" : "Normal")
                 .put("reason", Conditions.reason(condition))
-                .put("message", state + ": " + Conditions.message(condition))
+                .put("message", state + notice.scope() + ": " + Conditions.message(condition))
                 .put("count", 1)
                 .put("firstTimestamp", Conditions.timestamp(now))
                 .put("lastTimestamp", Conditions.timestamp(now))

@@ -34,18 +34,8 @@ public record FleetSnapshot(List<Row> edges, List<Column> policies) {
             String title,
             boolean isSuspended,
             List<Condition> conditions,
-            Optional<Rollout> rollout,
+            Optional<RolloutReport> rollout,
             Map<String, Map<String, Integer>> cells) {}
 
     public record Condition(String type, boolean isTrue, String reason, String message) {}
-
-    /**
-     * How far a rollout has come.
-     *
-     * @param wave counts from 1
-     * @param updated how many of the edges have the current copies
-     * @param waitingFor the edges of this wave that have not passed
-     * @param isUnderWay whether an edge that Drover can change has yet to take the revision
-     */
-    public record Rollout(int wave, int waves, int updated, int edges, List<String> waitingFor, boolean isUnderWay) {}
 }

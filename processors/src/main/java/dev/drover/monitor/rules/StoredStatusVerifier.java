@@ -1,7 +1,6 @@
 package dev.drover.monitor.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.core.Json;
 import dev.drover.monitor.rules.FleetSnapshot.Condition;
 import dev.drover.report.rules.Conditions;
 import java.util.List;
@@ -16,14 +15,8 @@ import java.util.stream.Stream;
  *
  * @param byEdge for each chosen edge, how many copies are in each state
  * @param tolerated the unreachable edges that the policy tolerates
- * @param suspended the edges on which nothing is changed
- * @param hasPendingWithdrawals whether a reachable edge holds a copy that the policy no longer wants
  */
-public record StoredStatusVerifier(
-        Map<String, Map<String, Integer>> byEdge,
-        Set<String> tolerated,
-        Set<String> suspended,
-        boolean hasPendingWithdrawals) {
+public record StoredStatusVerifier(Map<String, Map<String, Integer>> byEdge, Set<String> tolerated) {
     private static final String READY = "Ready";
     private static final String UNREACHABLE = "Unreachable";
     private static final String PENDING = "Pending";
@@ -31,8 +24,6 @@ public record StoredStatusVerifier(
     /** The states of a copy that is not ready, worst first. */
     private static final List<String> UNREADY =
             List.of("Failed", "NotReady", UNREACHABLE, EdgeFlags.SILENT, EdgeFlags.CONNECTING, PENDING, "Held");
-
-    private static final List<String> NOT_CURRENT = List.of("Failed", PENDING, "Held");
 
     /** The status's own conditions, unless they call the policy ready and the copies do not show that. */
     public List<Condition> conditions(JsonNode status) {
@@ -52,24 +43,6 @@ public record StoredStatusVerifier(
         boolean saysReady = stored.stream().anyMatch(each -> each.type().equals(READY) && each.isTrue());
         String message = "not every copy is known to be ready, though the status on the hub still says so";
         return saysReady && worst.isPresent() ? List.of(new Condition(READY, false, worst.get(), message)) : stored;
-    }
-
-    /**
-     * The status waits for every edge that is lost, also after the last wave. So a rollout counts as under way only
-     * while an edge that Drover can change lacks the revision.
-     */
-    public Optional<FleetSnapshot.Rollout> rollout(JsonNode status) {
-        boolean isAnyBehind = hasPendingWithdrawals
-                || NOT_CURRENT.stream().flatMap(this::edgesWith).anyMatch(edge -> !suspended.contains(edge));
-        return Optional.of(status.path("rollout")).filter(JsonNode::isObject).map(rollout -> {
-            int edges = status.path("clusters").size();
-            int updated = rollout.path("updated").asInt();
-            List<String> waitingFor = Json.strings(rollout.path("waitingFor"));
-            int wave = rollout.path("wave").asInt();
-            int waves = rollout.path("waves").asInt();
-            boolean isUnderWay = isAnyBehind && (updated < edges || !waitingFor.isEmpty());
-            return new FleetSnapshot.Rollout(wave, waves, updated, edges, waitingFor, isUnderWay);
-        });
     }
 
     private Stream<String> edgesWith(String state) {

@@ -34,12 +34,14 @@ final class FleetPage implements AutoCloseable {
             "icon.svg",
             "page.css",
             "grid.css",
+            "rollout.css",
             "main.js",
             "dom.js",
             "feed.js",
             "grid.js",
             "keys.js",
             "panel.js",
+            "rollout.js",
             "states.js",
             "summary.js",
             "view.js");
@@ -149,6 +151,8 @@ final class FleetPage implements AutoCloseable {
     private void send(HttpServerRequest request, PageQueryExecutor.Answer answer) {
         HttpServerResponse response = request.response()
                 .putHeader("ETag", answer.tag())
+                // The page counts down by Drover's clock, since the viewer's may be wrong.
+                .putHeader("Drover-Time", String.valueOf(System.currentTimeMillis()))
                 .putHeader("Age", String.valueOf(queryExecutor.ageOf(answer).toSeconds()));
         // A proxy that compresses marks the tag as weak.
         if (Objects.requireNonNullElse(request.getHeader("If-None-Match"), "").contains(answer.tag())) {

@@ -9,6 +9,7 @@ import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.monitor.rules.PageState;
+import dev.drover.monitor.rules.RolloutReport;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -79,7 +80,22 @@ final class PageJson {
                 .put("name", hasNamesake ? column.title() : key.name())
                 .put("isSuspended", column.isSuspended());
         policy.set("conditions", RECORDS.valueToTree(column.conditions()));
-        column.rollout().ifPresent(rollout -> policy.set("rollout", RECORDS.valueToTree(rollout)));
+        column.rollout().ifPresent(rollout -> policy.set("rollout", rollout(rollout)));
         return policy;
+    }
+
+    private static ObjectNode rollout(RolloutReport report) {
+        ObjectNode rollout = Json.object().put("revision", report.revision());
+        rollout.set("waves", RECORDS.valueToTree(report.waves()));
+        report.failed().forEach(rollout.putArray("failed")::add);
+        report.undo().ifPresent(undo -> rollout.set("undo", RECORDS.valueToTree(undo)));
+        report.waiting().ifPresent(wait -> {
+            ObjectNode waiting = rollout.putObject("waiting")
+                    .put("reason", wait.reason().text())
+                    .put("wave", wait.wave())
+                    .put("message", wait.message());
+            wait.until().ifPresent(time -> waiting.put("until", time.toEpochMilli()));
+        });
+        return rollout;
     }
 }

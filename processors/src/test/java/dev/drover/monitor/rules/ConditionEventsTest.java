@@ -30,8 +30,8 @@ class ConditionEventsTest {
         ObjectNode edge = Json.object().put("apiVersion", "drover.dev/v1alpha1").put("kind", "EdgeCluster");
         edge.putObject("metadata").put("name", name).put("uid", "u-1");
         edge.set("status", status(before, "then"));
-        return ConditionEvents.events(HubObject.of(edge), CanonicalJson.of(status(after, "now")), Instant.EPOCH)
-                .stream()
+        List<ConditionEvents.Notice> changes = ConditionEvents.changes(edge.path("status"), status(after, "now"));
+        return ConditionEvents.events(HubObject.of(edge), changes, Instant.EPOCH).stream()
                 .map(CanonicalJson::tree)
                 .toList();
     }

@@ -26,37 +26,9 @@ class StoredStatusVerifierTest {
     void aStatusThatSaysReadyShowsOnlyIfTheCopiesAgree(String onA, String onB, String excused, String reason) {
         JsonNode status = yaml("conditions: [{type: Ready, status: 'True', reason: Ready}]");
 
-        assertThat(new StoredStatusVerifier(cells(onA, onB), Set.of(excused), Set.of(), false).conditions(status))
+        assertThat(new StoredStatusVerifier(cells(onA, onB), Set.of(excused)).conditions(status))
                 .singleElement()
                 .returns(reason, FleetSnapshot.Condition::reason)
                 .returns(reason.equals("Ready"), FleetSnapshot.Condition::isTrue);
-    }
-
-    @ParameterizedTest(name = "{0}")
-    @CsvSource({
-        "the first wave has no edge, Held, Held, 0, '', none, false, true",
-        "the canary is trying, NotReady, Held, 1, a, none, false, true",
-        "the canary is lost before the others have the change, Unreachable, Held, 0, a, none, false, true",
-        "only a withdrawal waits, Ready, Ready, 1, a, none, true, true",
-        "an edge is lost after the last wave, Unreachable, Ready, 1, a, none, false, false",
-        "that edge is back and soaks, Ready, Ready, 2, a, none, false, false",
-        "a suspended edge was passed by, Ready, Held, 1, '', b, false, false"
-    })
-    void aRolloutIsUnderWayWhileAnEdgeThatCanBeChangedLacksTheRevision(
-            String situation,
-            String onA,
-            String onB,
-            int updated,
-            String waitingFor,
-            String suspended,
-            boolean hasWithdrawals,
-            boolean isUnderWay) {
-        JsonNode status = yaml("{clusters: [a, b], rollout: {wave: 1, waves: 2, updated: %d, waitingFor: [%s]}}"
-                .formatted(updated, waitingFor));
-
-        assertThat(new StoredStatusVerifier(cells(onA, onB), Set.of(), Set.of(suspended), hasWithdrawals)
-                        .rollout(status))
-                .map(FleetSnapshot.Rollout::isUnderWay)
-                .contains(isUnderWay);
     }
 }

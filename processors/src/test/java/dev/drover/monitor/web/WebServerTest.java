@@ -2,6 +2,7 @@ package dev.drover.monitor.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.Fixtures;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
@@ -11,6 +12,7 @@ import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.monitor.rules.PageState;
+import dev.drover.monitor.rules.RolloutReport;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.Socket;
@@ -88,14 +90,22 @@ class WebServerTest implements FleetQueries {
                         "p",
                         false,
                         List.of(new FleetSnapshot.Condition("Ready", true, "Ready", "all")),
-                        Optional.of(new FleetSnapshot.Rollout(1, 2, 3, 4, List.of("a"), true)),
+                        RolloutReport.read(Fixtures.yaml("""
+                                revisions: [{revision: 7}]
+                                rolledBack: {from: 7, to: 6, automatic: true}
+                                rollout:
+                                  byWave: [{edges: 4, updated: 3, passed: 2, failed: 1}]
+                                  failed: [a]
+                                  waiting: {reason: Soak, wave: 1, message: why, until: '1970-01-01T00:00:09Z'}""")),
                         Map.of())));
 
         assertThat(send("GET /fleet.json").replace('"', '\''))
                 .contains(
                         "'notes':[{'message':'why','word':'Cordoned'}]",
                         "'conditions':[{'isTrue':true,'message':'all','reason':'Ready','type':'Ready'}]",
-                        "'rollout':{'edges':4,'isUnderWay':true,'updated':3,'waitingFor':['a'],'wave':1,'waves':2}");
+                        "'rollout':{'failed':['a'],'revision':7,'undo':{'from':7,'isAutomatic':true,'to':6}",
+                        "'waiting':{'message':'why','reason':'Soak','until':9000,'wave':1}",
+                        "'waves':[{'edges':4,'failed':1,'passed':2,'updated':3}]");
     }
 
     @Test
