@@ -17,6 +17,8 @@
                       exchangeProperty: DroverRenderJob
                       steps:
                         - to: direct:drover-start-render
+                  # Under restartOnChange, adds the digests of the ConfigMaps and Secrets that a workload names.
+                  - bean: {ref: restarts, method: annotate}
               - simple: "${header.DroverVerdict} == 'Unwanted'"
                 steps:
                   - bean: {ref: render, method: remove}

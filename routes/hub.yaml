@@ -40,6 +40,10 @@
         # The hub's counter must rise before the change is sent. That write starts here, and runs beside the render.
         - bean: {ref: safeguards, method: startRaisingCounter}
         - setHeader: {name: DroverObject, simple: "${body}"}
+        - filter:
+            method: {ref: restarts, method: isKeyInUse}
+            steps:
+              - to: work:restart-key?key=key
         - to: direct:drover-requeue-dependents
         - enrich:
             expression: {constant: "direct:drover-placement"}

@@ -10,7 +10,8 @@
         # The policy's status is due whether or not it can choose now.
         - to: work:status?after=500ms
         - bean: {ref: policies, method: choose}
-        # The choice will lapse with time alone, as when a chosen edge is lost and stays so.
+        # The choice will lapse with time alone, as when a chosen edge is lost and stays so. A policy with an
+        # overlap also looks again, until the replacements are ready.
         - filter:
             simple: "${header.DroverDelay} != null"
             steps:

@@ -8,6 +8,7 @@
     from:
       uri: work:copies?concurrency={{drover.edge.concurrency}}&edgeLimits=true&maxBulkInFlight=1024&threads=2
       steps:
+        - setProperty: {name: DroverReconciled, simple: "${body}"}
         # desired-state.yaml turns the key into Put, Remove or Keep.
         - to: direct:drover-desired-state
         # Under a rollout, an edge whose turn has not come is repaired to the revision that it has.
@@ -15,7 +16,8 @@
             method: {ref: revisions, method: mayApply}
             steps:
               - to: direct:drover-keep-at-revision
-        # A gate can hold a change back: suspend, --observe, a restored hub, `after`, a rollout, or the brake.
+        # A gate can hold a change back: suspend, --observe, a restored hub, an overlap, `after`, a rollout,
+        # a workload's settings that are on their way, or the brake.
         - bean: {ref: gates, method: pass}
         # No event ends a hold that waits for a time.
         - filter:
@@ -39,3 +41,8 @@
             otherwise:
               steps:
                 - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverTransport}"}
+        - setBody: {exchangeProperty: DroverReconciled}
+        - filter:
+            method: {ref: restarts, method: concerns}
+            steps:
+              - to: direct:drover-requeue-readers

@@ -17,3 +17,4 @@
                   exchangeProperty: DroverRenderJob
                   steps:
                     - to: direct:drover-start-render
+              - bean: {ref: restarts, method: annotate}

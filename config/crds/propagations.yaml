@@ -516,6 +516,16 @@ spec:
                   x-kubernetes-list-type: atomic
                   items:
                     type: string
+                overlaps:
+                  description: With clusters.overlap, the moves in which replaced edges still keep their copies.
+                  type: array
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: object
+                    properties:
+                      since: {description: When the edges were replaced., type: string, format: date-time}
+                      from: {description: The replaced edges., type: array, items: {type: string}}
+                      to: {description: The edges that must be ready first., type: array, items: {type: string}}
                 copies:
                   description: Counts of copies, one copy being one object on one edge.
                   type: object

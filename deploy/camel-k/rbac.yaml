@@ -58,7 +58,7 @@ metadata: {name: drover-camel-k, namespace: drover-system}
 rules:
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get]
+    verbs: [get, create]
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, create, patch, delete]

@@ -55,7 +55,7 @@ Takes the root, the roles' name and labels, and a subject. */}}
 {{- define "drover.rules.system" -}}
 - apiGroups: [""]
   resources: [secrets]
-  verbs: [get]
+  verbs: [get, create]
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [get, create, patch, delete]

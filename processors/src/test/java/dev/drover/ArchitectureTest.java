@@ -29,7 +29,7 @@ class ArchitectureTest {
             status.rules monitor.rules
             kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger
             state camel.contract camel.queue
-            placement hub render report gate revision rollout safety delivery edge.watch edge push
+            placement hub render restart report gate revision rollout safety delivery edge.watch edge push
             pull.format pull.cache pull.hub pull.agent
             status policy dialect monitor monitor.web preview kamelet camel app
             dialect.drover dialect.kcp dialect.kubestellar.template dialect.kubestellar.cel dialect.kubestellar

@@ -15,6 +15,7 @@ import dev.drover.state.CopyState;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -111,6 +112,11 @@ final class CamelPreviewSteps implements PreviewSteps {
             throw RuntimeCamelException.wrapRuntimeException(done.getException());
         }
         return done.getMessage().getBody(DesiredState.class);
+    }
+
+    @Override
+    public void assumeWritten(Set<CopyKey> settings) {
+        wiring.restarts.assumeWritten(settings);
     }
 
     @Override

@@ -9,17 +9,25 @@ import dev.drover.dialect.DialectBean;
 import dev.drover.gate.Gate;
 import dev.drover.gate.GateBean;
 import dev.drover.gate.GateChain;
+import dev.drover.gate.OverlapGate;
+import dev.drover.gate.RestartGate;
 import dev.drover.gate.SuspendGate;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.monitor.EventBean;
 import dev.drover.monitor.FleetCounter;
 import dev.drover.monitor.MetricsBean;
+import dev.drover.placement.OverlapIndex;
+import dev.drover.policy.OverlapPlanner;
 import dev.drover.policy.PolicyBean;
+import dev.drover.policy.RestartKeyBean;
 import dev.drover.render.PendingRenders;
 import dev.drover.render.RenderBean;
 import dev.drover.render.TransformBean;
 import dev.drover.report.ReportBuilder;
+import dev.drover.restart.RestartBean;
+import dev.drover.restart.RestartKey;
+import dev.drover.restart.RestartPlanner;
 import dev.drover.rollout.RevisionBean;
 import dev.drover.rollout.RolloutBean;
 import dev.drover.rollout.RolloutContext;
@@ -82,6 +90,11 @@ public final class HubWiring extends DeliveryWiring {
     public final Clock clock;
     public final BrakeGate brakeGate;
     public final DeletionConfirmationGate confirmationGate;
+    public final RestartPlanner restarts;
+
+    private final RestartKey restartKey = new RestartKey(hubCache);
+    private final OverlapIndex overlaps = new OverlapIndex();
+    private final RevisionBean revisions;
 
     public HubWiring(String hubId, SafetySettings safety, DialectSet dialects, Ticker ticker) {
         this(hubId, safety, dialects, ticker, Clock.systemUTC(), List.of());
@@ -98,13 +111,17 @@ public final class HubWiring extends DeliveryWiring {
         super(hubId, safety.isObserving(), dialects, ticker);
         this.clock = clock;
         this.brakeState = new BrakeState(safety.limits());
-        this.reports = new ReportBuilder(hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState);
+        this.restarts = new RestartPlanner(placements, copies, edgeStates, restartKey, ticker);
+        this.reports = new ReportBuilder(
+                hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState, restarts);
         this.rolloutContext =
                 new RolloutContext(hubCache, reports, previousPolicies, writeFreeze, undos, ticker, clock);
         this.rollouts = new RolloutReconciler(rolloutContext);
+        this.revisions = new RevisionBean(rolloutContext, rollouts, copies);
         // A new gate is one more line here. The brake comes after these gates, and counts no deletion that they pause.
         GateChain beforeBrake = new GateChain(List.of(
                         new SuspendGate(hubCache, copies, writeFreeze, previousPolicies),
+                        new OverlapGate(placements, copies, overlaps, clock),
                         new RolloutGate(rolloutContext, rollouts)))
                 .then(extraGates);
         this.brakeGate = new BrakeGate(
@@ -117,8 +134,10 @@ public final class HubWiring extends DeliveryWiring {
                 clock);
         this.confirmationGate =
                 new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, undos, ticker);
+        Gate restartGate = new RestartGate(
+                restarts, restartKey, copies, edgeStates, beforeBrake, revisions::hasNewRevision, clock);
         // The confirmation gate comes last, so that its hold hides no other gate's time to look again.
-        this.gates = beforeBrake.then(List.of(brakeGate, confirmationGate));
+        this.gates = beforeBrake.then(List.of(restartGate, brakeGate, confirmationGate));
         this.pendingWithdrawals =
                 new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);
     }
@@ -136,11 +155,16 @@ public final class HubWiring extends DeliveryWiring {
                 hubCache, placements, copies, edgeStates, edgeLocalCache, reports, ticker, unreachableAfter);
         Registry beans = context.getRegistry();
         DialectBean.install(beans, hubCache.dialects(), dialectContext);
-        beans.bind("policies", new PolicyBean(hubCache, placements, copies, edgeStates, jobRuns));
+        OverlapPlanner overlapPlanner = new OverlapPlanner(reports, clock);
+        beans.bind(
+                "policies",
+                new PolicyBean(hubCache, placements, copies, edgeStates, jobRuns, overlapPlanner, overlaps));
         installRendering(context, clusters.reader());
         beans.bind("gates", new GateBean(gates, clock));
         beans.bind("rollouts", new RolloutBean(rollouts));
-        beans.bind("revisions", new RevisionBean(rolloutContext, rollouts, copies));
+        beans.bind("revisions", revisions);
+        beans.bind("restarts", new RestartBean(restarts, copies, restartKey));
+        beans.bind("restartKey", new RestartKeyBean(restartKey));
         beans.bind(
                 "withdrawals", new WithdrawalBean(gates, confirmationGate, brakeGate, safeguards, clusters.reader()));
         beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));

@@ -1,5 +1,6 @@
 package dev.drover.policy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
@@ -7,8 +8,10 @@ import dev.drover.core.HeaderCases;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.placement.CachedSchedulingContext;
+import dev.drover.placement.OverlapIndex;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PolicyMatchIndex;
+import dev.drover.placement.rules.Overlap;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
@@ -18,6 +21,7 @@ import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
 import dev.drover.status.StatusWrite;
 import dev.drover.status.StatusWriter;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,6 +39,9 @@ import org.apache.camel.Message;
 public final class PolicyBean {
     private static final String PROPOSAL = "DroverProposal";
 
+    /** How often a policy with an overlap checks whether the replacements are ready. */
+    private static final Duration OVERLAP_INTERVAL = Duration.ofSeconds(1);
+
     @HeaderCases("DroverDecisionState")
     private enum DecisionState {
         POLICY_GONE,
@@ -43,13 +50,15 @@ public final class PolicyBean {
         SAVED
     }
 
-    private record Proposal(Policy policy, String uid, PlacementDecision decision) {}
+    private record Proposal(Policy policy, String uid, PlacementDecision decision, List<Overlap> overlaps) {}
 
     private final HubQueries hub;
     private final PlacementIndex placements;
     private final CopyQueries copies;
     private final EdgeStateQueries edgeStates;
     private final JobRunIndex jobRuns;
+    private final OverlapPlanner overlapPlanner;
+    private final OverlapIndex overlaps;
 
     /** The last choice that each policy has saved. The hub's cache can be behind it. */
     private final Map<ObjectKey, Proposal> saved = new ConcurrentHashMap<>();
@@ -59,12 +68,16 @@ public final class PolicyBean {
             PlacementIndex placements,
             CopyQueries copies,
             EdgeStateQueries edgeStates,
-            JobRunIndex jobRuns) {
+            JobRunIndex jobRuns,
+            OverlapPlanner overlapPlanner,
+            OverlapIndex overlaps) {
         this.hub = hub;
         this.placements = placements;
         this.copies = copies;
         this.edgeStates = edgeStates;
         this.jobRuns = jobRuns;
+        this.overlapPlanner = overlapPlanner;
+        this.overlaps = overlaps;
     }
 
     public List<ObjectKey> all() {
@@ -84,22 +97,33 @@ public final class PolicyBean {
         if (object == null || policy == null) {
             saved.remove(key);
             placements.forget(key);
+            overlaps.put(key, List.of());
             Headers.setCase(message, DecisionState.POLICY_GONE);
             return;
         }
         Dialect dialect = hub.dialects().of(key.kind()).orElseThrow();
-        Optional<PlacementDecision> last = Optional.ofNullable(saved.get(key))
-                .filter(proposal -> proposal.uid().equals(object.uid()))
-                .map(Proposal::decision);
-        Set<String> savedEdges = last.map(PlacementDecision::edges).orElseGet(() -> PlacementDecision.savedIn(object));
+        Optional<Proposal> last = Optional.ofNullable(saved.get(key))
+                .filter(proposal -> proposal.uid().equals(object.uid()));
+        Set<String> savedEdges =
+                last.map(proposal -> proposal.decision().edges()).orElseGet(() -> PlacementDecision.savedIn(object));
+        List<Overlap> savedOverlaps = last.map(Proposal::overlaps).orElseGet(() -> Overlap.savedIn(object));
         CachedSchedulingContext scheduling =
                 new CachedSchedulingContext(placements, copies, edgeStates, jobRuns, policy, hub, savedEdges);
         PlacementDecision decision = hub.hasSynced() ? policy.choose(scheduling) : new PlacementDecision.Waiting();
-        message.setHeader(Headers.DELAY, scheduling.expiry().orElse(null));
-        exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision));
-        if (decision instanceof PlacementDecision.Chosen && !isSaved(decision, last, object, dialect)) {
+        List<Overlap> next = decision instanceof PlacementDecision.Chosen chosen
+                ? overlapPlanner.next(policy, savedOverlaps, savedEdges, chosen)
+                : List.of();
+        message.setHeader(Headers.DELAY, next.isEmpty() ? scheduling.expiry().orElse(null) : OVERLAP_INTERVAL);
+        exchange.setProperty(PROPOSAL, new Proposal(policy, object.uid(), decision, next));
+        boolean areOverlapsSaved = next.equals(savedOverlaps) && next.equals(Overlap.savedIn(object));
+        if (decision instanceof PlacementDecision.Chosen
+                && !(areOverlapsSaved && isSaved(decision, last.map(Proposal::decision), object, dialect))) {
+            ObjectNode patch = dialect.decisionAsStatus(decision);
+            if (!areOverlapsSaved) { // One write saves both, so that no restart finds a move without its overlap.
+                Overlap.putInto(patch, next);
+            }
             Headers.setCase(message, DecisionState.UNSAVED);
-            message.setBody(new StatusWrite(object, CanonicalJson.of(dialect.decisionAsStatus(decision)), true));
+            message.setBody(new StatusWrite(object, CanonicalJson.of(patch), true));
         } else {
             boolean isWaiting = decision instanceof PlacementDecision.Waiting;
             Headers.setCase(message, isWaiting ? DecisionState.WAITING : DecisionState.SAVED);
@@ -118,6 +142,20 @@ public final class PolicyBean {
         }
     }
 
+    /** Returns whether anything has changed. The overlaps go first, so that they hold a copy before it is unwanted. */
+    private boolean putIntoForce(ObjectKey key, Proposal proposal) {
+        boolean hasNewOverlaps = false;
+        if (proposal.decision() instanceof PlacementDecision.Chosen) {
+            saved.put(key, proposal);
+            hasNewOverlaps = overlaps.put(key, proposal.overlaps());
+        }
+        boolean isNewDecision = !proposal.decision().equals(placements.decision(proposal.policy()));
+        if (isNewDecision) {
+            placements.commit(proposal.policy(), proposal.decision());
+        }
+        return isNewDecision || hasNewOverlaps;
+    }
+
     /** Puts the choice into force, and returns the objects whose copies that, or an edit of the rules, can change. */
     public List<ObjectKey> commit(Exchange exchange) {
         ObjectKey key = exchange.getMessage().getHeader(Headers.OBJECT, ObjectKey.class);
@@ -126,11 +164,7 @@ public final class PolicyBean {
         Set<ObjectKey> objects = new LinkedHashSet<>();
         if (proposal == null) {
             objects.addAll(policyMatches.objectsOf(key));
-        } else if (!proposal.decision().equals(placements.decision(proposal.policy()))) {
-            if (proposal.decision() instanceof PlacementDecision.Chosen) {
-                saved.put(key, proposal);
-            }
-            placements.commit(proposal.policy(), proposal.decision());
+        } else if (putIntoForce(key, proposal)) {
             objects.addAll(policyMatches.objectsOf(key));
         }
         objects.addAll(policyMatches.deselected());

@@ -14,6 +14,7 @@ import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.VerdictResolver;
+import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.preview.DryRunApplier.Result;
 import dev.drover.report.ReportBuilder;
 import dev.drover.state.CopyIndex;
@@ -32,6 +33,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +75,14 @@ public final class PlanSimulator {
     public Collection<CopyPlan> run() {
         steps.place();
         dryRun(select((object, copy) -> object.is(Kind.CRD))).forEach(this::serveKind);
-        dryRun(select((object, copy) -> !object.isContainer())).stream()
+        List<Result> settings = dryRun(select((object, copy) -> PodTemplateReferences.isSetting(object)));
+        steps.assumeWritten(settings.stream()
+                .filter(result -> result.change() != null)
+                .map(Result::key)
+                .collect(Collectors.toSet()));
+        List<Result> others =
+                dryRun(select((object, copy) -> !object.isContainer() && !PodTemplateReferences.isSetting(object)));
+        Stream.concat(settings.stream(), others.stream())
                 .filter(this::isNewInNamespace)
                 .forEach(result -> NamespaceFirstRule.requireNamespace(copies, result.key()));
         dryRun(select((object, copy) -> object.is(Kind.NAMESPACE)));

@@ -3,6 +3,7 @@ package dev.drover.preview;
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
 import java.util.List;
+import java.util.Set;
 
 /** The steps of the pipeline that a preview runs synchronously on its caches. None of them writes to a server. */
 public interface PreviewSteps extends AutoCloseable {
@@ -11,6 +12,9 @@ public interface PreviewSteps extends AutoCloseable {
 
     /** Decides whether a copy is wanted, and renders it. The result has passed no gate. */
     DesiredState desiredState(CopyKey copy);
+
+    /** Has the workloads with {@code restartOnChange} rendered as if these ConfigMaps and Secrets had been written. */
+    void assumeWritten(Set<CopyKey> settings);
 
     /** How many threads should call {@link #desiredState} at once. */
     int renderThreads();

@@ -15,6 +15,7 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.report.rules.ReadinessRules;
+import dev.drover.restart.RestartPlanner;
 import dev.drover.spi.Policy;
 import dev.drover.spi.StatusReturnMode;
 import dev.drover.state.BrakeState;
@@ -46,7 +47,8 @@ public record ReportBuilder(
         EdgeStateQueries edgeStates,
         JobRunIndex jobRuns,
         RestoreGuard restoreGuard,
-        BrakeState brakeState) {
+        BrakeState brakeState,
+        RestartPlanner restarts) {
     public StatusTargets statusTargets(HubObject object) {
         return StatusTargets.of(hub, placements, copies, object);
     }
@@ -116,6 +118,15 @@ public record ReportBuilder(
         return of(key, copy, copy.rendering(true), fromRevision.renderInputs()::equals);
     }
 
+    /** Whether a copy is ready with what its edge is meant to hold: the edge's revision, or the hub's present object. */
+    public boolean isReadyAsDelivered(CopyKey key, HubObject source) {
+        return copies.get(key)
+                .filter(copy -> copy.fromRevision() != null)
+                .map(copy -> of(key, copy, copy.rendering(true), inputs -> true))
+                .orElseGet(() -> of(key, source))
+                .isReady();
+    }
+
     private static CopyState.@Nullable Rendering wantedRendering(CopyState copy) {
         return copy.isWanted() ? copy.rendering() : null;
     }
@@ -136,8 +147,10 @@ public record ReportBuilder(
         if (health.is(EdgeHealth.State.DOWN)) {
             return new CopyReport(key, false, new Problem(ProblemReason.UNREACHABLE, health.message()), digest);
         }
-        boolean isCurrent =
-                rendering != null && copy.isInSyncWith(rendering.put()) && isRenderCurrent.test(rendering.inputs());
+        boolean isCurrent = rendering != null
+                && copy.isInSyncWith(rendering.put())
+                && isRenderCurrent.test(rendering.inputs())
+                && restarts.isCurrent(key, rendering);
         if (isCurrent && observed == null) {
             // A Job that has run and gone, a hook that has expired, or a Namespace that is used as it is.
             digest = jobRuns.startedRun(key)

@@ -17,7 +17,8 @@ import java.util.function.BiFunction;
  */
 public final class ReportCache<T> {
     /** The matches are a new instance after an edit of the object, of its Namespace, or of a policy that matches. */
-    private record Entry<T>(long epoch, long changedAt, MatchingPolicies matches, String revision, T value) {}
+    private record Entry<T>(
+            long epoch, long changedAt, long settings, MatchingPolicies matches, String revision, T value) {}
 
     private final ReportBuilder reports;
 
@@ -33,6 +34,7 @@ public final class ReportCache<T> {
         // The versions are read before the data, so that a change in between has the value computed again.
         long epoch = reports.placements().epoch() + reports.edgeStates().outageVersion();
         long changedAt = reports.copies().changedAt(key);
+        long settings = reports.restarts().settingsVersion(key);
         MatchingPolicies matches = reports.placements().policyMatches().of(key);
         HubObject source = reports.hub().get(key).orElse(null);
         if (source == null) {
@@ -42,10 +44,11 @@ public final class ReportCache<T> {
         if (entry == null
                 || entry.epoch() != epoch
                 || entry.changedAt() != changedAt
+                || entry.settings() != settings
                 || entry.matches() != matches
                 || !entry.revision().equals(source.revision())
                 || key.is(Kind.JOB)) { // A Job's report also depends on the record of its run.
-            entry = new Entry<>(epoch, changedAt, matches, source.revision(), compute.apply(source, matches));
+            entry = new Entry<>(epoch, changedAt, settings, matches, source.revision(), compute.apply(source, matches));
             entries.put(key, entry);
         }
         return Optional.of(entry.value());

@@ -10,6 +10,7 @@ import dev.drover.core.copy.ObservedCopy;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutWait;
 import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +51,26 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
         copies.keepAtRevision(key, heldChange(holder, present, observed));
         message.setHeader(FROM_REVISION, true);
         message.setBody(stored.wanted());
+    }
+
+    /** Whether the copy's edge has been admitted to other content than the copy was last rendered with. */
+    public boolean hasNewRevision(CopyKey key) {
+        CopyState copy = copies.get(key).orElse(null);
+        Holder holder = soleHolder(key).orElse(null);
+        if (copy == null || holder == null || holder.directive().mode() != EdgeDirective.Mode.ADMITTED) {
+            return false;
+        }
+        RevisionResolver.Source source = context.resolver.resolve(
+                holder.policy(), holder.target(), holder.state().store(), key, copy.observed() != null);
+        if (!(source instanceof RevisionResolver.Stored stored)) {
+            return copy.fromRevision() != null;
+        }
+        CopyState.Rendering last = copy.rendering(true);
+        boolean canChange =
+                (copy.delivery().problem() == null || copy.delivery().isHeld())
+                        && !stored.wanted().options().isCreateOnly();
+        return canChange
+                && (last == null || !last.inputs().equals(stored.wanted().renderInputs()));
     }
 
     /** The policy whose revision on the edge has the object. Empty if several have it, or if the copy is paused. */

@@ -8,6 +8,7 @@ import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.copy.SyncOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -133,6 +134,16 @@ public interface Policy {
     /** The policies that must be ready on an edge before this policy's copies are first delivered there. */
     default List<ObjectKey> after() {
         return List.of();
+    }
+
+    /** Whether the policy's workloads restart when a ConfigMap or Secret that they name changes on their edge. */
+    default boolean restartsOnChange() {
+        return false;
+    }
+
+    /** The longest time for which a replaced edge keeps its copies while its replacement is not ready. */
+    default Duration overlap() {
+        return Duration.ZERO;
     }
 
     /** Empty if all the policy's edges take a change at once. */

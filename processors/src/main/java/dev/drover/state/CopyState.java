@@ -8,6 +8,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,25 @@ public record CopyState(
     /** All that a render depends on, the user's transform aside. Copies of one variant share one render. */
     public record Variant(RenderInputs inputs, ObjectKey identity, String version, boolean isCustom) {}
 
-    public record Rendering(Variant variant, DesiredState.Put put) {
+    /**
+     * A finished render.
+     *
+     * @param settings under {@code restartOnChange}, the digest that the copy carries of each ConfigMap and Secret
+     * @param plain the render without those digests; null if there are none
+     */
+    public record Rendering(
+            Variant variant,
+            DesiredState.Put put,
+            Map<ObjectKey, String> settings,
+            @Nullable Rendering plain) {
+        public Rendering(Variant variant, DesiredState.Put put) {
+            this(variant, put, Map.of(), null);
+        }
+
+        public Rendering withoutSettings() {
+            return plain == null ? this : plain;
+        }
+
         public RenderInputs inputs() {
             return variant.inputs();
         }

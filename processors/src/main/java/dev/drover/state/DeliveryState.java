@@ -1,6 +1,7 @@
 package dev.drover.state;
 
 import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.delivery.rules.Action;
@@ -98,6 +99,11 @@ public record DeliveryState(
         return next.equals(feedback)
                 ? this
                 : new DeliveryState(lastInSync, problem, refusedFields, write, pendingOutcome, parkedFor, next);
+    }
+
+    /** Whether the last reconcile ended in a hold. */
+    public boolean isHeld() {
+        return problem == null ? parkedFor == Action.Need.ROLLOUT_ADMISSION : problem.reason() == ProblemReason.HELD;
     }
 
     public boolean isParkedForNamespace() {

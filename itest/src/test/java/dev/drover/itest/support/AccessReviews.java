@@ -14,6 +14,7 @@ public record AccessReviews(TestCluster hub, String user) {
         assertThat(Set.of(
                         "{verb: create, resource: events, namespace: default}",
                         "{verb: patch, resource: configmaps, namespace: drover-system}",
+                        "{verb: create, resource: secrets, namespace: drover-system}",
                         "{verb: patch, group: coordination.k8s.io, resource: leases, namespace: drover-system}",
                         "{verb: create, group: work.open-cluster-management.io, resource: manifestworks}",
                         "{verb: patch, group: work.open-cluster-management.io, resource: manifestworks}",
@@ -28,6 +29,7 @@ public record AccessReviews(TestCluster hub, String user) {
                 .allMatch(this::allow);
         assertThat(Set.of(
                         "{verb: patch, resource: secrets, namespace: drover-system}",
+                        "{verb: create, resource: secrets, namespace: default}",
                         "{verb: patch, resource: configmaps, namespace: default}",
                         "{verb: create, resource: events, namespace: kube-system}",
                         "{verb: delete, resource: namespaces}",

@@ -14,6 +14,7 @@ public enum DeclaredQueue {
     UNWANTED, // A copy that waits for its deletion to be confirmed.
     POLICIES, // A policy whose edges are to be chosen.
     ROLLOUTS, // A policy whose rollout is to be evaluated.
+    RESTART_KEY, // One key: the key of restartOnChange is to be stored.
     FLEET, // One key: the edges have changed, so every policy chooses again.
     STATUS, // A hub object whose status is to be computed.
     PODS, // A copy that is not ready, and whose pods are to be read.

@@ -49,6 +49,8 @@ record Propagation(
         boolean dividesReplicas,
         List<OverrideRule> overrides,
         List<ObjectKey> after,
+        boolean restartsOnChange,
+        Duration overlap,
         Optional<RolloutStrategy> rollout)
         implements Policy {
     private static final Duration DEFAULT_FAILOVER = Duration.ofMinutes(5);
@@ -80,6 +82,8 @@ record Propagation(
                 spec.path("replicas").asText().equals("Divide"),
                 Json.list(OverrideRule.withNulls(content), OverrideRule::of),
                 Json.list(spec.path("after"), name -> new ObjectKey(object.key().kind(), "", name.asText())),
+                spec.path("restartOnChange").asBoolean(),
+                count.isNumber() ? SpecValues.duration(clusters.path("overlap"), Duration.ZERO) : Duration.ZERO,
                 Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(SpecValues::rollout));
     }
 
@@ -111,6 +115,8 @@ record Propagation(
                 dividesReplicas,
                 nextOverrides,
                 after,
+                restartsOnChange,
+                overlap,
                 rollout);
     }
 

@@ -6,6 +6,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -82,6 +83,17 @@ public final class PodTemplateReferences {
             }
         }
         return Set.copyOf(named);
+    }
+
+    /** The ConfigMaps and Secrets that one pod's spec names. */
+    public static List<ObjectKey> settingsOf(JsonNode podSpec, String namespace) {
+        Set<ObjectKey> named = new HashSet<>();
+        collect("", podSpec, namespace, named);
+        return named.stream().filter(PodTemplateReferences::isSetting).sorted().toList();
+    }
+
+    public static boolean isSetting(ObjectKey object) {
+        return object.is(Kind.CONFIG_MAP) || object.is(Kind.SECRET);
     }
 
     private static void collect(String key, JsonNode value, String namespace, Set<ObjectKey> named) {

@@ -6,6 +6,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.MessageText;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
+import dev.drover.placement.rules.Overlap;
 import dev.drover.report.rules.Conditions;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.PolicySummary;
@@ -28,7 +29,8 @@ public final class PolicyStatus {
     private PolicyStatus() {}
 
     public static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
-        ObjectNode status = policy.status().tree().retain("clusters").put("observedGeneration", policy.generation());
+        ObjectNode status =
+                policy.status().tree().retain("clusters", Overlap.FIELD).put("observedGeneration", policy.generation());
         status.putObject("copies")
                 .put("desired", summary.desired())
                 .put("applied", summary.applied())

@@ -82,6 +82,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
                 "transform",
                 "rollout",
                 "revisions",
+                "restarts",
                 "deliver",
                 "requeue",
                 "withdraw",

@@ -1,0 +1,101 @@
+package dev.drover.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.drover.report.rules.Conditions;
+import dev.drover.routes.support.MemoryHub;
+import dev.drover.routes.support.PullRouteTestBase;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+/** Tests {@code clusters.overlap}. An override makes the copy on the edge b not ready. */
+class OverlapRoutesTest extends PullRouteTestBase {
+    private static final String SPEC = """
+            spec:
+              clusters: {selector: {matchExpressions: [{key: name, operator: In, values: [%s]}]}, count: %d, overlap: %s}
+              objects: [{namespaces: [shop]}]
+              overrides: [{clusters: {matchLabels: {name: b}}, objects: {kinds: [ConfigMap]}, merge: {data: {colour: broken}}}]
+            """;
+    private static final String CAUSE = "the overlap of Propagation shop keeps it until the copies on b are ready";
+    private static final String EDGE_A = "EdgeCluster.drover.dev//a";
+
+    private void moveFromAToB(String overlap, String more) {
+        paint("red");
+        hub.put(POLICY, SPEC.formatted("a", 1, overlap) + more);
+        eventually(
+                () -> assertThat(Conditions.isTrue(hub.status(POLICY), "Ready")).isTrue());
+        hub.edit(POLICY, SPEC.formatted("b", 1, overlap) + more);
+        expectHeld(POLICY, "a", CAUSE);
+        expectColours("red", "broken", "");
+    }
+
+    @Test
+    void aDrainedEdgeIsDrainedOnlyOnceItsReplacementIsReady() {
+        paint("red");
+        hub.put(POLICY, SPEC.formatted("a, b", 1, "5m") + "status: {clusters: [a]}");
+        expectColours("red", "", "");
+        hub.edit(EDGE_A, "{metadata: {labels: {name: a}}, spec: {drain: true}}");
+        eventually(() -> assertThat(Conditions.message(Conditions.find(hub.status(EDGE_A), "Drained")))
+                .contains(CAUSE));
+        expectHeld(POLICY, "a", CAUSE);
+        assertThat(hub.status(POLICY).at("/overlaps/0/from/0").asText()).isEqualTo("a");
+
+        setReady("b", SETTINGS, true);
+        eventually(() ->
+                assertThat(Conditions.isTrue(hub.status(EDGE_A), "Drained")).isTrue());
+        assertThat(hub.status(POLICY).has("overlaps")).isFalse();
+    }
+
+    @Test
+    void theLimitCountsFromTheTimeThatWasSavedBeforeAStart() {
+        paint("red");
+        hub.put(OTHER, SPEC.formatted("a", 1, "1h"));
+        expectColours("red", "", "");
+        Instant end = Instant.now().plusSeconds(6);
+        String saved = "status: {clusters: [b], overlaps: [{since: '%s', from: [a], to: [b]}]}";
+        hub.put(POLICY, SPEC.formatted("b", 1, "1h") + saved.formatted(end.minusSeconds(3600)));
+        hub.delete(OTHER);
+
+        expectHeld(POLICY, "a", CAUSE);
+        expectColours("", "broken", "");
+        assertThat(Instant.now()).isAfter(end);
+    }
+
+    @Test
+    void aDeletedPolicyDoesNotWait() {
+        moveFromAToB("1h", "");
+        hub.delete(POLICY);
+        expectColours("", "", "");
+    }
+
+    @Test
+    void anEdgeThatIsLostStopsWaiting() {
+        moveFromAToB("1h", "");
+        lose("a");
+        eventually(() -> assertThat(hub.status(POLICY).has("overlaps")).isFalse());
+    }
+
+    @Test
+    void underARolloutTheReplacementGetsItsCopiesWhileTheFirstWaveIsKept() {
+        String canary = "  rollout: {waves: [{matchLabels: {name: a}}]}";
+        moveFromAToB("1h", canary);
+        setReady("b", SETTINGS, true);
+        expectColours("", "broken", "");
+    }
+
+    @Test
+    void aPullEdgesMailboxKeepsTheCopyUntilTheReplacementIsReady() {
+        joinThePullEdge();
+        paint("red");
+        hub.put(POLICY, SPEC.formatted("p", 1, "1h"));
+        withAgent(
+                () -> assertThat(Conditions.isTrue(hub.status(POLICY), "Ready")).isTrue());
+        hub.edit(POLICY, SPEC.formatted("b", 1, "1h"));
+        expectHeld(POLICY, "p", CAUSE);
+        withAgent(() -> assertThat(inMailbox(SETTINGS).isObject()).isTrue());
+        assertThat(agent.copies()).contains(MemoryHub.key(SETTINGS));
+
+        setReady("b", SETTINGS, true);
+        withAgent(() -> assertThat(agent.copies()).isEmpty());
+    }
+}
