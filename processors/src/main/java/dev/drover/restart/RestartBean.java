@@ -48,12 +48,13 @@ public record RestartBean(RestartPlanner planner, CopyIndex copies, RestartKey r
         return planner.afterReconcile(copy);
     }
 
-    /** Whether the copy is of a workload that waits for the key to be stored. */
+    /** Whether the copy is of a workload that waits for the key. After a refusal, the route retries by itself. */
     public boolean awaitsKey(CopyKey copy) {
-        return copies.get(copy)
-                .flatMap(SettingObserver::renderingOf)
-                .filter(RestartPlanner::lacksKey)
-                .isPresent();
+        return !restartKey.isRefused()
+                && copies.get(copy)
+                        .flatMap(SettingObserver::renderingOf)
+                        .filter(RestartPlanner::lacksKey)
+                        .isPresent();
     }
 
     /** Whether a hub object that has changed is the Secret with a key that is in use. */

@@ -7,6 +7,7 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.Problem;
 import dev.drover.spi.HubWrite;
 import dev.drover.state.HubQueries;
 import java.security.SecureRandom;
@@ -47,6 +48,10 @@ public final class RestartKey {
         return hub.hasListed(Kind.SECRET) && hub.get(SECRET).isEmpty();
     }
 
+    boolean isRefused() {
+        return refusal != null;
+    }
+
     /** Whether the key has been read since the start. */
     boolean wasStored() {
         return last != null;
@@ -73,6 +78,10 @@ public final class RestartKey {
     /** Why there is no key, if that will not pass by itself. */
     public Optional<String> problem() {
         String need = "restartOnChange needs a key in " + SECRET;
+        Problem unlisted = hub.syncState(Kind.SECRET).problem();
+        if (unlisted != null) {
+            return Optional.of(need + ", and " + unlisted.message());
+        }
         return hub.get(SECRET).isPresent()
                 ? Optional.of(need + ", which has none; delete that Secret").filter(any -> get().isEmpty())
                 : Optional.ofNullable(refusal).map(message -> need + ", which the hub refuses: " + message);

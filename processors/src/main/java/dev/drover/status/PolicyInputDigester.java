@@ -35,6 +35,7 @@ public record PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
         return List.of(policy.key().kind(), Kind.EDGE, Kind.NAMESPACE).contains(kind)
                 || policy.mightSelect(resource)
                 || (policy.sendsDependencies() && PodTemplateReferences.canBeDependency(kind))
+                || (policy.restartsOnChange() && (kind.equals(Kind.CONFIG_MAP) || kind.equals(Kind.SECRET)))
                 || (kind.equals(Kind.SECRET) && areHelmRecordsConsulted());
     }
 
@@ -47,19 +48,18 @@ public record PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
     /**
      * One digest for each kind that has any input. The inputs are the policy, those of the candidates that it selects,
      * their Namespaces, the other policies that select them, and the edges that it could choose, with their values.
+     * Under {@code restartOnChange}, the ConfigMaps and Secrets that a selected object names count as selected.
      */
     public Map<String, String> digests(Policy policy, Collection<ObjectKey> candidates) {
         Set<ObjectKey> inputs = new HashSet<>(Set.of(policy.key()));
         for (ObjectKey key : candidates) {
-            MatchingPolicies matches = placements.policyMatches().of(key);
-            if (matches.matchOf(policy.key()) == MatchResult.YES) {
-                inputs.add(key);
-                inputs.add(ObjectKey.ofNamespace(key.namespace()));
-                matches.matching().stream()
-                        .map(Policy::key)
-                        .filter(other -> other.is(policy.key().kind())
-                                && !matches.neededBy().contains(other))
-                        .forEach(inputs::add);
+            if (placements.policyMatches().of(key).matchOf(policy.key()) == MatchResult.YES) {
+                addWithPolicies(policy, key, inputs);
+                hub.get(key).filter(any -> policy.restartsOnChange()).stream()
+                        .flatMap(object -> PodTemplateReferences.of(object).stream())
+                        .filter(PodTemplateReferences::isSetting)
+                        .filter(setting -> hub.get(setting).isPresent())
+                        .forEach(setting -> addWithPolicies(policy, setting, inputs));
             }
         }
         boolean sendsSecrets = inputs.stream().anyMatch(key -> key.is(Kind.SECRET)); // No other copy takes values.
@@ -74,6 +74,17 @@ public record PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
                 .collect(Collectors.groupingBy(
                         object -> object.key().kind().toString(),
                         Collectors.collectingAndThen(Collectors.toList(), this::digest)));
+    }
+
+    private void addWithPolicies(Policy policy, ObjectKey key, Set<ObjectKey> inputs) {
+        MatchingPolicies matches = placements.policyMatches().of(key);
+        inputs.add(key);
+        inputs.add(ObjectKey.ofNamespace(key.namespace()));
+        matches.matching().stream()
+                .map(Policy::key)
+                .filter(other ->
+                        other.is(policy.key().kind()) && !matches.neededBy().contains(other))
+                .forEach(inputs::add);
     }
 
     /** A version that changes with each edit, and not with a status write. It reveals nothing of a Secret's value. */

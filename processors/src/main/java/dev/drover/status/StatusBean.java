@@ -5,7 +5,9 @@ import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.report.StatusControllers;
+import dev.drover.spi.Policy;
 import dev.drover.state.ChangeLog;
 import dev.drover.state.HubQueries;
 import java.time.Duration;
@@ -39,6 +41,12 @@ public record StatusBean(
         if (object.is(Kind.EDGE)) { // An edge's problems are those of unwanted copies, which policies list too.
             hub.policies().values().stream()
                     .filter(policy -> placements.decision(policy).edges().contains(object.name()))
+                    .forEach(policy -> policies.add(policy.key()));
+        }
+        if (PodTemplateReferences.isSetting(object)) { // Another policy may send it, or none.
+            hub.dependencies().dependentsOf(object).stream()
+                    .flatMap(workload -> placements.policyMatches().of(workload).matching().stream())
+                    .filter(Policy::restartsOnChange)
                     .forEach(policy -> policies.add(policy.key()));
         }
         return policies;

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.CopyKey;
+import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.report.rules.Conditions;
 import dev.drover.routes.support.MemoryHub;
 import dev.drover.routes.support.PullRouteTestBase;
+import dev.drover.spi.Policy;
+import dev.drover.status.PolicyInputDigester;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -105,6 +108,35 @@ class RestartRoutesTest extends PullRouteTestBase {
         expectUpdates("b", "ConfigMap", "Deployment");
         expectReady();
         assertThat(updates("a")).isEmpty();
+    }
+
+    @Test
+    void aRestartForAnotherPolicysSettingsGoesThroughTheWavesBeforeAWaitCanEnd() {
+        paint("red");
+        hub.put(OTHER, "spec: {clusters: {selector: {}}, objects: [{kinds: [ConfigMap], namespaces: [shop]}]}");
+        hub.put(WEB, WORKLOAD.formatted("web:1"));
+        hub.put(POLICY, SPEC.formatted("{kinds: [Deployment], namespaces: [shop]}", CANARY));
+        expectReady();
+        eventually(() -> assertThat(wouldWaitEnd()).isTrue());
+
+        paint("blue");
+        assertThat(wouldWaitEnd()).isFalse();
+        expectUpdates("a", "ConfigMap", "Deployment");
+        expectHeld(POLICY, "b", "waits for wave 1");
+        assertThat(updates("b")).containsExactly("ConfigMap");
+        expectReady();
+        eventually(() -> assertThat(wouldWaitEnd()).isTrue());
+        assertThat(updates("b")).containsExactly("ConfigMap", "Deployment");
+
+        hub.put(PASSWORD, "data: {word: b25l}"); // No policy sends it.
+        eventually(() -> assertThat(wouldWaitEnd()).isTrue());
+    }
+
+    private boolean wouldWaitEnd() {
+        Policy policy = wiring.hubCache.policies().get(MemoryHub.key(POLICY));
+        return new PolicyInputDigester(wiring.hubCache, wiring.placements)
+                .digests(policy, wiring.hubCache.keys().toList())
+                .equals(Json.stringMap(hub.status(POLICY).path(PolicyInputDigester.STATUS_FIELD)));
     }
 
     @Test
