@@ -23,6 +23,7 @@ final class EdgeObserver {
      *
      * @param hasJustReturned whether the edge can be changed again after an outage or a suspension, or has reported for
      *     the first time since the start and lacks the change
+     * @param hasSoaked whether the edge has been ready for the soak with the copies that it has, in whichever version
      * @param soakStart when the edge became ready, if it is soaking
      */
     record Observation(
@@ -31,6 +32,7 @@ final class EdgeObserver {
             EdgeSummary summary,
             boolean isDeparting,
             boolean hasJustReturned,
+            boolean hasSoaked,
             Optional<Instant> soakStart) {
         String name() {
             return edge.name();
@@ -108,6 +110,7 @@ final class EdgeObserver {
         }
         boolean hasJustReturned = (isOpen && !isAway && away.remove(name)) || (isFirstReport && !summary.isCurrent());
         State state;
+        boolean hasSoaked = false;
         if (edge.isSuspended() || isDown) {
             state = edge.isSuspended() ? State.SUSPENDED : State.UNREACHABLE;
         } else if (!isKnown) {
@@ -118,10 +121,11 @@ final class EdgeObserver {
                         .ifPresent(start -> soaks.resume(name, summary.content(), start));
             }
             // An edge that is held back soaks with what it has, so it has passed at once if the change is taken back.
-            state = stateOf(summary, !summary.isUnready() && soaks.hasSoaked(name, summary.content(), rollout.soak()));
+            hasSoaked = !summary.isUnready() && soaks.hasSoaked(name, summary.content(), rollout.soak());
+            state = stateOf(summary, hasSoaked);
         }
         Optional<Instant> soakStart = state == State.SOAKING ? soaks.start(name) : Optional.empty();
-        return new Observation(edge, state, summary, isDeparting, hasJustReturned, soakStart);
+        return new Observation(edge, state, summary, isDeparting, hasJustReturned, hasSoaked, soakStart);
     }
 
     /** The state of an edge that answers, and whose copies show how far it has come. */

@@ -24,6 +24,8 @@ import java.util.Optional;
  */
 record HookPlanner(RolloutContext context, RolloutInputs inputs, StartRules starts) {
 
+    private static final Admission AWAY = new Admission("", "waits for the edge to answer within a window");
+
     /** The version of the hook that an edge may take. With none, the edge waits: for the cause, if one is known yet. */
     record Admission(String hookVersion, String cause) {
         static final Admission NONE = new Admission("", "");
@@ -52,6 +54,11 @@ record HookPlanner(RolloutContext context, RolloutInputs inputs, StartRules star
             waves.admitted().forEach(edge -> admissions.put(new CopyKey(edge, hook.key()), admitted));
             waves.causes()
                     .forEach((edge, cause) -> admissions.put(new CopyKey(edge, hook.key()), new Admission("", cause)));
+            // Only a hold with a cause takes a hook back from the mailbox of an agent that has not fetched it.
+            inputs.chosenEdges().stream()
+                    .filter(edge ->
+                            needsWindow(own) && !context.edgeStates.get(edge).isOpen())
+                    .forEach(edge -> admissions.putIfAbsent(new CopyKey(edge, hook.key()), AWAY));
             if (members.stream().anyMatch(WaveMember::isBehind)) {
                 waves.waiting().ifPresent(wait -> waits.add(wait.withSubject("the hook " + hook.key())));
             }
@@ -70,12 +77,13 @@ record HookPlanner(RolloutContext context, RolloutInputs inputs, StartRules star
         if (edge.isSuspended() || context.edgeStates.isDown(edge.name())) {
             state = edge.isSuspended() ? State.SUSPENDED : State.UNREACHABLE;
         }
-        // Outside a window, an agent that has not fetched the hook yet must not find it.
-        boolean mayStart = inputs.rollout().areHooksImmediate()
-                || !own.hasWindows()
-                || (isOpen && own.window(edge).isEmpty());
+        boolean mayStart = !needsWindow(own) || (isOpen && own.window(edge).isEmpty());
         Slot slot = wasAdmitted && mayStart ? Slot.THIS_CHANGE : Slot.NONE;
         return new WaveMember(edge.name(), inputs.rollout().waveOf(edge), state, slot, false, Optional.empty());
+    }
+
+    private boolean needsWindow(StartRules own) {
+        return own.hasWindows() && !inputs.rollout().areHooksImmediate();
     }
 
     private Optional<RolloutWait> obstacle(WaveMember member, StartRules own) {

@@ -90,29 +90,31 @@ final class PolicyRollout {
                 .orElse(before);
         inForce = inputs.stored().record().equals(Optional.of(proposed)) ? proposed : inForce;
         record = inForce;
-        List<CopyKey> woken = enforce(inputs, inForce, plan, starts, writes.failure(Purpose.STORE));
-        boolean isWaiting = plan.flatMap(each -> each.waves().waiting())
-                .filter(wait -> !needsEvent(wait))
-                .isPresent();
-        boolean isUrgent =
-                !proposed.equals(inForce) || !isWaiting || context.ticker.hasPassed(PROGRESS_INTERVAL, recordWrittenAt);
         boolean isStored = proposed.history().revisions().isEmpty()
                 || inputs.stored().record().equals(Optional.of(proposed));
+        // A failure is over once nothing is left to store, as when the change has been taken back.
+        Optional<String> failure = writes.failure(Purpose.STORE).filter(any -> !isStored || cutTimer.isStoring());
+        List<CopyKey> woken = enforce(inputs, inForce, plan, starts, failure);
+        boolean isUnderWay = plan.flatMap(each -> each.waves().waiting())
+                .filter(wait -> !needsEvent(wait))
+                .isPresent();
+        boolean isUrgent = !proposed.equals(inForce)
+                || !isUnderWay
+                || context.ticker.hasPassed(PROGRESS_INTERVAL, recordWrittenAt);
         Optional<RolloutWrite> write = step.write();
         if (write.isEmpty() && !writes.isWatchBehind()) {
             write = isStored
                     ? prune(inputs, proposed, writes)
                     : storeRecord(inputs, proposed, writes).filter(any -> isUrgent);
         }
-        boolean isAnyInFlight = proposed.edges().values().stream()
-                .anyMatch(position -> position.isInFlight() && position.stage() != EdgePosition.Stage.FAILED);
-        return new Step(
-                woken,
-                write,
-                isStored
-                        && !isWaiting
-                        && !isAnyInFlight
-                        && inputs.draft().hooks().isEmpty());
+        return new Step(woken, write, isStored && !isUnderWay && !isAnyInFlight(proposed));
+    }
+
+    private boolean isAnyInFlight(RolloutRecord next) {
+        return next.edges().values().stream()
+                        .anyMatch(position -> position.isInFlight() && position.stage() != EdgePosition.Stage.FAILED)
+                || state.hooks.current().values().stream()
+                        .anyMatch(hook -> !hook.hookVersion().isEmpty());
     }
 
     /** For a preview: plans as if every write had succeeded at once. */

@@ -163,22 +163,32 @@ final class PositionPlanner {
         Optional<EdgePosition> position = Optional.ofNullable(record.edges().get(seen.name()))
                 .flatMap(last -> last.observe(
                         present, facts, counter, inputs.rollout().failures().deadline(), inputs.now()))
-                .map(last ->
-                        isUndone(inputs, record.history(), seen, last) ? EdgePosition.settled(last.revision()) : last);
+                .map(last -> hasFinished(inputs, record.history(), seen, last)
+                        ? EdgePosition.settled(last.revision())
+                        : last);
         if (!facts.contains(Fact.CURRENT)
                 || position.filter(last -> last.revision() == present).isPresent()) {
             return position;
         }
-        boolean isOnTrial = position.filter(EdgePosition::isInFlight).isPresent() && !facts.contains(Fact.PASSED);
+        // An edge that is not ready must be able to miss the deadline, or it would hold its wave up for good.
+        boolean isOnTrial = (position.filter(EdgePosition::isInFlight).isPresent() && !facts.contains(Fact.PASSED))
+                || (seen.state() == State.NOT_READY
+                        && inputs.rollout().failures().deadline().isPresent());
         return Optional.of(
                 isOnTrial ? EdgePosition.admitted(present, null, 0, inputs.now()) : EdgePosition.settled(present));
     }
 
-    /** An edge that was away while an undo was in force still finishes that undo. */
-    private boolean isUndone(RolloutInputs inputs, RevisionHistory history, Observation seen, EdgePosition position) {
-        return position.stage() == Stage.UNDOING
+    /** Whether an edge is done with an undo that has ended, or has passed with a revision that has been replaced. */
+    private boolean hasFinished(
+            RolloutInputs inputs, RevisionHistory history, Observation seen, EdgePosition position) {
+        boolean isUndo = position.stage() == Stage.UNDOING;
+        boolean hasSoakedWithEarlier = position.isInFlight()
+                && position.stage() != Stage.INTERRUPTED
+                && position.revision() != history.presentNumber()
+                && seen.hasSoaked();
+        return (isUndo || hasSoakedWithEarlier)
                 && context.edgeStates.get(seen.name()).isOpen()
-                && inputs.target(history, position.revision(), true)
+                && inputs.target(history, position.revision(), isUndo)
                         .map(target -> inputs.perEdge()
                                 .at(seen.name(), target, inputs.store(), Set.of())
                                 .isCurrent())

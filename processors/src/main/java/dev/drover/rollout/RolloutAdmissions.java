@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Records what one policy allows on each edge, or for each copy, and which copies to requeue when that changes. The
@@ -43,6 +44,14 @@ final class RolloutAdmissions<K, A> {
     synchronized void recordDependent(CopyKey copy, K subject, A given) {
         waiting.computeIfAbsent(new Given<>(subject, given), same -> new HashSet<>())
                 .add(copy);
+    }
+
+    /** Forgets the copies that depend on having no admission, and have gone. Nothing else would ever drop them. */
+    synchronized void forgetGone(Predicate<CopyKey> isGone) {
+        waiting.entrySet()
+                .removeIf(each -> each.getKey().admission().equals(none)
+                        && each.getValue().removeIf(isGone)
+                        && each.getValue().isEmpty());
     }
 
     /** Puts these admissions into force, and returns the copies that depend on a different one. */

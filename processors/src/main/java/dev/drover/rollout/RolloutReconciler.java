@@ -3,7 +3,9 @@ package dev.drover.rollout;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.revision.RevisionDraft;
 import dev.drover.spi.Dialect;
@@ -21,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Reconciles each policy that has a rollout or comes after others, by deciding what its edges may take. The rollout
@@ -116,6 +119,17 @@ public final class RolloutReconciler {
     @SuppressWarnings("ReferenceEquality")
     public Optional<RolloutSummary> summary(Policy policy) {
         Optional<RolloutState> state = policy.rollout().flatMap(any -> stateOf(policy.key()));
+        Problem unlisted = context.hub.syncState(Kind.CONFIG_MAP).problem();
+        if (state.isPresent() && unlisted != null) {
+            String cause = "its revisions are stored in ConfigMaps, and " + unlisted.message();
+            return state.get()
+                    .published()
+                    .map(RolloutState.Published::summary)
+                    .or(() -> context.hub
+                            .get(policy.key())
+                            .map(object -> RolloutSummary.of(dialectOf(object).savedHistory(object))))
+                    .map(last -> last.withUnsaved(cause));
+        }
         return state.flatMap(RolloutState::published).map(last -> {
             boolean isUpToDate = last.summary().unsaved().isPresent()
                     || (last.policy() == policy
@@ -206,10 +220,14 @@ public final class RolloutReconciler {
                 (same, old) -> old != null && old.state == state ? old : new Planners(state, context.ticker.nanos())));
     }
 
+    private Dialect dialectOf(HubObject policy) {
+        return context.hub.dialects().of(policy.key().kind()).orElseThrow();
+    }
+
     private Optional<PolicyRollout> rolloutOf(Policy policy, HubObject object, Planners own) {
         if (own.rollout.isEmpty() && policy.rollout().isPresent()) {
-            Dialect dialect = context.hub.dialects().of(policy.key().kind()).orElseThrow();
-            own.rollout = Optional.of(new PolicyRollout(context, own.state, dialect.savedProgress(object)));
+            own.rollout = Optional.of(
+                    new PolicyRollout(context, own.state, dialectOf(object).savedProgress(object)));
         }
         return own.rollout;
     }
@@ -218,6 +236,9 @@ public final class RolloutReconciler {
     @GuardedBy("this")
     private List<CopyKey> replaceOthers(Planners own, Optional<EdgeRolloutProgress> perEdge) {
         RolloutState state = own.state;
+        Stream.of(state.directives, state.hooks, state.after)
+                .forEach(admissions ->
+                        admissions.forgetGone(copy -> context.copies.get(copy).isEmpty()));
         PolicyOrderPlanner order = new PolicyOrderPlanner(context, this::edgeProgressOf, this::stateOf);
         List<CopyKey> woken = new ArrayList<>(state.directives.replace(state.directives.current()));
         woken.addAll(state.hooks.replace(state.hooks.current()));

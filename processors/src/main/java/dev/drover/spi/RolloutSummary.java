@@ -24,6 +24,12 @@ public record RolloutSummary(
         Optional<String> invalid,
         Optional<String> unsaved) {
 
+    /** The summary of a rollout of which nothing but its list of revisions is known. */
+    public static RolloutSummary of(RevisionHistory history) {
+        return new RolloutSummary(
+                Optional.empty(), history, Map.of(), Set.of(), List.of(), Optional.empty(), Optional.empty());
+    }
+
     public RolloutSummary withUnsaved(String cause) {
         return new RolloutSummary(progress, history, edgesByRevision, lost, leftByUndo, invalid, Optional.of(cause));
     }

@@ -2,6 +2,9 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.core.DroverException;
+import dev.drover.core.Kind;
+import dev.drover.hub.HubEventHandler;
 import dev.drover.ledger.Gzip;
 import dev.drover.routes.support.RevisionRouteTestBase;
 import java.util.Base64;
@@ -156,8 +159,20 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         expectCondition("Ready", "False", "Pending", "cannot store a revision or the rollout record: forbidden");
         assertThat(colours()).containsOnly("red");
 
+        paint("red");
+        expectCondition("Ready", "True", "Ready", "");
+
+        paint("blue");
         hub.refusedKinds.clear();
         expectColours("blue", "blue", "blue");
+    }
+
+    @Test
+    void aHubThatCannotListConfigMapsCutsNoRevisionAndThePolicySaysSo() {
+        new HubEventHandler(wiring.hubCache, Kind.CONFIG_MAP).onFailure(new DroverException("forbidden"));
+        hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace]}], rollout: {}}");
+        expectCondition("Ready", "False", "Pending", "its revisions are stored in ConfigMaps, and the hub cannot list");
+        assertThat(edges.writes).isEmpty();
     }
 
     @Test

@@ -140,6 +140,21 @@ class UndoRoutesTest extends RevisionRouteTestBase {
     }
 
     @Test
+    void anEdgeThatIsBrokenAlreadyCanFailARevisionThatChangesNothingOnIt() {
+        release("deadline: 10m, maxFailures: 1");
+        setReady("b", SETTINGS, false);
+        expectProblem(POLICY, "Ready is False");
+        setPolicy(
+                "deadline: 10m, maxFailures: 1",
+                "overrides: [{clusters: {matchLabels: {name: a}}, merge: {metadata: {labels: {x: y}}}}]");
+        expectCondition("RollingOut", "True", "NotReady", "wave 2 for b");
+
+        pass(Duration.ofMinutes(10));
+
+        expectCondition("RollingOut", "False", "Complete", "revision 2 is rolled out, though it failed on b");
+    }
+
+    @Test
     void anEdgeThatWasReadyOnceOrWasUnreachableHasNotFailed() {
         release("deadline: 10m, soak: 1h, onFailure: Rollback");
         paint("blue");
