@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * The gate for {@code restartOnChange}: holds a workload's write while a ConfigMap or Secret that it names is on its way
- * to the edge, so that the pods start once, and with the new content.
+ * The gate for {@code restartOnChange}: holds a workload's write while a ConfigMap or Secret that it names is on its
+ * way to the edge, so that the pods start once, and with the new content.
  *
  * @param earlierGates the gates before this one, which tell whether a setting that they held may now go
  * @param hasNewRevision whether a rollout has admitted a copy to other content than it was last rendered with
@@ -34,7 +34,7 @@ public record RestartGate(
     /** One {@code kubectl apply} may create a workload this long before its settings. */
     private static final Duration APPLY_TIME = Duration.ofSeconds(2);
 
-    /** A setting's reconcile requeues its workloads, but no event tells of the key, or of a setting that never comes. */
+    /** A setting's reconcile requeues its workloads, but no event tells of the key or of a missing setting. */
     private static final Duration RECHECK = Duration.ofSeconds(1);
 
     @Override

@@ -118,7 +118,7 @@ public record ReportBuilder(
         return of(key, copy, copy.rendering(true), fromRevision.renderInputs()::equals);
     }
 
-    /** Whether a copy is ready with what its edge is meant to hold: the edge's revision, or the hub's present object. */
+    /** Whether a copy is ready with what its edge is meant to hold: its revision, or the hub's present object. */
     public boolean isReadyAsDelivered(CopyKey key, HubObject source) {
         return copies.get(key)
                 .filter(copy -> copy.fromRevision() != null)

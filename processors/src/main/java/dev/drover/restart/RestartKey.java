@@ -17,8 +17,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The random key with which the digests of Secrets are computed. It is stored in a Secret on the hub, and remembered, so
- * that the same key is stored again if that Secret is deleted. Any thread may call it.
+ * The random key with which the digests of Secrets are computed. It is stored in a Secret on the hub and remembered,
+ * so that the same key is stored again if that Secret is deleted. Any thread may call it.
  */
 public final class RestartKey {
     public static final ObjectKey SECRET = new ObjectKey(Kind.SECRET, Ownership.SYSTEM_NAMESPACE, "drover-restart-key");

@@ -12,9 +12,11 @@ import org.junit.jupiter.api.Test;
 class OverlapRoutesTest extends PullRouteTestBase {
     private static final String SPEC = """
             spec:
-              clusters: {selector: {matchExpressions: [{key: name, operator: In, values: [%s]}]}, count: %d, overlap: %s}
+              clusters: {selector: {matchExpressions: [{key: name, operator: In, values: [%s]}]},
+                count: %d, overlap: %s}
               objects: [{namespaces: [shop]}]
-              overrides: [{clusters: {matchLabels: {name: b}}, objects: {kinds: [ConfigMap]}, merge: {data: {colour: broken}}}]
+              overrides: [{clusters: {matchLabels: {name: b}}, objects: {kinds: [ConfigMap]},
+                merge: {data: {colour: broken}}}]
             """;
     private static final String CAUSE = "the overlap of Propagation shop keeps it until the copies on b are ready";
     private static final String EDGE_A = "EdgeCluster.drover.dev//a";

@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Computes the digest of a ConfigMap or Secret that a workload's pod template carries under {@code restartOnChange}. */
+/** Computes the digest of a ConfigMap or Secret that a pod template carries under {@code restartOnChange}. */
 public final class SettingDigests {
     /** Takes the place of a Secret's digest while there is no key. No copy is delivered with it. */
     public static final String NO_KEY = "unknown";
