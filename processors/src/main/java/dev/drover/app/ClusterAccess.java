@@ -4,7 +4,7 @@ import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.PodReader;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
-import dev.drover.status.StatusWriter;
+import dev.drover.hub.StatusWriter;
 
 /** The interfaces through which the hub's routes read and write the clusters. Route tests supply them in memory. */
 public record ClusterAccess(

@@ -2,10 +2,10 @@ package dev.drover.dialect;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.ObjectKey;
+import dev.drover.hub.StatusWriter;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HubWrite;
 import dev.drover.spi.OptionalDialect;
-import dev.drover.status.StatusWriter;
 import java.util.List;
 import java.util.Set;
 import org.apache.camel.Exchange;

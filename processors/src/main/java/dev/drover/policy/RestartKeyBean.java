@@ -1,7 +1,7 @@
 package dev.drover.policy;
 
+import dev.drover.hub.StatusWriter;
 import dev.drover.restart.RestartKey;
-import dev.drover.status.StatusWriter;
 
 /** The Camel bean {@code restartKey}: records whether the hub has stored the key of {@code restartOnChange}. */
 public record RestartKeyBean(RestartKey key) {

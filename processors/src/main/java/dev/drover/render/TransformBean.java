@@ -25,8 +25,8 @@ public final class TransformBean extends ServiceSupport {
     private static final int MAX_THREADS = 256;
 
     /**
-     * A key of {@code work:transforms}. Plain copy keys would be partitioned by edge, which defeats newest-first. A copy
-     * has two renders while its edge is kept at a revision.
+     * A key of {@code work:transforms}. Plain copy keys would be partitioned by edge, which defeats newest-first. A
+     * copy has two renders while its edge is kept at a revision.
      */
     public record Key(CopyKey copy, boolean isFromRevision) {
         @Override

@@ -57,7 +57,7 @@ public final class RevisionDrafter {
         this.hub = placements.hub();
     }
 
-    /** The entry that an object would have in the policy's next revision. Empty for a hook, or if it is not selected. */
+    /** An object's entry in the policy's next revision. Empty for a hook, or if the object is not selected. */
     public Optional<Revision.Entry> entryOf(Policy policy, ObjectKey key) {
         return hub.get(key).flatMap(object -> describe(policy, object)).map(Described::entry);
     }

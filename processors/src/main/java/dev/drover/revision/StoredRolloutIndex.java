@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Finds each policy's rollout record, revision packs and RolloutRequests in the hub's cache. Any thread may call it. */
+/** Finds each policy's rollout record, revision packs and RolloutRequests in the hub's cache. Thread-safe. */
 public final class StoredRolloutIndex {
     private final HubQueries hub;
     private final Cache<HubObject, Optional<ObjectKey>> owners = IdentityCaches.create();

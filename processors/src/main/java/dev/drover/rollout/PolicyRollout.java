@@ -133,7 +133,7 @@ final class PolicyRollout {
         return HookPlanner.isForApprovalOrWindow(wait) || wait.reason() == RolloutWait.Reason.FAILED;
     }
 
-    /** Empty while the hub's lists, or the policy's objects, are not known. A lost record is rebuilt from the status. */
+    /** Empty while the hub's lists or the policy's objects are unknown. A lost record is rebuilt from the status. */
     private Optional<RolloutInputs> read(HubObject object, EdgeRolloutProgress perEdge) {
         Policy policy = perEdge.snapshot().policy();
         if (!context.storedRollouts.isListed()) {

@@ -2,8 +2,8 @@ package dev.drover.rollout;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.ObjectKey;
+import dev.drover.hub.StatusWriter;
 import dev.drover.spi.HubWrite;
-import dev.drover.status.StatusWriter;
 import java.util.List;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;

@@ -6,12 +6,12 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
+import dev.drover.hub.StatusWriter;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.revision.RevisionDraft;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutSummary;
-import dev.drover.status.StatusWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -185,7 +185,7 @@ public final class RolloutReconciler {
                 Optional.of(delay));
     }
 
-    /** For a preview: decides what a policy's edges may take, as if the hub's present content were a stored revision. */
+    /** For a preview: decides what a policy's edges may take, as if the hub's present content were a revision. */
     public synchronized void simulate(ObjectKey key) {
         Policy policy = Objects.requireNonNull(context.hub.policies().get(key));
         HubObject object = context.hub.get(key).orElseThrow();

@@ -24,8 +24,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A policy, its edges and its objects at one moment. {@code after} admits an edge to one snapshot, and to nothing that came
- * later. Snapshots are compared by identity, so each new one wakes the copies that were held on the last.
+ * A policy, its edges and its objects at one moment. {@code after} admits an edge to one snapshot, and to nothing that
+ * came later. Snapshots are compared by identity, so each new one wakes the copies that were held on the last.
  */
 final class RolloutSnapshot {
     private final Policy policy;

@@ -32,7 +32,7 @@ public interface EdgeStateQueries {
         return get(edge).discovery().find(kind);
     }
 
-    /** The API version in which a copy is sent: the first of the hub's versions of its kind that the edge serves too. */
+    /** The API version in which a copy is sent: the first of the hub's versions of its kind that the edge serves. */
     default String versionFor(CopyKey copy, ApiDiscovery hub) {
         Kind kind = copy.object().kind();
         List<String> versions = hub.find(kind).map(ApiResource::versions).orElse(List.of("v1"));

@@ -9,6 +9,8 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.hub.HubLedger;
+import dev.drover.hub.StatusWrite;
+import dev.drover.hub.StatusWriter;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;

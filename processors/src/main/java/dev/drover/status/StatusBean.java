@@ -4,6 +4,8 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
+import dev.drover.hub.StatusWrite;
+import dev.drover.hub.StatusWriter;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.report.StatusControllers;

@@ -2,6 +2,7 @@ package dev.drover.status;
 
 import dev.drover.core.HeaderCases;
 import dev.drover.core.WireName;
+import dev.drover.hub.StatusWrite;
 import dev.drover.spi.HubWrite;
 import java.time.Duration;
 

@@ -4,6 +4,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.hub.StatusWriter;
 import dev.drover.spi.Policy;
 import dev.drover.state.HubQueries;
 import java.util.List;

@@ -7,6 +7,8 @@ import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.hub.StatusWrite;
+import dev.drover.hub.StatusWriter;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

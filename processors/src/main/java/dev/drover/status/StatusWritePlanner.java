@@ -5,6 +5,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
+import dev.drover.hub.StatusWrite;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.status.rules.StatusAggregator;

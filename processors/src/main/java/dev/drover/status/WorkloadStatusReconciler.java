@@ -8,6 +8,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.StatusManagers;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.CopyReport;
+import dev.drover.hub.StatusWriter;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.StatusControllers;

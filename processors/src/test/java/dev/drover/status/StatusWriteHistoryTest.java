@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.Fixtures;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
+import dev.drover.hub.StatusWrite;
+import dev.drover.hub.StatusWriter;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Tests revisions across restarts of Drover and of an agent. The canary edge-1 is a push edge, and edge-2 a pull edge. */
+/** Tests revisions across restarts. The canary edge-1 is a push edge, and edge-2 is a pull edge. */
 @Tag("slow")
 @PullEdges("edge-2")
 class RevisionsIT extends FleetTestBase {
@@ -53,8 +53,8 @@ class RevisionsIT extends FleetTestBase {
         Stream<JsonNode> packs = stored().stream()
                 .filter(ref -> ref.name().startsWith("revisions-"))
                 .map(hub::get);
-        Stream<JsonNode> mailbox = Stream.of(ObjectRef.ofIndex("edge-2"), ObjectRef.ofWork("edge-2", 1))
-                .map(ref -> hub.get(ref).path("spec"));
+        Stream<JsonNode> mailbox =
+                Stream.of(hub.get(ObjectRef.ofIndex("edge-2")).at("/spec/works"));
         return Stream.concat(packs, mailbox).toList();
     }
 
@@ -78,6 +78,7 @@ class RevisionsIT extends FleetTestBase {
 
     @Test
     void aRestartWritesNothingAndAReplacedEdgeGetsItsRevisionBack() {
+        letDroverCatchUp();
         breakTheCanary();
         awaitProblem(edge1, web, "NotReady");
         List<JsonNode> before = packsAndMailbox();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param since when the deadline began to run
  * @param previous the revision to return to if the edge never begins on this one; 0 if that is not known
- * @param counter the highest hub counter on the edge's copies when it was admitted. A higher one shows that it has begun
+ * @param counter the highest hub counter on the edge's copies when it was admitted. A higher one shows it has begun
  */
 public record EdgePosition(int revision, Stage stage, Instant since, int previous, long counter) {
 

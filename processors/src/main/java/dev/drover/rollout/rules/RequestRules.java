@@ -13,7 +13,7 @@ public final class RequestRules {
     /** How many answered requests stay for people to look at, besides the approvals that are in force. */
     private static final int ANSWERED_TO_KEEP = 5;
 
-    /** The answer to a request, and the history once the request has been carried out. Carrying it out twice is safe. */
+    /** The answer to a request, and the history once the request has been carried out. Doing so twice is safe. */
     public record Answer(boolean isAccepted, String message, RevisionHistory history) {
         public CanonicalJson asStatus() {
             String result = isAccepted ? RolloutRequest.ACCEPTED : RolloutRequest.REFUSED;

@@ -33,7 +33,7 @@ public record RolloutRequest(
     public static final String ACCEPTED = "Accepted";
     public static final String REFUSED = "Refused";
 
-    /** A creation time has whole seconds. Within a second, a request that is yet to be answered has its first version. */
+    /** A creation time has whole seconds. Within one second, unanswered requests are in the order of their versions. */
     public static final Comparator<RolloutRequest> OLDEST_FIRST = Comparator.comparing(RolloutRequest::created)
             .thenComparing(request -> request.object.resourceVersion().length())
             .thenComparing(request -> request.object.resourceVersion());

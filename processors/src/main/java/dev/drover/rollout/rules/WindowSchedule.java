@@ -65,7 +65,7 @@ public final class WindowSchedule {
                 .min(Comparator.naturalOrder());
     }
 
-    /** The library walks through local times as if they were UTC, so that no change of offset can make it skip a day. */
+    /** The library is given local times as if they were UTC, so that no change of offset can make it skip a day. */
     private static Optional<Instant> firstStartAfter(Parsed window, ZoneId zone, Instant after) {
         ZoneOffset lowest = Stream.of(after.minus(Duration.ofDays(1)), after)
                 .map(zone.getRules()::getOffset)

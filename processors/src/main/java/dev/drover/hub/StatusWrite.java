@@ -1,4 +1,4 @@
-package dev.drover.status;
+package dev.drover.hub;
 
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
