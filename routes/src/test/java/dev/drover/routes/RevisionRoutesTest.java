@@ -28,7 +28,8 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         paint("red");
         setPolicy(
                 "",
-                "overrides: [{clusters: {matchLabels: {name: c}}, objects: {names: [settings]}, merge: {data: {size: s}}}]");
+                "overrides: [{clusters: {matchLabels: {name: c}}, objects: {names: [settings]},"
+                        + " merge: {data: {size: s}}}]");
         expectPassed(1);
         hub.delete(EXTRA);
         setPolicy("", "");
@@ -208,7 +209,8 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         paint("red");
         setPolicy(
                 "",
-                "overrides: [{clusters: {matchLabels: {size: s}}, objects: {names: [settings]}, merge: {data: {colour: pink}}}]");
+                "overrides: [{clusters: {matchLabels: {size: s}}, objects: {names: [settings]},"
+                        + " merge: {data: {colour: pink}}}]");
         expectPassed(1);
         setReady("a", SETTINGS, false);
         expectProblem(POLICY, "Ready is False");
@@ -229,7 +231,8 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         hub.put(app, "{}");
         hub.put(
                 OTHER,
-                "{metadata: {uid: other}, spec: {clusters: {selector: {}}, objects: [{namespaces: [app]}], after: [shop], rollout: {}}}");
+                "{metadata: {uid: other}, spec: {clusters: {selector: {}},"
+                        + " objects: [{namespaces: [app]}], after: [shop], rollout: {}}}");
         soon(() -> assertThat(hub.status(OTHER).at("/revisions/0/passed").asBoolean())
                 .isTrue());
         breakTheCanary();

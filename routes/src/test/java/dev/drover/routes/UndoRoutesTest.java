@@ -122,8 +122,8 @@ class UndoRoutesTest extends RevisionRouteTestBase {
     @Test
     void anAllowedFailureHoldsNoSlotAndARevisionThatHasPassedIsNotRolledBack() {
         release("");
-        String breaksB =
-                "overrides: [{clusters: {matchLabels: {name: b}}, objects: {names: [settings]}, merge: {data: {colour: broken}}}]";
+        String breaksB = "overrides: [{clusters: {matchLabels: {name: b}}, objects: {names: [settings]},"
+                + " merge: {data: {colour: broken}}}]";
         setPolicy("maxInFlight: 1, deadline: 10m, maxFailures: 1, onFailure: Rollback", breaksB);
         paint("blue");
         expectHeld(POLICY, "c", "as many edges in flight");

@@ -9,6 +9,7 @@ import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.PullEdges;
 import dev.drover.itest.support.TestCluster;
+import dev.drover.report.rules.Conditions;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -138,6 +139,29 @@ class RevisionsIT extends FleetTestBase {
         awaitImage(edge1, "web:1");
         letDroverCatchUp();
         assertThat(edgesHolding(settings)).isEmpty();
+    }
+
+    @Test
+    void anUndoRunsNoJobThatTheHubHasDeletedAndWithdrawsNoStatefulSet() {
+        ObjectRef job = new ObjectRef("batch/v1", "Job", ns, "migrate");
+        ObjectRef database = new ObjectRef("apps/v1", "StatefulSet", ns, "database");
+        hub.apply(job, "spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'job:1'}]}}}");
+        awaitPassed(2);
+        hub.delete(job);
+        hub.apply(database, Manifests.deployment(0, "database:1"));
+        hub.apply(web, Manifests.deployment(1, "web:2"));
+        awaitPassed(3);
+
+        String output = fleet.command("rollout", "undo", ns);
+
+        awaitImage(edge2, "web:1");
+        eventually(() -> assertThat(
+                        Conditions.reason(Conditions.find(hub.get(policy).path("status"), "RollingOut")))
+                .isEqualTo("RolledBack"));
+        letDroverCatchUp();
+        assertThat(output).contains("Job " + ns + "/migrate", "StatefulSet " + ns + "/database");
+        assertThat(edgesHolding(job)).isEmpty();
+        assertThat(edgesHolding(database)).containsExactly(edge1, edge2);
     }
 
     @Test

@@ -37,7 +37,7 @@ public abstract class RolloutRouteTestBase extends RouteTestBase {
         soon(() -> assertThat(colours()).containsExactly(expected));
     }
 
-    /** As {@code eventually}, while the store's clock runs fast, so that a revision is cut without 2 s of real quiet. */
+    /** As {@code eventually}, while the store's clock runs fast, so that a revision needs no 2 s of real quiet. */
     public void soon(ThrowingRunnable assertion) {
         eventually(() -> {
             skipped.addAndGet(Duration.ofMillis(100).toNanos());
