@@ -9,6 +9,7 @@ import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.PullEdges;
 import dev.drover.itest.support.TestCluster;
+import dev.drover.report.rules.Conditions;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Tests revisions across restarts of Drover and of an agent. The canary edge-1 is a push edge, and edge-2 a pull edge. */
+/** Tests revisions across restarts. The canary edge-1 is a push edge, and edge-2 is a pull edge. */
 @Tag("slow")
 @PullEdges("edge-2")
 class RevisionsIT extends FleetTestBase {
@@ -53,8 +54,8 @@ class RevisionsIT extends FleetTestBase {
         Stream<JsonNode> packs = stored().stream()
                 .filter(ref -> ref.name().startsWith("revisions-"))
                 .map(hub::get);
-        Stream<JsonNode> mailbox = Stream.of(ObjectRef.ofIndex("edge-2"), ObjectRef.ofWork("edge-2", 1))
-                .map(ref -> hub.get(ref).path("spec"));
+        Stream<JsonNode> mailbox =
+                Stream.of(hub.get(ObjectRef.ofIndex("edge-2")).at("/spec/works"));
         return Stream.concat(packs, mailbox).toList();
     }
 
@@ -78,6 +79,7 @@ class RevisionsIT extends FleetTestBase {
 
     @Test
     void aRestartWritesNothingAndAReplacedEdgeGetsItsRevisionBack() {
+        letDroverCatchUp();
         breakTheCanary();
         awaitProblem(edge1, web, "NotReady");
         List<JsonNode> before = packsAndMailbox();
@@ -137,6 +139,29 @@ class RevisionsIT extends FleetTestBase {
         awaitImage(edge1, "web:1");
         letDroverCatchUp();
         assertThat(edgesHolding(settings)).isEmpty();
+    }
+
+    @Test
+    void anUndoRunsNoJobThatTheHubHasDeletedAndWithdrawsNoStatefulSet() {
+        ObjectRef job = new ObjectRef("batch/v1", "Job", ns, "migrate");
+        ObjectRef database = new ObjectRef("apps/v1", "StatefulSet", ns, "database");
+        hub.apply(job, "spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'job:1'}]}}}");
+        awaitPassed(2);
+        hub.delete(job);
+        hub.apply(database, Manifests.deployment(0, "database:1"));
+        hub.apply(web, Manifests.deployment(1, "web:2"));
+        awaitPassed(3);
+
+        String output = fleet.command("rollout", "undo", ns);
+
+        awaitImage(edge2, "web:1");
+        eventually(() -> assertThat(
+                        Conditions.reason(Conditions.find(hub.get(policy).path("status"), "RollingOut")))
+                .isEqualTo("RolledBack"));
+        letDroverCatchUp();
+        assertThat(output).contains("Job " + ns + "/migrate", "StatefulSet " + ns + "/database");
+        assertThat(edgesHolding(job)).isEmpty();
+        assertThat(edgesHolding(database)).containsExactly(edge1, edge2);
     }
 
     @Test
