@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,27 +82,42 @@ final class EdgeRolloutProgress {
     }
 
     /**
-     * How far an edge has come with a revision.
+     * How far an edge has come with the policy's present revision.
      *
-     * @param unstored the objects that have changed on the hub since the revision, if it is the present one. The edge
-     *     must be shown to hold the revision's own version of those, since the revision could otherwise pass untried
+     * @param unstored the objects that have changed on the hub since that revision. The edge must be shown to hold the
+     *     revision's own version of those, since the revision could otherwise pass untried
      */
-    EdgeSummary at(String edge, RevisionTarget target, RevisionStore store, Set<ObjectKey> unstored) {
-        return cached(edge, List.of(target, unstored.isEmpty()), () -> {
-            boolean isChosen = snapshot.edges().contains(edge);
-            Revision revision = target.revision();
-            EdgeSummary leftovers = leftovers(
-                    edge,
-                    (key, copy) -> !(isChosen && revision.has(copy.source()))
-                            && !context.isDeletedHook(copy)
-                            && (!target.isUndo()
-                                    || RevisionRules.isWithdrawnByUndo(
-                                            key.object().kind(), context.edgeStates.wasCustom(key))));
-            Stream<ObjectKey> objects = isChosen ? revision.entries().keySet().stream() : Stream.empty();
-            return objects.map(
-                            object -> ofEntry(snapshot.copyOn(edge, object), target, store, unstored.contains(object)))
-                    .reduce(leftovers, EdgeSummary::plus);
-        });
+    EdgeSummary atPresent(String edge, RevisionTarget target, RevisionStore store, Set<ObjectKey> unstored) {
+        return cached(
+                edge,
+                List.of(target.revision(), unstored.isEmpty()),
+                () -> sum(edge, target, key -> {
+                    boolean hasChanged = unstored.contains(key.object());
+                    return snapshot.object(key.object())
+                            .filter(any -> !hasChanged)
+                            .map(source -> ofPresent(edge, source))
+                            .orElseGet(() -> ofEntry(key, target, store, hasChanged));
+                }));
+    }
+
+    /** How far an edge has come with a revision that it is kept at, or that an undo sends. */
+    EdgeSummary at(String edge, RevisionTarget target, RevisionStore store) {
+        return cached(edge, target, () -> sum(edge, target, key -> ofEntry(key, target, store, false)));
+    }
+
+    private EdgeSummary sum(String edge, RevisionTarget target, Function<CopyKey, EdgeSummary> ofCopy) {
+        boolean isChosen = snapshot.edges().contains(edge);
+        Revision revision = target.revision();
+        EdgeSummary leftovers = leftovers(
+                edge,
+                (key, copy) -> !(isChosen && revision.has(copy.source()))
+                        && !context.isDeletedHook(copy)
+                        && (!target.isUndo()
+                                || RevisionRules.isWithdrawnByUndo(
+                                        key.object().kind(), context.edgeStates.wasCustom(key))));
+        Stream<ObjectKey> objects = isChosen ? revision.entries().keySet().stream() : Stream.empty();
+        return objects.map(object -> ofCopy.apply(snapshot.copyOn(edge, object)))
+                .reduce(leftovers, EdgeSummary::plus);
     }
 
     private EdgeSummary ofEntry(CopyKey key, RevisionTarget target, RevisionStore store, boolean mustProve) {

@@ -6,7 +6,6 @@ import dev.drover.spi.Policy;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +73,7 @@ record PolicyOrderPlanner(
                 && stateOf.apply(earlier.key())
                         .flatMap(state -> Optional.ofNullable(
                                         state.directives.of(edge).target())
-                                .map(target -> theirs.at(edge, target, state.store(), Set.of())))
+                                .map(target -> theirs.at(edge, target, state.store())))
                         .filter(EdgeSummary::isReady)
                         .isPresent();
     }

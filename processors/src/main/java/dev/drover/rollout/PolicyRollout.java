@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.IdentityCaches;
-import dev.drover.core.ObjectKey;
 import dev.drover.revision.RolloutRecordCodec;
 import dev.drover.revision.StoredRollout;
 import dev.drover.rollout.RolloutWrite.Purpose;
@@ -39,6 +38,9 @@ final class PolicyRollout {
     /** A record that only notes progress is written at most this often while a rollout is under way. */
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
 
+    /** The slots that come free within this time are given out with one write. */
+    private static final Duration ADMISSION_INTERVAL = Duration.ofSeconds(1);
+
     /** The copies to requeue, the write that is due, and whether only an event or a window can change anything. */
     record Step(List<CopyKey> woken, Optional<RolloutWrite> write, boolean isIdle) {
         static final Step UNKNOWN = new Step(List.of(), Optional.empty(), false);
@@ -56,6 +58,9 @@ final class PolicyRollout {
     private @Nullable RolloutRecord record;
 
     private long recordWrittenAt;
+
+    /** The last plan, if it left nothing to do. */
+    private Optional<PositionPlanner.Plan> finished = Optional.empty();
 
     PolicyRollout(RolloutContext context, RolloutState state, Optional<RolloutProgress> saved) {
         this.context = context;
@@ -80,7 +85,13 @@ final class PolicyRollout {
         HistoryPlanner.Step step = histories.plan(inputs, before.history(), writes);
         boolean isSameHistory = step.history().equals(before.history());
         StartRules starts = startRules(inputs, step.history());
-        Optional<PositionPlanner.Plan> plan = positions.plan(inputs, before.with(step.history()), starts);
+        // Between an edit and its revision, reading every edge again could only delay the cut.
+        Optional<PositionPlanner.Plan> plan = finished.filter(last -> isSameHistory
+                        && cutTimer.timeLeft().isPresent()
+                        && last.proposed().pruned().equals(before))
+                .or(() -> positions.plan(inputs, before.with(step.history()), starts));
+        finished = plan.filter(each -> each.waves().waiting().isEmpty()
+                && each.proposed().history().undo().isEmpty());
         RolloutRecord proposed = plan.map(PositionPlanner.Plan::proposed)
                 .orElse(before.with(step.history()))
                 .pruned();
@@ -98,14 +109,15 @@ final class PolicyRollout {
         boolean isUnderWay = plan.flatMap(each -> each.waves().waiting())
                 .filter(wait -> !needsEvent(wait))
                 .isPresent();
-        boolean isUrgent = !proposed.equals(inForce)
-                || !isUnderWay
-                || context.ticker.hasPassed(PROGRESS_INTERVAL, recordWrittenAt);
+        boolean isDue = !isUnderWay
+                || !proposed.history().equals(inForce.history())
+                || context.ticker.hasPassed(
+                        proposed.equals(inForce) ? PROGRESS_INTERVAL : ADMISSION_INTERVAL, recordWrittenAt);
         Optional<RolloutWrite> write = step.write();
         if (write.isEmpty() && !writes.isWatchBehind()) {
             write = isStored
                     ? prune(inputs, proposed, writes)
-                    : storeRecord(inputs, proposed, writes).filter(any -> isUrgent);
+                    : storeRecord(inputs, proposed, writes).filter(any -> isDue);
         }
         return new Step(woken, write, isStored && !isUnderWay && !isAnyInFlight(proposed));
     }
@@ -232,14 +244,26 @@ final class PolicyRollout {
                 .map(write -> new RolloutWrite(Purpose.PRUNE, write));
     }
 
+    /**
+     * Whether the hub's counter must rise before a record is acted on, so that a backup which lacks the record lacks
+     * the counter too. The edit that made a revision has just raised it for the edges that are admitted with the cut.
+     * Under windows it always rises, since only a higher counter shows that an edge has begun.
+     */
+    private static boolean needsCounter(Policy policy, RolloutRecord before, RolloutRecord after) {
+        boolean isCut = after.history().presentNumber() != before.history().presentNumber();
+        boolean hasWindows =
+                policy.rollout().filter(rollout -> !rollout.windows().isEmpty()).isPresent();
+        return !after.edges().equals(before.edges()) && (!isCut || hasWindows);
+    }
+
     /** Puts a record that the hub has stored into force. The next reconcile tells the gate. */
-    void recordResult(ObjectKey policy, RolloutWrite write, boolean isWritten) {
+    void recordResult(Policy policy, RolloutWrite write, boolean isWritten) {
         if (!isWritten && write.purpose() == Purpose.STORE) {
             cutTimer.abandon();
         }
         write.record().filter(any -> isWritten).ifPresent(stored -> {
-            if (record == null || !stored.edges().equals(record.edges())) {
-                context.hub.countEdit(policy); // A backup that lacks this record must lack the counter too.
+            if (record == null || needsCounter(policy, record, stored)) {
+                context.hub.countEdit(policy.key());
             }
             record = stored;
             recordWrittenAt = context.ticker.nanos();

@@ -80,14 +80,10 @@ final class PositionPlanner {
                         : planWaves(inputs, record, target, starts));
     }
 
-    private List<Observation> observe(RolloutInputs inputs, RevisionTarget target, Set<ObjectKey> unstored) {
-        EdgeRolloutProgress perEdge = inputs.perEdge();
-        return observer.observe(inputs.rollout(), perEdge, edge -> perEdge.at(edge, target, inputs.store(), unstored));
-    }
-
     /** An undo knows no waves. An edge that the policy lets go of meanwhile keeps its copies until the undo ends. */
     private Plan planUndo(RolloutInputs inputs, RolloutRecord record, RevisionTarget target) {
-        List<Observation> observations = observe(inputs, target, Set.of());
+        List<Observation> observations = observer.observe(
+                inputs.rollout(), inputs.perEdge(), edge -> inputs.perEdge().at(edge, target, inputs.store()));
         departures.clear();
         Map<String, EdgePosition> positions = new HashMap<>(record.edges());
         positions
@@ -107,7 +103,10 @@ final class PositionPlanner {
         RevisionHistory history = record.history();
         int present = history.presentNumber();
         Set<ObjectKey> unstored = target.revision().differences(inputs.draft().revision());
-        List<Observation> observations = observe(inputs, target, unstored);
+        List<Observation> observations = observer.observe(
+                inputs.rollout(),
+                inputs.perEdge(),
+                edge -> inputs.perEdge().atPresent(edge, target, inputs.store(), unstored));
         Map<String, EdgePosition> positions = new HashMap<>();
         List<WaveMember> members = new ArrayList<>();
         for (Observation each : observations) {
@@ -190,7 +189,7 @@ final class PositionPlanner {
                 && context.edgeStates.get(seen.name()).isOpen()
                 && inputs.target(history, position.revision(), isUndo)
                         .map(target -> inputs.perEdge()
-                                .at(seen.name(), target, inputs.store(), Set.of())
+                                .at(seen.name(), target, inputs.store())
                                 .isCurrent())
                         .orElse(true);
     }

@@ -59,6 +59,9 @@ public final class RolloutReconciler {
     /** After a reconcile, a policy pauses for this many times as long as the reconcile took. */
     private static final int PAUSE_FACTOR = 3;
 
+    /** A longer pause would delay the cut of a revision. */
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
     private final RolloutContext context;
     private final RolloutCleaner cleaner;
     private final Map<ObjectKey, RolloutState> states = new ConcurrentHashMap<>();
@@ -165,7 +168,8 @@ public final class RolloutReconciler {
                 .orElse(PolicyRollout.Step.UNKNOWN);
         woken.addAll(step.woken());
         woken.addAll(replaceOthers(own, perEdge));
-        own.notBefore = context.ticker.nanos() + context.ticker.since(began).toNanos() * PAUSE_FACTOR;
+        long pause = context.ticker.since(began).toNanos() * PAUSE_FACTOR;
+        own.notBefore = context.ticker.nanos() + Math.min(pause, LONGEST_PAUSE.toNanos());
 
         Optional<HubObject> live = policy.rollout().map(any -> object);
         boolean isIdle = policy.rollout().isEmpty() ? perEdge.isPresent() : step.isIdle();
@@ -201,7 +205,8 @@ public final class RolloutReconciler {
         boolean isWritten = result.outcome() == StatusWriter.Outcome.WRITTEN;
         Optional.ofNullable(planners.get(key))
                 .flatMap(own -> own.rollout)
-                .ifPresent(rollout -> rollout.recordResult(key, write, isWritten));
+                .ifPresent(rollout -> Optional.ofNullable(context.hub.policies().get(key))
+                        .ifPresent(policy -> rollout.recordResult(policy, write, isWritten)));
         return Optional.ofNullable(writeTrackers.get(key)).flatMap(writes -> writes.record(write, result));
     }
 

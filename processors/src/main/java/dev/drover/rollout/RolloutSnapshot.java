@@ -89,6 +89,10 @@ final class RolloutSnapshot {
         return decision.copyOn(edge, source);
     }
 
+    Optional<HubObject> object(ObjectKey key) {
+        return Optional.ofNullable(objects.get(key));
+    }
+
     Collection<HubObject> objects() {
         return objects.values();
     }
