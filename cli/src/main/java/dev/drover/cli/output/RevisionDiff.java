@@ -2,6 +2,7 @@ package dev.drover.cli.output;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Kind;
@@ -19,6 +20,7 @@ public record RevisionDiff(int revision, int previous, List<Change> changes) {
     public record Version(CanonicalJson content, CanonicalJson overrides) {}
 
     /** One object that differs, with the lines in which it and its overrides do. */
+    @JsonPropertyOrder({"object", "action"})
     public record Change(
             @JsonIgnore ObjectKey key, @JsonIgnore Verb verb, List<String> diff, List<String> overridesDiff) {
         public static Change of(ObjectKey key, Verb verb, Version before, Version after) {

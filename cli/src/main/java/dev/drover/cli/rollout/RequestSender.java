@@ -34,7 +34,6 @@ public record RequestSender(PolicyReader reader, Ticker ticker) {
     /** {@code before} is the status from which the request was made. Throws if Drover refuses the request. */
     public Outcome send(RequestSpec spec, PolicyRolloutStatus before) throws InterruptedException {
         String name = create(spec);
-        String asks = "the RolloutRequest " + name + " asks Drover to " + spec.purpose();
         ApiResponse answer = awaitAnswer(name);
         JsonNode status = answer.isOk() ? answer.json().path("status") : Json.object();
         String message = Json.text(status, "message");
@@ -50,9 +49,10 @@ public record RequestSender(PolicyReader reader, Ticker ticker) {
             List<String> left = after.filter(any -> spec.to() > 0)
                     .map(PolicyRolloutStatus::leftByUndo)
                     .orElse(List.of());
-            String text = isAccepted ? message : asks + ", and the policy's status shows that it has";
+            String text = isAccepted ? message : "Drover has accepted the request to " + spec.purpose();
             return new Outcome(name, spec.revision(), RolloutRequest.ACCEPTED, text, left);
         }
+        String asks = "the RolloutRequest " + name + " asks Drover to " + spec.purpose();
         String cause = isUnreadable ? "This account may not read the answer" : "Drover has not answered";
         String text = asks + ". " + cause + ". If Drover is not running, the request stays, and is carried out later";
         return new Outcome(name, spec.revision(), "Pending", text, List.of());

@@ -1,20 +1,37 @@
 package dev.drover.itest.guide;
 
-import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.itest.support.GuideTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
+import dev.drover.itest.support.process.ChildProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-/** Follows the guides to a canary, a stuck rollout and a rollback. */
+/** Follows the guides to a canary, a stuck rollout, a rollback and a nightly rollout. */
 public class RolloutGuidesIT extends GuideTestBase {
     private static final String OLD = "nginx:1.28-alpine";
+    private static final String NEW = "nginx:1.29-alpine";
+    private static final String IMAGE = "/spec/template/spec/containers/0/image";
     private static final String BROKEN = "nginx:broken";
 
     private final ObjectRef till = new ObjectRef("apps/v1", "Deployment", "till", "till");
     private final ObjectRef rollout = ObjectRef.ofPolicy("till");
+
+    @AfterEach
+    void removeTimeZones() {
+        fleet.edges.forEach(edge -> setEdge(edge, "spec: {timeZone: null}"));
+    }
 
     private void awaitWaitingFor(String edges) {
         awaitField(hub, rollout, "/status/rollout/waitingFor", edges);
@@ -48,20 +65,66 @@ public class RolloutGuidesIT extends GuideTestBase {
         setEdge(edge1, "spec: {suspend: false}");
 
         hub.patch(rollout, "spec: {rollout: {soak: 1h}}");
-        patch(rollout, "freeze.patch.yaml");
-        awaitField(
-                hub,
-                rollout,
-                "/status/observedGeneration",
-                hub.get(rollout).at("/metadata/generation").asText());
-        setImage(till, OLD);
-        awaitProblem(rollout, edge1, "Held", "suspended");
-        patch(rollout, "all-at-once.patch.yaml");
-        hub.kubectl("-n", "till", "rollout", "status", "deploy/till", "--timeout=60s")
-                .orFail();
+        assertThat(fleet.command("rollout", "undo", "till")).contains("every edge is sent revision 1");
         fleet.edges.forEach(edge -> awaitImage(edge, till, OLD));
-        eventually(
-                () -> assertThat(hub.get(rollout).path("status").has("rollout")).isFalse());
+        assertField(hub, till, IMAGE, BROKEN);
+    }
+
+    @Test
+    @Tag("slow")
+    void aChangeThatMissesItsDeadlineIsRolledBackUntilItIsResumedOrFixed() {
+        setEdge(edge1, "metadata: {labels: {ring: canary}}");
+        apply("canary.yaml");
+        patch(rollout, "auto-rollback.patch.yaml");
+        hub.patch(rollout, "spec: {rollout: {soak: 1s, deadline: 8s}}");
+        fleet.command("rollout", "status", "till");
+        setImage(till, BROKEN);
+        awaitTrue(rollout, "RolledBack");
+        awaitImage(edge1, till, OLD);
+        assertThat(fleet.command("rollout", "history", "till")).contains("undone", "target of the undo");
+
+        fleet.command("rollout", "resume", "till");
+        awaitImage(edge1, till, BROKEN);
+        setImage(till, NEW);
+        fleet.command("rollout", "status", "till");
+        fleet.edges.forEach(edge -> assertField(edge, till, IMAGE, NEW));
+    }
+
+    @Test
+    @Tag("slow")
+    void aNightlyChangeWaitsForEachShopsWindowAndForItsApproval(@TempDir Path folder) throws IOException {
+        ObjectRef kiosk = new ObjectRef("apps/v1", "Deployment", "kiosk", "kiosk");
+        ObjectRef nightly = ObjectRef.ofPolicy("kiosk");
+        Path manager = Files.writeString(
+                folder.resolve("manager.yaml"),
+                Files.readString(hub.kubeconfig())
+                        .replaceFirst("( +)token:", "$1as: ann\n$1as-groups: [release-managers]\n$1token:"));
+        setEdge(edge1, "{metadata: {labels: {ring: canary}}, spec: {timeZone: %s}}".formatted(zoneAtHour(2)));
+        setEdge(edge2, "spec: {timeZone: %s}".formatted(zoneAtHour(12)));
+        apply("approver.yaml");
+        apply("nightly.yaml");
+        awaitField(hub, nightly, "/status/rollout/waiting/reason", "Approval");
+        assertThat(fleet.command("status")).contains("waits for the approval of wave 2");
+
+        List<Object> approve = List.of("rollout", "approve", "kiosk", "--revision", 1, "--kubeconfig", manager);
+        ChildProcess.drover(approve, Map.of()).awaitExit().orFail();
+        assertThat(fleet.command("rollout", "status", "kiosk", "--once")).contains("waits for a window", "m left)");
+        assertThat(edgesHolding(kiosk)).containsExactly(edge1);
+        setEdge(edge2, "spec: {timeZone: %s}".formatted(zoneAtHour(2)));
+        fleet.command("rollout", "status", "kiosk");
+
+        setEdge(edge2, "spec: {timeZone: %s}".formatted(zoneAtHour(12)));
+        setImage(kiosk, NEW);
+        assertThat(fleet.command("rollout", "approve", "kiosk", "--now", "--wave", 2))
+                .contains("for revision 2");
+        fleet.command("rollout", "status", "kiosk");
+        fleet.edges.forEach(edge -> assertField(edge, kiosk, IMAGE, NEW));
+    }
+
+    /** A time zone in which it is now this hour. The sign in an Etc name is the opposite of the offset's. */
+    private static String zoneAtHour(int hour) {
+        int offset = Math.floorMod(hour - OffsetTime.now(ZoneOffset.UTC).getHour() + 12, 24) - 12;
+        return "Etc/GMT%+d".formatted(-offset);
     }
 
     @Test
