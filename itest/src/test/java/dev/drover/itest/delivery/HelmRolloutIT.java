@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Tests broken upgrades of a Helm release under a canary wave. The canary is a push edge, and the other a pull edge. */
+/** Tests broken upgrades of a Helm release with a push canary and a pull edge. */
 @Tag("slow")
 @NeedsProcessBackend
 @PullEdges("edge-2")
