@@ -1,5 +1,6 @@
 package dev.drover.itest.guide;
 
+import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.itest.support.GuideTestBase;
@@ -33,13 +34,21 @@ public class RolloutGuidesIT extends GuideTestBase {
         fleet.edges.forEach(edge -> setEdge(edge, "spec: {timeZone: null}"));
     }
 
+    /** An earlier test may have used the example, and the hub takes a while to delete its Namespace. */
+    private void applyAfresh(String file, ObjectRef workload) {
+        ObjectRef home = ObjectRef.ofNamespace(workload.namespace());
+        eventually(() -> assertThat(hub.has(home)).isFalse());
+        awaitGone(home);
+        apply(file);
+    }
+
     private void awaitWaitingFor(String edges) {
         awaitField(hub, rollout, "/status/rollout/waitingFor", edges);
     }
 
     @Test
     void aBadChangeStopsAtTheCanaryAcrossARestartAndIsRolledBack() {
-        apply("canary.yaml");
+        applyAfresh("canary.yaml", till);
         awaitProblem(rollout, edge2, "Held", "wave 1 has no reachable edge");
         setEdge(edge1, "metadata: {labels: {ring: canary}}");
         awaitField(hub, rollout, "/status/copies/ready", "2");
@@ -74,7 +83,7 @@ public class RolloutGuidesIT extends GuideTestBase {
     @Tag("slow")
     void aChangeThatMissesItsDeadlineIsRolledBackUntilItIsResumedOrFixed() {
         setEdge(edge1, "metadata: {labels: {ring: canary}}");
-        apply("canary.yaml");
+        applyAfresh("canary.yaml", till);
         patch(rollout, "auto-rollback.patch.yaml");
         hub.patch(rollout, "spec: {rollout: {soak: 1s, deadline: 8s}}");
         fleet.command("rollout", "status", "till");
@@ -102,7 +111,7 @@ public class RolloutGuidesIT extends GuideTestBase {
         setEdge(edge1, "{metadata: {labels: {ring: canary}}, spec: {timeZone: %s}}".formatted(zoneAtHour(2)));
         setEdge(edge2, "spec: {timeZone: %s}".formatted(zoneAtHour(12)));
         apply("approver.yaml");
-        apply("nightly.yaml");
+        applyAfresh("nightly.yaml", kiosk);
         awaitField(hub, nightly, "/status/rollout/waiting/reason", "Approval");
         assertThat(fleet.command("status")).contains("waits for the approval of wave 2");
 
