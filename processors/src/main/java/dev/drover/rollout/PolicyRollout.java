@@ -169,7 +169,7 @@ final class PolicyRollout {
     private StartRules startRules(RolloutInputs inputs, RevisionHistory history) {
         WindowSchedule windows = schedules.get(inputs.rollout(), rollout -> new WindowSchedule(rollout.windows()));
         return new StartRules(
-                inputs.rollout(),
+                inputs.policy(),
                 windows,
                 history.presentNumber(),
                 inputs.stored().requests(),

@@ -132,6 +132,7 @@ class ApprovalAndWindowRoutesTest extends RevisionRouteTestBase {
         expectCondition(
                 "RollingOut", "True", "Approval", "the hook ConfigMap shop/hook waits for the approval of wave 2");
 
+        setTime("12:02");
         setPolicy("approve: [2], " + NIGHT, "");
         ask("action: Approve, revision: 1, wave: 2");
         expectHeld(POLICY, "b", "waits for a window");

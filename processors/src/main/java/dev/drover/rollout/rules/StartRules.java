@@ -1,6 +1,7 @@
 package dev.drover.rollout.rules;
 
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
 import dev.drover.spi.RolloutWait;
 import dev.drover.spi.RolloutWait.Reason;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 
 /** Tells whether approvals and windows let an edge start on a change, at one moment. One thread uses an instance. */
 public final class StartRules {
+    private final Policy policy;
     private final RolloutStrategy rollout;
     private final WindowSchedule windows;
     private final int revision;
@@ -21,10 +23,10 @@ public final class StartRules {
     private final Instant now;
     private final Map<String, Optional<Instant>> openingsByZone = new HashMap<>();
 
-    /** Only the requests that approve {@code revision} count. */
-    public StartRules(
-            RolloutStrategy rollout, WindowSchedule windows, int revision, List<RolloutRequest> requests, Instant now) {
-        this.rollout = rollout;
+    /** The policy must have a rollout. Only the requests that approve {@code revision} count. */
+    public StartRules(Policy policy, WindowSchedule windows, int revision, List<RolloutRequest> requests, Instant now) {
+        this.policy = policy;
+        this.rollout = policy.rollout().orElseThrow();
         this.windows = windows;
         this.revision = revision;
         this.approvals = requests.stream()
@@ -35,19 +37,20 @@ public final class StartRules {
 
     /**
      * The rules for a hook, which is part of no revision. Only an approval that was given after the hook's creation
-     * counts, or the approval of the last release would let the first hook of the next one pass.
+     * counts, or the approval of the last release would let the first hook of the next one pass. Both times have whole
+     * seconds, and a tie does not count.
      */
     public StartRules forHook(Instant created) {
         List<RolloutRequest> later = approvals.stream()
-                .filter(each -> !each.created().isBefore(created))
+                .filter(each -> each.created().isAfter(created))
                 .toList();
-        return new StartRules(rollout, windows, revision, later, now);
+        return new StartRules(policy, windows, revision, later, now);
     }
 
     /** Present if the wave needs an approval, and has none. */
     public Optional<RolloutWait> approval(int wave) {
         String message = "waits for the approval of wave " + wave + " for revision " + revision
-                + "; run `drover rollout approve`";
+                + "; run `drover rollout approve " + policy.key().name() + "`";
         return rollout.approve().contains(wave) && approvals.stream().noneMatch(each -> each.wave() == wave)
                 ? Optional.of(new RolloutWait(Reason.APPROVAL, wave, message))
                 : Optional.empty();

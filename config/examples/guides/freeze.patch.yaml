@@ -1,0 +1,3 @@
+# For a Propagation: no further edge gets the change. See docs/guides/rollback.md.
+spec:
+  suspend: true
