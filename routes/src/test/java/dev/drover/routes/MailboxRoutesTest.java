@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.app.HubWiring;
-import dev.drover.app.PullWiring;
 import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -16,8 +15,7 @@ import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxSnapshot;
 import dev.drover.report.rules.Conditions;
 import dev.drover.routes.support.MemoryHub;
-import dev.drover.routes.support.MemoryMailboxes;
-import dev.drover.routes.support.RouteTestBase;
+import dev.drover.routes.support.PullRouteTestBase;
 import dev.drover.routes.support.ScriptedAgent;
 import dev.drover.safety.rules.DeletionBrake;
 import java.time.Duration;
@@ -25,59 +23,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.camel.CamelContext;
-import org.apache.camel.builder.RouteBuilder;
-import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Tests mailbox.yaml, with the push edges a and b and the pull edge p. */
-class MailboxRoutesTest extends RouteTestBase {
-    private static final String PULL = "EdgeCluster.drover.dev//p";
+class MailboxRoutesTest extends PullRouteTestBase {
     private static final ObjectKey WORK = new ObjectKey(Kind.MANIFEST_WORK, "drover-edge-p", "copies-1");
-
-    private final MemoryMailboxes mailboxes = new MemoryMailboxes();
-    private final ScriptedAgent agent = new ScriptedAgent(mailboxes, "p");
 
     @Override
     protected HubWiring.SafetySettings safetySettings() {
         return new HubWiring.SafetySettings(false, new DeletionBrake.Limits(Optional.of(3), Optional.empty()));
     }
 
-    @Override
-    protected CamelContext createCamelContext() throws Exception {
-        CamelContext camel = super.createCamelContext();
-        PullWiring.of(wiring, mailboxes, mailboxes.cache, mailboxes, Duration.ofMinutes(5))
-                .install(camel, mailboxes);
-        load(camel, "mailbox");
-        // Stands where edges.yaml would.
-        RouteBuilder.addRoutes(
-                camel,
-                routes -> routes.from("work:edges")
-                        .filter(routes.body().isEqualTo("p"))
-                        .setHeader("DroverEdge", routes.body())
-                        .setProperty("wasOpen", () -> wiring.edgeStates.get("p").isOpen())
-                        .to("direct:drover-import-reports")
-                        .setBody(routes.constant(key(PULL)))
-                        .to("work:status")
-                        .filter(exchange -> !exchange.getProperty("wasOpen")
-                                .equals(wiring.edgeStates.get("p").isOpen()))
-                        .to("direct:drover-edge-changed"));
-        return camel;
-    }
-
     @BeforeEach
-    void joinAPullEdge() {
-        hub.put("Namespace//drover-edge-p", "{}");
-        hub.put(PULL, "{metadata: {labels: {name: p}}, spec: {pull: {}}}");
-    }
-
-    /** Lets the agent sync until the assertion holds. */
-    private void withAgent(ThrowingRunnable assertion) {
-        eventually(() -> {
-            agent.sync();
-            assertion.run();
-        });
+    void replaceTheThirdPushEdgeWithAPullEdge() {
+        hub.delete("EdgeCluster.drover.dev//c");
+        joinThePullEdge();
     }
 
     private void deliver(String policy, int copies) {

@@ -9,9 +9,7 @@ import dev.drover.cli.rollout.RequestSpec;
 import dev.drover.cli.rollout.RolloutFollower;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
-import dev.drover.core.Ticker;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,11 +17,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code drover rollout approve}, {@code undo} and {@code resume}: each creates one RolloutRequest. */
-abstract class RolloutRequestCommand extends HubCommand implements Callable<Integer> {
+abstract class RolloutRequestCommand extends HubCommand implements Runnable {
     /** A policy's status names at most so many of the objects that an undo leaves. */
     private static final int MAX_LEFT = 20;
-
-    private final Ticker ticker = System::nanoTime;
 
     @Parameters(paramLabel = "POLICY", description = "The Propagation's name.")
     private String name = "";
@@ -40,18 +36,17 @@ abstract class RolloutRequestCommand extends HubCommand implements Callable<Inte
     abstract RequestSpec request(PolicyRolloutStatus status);
 
     @Override
-    public Integer call() throws InterruptedException {
+    public void run() {
         try (BlockingKubeClient hub = options.connect()) {
             PolicyReader reader = new PolicyReader(hub, name);
             PolicyRolloutStatus status = revision == null ? awaitCurrent(reader) : readAt(reader, revision);
-            RequestSender.Outcome outcome = new RequestSender(reader, ticker).send(request(status), status);
+            RequestSender.Outcome outcome = new RequestSender(reader).send(request(status), status);
             output.print(outcome, terminal -> print(outcome, terminal));
-            return 0;
         }
     }
 
-    private PolicyRolloutStatus awaitCurrent(PolicyReader reader) throws InterruptedException {
-        try (RolloutFollower follower = new RolloutFollower(reader, ticker)) {
+    private PolicyRolloutStatus awaitCurrent(PolicyReader reader) {
+        try (RolloutFollower follower = new RolloutFollower(reader, System::nanoTime)) {
             return follower.awaitCurrent();
         }
     }

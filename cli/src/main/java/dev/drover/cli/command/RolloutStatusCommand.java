@@ -14,7 +14,6 @@ import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +24,7 @@ import picocli.CommandLine.Parameters;
         name = "status",
         description = "Follow a rollout: each wave's progress, and what it waits for. Writes nothing.",
         footer = {"", "Exits with 0 once the rollout is complete, and with 1 once it is halted or rolled back."})
-final class RolloutStatusCommand extends HubCommand implements Callable<Integer> {
+final class RolloutStatusCommand extends HubCommand implements Runnable {
     @Parameters(paramLabel = "POLICY", description = "The Propagation's name.")
     private String name = "";
 
@@ -39,29 +38,31 @@ final class RolloutStatusCommand extends HubCommand implements Callable<Integer>
     private OutputOption output;
 
     @Override
-    public Integer call() throws InterruptedException {
+    public void run() {
         try (BlockingKubeClient hub = options.connect();
                 RolloutFollower follower = new RolloutFollower(new PolicyReader(hub, name), System::nanoTime)) {
-            do {
-                follower.poll();
-            } while (follower.freshness() == Freshness.UNKNOWN);
+            follower.pollUntil(() -> follower.freshness() != Freshness.UNKNOWN);
             RolloutPrinter printer = new RolloutPrinter(terminal(), liveRegion());
-            RolloutOverview rollout = overview(follower);
-            output.print(rollout, terminal -> printer.show(overview(follower), Instant.now()));
-            while (!isOnce && !output.isJson() && rollout.phase() != Phase.COMPLETE && !rollout.isStopped()) {
-                if (follower.hasRunFor(timeout.limit)) {
-                    throw new DroverException("the rollout of " + name + " is not complete after "
-                            + timeout.limit.toSeconds() + " s: " + rollout.describe(Instant.now()));
+            output.print(overview(follower), terminal -> printer.show(overview(follower), Instant.now()));
+            if (!isOnce && !output.isJson() && !hasEnded(overview(follower))) {
+                follower.pollUntil(() -> {
+                    printer.show(overview(follower), Instant.now());
+                    return hasEnded(overview(follower)) || follower.hasRunFor(timeout.limit);
+                });
+                if (!hasEnded(overview(follower))) {
+                    throw new DroverException(
+                            "the rollout of " + name + " is not complete after " + timeout.limit.toSeconds() + " s: "
+                                    + overview(follower).describe(Instant.now()));
                 }
-                follower.poll();
-                rollout = overview(follower);
-                printer.show(rollout, Instant.now());
             }
-            if (rollout.isStopped()) {
-                throw new DroverException(name + ": " + rollout.message());
+            if (overview(follower).isStopped()) {
+                throw new DroverException(name + ": " + overview(follower).message());
             }
-            return 0;
         }
+    }
+
+    private static boolean hasEnded(RolloutOverview rollout) {
+        return rollout.phase() == Phase.COMPLETE || rollout.isStopped();
     }
 
     private Optional<LiveRegion> liveRegion() {

@@ -12,9 +12,6 @@ import java.util.Optional;
 
 /** Gets one Propagation that has a rollout. It needs no right but {@code get} on that Propagation. */
 public record PolicyReader(BlockingKubeClient hub, String name) {
-    /** How long a command pauses between two reads of a status that it waits for. */
-    public static final long POLL_MILLIS = 250;
-
     public PolicyReader {
         if (!LabelSyntax.isDomain(name)) {
             throw new DroverException("'" + name + "' cannot name a Propagation; `drover status` lists the hub's");

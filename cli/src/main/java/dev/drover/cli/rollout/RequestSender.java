@@ -7,17 +7,20 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
-import dev.drover.core.Ticker;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.rollout.rules.RolloutRequest;
+import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 
 /** Creates a RolloutRequest, and waits briefly for Drover's answer and for the policy's status to show its effect. */
-public record RequestSender(PolicyReader reader, Ticker ticker) {
+public record RequestSender(PolicyReader reader) {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final String REQUESTS =
             ApiPaths.collection(BlockingKubeClient.API, "rolloutrequests", Ownership.SYSTEM_NAMESPACE);
@@ -32,7 +35,7 @@ public record RequestSender(PolicyReader reader, Ticker ticker) {
     public record Outcome(String request, int revision, String result, String message, List<String> left) {}
 
     /** {@code before} is the status from which the request was made. Throws if Drover refuses the request. */
-    public Outcome send(RequestSpec spec, PolicyRolloutStatus before) throws InterruptedException {
+    public Outcome send(RequestSpec spec, PolicyRolloutStatus before) {
         String name = create(spec);
         ApiResponse answer = awaitAnswer(name);
         JsonNode status = answer.isOk() ? answer.json().path("status") : Json.object();
@@ -70,33 +73,25 @@ public record RequestSender(PolicyReader reader, Ticker ticker) {
     }
 
     /** The last response to a read of the request. */
-    private ApiResponse awaitAnswer(String name) throws InterruptedException {
-        long start = ticker.nanos();
-        while (true) {
+    private ApiResponse awaitAnswer(String name) {
+        AtomicReference<ApiResponse> last = new AtomicReference<>();
+        ConditionWaiter.until(PATIENCE, () -> {
             ApiResponse response = reader.hub().get(REQUESTS + "/" + ApiPaths.escape(name));
-            boolean isAnswered =
-                    response.isOk() && response.json().path("status").has("result");
-            if (isAnswered || response.code() == 403 || ticker.hasPassed(PATIENCE, start)) {
-                return response;
-            }
-            Thread.sleep(PolicyReader.POLL_MILLIS);
-        }
+            last.set(response);
+            return response.code() == 403
+                    || (response.isOk() && response.json().path("status").has("result"));
+        });
+        return Objects.requireNonNull(last.get());
     }
 
     /** The status follows the answer. A command that came next would otherwise read the state before the request. */
-    private Optional<PolicyRolloutStatus> awaitEffect(RequestSpec spec) throws InterruptedException {
-        long start = ticker.nanos();
-        while (true) {
-            Optional<PolicyRolloutStatus> status = reader.poll();
-            boolean isReplaced = status.filter(each -> each.history().presentNumber() != spec.revision())
-                    .isPresent();
-            if (isReplaced || ticker.hasPassed(PATIENCE, start)) {
-                return Optional.empty();
-            }
-            if (status.filter(spec::isShownBy).isPresent()) {
-                return status;
-            }
-            Thread.sleep(PolicyReader.POLL_MILLIS);
-        }
+    private Optional<PolicyRolloutStatus> awaitEffect(RequestSpec spec) {
+        Predicate<PolicyRolloutStatus> isReplaced = status -> status.history().presentNumber() != spec.revision();
+        AtomicReference<PolicyRolloutStatus> decisive = new AtomicReference<>();
+        ConditionWaiter.until(PATIENCE, () -> {
+            reader.poll().filter(isReplaced.or(spec::isShownBy)).ifPresent(decisive::set);
+            return decisive.get() != null;
+        });
+        return Optional.ofNullable(decisive.get()).filter(isReplaced.negate());
     }
 }

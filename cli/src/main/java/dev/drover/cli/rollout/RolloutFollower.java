@@ -4,9 +4,11 @@ import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.core.DroverException;
 import dev.drover.core.Ticker;
 import dev.drover.hub.ReadOnlyHubWatcher;
+import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 
 /**
  * Reads a policy's status again and again, and tells whether it describes the hub's objects yet. Just after {@code
@@ -15,6 +17,9 @@ import java.util.concurrent.CompletionException;
 public final class RolloutFollower implements AutoCloseable {
     /** After so long, a command stops waiting for the hub's first lists, and goes by the status alone. */
     private static final Duration LIST_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final Duration UNLIMITED = Duration.ofDays(36_500);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
     private final PolicyReader reader;
     private final Ticker ticker;
@@ -66,9 +71,15 @@ public final class RolloutFollower implements AutoCloseable {
         return hasRunFor(HubDigests.LONGEST_CUT);
     }
 
-    /** Pauses, and reads the hub again. */
-    public void poll() throws InterruptedException {
-        Thread.sleep(PolicyReader.POLL_MILLIS);
+    /** Reads the hub again and again, until the test passes or throws. The test must limit the time itself. */
+    public void pollUntil(BooleanSupplier isDone) {
+        ConditionWaiter.until(UNLIMITED, POLL_INTERVAL, () -> {
+            poll();
+            return isDone.getAsBoolean();
+        });
+    }
+
+    private void poll() {
         HubDigests digests = watcher.map(HubDigestWatcher::poll)
                 .filter(each -> !each.equals(HubDigests.LISTING) || !hasRunFor(LIST_TIMEOUT))
                 .orElse(HubDigests.UNREADABLE);
@@ -84,10 +95,8 @@ public final class RolloutFollower implements AutoCloseable {
     }
 
     /** Returns the status once its present revision is the hub's. Throws if Drover does not cut that revision. */
-    public PolicyRolloutStatus awaitCurrent() throws InterruptedException {
-        while (freshness == Freshness.UNKNOWN || (freshness == Freshness.OUTDATED && !isCutOverdue())) {
-            poll();
-        }
+    public PolicyRolloutStatus awaitCurrent() {
+        pollUntil(() -> freshness == Freshness.CURRENT || (freshness == Freshness.OUTDATED && isCutOverdue()));
         int present = status.history().presentNumber();
         if (present == 0) {
             throw status.noRevision();
