@@ -101,7 +101,7 @@ class ConvergenceIT {
     void theUsualRunHasEveryFieldOfAPolicy() {
         assertThat(usualRun().toString())
                 .contains("spreadBy", "failoverAfter: 1s", "tolerateUnreachable", "Divide", "edgeOwned", "dependencies")
-                .contains("merge:", "patch:", "substitute", "after:", "waves", "maxInFlight");
+                .contains("merge:", "patch:", "substitute", "after:", "waves", "maxInFlight", "windows", "approve");
     }
 
     private static List<TestStep> usualRun() {
@@ -128,7 +128,10 @@ class ConvergenceIT {
                         Coverage.KEPT_ITS_UID,
                         Coverage.DELETED,
                         Coverage.UNMANAGED_UNTOUCHED)
-                .contains(Coverage.POLICY_STATUS, Coverage.WORKLOAD_STATUS);
+                .contains(Coverage.POLICY_STATUS, Coverage.WORKLOAD_STATUS)
+                .contains(Coverage.AWAITED_A_WINDOW, Coverage.AWAITED_APPROVAL, Coverage.NEW_EDGE_GOT_A_PASSED_REVISION)
+                .contains(Coverage.REPAIRED_TO_A_REVISION, Coverage.NOT_REVIVED, Coverage.UNDONE, Coverage.RESUMED)
+                .contains(Coverage.UNDO_OUTLASTED_A_CHANGE, Coverage.UNDO_ENDED_BY_A_CHANGE);
     }
 
     /** Saves the test's objects, the ledgers and the mailboxes, one to a line. Saves nothing if a server is down. */

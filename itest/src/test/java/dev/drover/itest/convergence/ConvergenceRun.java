@@ -23,6 +23,8 @@ import dev.drover.itest.convergence.oracle.ObservedFleet;
 import dev.drover.itest.convergence.oracle.Oracle;
 import dev.drover.itest.convergence.oracle.OutageChecks;
 import dev.drover.itest.convergence.oracle.RestoreChecks;
+import dev.drover.itest.convergence.oracle.RevisionBounds;
+import dev.drover.itest.convergence.oracle.RevisionChecks;
 import dev.drover.itest.support.AsyncAssertions;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
@@ -71,6 +73,7 @@ final class ConvergenceRun {
     private final Map<String, TestCluster> clusters = new HashMap<>();
     private final Set<String> down = new HashSet<>();
     private final Set<TestStep.Isolate> isolations = new HashSet<>();
+    private final RevisionStepRunner revisionSteps;
     private CheckpointInterval round;
     private Optional<HubBackup> backup = Optional.empty();
 
@@ -91,7 +94,9 @@ final class ConvergenceRun {
                 Map.of(),
                 agents.edges(),
                 new JobHistory(),
-                BrakeHistory.empty(limits));
+                BrakeHistory.empty(limits),
+                new RevisionBounds());
+        revisionSteps = new RevisionStepRunner(fleet, clusters, agents, this::release);
         ModelEdge.VALUES.forEach(name ->
                 fleet.hub.apply(TestKind.SECRET.ref("drover-system", name), "stringData: {token: " + name + "}"));
         round.model().edges().forEach((name, edge) -> fleet.hub.patch(ObjectRef.ofEdge(name), edge.yaml()));
@@ -123,6 +128,10 @@ final class ConvergenceRun {
             return releaseIdle();
         } else if (step instanceof TestStep.Change change) {
             change.states().forEach(model -> new HubWriter(fleet.hub).enter(model, round));
+        } else if (step instanceof TestStep.RevisionStep revisionStep) {
+            supervise();
+            revisionSteps.play(revisionStep);
+            revisionStep.expected().situations().forEach(what -> coverage.merge(what, 1, Integer::sum));
         } else if (step instanceof TestStep.Stop stop) {
             stop(stop.what());
         } else if (step instanceof TestStep.Start start) {
@@ -232,6 +241,8 @@ final class ConvergenceRun {
             CheckResults findings = oracle.check(now);
             agents.check(findings);
             checkLedgers(findings);
+            RevisionChecks.checkStorage(fleet.hub, findings);
+            revisionSteps.checkCleanedUp(findings);
             return findings;
         }));
     }

@@ -84,7 +84,7 @@ final class QuiescenceWaiter {
         return writes.equals(earlier);
     }
 
-    private static String lines(List<String> faults) {
+    static String lines(List<String> faults) {
         return faults.stream().sorted().map(fault -> "\n  " + fault).collect(Collectors.joining());
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.itest.convergence;
 
+import dev.drover.itest.convergence.model.RevisionModel;
 import dev.drover.itest.convergence.model.TestKind;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
@@ -23,6 +24,7 @@ record WriteCounters(Map<String, Long> counts) {
                     Stream.of(
                             ObjectRef.ofPolicy(""),
                             ObjectRef.ofEdge(""),
+                            RevisionModel.REQUESTS,
                             ObjectRef.ofWork("", 0),
                             ObjectRef.ofIndex("")))
             .map(ObjectRef::plural)

@@ -35,10 +35,10 @@ final class HubChangeGenerator {
     private HubModel model;
     private int serial;
 
-    HubChangeGenerator(SeededRandom random, List<String> edges) {
+    HubChangeGenerator(SeededRandom random, SeededRandom ofWindows, List<String> edges) {
         this.random = random;
         this.objects = new ObjectGenerator(random);
-        this.policies = new PolicyGenerator(random, edges);
+        this.policies = new PolicyGenerator(random, ofWindows, edges);
         this.model = HubModel.of(edges);
     }
 
@@ -195,6 +195,23 @@ final class HubChangeGenerator {
     Optional<Change> toggleSuspend() {
         ModelEdge old = toToggle(ModelEdge::isSuspended);
         return put(old.with(old.isCordoned(), old.isDraining(), !old.isSuspended()));
+    }
+
+    Change toggleWindow(String edge) {
+        ModelEdge old = model.edges().get(edge);
+        return put(old.withWindow(!old.isInWindow())).orElseThrow();
+    }
+
+    /** Ends every cordon, drain and suspension of an edge, and opens every window. */
+    List<Change> putEdgesInService() {
+        List<Change> steps = new ArrayList<>();
+        for (ModelEdge old : model.edges().values()) {
+            ModelEdge inService = old.with(false, false, false).withWindow(true);
+            if (!inService.equals(old)) {
+                put(inService).ifPresent(steps::add);
+            }
+        }
+        return steps;
     }
 
     /** Mostly picks an edge that has the flag, so that most edges are in service most of the time. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Generates policies that overlap often, and that select nothing outside the test's own names and labels. */
-record PolicyGenerator(SeededRandom random, List<String> edges) {
+record PolicyGenerator(SeededRandom random, SeededRandom ofWindows, List<String> edges) {
     static final List<String> NAMES = List.of("alpha", "beta", "gamma", "delta", "omega");
     static final List<String> REGIONS = List.of("eu", "us");
 
@@ -51,7 +51,8 @@ record PolicyGenerator(SeededRandom random, List<String> edges) {
                         random.oneIn(3) ? random.pick(NAMES) : "",
                         random.oneIn(2) ? Optional.of(ofEdges()) : Optional.empty(),
                         random.oneIn(2) ? random.between(1, 2) : ModelPolicy.EVERY,
-                        random.oneIn(2));
+                        random.oneIn(2),
+                        ofWindows.oneIn(2));
     }
 
     private ModelSelector ofEdges() {

@@ -33,6 +33,10 @@ public final class StepGenerator {
     }
 
     private final SeededRandom random;
+
+    /** Revision rounds and windows have a random source of their own, and their steps do not count to the length. */
+    private final SeededRandom ofRollouts;
+
     private final List<String> edges;
     private final HubChangeGenerator changes;
     private final NetworkFaultGenerator isolations;
@@ -45,12 +49,14 @@ public final class StepGenerator {
     private final List<TestStep> steps = new ArrayList<>();
     private final int length;
     private int edgeOutages;
+    private int rolloutSteps;
 
     private StepGenerator(long seed, int length, int calmRounds, List<String> edges, List<String> pullEdges) {
         this.random = new SeededRandom(seed);
+        this.ofRollouts = new SeededRandom(Long.reverse(seed));
         this.length = length;
         this.edges = edges;
-        this.changes = new HubChangeGenerator(random, edges);
+        this.changes = new HubChangeGenerator(random, ofRollouts, edges);
         this.isolations = new NetworkFaultGenerator(seed, pullEdges);
         this.ofObjects = random.shuffledCycle(objectSources());
         this.ofPlacement = random.shuffledCycle(placementSources());
@@ -62,13 +68,14 @@ public final class StepGenerator {
     }
 
     /**
-     * Generates so many steps, followed by those that restart everything for a last checkpoint.
+     * Generates so many steps, followed by those that restart everything for a last checkpoint. The steps of revision rounds and windows come on top.
      *
      * @param calmRounds how many rounds stop no process and no connection, for each round that does
      */
     public static List<TestStep> of(
             long seed, int stepCount, int calmRounds, List<String> edges, List<String> pullEdges) {
         StepGenerator generator = new StepGenerator(seed, stepCount, calmRounds, edges, pullEdges);
+        generator.addRevisionSteps();
         generator.open();
         while (!generator.isFull()) {
             generator.round();
@@ -77,7 +84,7 @@ public final class StepGenerator {
     }
 
     private boolean isFull() {
-        return steps.size() >= length;
+        return steps.size() - rolloutSteps >= length;
     }
 
     private boolean isWatched() {
@@ -113,6 +120,16 @@ public final class StepGenerator {
         if (!isFull() && random.oneIn(kind == RoundKind.CALM ? 10 : 5)) {
             changes.renamePolicy(true).map(TestStep.IdleRename::new).ifPresent(steps::add);
         }
+        if (!isFull() && ofRollouts.oneIn(8)) {
+            addRevisionSteps();
+            checkpoint();
+        }
+    }
+
+    private void addRevisionSteps() {
+        List<TestStep> round = new RevisionRoundGenerator(ofRollouts, changes, "step-" + steps.size()).generate();
+        steps.addAll(round);
+        rolloutSteps += round.size();
     }
 
     /** Some rounds hardly change placement, since only then can the model predict most copies exactly. */
@@ -124,6 +141,10 @@ public final class StepGenerator {
         for (int index = 0; index < size && !isFull(); index++) {
             if (!isCalm) {
                 steps.addAll(isolations.next(isWatched()));
+            }
+            if (!down.contains(HUB) && ofRollouts.oneIn(25)) {
+                steps.add(changes.toggleWindow(ofRollouts.pick(edges)));
+                rolloutSteps++;
             }
             if (kind == RoundKind.LOST_LEDGER && index == outageAt) {
                 loseLedgersWhileDown();

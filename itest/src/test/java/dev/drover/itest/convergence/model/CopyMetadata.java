@@ -56,6 +56,12 @@ public record CopyMetadata(String hubId) {
         return object.at("/metadata/annotations").path(key).asText();
     }
 
+    /** Returns the step that wrote the object's body, or 0 if the test has written no such body on the hub. */
+    public static int step(JsonNode object) {
+        String step = annotation(object, STEP);
+        return step.isEmpty() ? 0 : Integer.parseInt(step.substring(1));
+    }
+
     /** Returns the empty string for a missing object. */
     public static String uid(JsonNode object) {
         return object.at("/metadata/uid").asText();

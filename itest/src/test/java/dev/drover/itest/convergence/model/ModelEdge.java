@@ -9,6 +9,7 @@ import java.util.List;
  *
  * @param weight a power of two that no other edge has, so that no two tie for a replica
  * @param values one of {@link #VALUES}, which is both the name of its Secret and the token in it; or empty
+ * @param isInWindow whether the {@link TestWindow} is open in the edge's time zone
  */
 public record ModelEdge(
         String name,
@@ -17,19 +18,24 @@ public record ModelEdge(
         String values,
         boolean isCordoned,
         boolean isDraining,
-        boolean isSuspended) {
+        boolean isSuspended,
+        boolean isInWindow) {
     public static final List<String> VALUES = List.of("values-one", "values-two");
 
     static ModelEdge joined(String name, int index) {
-        return new ModelEdge(name, "eu", 1 << index, VALUES.get(0), false, false, false);
+        return new ModelEdge(name, "eu", 1 << index, VALUES.get(0), false, false, false, true);
     }
 
     public ModelEdge with(String nextRegion, int nextWeight, String nextValues) {
-        return new ModelEdge(name, nextRegion, nextWeight, nextValues, isCordoned, isDraining, isSuspended);
+        return new ModelEdge(name, nextRegion, nextWeight, nextValues, isCordoned, isDraining, isSuspended, isInWindow);
     }
 
     public ModelEdge with(boolean cordoned, boolean draining, boolean suspended) {
-        return new ModelEdge(name, region, weight, values, cordoned, draining, suspended);
+        return new ModelEdge(name, region, weight, values, cordoned, draining, suspended, isInWindow);
+    }
+
+    public ModelEdge withWindow(boolean isOpen) {
+        return new ModelEdge(name, region, weight, values, isCordoned, isDraining, isSuspended, isOpen);
     }
 
     JsonNode labels() {
@@ -38,11 +44,12 @@ public record ModelEdge(
 
     /** Builds a merge patch that gives the real EdgeCluster this state. */
     public String yaml() {
-        return "{metadata: {labels: {region: %s}}, spec: {weight: %d, valuesSecretName: %s, %s}}"
+        return "{metadata: {labels: {region: %s}}, spec: {weight: %d, valuesSecretName: %s, timeZone: %s, %s}}"
                 .formatted(
                         region,
                         weight,
                         values.isEmpty() ? "null" : values,
+                        isInWindow ? "null" : TestWindow.CLOSED_ZONE,
                         "unschedulable: %s, drain: %s, suspend: %s"
                                 .formatted(isCordoned, isDraining, isSuspended ? "true" : "null"));
     }

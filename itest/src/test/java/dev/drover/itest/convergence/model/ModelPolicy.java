@@ -93,6 +93,7 @@ public record ModelPolicy(
         StringJoiner spec = new StringJoiner(", ", "spec: {", "}");
         spec.add(clusterChoice.yaml());
         spec.add("objects: " + rules.stream().map(ModelRule::yaml).toList());
+        spec.add("except: [{namespaces: [" + RevisionModel.NAME + "]}]");
         if (options.adopts()) {
             spec.add("onConflict: Adopt");
         }

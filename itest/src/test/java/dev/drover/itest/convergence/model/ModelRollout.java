@@ -10,11 +10,15 @@ import java.util.StringJoiner;
  * @param canary the selector of the one listed wave, if there is one
  * @param slots {@code maxInFlight}, or {@link ModelPolicy#EVERY} if the policy does not set it
  */
-public record ModelRollout(String after, Optional<ModelSelector> canary, int slots, boolean soaks) {
-    public static final ModelRollout NONE = new ModelRollout("", Optional.empty(), ModelPolicy.EVERY, false);
+public record ModelRollout(String after, Optional<ModelSelector> canary, int slots, boolean soaks, boolean hasWindow) {
+    public static final ModelRollout NONE = new ModelRollout("", Optional.empty(), ModelPolicy.EVERY, false, false);
 
     public boolean rollsOut() {
-        return canary.isPresent() || slots != ModelPolicy.EVERY;
+        return canary.isPresent() || slots != ModelPolicy.EVERY || hasWindow;
+    }
+
+    public boolean isClosedFor(ModelEdge edge) {
+        return hasWindow && !edge.isInWindow();
     }
 
     /** Whether an edge is in the wave that comes after the canaries. */
@@ -27,6 +31,9 @@ public record ModelRollout(String after, Optional<ModelSelector> canary, int slo
         canary.ifPresent(wave -> fields.add("waves: [" + wave.yaml() + "]"));
         if (slots != ModelPolicy.EVERY) {
             fields.add("maxInFlight: " + slots);
+        }
+        if (hasWindow) {
+            fields.add(TestWindow.YAML);
         }
         return fields.add("soak: " + (soaks ? "500ms" : "0s")).toString();
     }

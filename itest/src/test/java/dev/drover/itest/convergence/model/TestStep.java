@@ -2,6 +2,7 @@ package dev.drover.itest.convergence.model;
 
 import dev.drover.itest.support.ObjectRef;
 import java.util.List;
+import java.util.TreeMap;
 
 /** One step of the convergence test: a change, a fault, a wait or a checkpoint. */
 public sealed interface TestStep {
@@ -40,6 +41,23 @@ public sealed interface TestStep {
 
     /** Ends a Job's copy on each of these edges where it is running. */
     record EndJob(JobResult end, ObjectRef job, List<String> edges) implements TestStep {}
+
+    /** Makes these writes in a revision round, and waits until the fleet rests at the expected state. */
+    record RevisionStep(String what, List<Write> writes, ExpectedRevisions expected) implements TestStep {
+        @Override
+        public String toString() {
+            return "revision round: " + what + " -> " + new TreeMap<>(expected.edgeRevisions());
+        }
+    }
+
+    /** One request to the hub or to an edge. */
+    record Write(Verb verb, String cluster, ObjectRef ref, String yaml) {
+        public enum Verb {
+            APPLY,
+            PATCH,
+            DELETE
+        }
+    }
 
     /** Deletes an edge's ledger. */
     record LoseLedger(String edge) implements TestStep {}

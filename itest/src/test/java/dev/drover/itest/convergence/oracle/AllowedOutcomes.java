@@ -33,14 +33,17 @@ public final class AllowedOutcomes {
     boolean mayUpdate;
     boolean mayAdopt;
 
-    /**
-     * Whether Drover may have put the copy back as it was at the checkpoint. A rollout prevents that only while it
-     * holds a change back.
-     */
+    /** Whether an agent may have put a Namespace back as it was at the checkpoint. */
     boolean mayRepair;
 
     /** Whether Drover may have overwritten a field that {@code edgeOwned} can leave to the edge. */
     boolean mayReset;
+
+    /** Whether a rollout has kept every change of this round from the copy. */
+    final boolean isBarred;
+
+    /** The steps that wrote the versions which a revision may have sent. */
+    final Set<Integer> revisionSteps = new HashSet<>();
 
     /** The removal rules that the copy may have recorded. */
     final Set<ExpectedRemoval> rules = EnumSet.noneOf(ExpectedRemoval.class);
@@ -70,7 +73,10 @@ public final class AllowedOutcomes {
                 .filter(ref -> new CopyId(edge, ref).isWithin(copyId))
                 .toList();
         causes.forEach(ref -> consider(ref, ref.equals(copyId.ref())));
-        mayRepair |= isInAMailboxForItsContents(copyId);
+        round.policiesWithRollout().forEach(policy -> considerRevisions(policy, copyId));
+        isBarred = copyId.kind() != TestKind.NAMESPACE
+                && round.model().policies().values().stream().anyMatch(policy -> bars(policy, copyId.ref()));
+        mayRepair = isInAMailboxForItsContents(copyId);
         boolean isFrozen = round.versionsOfEdge(edge).stream().allMatch(ModelEdge::isSuspended);
         mayCreate &= !isFrozen;
         mayUpdate &= !isFrozen;
@@ -146,17 +152,63 @@ public final class AllowedOutcomes {
             Predicate<Predicate<ModelPolicy.Options>> binds = option -> steady.stream()
                     .anyMatch(policy ->
                             placement.versionsUpTo(policy, upTo).allMatch(each -> option.test(each.options())));
-            boolean isBarred = isItself
-                    && !TestKind.NAMESPACE.is(ref)
-                    && steady.stream().anyMatch(policy -> isStuckAtItsCanary(policy));
-            possible.forEach(policy -> allow(
-                    policy.options(), versions, binds, isBarred || (isItself && awaitsMissingPolicy(policy, ref))));
-            mayRepair |= isBarred && round.pullEdges.contains(edge) && !binds.test(ModelPolicy.Options::isSuspended);
+
+            possible.forEach(
+                    policy -> allow(policy.options(), versions, binds, isItself && awaitsMissingPolicy(policy, ref)));
+
             possible.forEach(policy -> claimants.add(policy.name()));
             if (!isItself && !possible.isEmpty()) {
                 rules.add(ExpectedRemoval.DELETE);
             }
         }
+    }
+
+    /** Allows for a revision that holds what the policy no longer selects, or an earlier version of what it does. */
+    private void considerRevisions(ModelPolicy policy, CopyId copyId) {
+        // An edge that the policy has let go of is kept at its revision until its turn comes.
+        boolean mayHaveEdge =
+                placement.versionsUpTo(policy, round.states.size() - 1).anyMatch(each -> placement.mayHave(each, edge))
+                        || round.formerPolicies.entrySet().stream()
+                                .anyMatch(each -> each.getKey().edge().equals(edge)
+                                        && each.getValue().contains(policy.name()));
+        List<ModelObject> stored = round.revisions
+                .versionsOf(policy)
+                .filter(version -> mayHaveEdge && new CopyId(edge, version.ref()).isWithin(copyId))
+                .toList();
+        for (ModelObject version : stored) {
+            claimants.add(policy.name());
+            if (version.ref().equals(copyId.ref())) {
+                revisionSteps.add(CopyMetadata.step(version.body()));
+            } else {
+                rules.add(ExpectedRemoval.DELETE);
+            }
+            boolean couldCreate = mayCreate;
+            allow(policy.options(), List.of(version), option -> false, false);
+            mayCreate &= couldCreate || mayRevive(version);
+        }
+    }
+
+    /** A revision creates no Secret or ClusterRole that the hub has lost, and no Job whose UID it has lost. */
+    private boolean mayRevive(ModelObject version) {
+        return switch (version.kind()) {
+            case SECRET, CLUSTER_ROLE -> !round.versions(version.ref()).isEmpty();
+            case JOB ->
+                round.versions(version.ref()).stream().anyMatch(job -> job.createdAtStep() == version.createdAtStep());
+            default -> true;
+        };
+    }
+
+    /**
+     * Whether the policy wanted the copy throughout, and the edge's turn never came. A revision can pass without an edge that is suspended or tolerated, and then goes to that edge at once if it is empty.
+     */
+    private boolean bars(ModelPolicy policy, ObjectRef ref) {
+        int last = round.states.size() - 1;
+        boolean wasClosed = placement
+                .versionsUpTo(policy, last)
+                .allMatch(each -> !each.clusterChoice().isTolerant()
+                        && round.versionsOfEdge(edge).stream()
+                                .allMatch(version -> each.rollout().isClosedFor(version) && !version.isSuspended()));
+        return isSteady(policy, round.versions(ref), last) && (wasClosed || isStuckAtItsCanary(policy));
     }
 
     /** Whether this edge came after a canary that could never pass, since it had a Job that did not complete. */

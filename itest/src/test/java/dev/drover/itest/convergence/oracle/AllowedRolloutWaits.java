@@ -60,6 +60,9 @@ record AllowedRolloutWaits(
 
     private boolean mayHoldBack(ModelPolicy policy, ModelEdge edge) {
         ModelRollout rollout = policy.rollout();
+        if (rollout.isClosedFor(edge)) {
+            return true;
+        }
         List<ModelEdge> others = model.edges().values().stream()
                 .filter(other -> !other.equals(edge))
                 .toList();
@@ -82,9 +85,16 @@ record AllowedRolloutWaits(
         return others.stream()
                         .filter(other -> rollout.isLate(other) == rollout.isLate(edge)
                                 && !other.isSuspended()
-                                && hasOtherBlocker(policy, other))
+                                && (hasOtherBlocker(policy, other) || mayHoldASlotWhileClosed(policy, other)))
                         .count()
                 >= rollout.slots();
+    }
+
+    /** An edge can still be in flight with an earlier revision when its window has closed. */
+    private boolean mayHoldASlotWhileClosed(ModelPolicy policy, ModelEdge edge) {
+        return policy.rollout().isClosedFor(edge)
+                && now.copies(ownership).anyMatch(copyId -> copyId.edge().equals(edge.name()))
+                && !hasPassed(policy, edge);
     }
 
     /** Whether division leaves the canaries no replica of a workload that some edge lacks in its present form. */

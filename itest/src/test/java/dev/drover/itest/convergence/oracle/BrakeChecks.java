@@ -137,7 +137,7 @@ record BrakeChecks(
     }
 
     private Stream<CopyId> newPossibleLosses() {
-        Stream<CopyId> mayHaveCome = round.refs().stream()
+        Stream<CopyId> mayHaveCome = round.sendableRefs()
                 .flatMap(round::copyIds)
                 .filter(copyId -> allowedOutcomes.apply(copyId).mayBeWanted());
         return Stream.concat(round.before.copies(ownership), mayHaveCome)

@@ -30,7 +30,17 @@ public final class CheckResults {
         LEDGER_LOST_WHILE_RUNNING,
         LEDGER_LOST_WITH_A_RESTART,
         HUB_BEHIND,
-        HUB_MAY_BE_BEHIND
+        HUB_MAY_BE_BEHIND,
+        TOOK_NO_CHANGE,
+        AWAITED_A_WINDOW,
+        AWAITED_APPROVAL,
+        REPAIRED_TO_A_REVISION,
+        NOT_REVIVED,
+        NEW_EDGE_GOT_A_PASSED_REVISION,
+        UNDONE,
+        UNDO_OUTLASTED_A_CHANGE,
+        UNDO_ENDED_BY_A_CHANGE,
+        RESUMED
     }
 
     /** The failures that may pass once Drover has caught up. */

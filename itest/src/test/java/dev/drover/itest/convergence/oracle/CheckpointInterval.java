@@ -8,6 +8,7 @@ import dev.drover.itest.convergence.model.HubModel;
 import dev.drover.itest.convergence.model.JobResult;
 import dev.drover.itest.convergence.model.ModelEdge;
 import dev.drover.itest.convergence.model.ModelObject;
+import dev.drover.itest.convergence.model.ModelPolicy;
 import dev.drover.itest.convergence.model.TestKind;
 import dev.drover.itest.support.ObjectRef;
 import java.time.Duration;
@@ -54,6 +55,7 @@ public final class CheckpointInterval {
     final Set<String> pullEdges;
     public final JobHistory jobs;
     final BrakeHistory brake;
+    final RevisionBounds revisions;
     final Duration start = now();
 
     /** Whether the hub has been restored, which also takes back each policy's saved choice of edges. */
@@ -73,7 +75,9 @@ public final class CheckpointInterval {
             Map<CopyId, Set<String>> formerPolicies,
             Set<String> pullEdges,
             JobHistory jobs,
-            BrakeHistory brake) {
+            BrakeHistory brake,
+            RevisionBounds revisions) {
+        this.revisions = revisions;
         this.jobs = jobs;
         this.brake = brake;
         this.pullEdges = pullEdges;
@@ -156,6 +160,25 @@ public final class CheckpointInterval {
     List<ObjectRef> refs() {
         return states.stream()
                 .flatMap(state -> state.model().objects().keySet().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Returns every object that the hub, or a revision of one of its policies, may have held in the round. */
+    Stream<ObjectRef> sendableRefs() {
+        return Stream.concat(
+                        refs().stream(),
+                        policiesWithRollout().stream()
+                                .flatMap(revisions::versionsOf)
+                                .map(ModelObject::ref))
+                .distinct();
+    }
+
+    /** Returns every version of a policy in the round that has a rollout. */
+    List<ModelPolicy> policiesWithRollout() {
+        return states.stream()
+                .flatMap(state -> state.model().policies().values().stream())
+                .filter(policy -> policy.rollout().rollsOut())
                 .distinct()
                 .toList();
     }

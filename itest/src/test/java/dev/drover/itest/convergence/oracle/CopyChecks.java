@@ -26,7 +26,7 @@ record CopyChecks(
             findings.expect(
                     !ownership.isOurs(copyId.ref(), object) || mayRemain(copyId, allowed), copyId + " is an orphan");
         } else if (ownership.isOurs(copyId.ref(), object)) {
-            compare(copyId, object, expected);
+            compare(copyId, object, expected, allowed);
         } else if (expected.isHeld() || rolloutWaits.mayWait(copyId)) {
             findings.count(expected.isHeld() ? Coverage.HELD : Coverage.AWAITED_ROLLOUT);
         } else if (object.isMissingNode()) {
@@ -53,18 +53,19 @@ record CopyChecks(
                         .anyMatch(wanted -> wanted.namespaceId().equals(copyId));
     }
 
-    private void compare(CopyId copyId, JsonNode copy, ExpectedCopy expected) {
+    private void compare(CopyId copyId, JsonNode copy, ExpectedCopy expected, AllowedOutcomes allowed) {
         JsonNode comparedFields = expected.comparedFieldsOf(copy);
         if (expected.isHeld() || expected.isCreateOnly() || rolloutWaits.mayWait(copyId)) {
             findings.count(Coverage.HELD);
             String step = CopyMetadata.annotation(copy, CopyMetadata.STEP);
             findings.expect(
                     step.isEmpty()
+                            || allowed.revisionSteps.contains(CopyMetadata.step(copy))
                             || step.equals(CopyMetadata.annotation(round.known(copyId), CopyMetadata.STEP))
                             || round.versions(copyId.ref()).stream()
                                     .anyMatch(hubObject ->
                                             step.equals(CopyMetadata.annotation(hubObject.body(), CopyMetadata.STEP))),
-                    copyId + " is of a version that neither it nor the hub had in this round: " + comparedFields);
+                    copyId + " is of a version that neither it, the hub nor a revision had:  " + comparedFields);
         } else {
             findings.count(Coverage.COMPARED);
             findings.expect(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.convergence.model.CopyId;
 import dev.drover.itest.convergence.model.CopyMetadata;
 import dev.drover.itest.convergence.model.ExpectedRemoval;
+import dev.drover.itest.convergence.model.ModelObject;
 import dev.drover.itest.convergence.model.ModelPolicy;
 import dev.drover.itest.convergence.model.TestKind;
 import dev.drover.itest.convergence.oracle.CheckResults.Coverage;
@@ -33,6 +34,7 @@ record HistoryChecks(CheckpointInterval round, CopyMetadata ownership, ObservedF
                 appeared(copyId, object, allowed);
             }
         }
+        checkVersion(copyId, object, allowed);
         JsonNode first = round.before.at(copyId);
         if (ownership.isOurs(copyId.ref(), first) && !round.wasCleared(copyId) && !mayDelete(copyId, allowed)) {
             findings.count(Coverage.KEPT_ITS_UID);
@@ -42,6 +44,32 @@ record HistoryChecks(CheckpointInterval round, CopyMetadata ownership, ObservedF
         }
         if (copyId.kind() == TestKind.JOB && ownership.isOurs(copyId.ref(), object)) {
             findings.require(round.jobs.isFirst(copyId, object), copyId + " was created twice for one hub Job");
+        }
+    }
+
+    /** Checks that a copy has not run ahead of its rollout, and has not gone back to an earlier version. */
+    private void checkVersion(CopyId copyId, JsonNode object, AllowedOutcomes allowed) {
+        JsonNode first = round.before.at(copyId);
+        int step = CopyMetadata.step(object);
+        boolean isSameCopy =
+                ownership.isOurs(copyId.ref(), first) && CopyMetadata.uid(first).equals(CopyMetadata.uid(object));
+        // An edge that lacks a Secret of its revision gets the hub's present one.
+        if (allowed.isBarred && (isSameCopy || copyId.kind() != TestKind.SECRET)) {
+            ModelObject atCheckpoint = round.states.get(0).model().objects().get(copyId.ref());
+            findings.count(Coverage.TOOK_NO_CHANGE);
+            findings.require(
+                    round.versions(copyId.ref()).stream()
+                            .map(version -> CopyMetadata.step(version.body()))
+                            .noneMatch(each -> each == step
+                                    && (atCheckpoint == null || each != CopyMetadata.step(atCheckpoint.body()))),
+                    copyId + " took the change of step " + step + " before its turn");
+        }
+        // Once a second policy lets go of a copy, the copy returns to the revision that its edge is on.
+        if (isSameCopy && !allowed.mayWithdraw && allowed.formerPolicies.size() == 1) {
+            int earlier = CopyMetadata.step(first);
+            findings.require(
+                    step >= earlier || round.revisions.mayBeLostByRestore(earlier),
+                    copyId + " went back from step " + earlier + " to step " + step + " without an undo");
         }
     }
 
@@ -146,7 +174,7 @@ record HistoryChecks(CheckpointInterval round, CopyMetadata ownership, ObservedF
     private boolean mayHaveHeldData(CopyId namespace) {
         return round.unmanagedCreated.stream()
                         .anyMatch(copyId -> copyId.namespaceId().equals(namespace))
-                || round.refs().stream()
+                || round.sendableRefs()
                         .anyMatch(
                                 ref -> TestKind.CLAIM.is(ref) && new CopyId(namespace.edge(), ref).isWithin(namespace))
                 || round.before.edges().entrySet().stream()

@@ -6,6 +6,7 @@ import dev.drover.itest.convergence.model.CopyId;
 import dev.drover.itest.convergence.model.CopyMetadata;
 import dev.drover.itest.convergence.model.ExpectedRemoval;
 import dev.drover.itest.convergence.model.ModelPolicy;
+import dev.drover.itest.convergence.model.RevisionModel;
 import dev.drover.itest.convergence.model.TestKind;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
@@ -77,7 +78,7 @@ public record ObservedFleet(Map<ObjectRef, JsonNode> hub, Map<CopyId, JsonNode> 
                 || !CopyMetadata.label(object, CopyMetadata.RELEASED_BY).isEmpty();
         boolean isNamed =
                 ref.namespace().startsWith(TestKind.PREFIX) || ref.name().startsWith(TestKind.PREFIX);
-        return isMarked || (isNamed && !ref.name().equals("kube-root-ca.crt"));
+        return !RevisionModel.owns(ref) && (isMarked || (isNamed && !ref.name().equals("kube-root-ca.crt")));
     }
 
     private static Map<ObjectRef, JsonNode> list(TestCluster cluster, ObjectRef like) {

@@ -26,6 +26,7 @@ public final class Oracle {
         this.round = round;
         this.ownership = ownership;
         this.placement = new PlacementBounds(round);
+        round.revisions.add(round, placement);
         round.lostLedgers.stream().filter(round::mayHaveRestarted).forEach(this::allowForLostLedger);
     }
 
@@ -128,7 +129,8 @@ public final class Oracle {
         Map<CopyId, Set<String>> formerPolicies = new HashMap<>();
         settled.copies(ownership).forEach(copyId -> formerPolicies.put(copyId, allowed(copyId).formerPolicies));
         BrakeHistory brake = new BrakeChecks(round, ownership, settled, expectedCopies.keySet(), this::allowed).next();
-        return new CheckpointInterval(round.model(), settled, formerPolicies, round.pullEdges, round.jobs, brake);
+        return new CheckpointInterval(
+                round.model(), settled, formerPolicies, round.pullEdges, round.jobs, brake, round.revisions);
     }
 
     AllowedOutcomes allowed(CopyId copyId) {

@@ -35,7 +35,8 @@ public final class RestoreChecks {
         this.ownership = ownership;
         this.lastStep = lastStep;
         PlacementBounds placement = new PlacementBounds(atBackup);
-        Stream.concat(atBackup.refs().stream().flatMap(atBackup::copyIds), atBackup.before.copies(ownership))
+        atBackup.revisions.add(atBackup, placement);
+        Stream.concat(atBackup.sendableRefs().flatMap(atBackup::copyIds), atBackup.before.copies(ownership))
                 .distinct()
                 .forEach(copyId -> {
                     AllowedOutcomes allowed = new AllowedOutcomes(copyId, atBackup, placement);
@@ -83,8 +84,7 @@ public final class RestoreChecks {
     }
 
     private boolean isNewer(JsonNode copy) {
-        String step = CopyMetadata.annotation(copy, CopyMetadata.STEP);
-        return !step.isEmpty() && Integer.parseInt(step.substring(1)) > lastStep;
+        return CopyMetadata.step(copy) > lastStep;
     }
 
     private Map<CopyId, List<Object>> contents(ObservedFleet snapshot, String edge) {
