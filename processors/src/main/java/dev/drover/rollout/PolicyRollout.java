@@ -90,29 +90,31 @@ final class PolicyRollout {
                 .orElse(before);
         inForce = inputs.stored().record().equals(Optional.of(proposed)) ? proposed : inForce;
         record = inForce;
-        List<CopyKey> woken = enforce(inputs, inForce, plan, starts, writes.failure(Purpose.STORE));
-        boolean isWaiting = plan.flatMap(each -> each.waves().waiting())
-                .filter(wait -> !needsEvent(wait))
-                .isPresent();
-        boolean isUrgent =
-                !proposed.equals(inForce) || !isWaiting || context.ticker.hasPassed(PROGRESS_INTERVAL, recordWrittenAt);
         boolean isStored = proposed.history().revisions().isEmpty()
                 || inputs.stored().record().equals(Optional.of(proposed));
+        // A failure is over once nothing is left to store, as when the change has been taken back.
+        Optional<String> failure = writes.failure(Purpose.STORE).filter(any -> !isStored || cutTimer.isStoring());
+        List<CopyKey> woken = enforce(inputs, inForce, plan, starts, failure);
+        boolean isUnderWay = plan.flatMap(each -> each.waves().waiting())
+                .filter(wait -> !needsEvent(wait))
+                .isPresent();
+        boolean isUrgent = !proposed.equals(inForce)
+                || !isUnderWay
+                || context.ticker.hasPassed(PROGRESS_INTERVAL, recordWrittenAt);
         Optional<RolloutWrite> write = step.write();
         if (write.isEmpty() && !writes.isWatchBehind()) {
             write = isStored
                     ? prune(inputs, proposed, writes)
                     : storeRecord(inputs, proposed, writes).filter(any -> isUrgent);
         }
-        boolean isAnyInFlight = proposed.edges().values().stream()
-                .anyMatch(position -> position.isInFlight() && position.stage() != EdgePosition.Stage.FAILED);
-        return new Step(
-                woken,
-                write,
-                isStored
-                        && !isWaiting
-                        && !isAnyInFlight
-                        && inputs.draft().hooks().isEmpty());
+        return new Step(woken, write, isStored && !isUnderWay && !isAnyInFlight(proposed));
+    }
+
+    private boolean isAnyInFlight(RolloutRecord next) {
+        return next.edges().values().stream()
+                        .anyMatch(position -> position.isInFlight() && position.stage() != EdgePosition.Stage.FAILED)
+                || state.hooks.current().values().stream()
+                        .anyMatch(hook -> !hook.hookVersion().isEmpty());
     }
 
     /** For a preview: plans as if every write had succeeded at once. */
@@ -131,7 +133,7 @@ final class PolicyRollout {
         return HookPlanner.isForApprovalOrWindow(wait) || wait.reason() == RolloutWait.Reason.FAILED;
     }
 
-    /** Empty while the hub's lists, or the policy's objects, are not known. A lost record is rebuilt from the status. */
+    /** Empty while the hub's lists or the policy's objects are unknown. A lost record is rebuilt from the status. */
     private Optional<RolloutInputs> read(HubObject object, EdgeRolloutProgress perEdge) {
         Policy policy = perEdge.snapshot().policy();
         if (!context.storedRollouts.isListed()) {

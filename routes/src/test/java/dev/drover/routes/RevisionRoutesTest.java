@@ -2,6 +2,9 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.core.DroverException;
+import dev.drover.core.Kind;
+import dev.drover.hub.HubEventHandler;
 import dev.drover.ledger.Gzip;
 import dev.drover.routes.support.RevisionRouteTestBase;
 import java.util.Base64;
@@ -25,7 +28,8 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         paint("red");
         setPolicy(
                 "",
-                "overrides: [{clusters: {matchLabels: {name: c}}, objects: {names: [settings]}, merge: {data: {size: s}}}]");
+                "overrides: [{clusters: {matchLabels: {name: c}}, objects: {names: [settings]},"
+                        + " merge: {data: {size: s}}}]");
         expectPassed(1);
         hub.delete(EXTRA);
         setPolicy("", "");
@@ -156,8 +160,20 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         expectCondition("Ready", "False", "Pending", "cannot store a revision or the rollout record: forbidden");
         assertThat(colours()).containsOnly("red");
 
+        paint("red");
+        expectCondition("Ready", "True", "Ready", "");
+
+        paint("blue");
         hub.refusedKinds.clear();
         expectColours("blue", "blue", "blue");
+    }
+
+    @Test
+    void aHubThatCannotListConfigMapsCutsNoRevisionAndThePolicySaysSo() {
+        new HubEventHandler(wiring.hubCache, Kind.CONFIG_MAP).onFailure(new DroverException("forbidden"));
+        hub.put(POLICY, "spec: {clusters: {selector: {}}, objects: [{kinds: [Namespace]}], rollout: {}}");
+        expectCondition("Ready", "False", "Pending", "its revisions are stored in ConfigMaps, and the hub cannot list");
+        assertThat(edges.writes).isEmpty();
     }
 
     @Test
@@ -193,7 +209,8 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         paint("red");
         setPolicy(
                 "",
-                "overrides: [{clusters: {matchLabels: {size: s}}, objects: {names: [settings]}, merge: {data: {colour: pink}}}]");
+                "overrides: [{clusters: {matchLabels: {size: s}}, objects: {names: [settings]},"
+                        + " merge: {data: {colour: pink}}}]");
         expectPassed(1);
         setReady("a", SETTINGS, false);
         expectProblem(POLICY, "Ready is False");
@@ -214,7 +231,8 @@ class RevisionRoutesTest extends RevisionRouteTestBase {
         hub.put(app, "{}");
         hub.put(
                 OTHER,
-                "{metadata: {uid: other}, spec: {clusters: {selector: {}}, objects: [{namespaces: [app]}], after: [shop], rollout: {}}}");
+                "{metadata: {uid: other}, spec: {clusters: {selector: {}},"
+                        + " objects: [{namespaces: [app]}], after: [shop], rollout: {}}}");
         soon(() -> assertThat(hub.status(OTHER).at("/revisions/0/passed").asBoolean())
                 .isTrue());
         breakTheCanary();

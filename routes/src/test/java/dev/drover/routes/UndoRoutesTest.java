@@ -122,8 +122,8 @@ class UndoRoutesTest extends RevisionRouteTestBase {
     @Test
     void anAllowedFailureHoldsNoSlotAndARevisionThatHasPassedIsNotRolledBack() {
         release("");
-        String breaksB =
-                "overrides: [{clusters: {matchLabels: {name: b}}, objects: {names: [settings]}, merge: {data: {colour: broken}}}]";
+        String breaksB = "overrides: [{clusters: {matchLabels: {name: b}}, objects: {names: [settings]},"
+                + " merge: {data: {colour: broken}}}]";
         setPolicy("maxInFlight: 1, deadline: 10m, maxFailures: 1, onFailure: Rollback", breaksB);
         paint("blue");
         expectHeld(POLICY, "c", "as many edges in flight");
@@ -137,6 +137,21 @@ class UndoRoutesTest extends RevisionRouteTestBase {
         hub.put("EdgeCluster.drover.dev//c", "metadata: {labels: {name: b}}");
         expectHeld(POLICY, "c", "is halted");
         assertThat(colours()).containsExactly("blue", "broken", "blue");
+    }
+
+    @Test
+    void anEdgeThatIsBrokenAlreadyCanFailARevisionThatChangesNothingOnIt() {
+        release("deadline: 10m, maxFailures: 1");
+        setReady("b", SETTINGS, false);
+        expectProblem(POLICY, "Ready is False");
+        setPolicy(
+                "deadline: 10m, maxFailures: 1",
+                "overrides: [{clusters: {matchLabels: {name: a}}, merge: {metadata: {labels: {x: y}}}}]");
+        expectCondition("RollingOut", "True", "NotReady", "wave 2 for b");
+
+        pass(Duration.ofMinutes(10));
+
+        expectCondition("RollingOut", "False", "Complete", "revision 2 is rolled out, though it failed on b");
     }
 
     @Test
