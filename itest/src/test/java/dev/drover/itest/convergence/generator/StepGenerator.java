@@ -68,7 +68,8 @@ public final class StepGenerator {
     }
 
     /**
-     * Generates so many steps, followed by those that restart everything for a last checkpoint. The steps of revision rounds and windows come on top.
+     * Generates so many steps, followed by those that restart everything for a last checkpoint. The steps of revision
+     * rounds and windows come on top.
      *
      * @param calmRounds how many rounds stop no process and no connection, for each round that does
      */

@@ -199,7 +199,8 @@ public final class AllowedOutcomes {
     }
 
     /**
-     * Whether the policy wanted the copy throughout, and the edge's turn never came. A revision can pass without an edge that is suspended or tolerated, and then goes to that edge at once if it is empty.
+     * Whether the policy wanted the copy throughout, and the edge's turn never came. A revision can pass without an
+     * edge that is suspended or tolerated, and then goes to that edge at once if it is empty.
      */
     private boolean bars(ModelPolicy policy, ObjectRef ref) {
         int last = round.states.size() - 1;
