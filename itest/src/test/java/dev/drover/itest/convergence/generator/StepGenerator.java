@@ -21,6 +21,9 @@ public final class StepGenerator {
     private static final String AN_EDGE = "an edge";
     private static final List<Integer> WRITE_COUNTS = List.of(1, 1, 2, 5, 20, 1000);
 
+    /** Makes the random choices for rollouts differ from the other choices of the same seed. */
+    private static final long ROLLOUT_SALT = 0x2658;
+
     interface StepSource {
         Optional<? extends TestStep> generate();
     }
@@ -53,7 +56,7 @@ public final class StepGenerator {
 
     private StepGenerator(long seed, int length, int calmRounds, List<String> edges, List<String> pullEdges) {
         this.random = new SeededRandom(seed);
-        this.ofRollouts = new SeededRandom(Long.reverse(seed));
+        this.ofRollouts = new SeededRandom(seed ^ ROLLOUT_SALT);
         this.length = length;
         this.edges = edges;
         this.changes = new HubChangeGenerator(random, ofRollouts, edges);
