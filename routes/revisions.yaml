@@ -1,7 +1,8 @@
 # Keeps an edge at its revision while the hub holds something newer, or while an undo is in force.
 #
-# render.yaml calls this route with the desired state that the hub's present object gives. Where the edge's revision has
-# another version of the object, the body becomes the render of that version. The bean is in dev.drover.rollout.
+# render.yaml and preview.yaml call this route with the desired state that the hub's present object gives. Where the
+# edge's revision has another version of the object, the body becomes the render of that version. The bean is in
+# dev.drover.rollout.
 
 - route:
     id: drover-keep-at-revision

@@ -13,6 +13,7 @@ import dev.drover.settings.Settings;
 import dev.drover.spi.DialectSet;
 import dev.drover.state.CopyState;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
@@ -28,12 +29,10 @@ import org.apache.camel.model.Model;
 import org.apache.camel.support.DefaultExchange;
 
 /**
- * Runs the steps of a preview on a Camel context of its own, which has the pipeline's beans, {@code desired-state.yaml}
- * and the user's transform. Only {@code direct:} routes are loaded, so nothing runs unless a step is called.
+ * Runs the steps of a preview on a Camel context of its own, which has the pipeline's beans, the routes that render a
+ * copy, and the user's transform. Only {@code direct:} routes are loaded, so nothing runs unless a step is called.
  */
 final class CamelPreviewSteps implements PreviewSteps {
-    private static final String DESIRED_STATE_ROUTE = "direct:drover-desired-state";
-
     /** The copies that a transform gets at once, so that those on which it hangs time out together. */
     private static final int TRANSFORMS_AT_ONCE = 128;
 
@@ -107,7 +106,16 @@ final class CamelPreviewSteps implements PreviewSteps {
 
     @Override
     public DesiredState desiredState(CopyKey copy) {
-        Exchange done = producer.send(DESIRED_STATE_ROUTE, exchange(copy));
+        return call("direct:drover-desired-state", copy);
+    }
+
+    @Override
+    public DesiredState desiredStateAtRevision(CopyKey copy) {
+        return call("direct:drover-desired-state-at-revision", copy);
+    }
+
+    private DesiredState call(String route, CopyKey copy) {
+        Exchange done = producer.send(route, exchange(copy));
         if (done.getException() != null) {
             throw RuntimeCamelException.wrapRuntimeException(done.getException());
         }
@@ -125,8 +133,10 @@ final class CamelPreviewSteps implements PreviewSteps {
     }
 
     @Override
-    public void reviewRollouts() {
-        wiring.hubCache.policiesWithRollout().forEach(policy -> wiring.rollouts.simulate(policy.key()));
+    public Set<CopyKey> reviewRollouts() {
+        Set<CopyKey> copies = new HashSet<>();
+        wiring.hubCache.policiesWithRollout().forEach(policy -> copies.addAll(wiring.rollouts.simulate(policy.key())));
+        return copies;
     }
 
     @Override

@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -86,10 +87,11 @@ public final class PlanSimulator {
                 .filter(this::isNewInNamespace)
                 .forEach(result -> NamespaceFirstRule.requireNamespace(copies, result.key()));
         dryRun(select((object, copy) -> object.is(Kind.NAMESPACE)));
-        steps.reviewRollouts();
+        Set<CopyKey> atRevision = steps.reviewRollouts();
         results.values().forEach(this::awaitNamespace);
         steps.reviewBrake(List.of()); // A release may be waiting, or the brake may be due to disengage.
         recordPlans(List.copyOf(results.values()));
+        planReturnToRevision(atRevision);
 
         Map<CopyKey, String> heldContainers = withdrawContents();
         List<Result> containers = dryRun(select((object, copy) -> object.isContainer() && !copy.isWanted()));
@@ -103,10 +105,25 @@ public final class PlanSimulator {
         return copies.all(test).filter(key -> hub.edge(key.edge()).isPresent()).toList();
     }
 
-    /** Renders the copies and dry-runs them. The reads run in parallel, a few to each edge. */
+    /** A repair or an undo that is due replaces a copy's plan, which could only show a change that is held. */
+    private void planReturnToRevision(Set<CopyKey> keys) {
+        List<CopyKey> contents = keys.stream()
+                .filter(key ->
+                        !key.object().isContainer() && hub.edge(key.edge()).isPresent())
+                .toList();
+        recordPlans(dryRun(contents, steps::desiredStateAtRevision).stream()
+                .filter(result -> result.change() != null)
+                .toList());
+    }
+
     private List<Result> dryRun(List<CopyKey> keys) {
+        return dryRun(keys, steps::desiredState);
+    }
+
+    /** Renders the copies and dry-runs them. The reads run in parallel, a few to each edge. */
+    private List<Result> dryRun(List<CopyKey> keys, Function<CopyKey, DesiredState> render) {
         Map<CopyKey, DesiredState> desired = new ConcurrentHashMap<>();
-        ParallelTasks.each(keys, steps.renderThreads(), key -> desired.put(key, steps.desiredState(key)));
+        ParallelTasks.each(keys, steps.renderThreads(), key -> desired.put(key, render.apply(key)));
         Set<CopyKey> released = results.values().stream()
                 .filter(result -> result.action() instanceof Action.Release)
                 .map(Result::key)

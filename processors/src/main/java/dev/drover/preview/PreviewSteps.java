@@ -13,14 +13,20 @@ public interface PreviewSteps extends AutoCloseable {
     /** Decides whether a copy is wanted, and renders it. The result has passed no gate. */
     DesiredState desiredState(CopyKey copy);
 
+    /** As {@link #desiredState}, but from the revision that {@link #reviewRollouts} has put the copy's edge on. */
+    DesiredState desiredStateAtRevision(CopyKey copy);
+
     /** Has the workloads with {@code restartOnChange} rendered as if these ConfigMaps and Secrets had been written. */
     void assumeWritten(Set<CopyKey> settings);
 
     /** How many threads should call {@link #desiredState} at once. */
     int renderThreads();
 
-    /** Decides which edges each policy's rollout admits, once every copy has had its dry run. */
-    void reviewRollouts();
+    /**
+     * Decides which edges each policy's rollout admits, once every copy has had its dry run. Returns the copies of
+     * which an edge's revision may ask something else than the hub's present objects do.
+     */
+    Set<CopyKey> reviewRollouts();
 
     /** Confirms that a copy is unwanted. The fresh list of the hub replaces the grace period and the live read. */
     void confirmRemoval(CopyKey copy);

@@ -129,16 +129,17 @@ final class PolicyRollout {
                         .anyMatch(hook -> !hook.hookVersion().isEmpty());
     }
 
-    /** For a preview: plans as if every write had succeeded at once. */
-    void simulate(HubObject object, EdgeRolloutProgress perEdge) {
+    /** For a preview: plans as if every write had succeeded at once, and returns the copies to requeue. */
+    List<CopyKey> simulate(HubObject object, EdgeRolloutProgress perEdge) {
         RolloutInputs inputs = read(object, perEdge).orElse(null);
         RolloutRecord before = record;
-        if (inputs != null && before != null) {
-            RolloutRecord cut = before.with(histories.simulate(inputs, before.history()));
-            StartRules starts = startRules(inputs, cut.history());
-            Optional<PositionPlanner.Plan> plan = positions.plan(inputs, cut, starts);
-            enforce(inputs, plan.map(PositionPlanner.Plan::proposed).orElse(cut), plan, starts, Optional.empty());
+        if (inputs == null || before == null) {
+            return List.of();
         }
+        RolloutRecord cut = before.with(histories.simulate(inputs, before.history()));
+        StartRules starts = startRules(inputs, cut.history());
+        Optional<PositionPlanner.Plan> plan = positions.plan(inputs, cut, starts);
+        return enforce(inputs, plan.map(PositionPlanner.Plan::proposed).orElse(cut), plan, starts, Optional.empty());
     }
 
     private static boolean needsEvent(RolloutWait wait) {

@@ -189,15 +189,20 @@ public final class RolloutReconciler {
                 Optional.of(delay));
     }
 
-    /** For a preview: decides what a policy's edges may take, as if the hub's present content were a revision. */
-    public synchronized void simulate(ObjectKey key) {
+    /**
+     * For a preview: decides what a policy's edges may take, as if the hub's present content were a revision. Returns
+     * the copies that a running Drover would requeue.
+     */
+    public synchronized List<CopyKey> simulate(ObjectKey key) {
         Policy policy = Objects.requireNonNull(context.hub.policies().get(key));
         HubObject object = context.hub.get(key).orElseThrow();
         Planners own = plannersOf(key).orElseThrow();
         own.cycle = PolicyDependencyGraph.cycle(policy, context.hub.policies());
         Optional<EdgeRolloutProgress> perEdge = edgeProgressOf(policy);
-        perEdge.ifPresent(each -> rolloutOf(policy, object, own).ifPresent(rollout -> rollout.simulate(object, each)));
+        Optional<List<CopyKey>> woken =
+                perEdge.flatMap(each -> rolloutOf(policy, object, own).map(rollout -> rollout.simulate(object, each)));
         replaceOthers(own, perEdge);
+        return woken.orElse(List.of());
     }
 
     /** Records the hub's answer to a write, and returns the failure to log, if it is a new one. */

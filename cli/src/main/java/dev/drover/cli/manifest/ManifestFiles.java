@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
 import dev.drover.core.ObjectLimits;
+import dev.drover.core.copy.HookAnnotations;
 import dev.drover.kube.ApiPaths;
 import dev.drover.preview.InputManifest;
 import java.io.ByteArrayInputStream;
@@ -178,13 +179,24 @@ public final class ManifestFiles {
                 add(item, where + ", item " + (index + 1), chartFile);
             }
         } else if (!items.isNull()) {
-            CanonicalJson object = CanonicalJson.of(checked(items, where));
+            CanonicalJson object = CanonicalJson.of(checked(withHookName(items), where));
             if (object.text().length() > ObjectLimits.MAX_SIZE) {
                 throw new DroverException(
                         where + ": this object " + ObjectLimits.TOO_LARGE + "; an API server takes 3 MiB by default");
             }
             manifests.add(new InputManifest(where, object, chartFile));
         }
+    }
+
+    /** Helm and Argo CD, unlike {@code kubectl apply}, create a hook that has only a {@code generateName}. */
+    private static JsonNode withHookName(JsonNode object) {
+        if (object.path("metadata") instanceof ObjectNode metadata
+                && !metadata.hasNonNull("name")
+                && metadata.path("generateName").isTextual()
+                && HookAnnotations.isHook(CanonicalJson.of(object))) {
+            metadata.put("name", metadata.path("generateName").asText() + "xxxxx");
+        }
+        return object;
     }
 
     private static JsonNode checked(JsonNode object, String where) {

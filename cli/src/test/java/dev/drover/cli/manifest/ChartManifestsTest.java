@@ -49,6 +49,15 @@ class ChartManifestsTest {
     }
 
     @Test
+    void onlyAHookMayHaveAGeneratedName() {
+        String job = "{apiVersion: batch/v1, kind: Job, metadata: {generateName: migrate-, annotations: {%s: Sync}}}";
+        InputManifest hook = read(job.formatted("argocd.argoproj.io/hook")).get(0);
+
+        assertThat(hook.object().tree().at("/metadata/name").asText()).isEqualTo("migrate-xxxxx");
+        assertThatThrownBy(() -> read(job.formatted("note"))).hasMessageContaining("it has no metadata.name");
+    }
+
+    @Test
     void aChartMayRenderNothingButHelmMustHavePrintedSomething() {
         assertThat(read("\n")).isEmpty();
         assertThatThrownBy(() -> read("")).hasMessageContaining("`helm template` has failed");

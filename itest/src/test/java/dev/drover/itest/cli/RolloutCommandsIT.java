@@ -72,6 +72,44 @@ class RolloutCommandsIT extends FleetTestBase {
         assertField(edge2, settings, "/data/colour", "blue");
     }
 
+    private String planSummary(Object... flags) {
+        List<Object> words = new ArrayList<>(List.of("plan", "--summary", "--kubeconfig", hub.kubeconfig()));
+        words.addAll(List.of(flags));
+        return ChildProcess.drover(words, Map.of()).awaitExit().orFail();
+    }
+
+    @Test
+    void aPlanShowsWhatAnUndoOrARepairWouldDo(@TempDir Path folder) throws IOException {
+        hub.apply(settings.named("old"), Manifests.RED);
+        release("");
+        rollout("status").orFail();
+        hub.apply(settings, Manifests.BLUE);
+        hub.apply(settings.named("new"), Manifests.RED);
+        hub.delete(settings.named("old"));
+        assertThat(rollout("status").orFail()).contains("revision 2 is rolled out");
+        Path undo = Files.writeString(folder.resolve("undo.yaml"), """
+                apiVersion: drover.dev/v1alpha1
+                kind: RolloutRequest
+                metadata: {name: %s, namespace: drover-system}
+                spec: {policy: %1$s, action: Undo, revision: 2, to: 1}
+                """.formatted(ns));
+        assertThat(planSummary("-f", undo).lines())
+                .contains(
+                        "update ConfigMap " + ns + "/settings on edge-1, edge-2",
+                        "delete ConfigMap " + ns + "/new on edge-1, edge-2",
+                        "create ConfigMap " + ns + "/old on edge-1, edge-2");
+
+        rollout("undo").orFail();
+        awaitOn(settings.named("old"), edge1, edge2);
+        awaitField(edge1, settings, "/data/colour", "red");
+        awaitField(edge2, settings, "/data/colour", "red");
+        drover.kill();
+        edge1.delete(settings);
+        assertThat(planSummary().lines())
+                .contains("create ConfigMap " + ns + "/settings on edge-1; update on edge-2 (held)");
+        drover.start();
+    }
+
     @Test
     void aHaltedRolloutFailsAndItsFixDoesNot() {
         hub.apply(web, Manifests.deployment(1, "web:1"));
