@@ -2,10 +2,14 @@ package dev.drover.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.app.HubWiring;
 import dev.drover.report.rules.Conditions;
 import dev.drover.routes.support.MemoryHub;
 import dev.drover.routes.support.PullRouteTestBase;
+import dev.drover.safety.rules.DeletionBrake;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Tests {@code clusters.overlap}. An override makes the copy on the edge b not ready. */
@@ -20,6 +24,11 @@ class OverlapRoutesTest extends PullRouteTestBase {
             """;
     private static final String CAUSE = "the overlap of Propagation shop keeps it until the copies on b are ready";
     private static final String EDGE_A = "EdgeCluster.drover.dev//a";
+
+    @Override
+    protected HubWiring.SafetySettings safetySettings() {
+        return new HubWiring.SafetySettings(false, new DeletionBrake.Limits(Optional.of(3), Optional.empty()));
+    }
 
     private void moveFromAToB(String overlap, String more) {
         paint("red");
@@ -61,6 +70,22 @@ class OverlapRoutesTest extends PullRouteTestBase {
         expectHeld(POLICY, "a", CAUSE);
         expectColours("", "broken", "");
         assertThat(Instant.now()).isAfter(end);
+    }
+
+    @Test
+    void theBrakeCountsTheCopiesOnceTheOverlapEnds() {
+        List<String> more = List.of("ConfigMap/shop/c1", "ConfigMap/shop/c2", "ConfigMap/shop/c3");
+        more.forEach(id -> hub.put(id, "data: {colour: red}"));
+        moveFromAToB("1h", "");
+        eventually(() -> assertThat(more).allMatch(id -> edges.get("b", id).isObject()));
+        assertThat(wiring.brakeState.get().isEngaged()).isFalse();
+
+        more.forEach(id -> setReady("b", id, true));
+        setReady("b", SETTINGS, true);
+        eventually(() -> assertThat(wiring.brakeState.get().isEngaged()).isTrue());
+        expectColours("red", "broken", "");
+        ledger.release();
+        expectColours("", "broken", "");
     }
 
     @Test

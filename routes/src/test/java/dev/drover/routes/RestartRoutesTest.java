@@ -111,6 +111,19 @@ class RestartRoutesTest extends PullRouteTestBase {
     }
 
     @Test
+    void aPlaceholdersNewValueRestartsOnlyItsEdge() {
+        hub.put(WEB, WORKLOAD.formatted("web:1"));
+        hub.put(POLICY, SPEC.formatted(ALL, "overrides: [{substitute: true}]"));
+        paint("'${edge.labels.name}'");
+        hub.put(PASSWORD, "data: {word: b25l}");
+        expectReady();
+        hub.edit("EdgeCluster.drover.dev//b", "metadata: {labels: {name: renamed}}");
+        expectUpdates("b", "ConfigMap", "Deployment");
+        expectReady();
+        assertThat(updates("a")).isEmpty();
+    }
+
+    @Test
     void aRestartForAnotherPolicysSettingsGoesThroughTheWavesBeforeAWaitCanEnd() {
         paint("red");
         hub.put(OTHER, "spec: {clusters: {selector: {}}, objects: [{kinds: [ConfigMap], namespaces: [shop]}]}");
