@@ -116,6 +116,9 @@ class HelmReleaseRoutesTest extends RouteTestBase {
                         + " volumes: [{configMap: {name: second}}]}}}");
         record(1, "deployed", FIRST, web);
         eventually(() -> assertThat(edges.get("a", SECOND).has("kind")).isTrue());
+        eventually(() -> assertThat(
+                        hub.status(POLICY).at("/rollout/waiting/reason").asText())
+                .isEqualTo("NotReady"));
 
         record(2, "deployed", FIRST);
         record(1, "superseded", FIRST, web);
