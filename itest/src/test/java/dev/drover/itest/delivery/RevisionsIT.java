@@ -4,6 +4,7 @@ import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.itest.support.FakeControllers;
 import dev.drover.itest.support.FleetTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
@@ -36,6 +37,11 @@ class RevisionsIT extends FleetTestBase {
         eventually(() -> assertThat(hub.get(policy).at("/status/revisions"))
                 .anyMatch(each -> each.path("revision").asInt() == revision
                         && each.path("passed").asBoolean()));
+    }
+
+    private void request(String fields) {
+        ObjectRef request = new ObjectRef("drover.dev/v1alpha1", "RolloutRequest", "drover-system", ns);
+        hub.apply(request, "spec: {policy: %s, %s}".formatted(ns, fields));
     }
 
     private void awaitImage(TestCluster edge, String image) {
@@ -123,9 +129,7 @@ class RevisionsIT extends FleetTestBase {
         hub.apply(settings, Manifests.BLUE);
         awaitPassed(2);
         drover.kill();
-        hub.apply(
-                new ObjectRef("drover.dev/v1alpha1", "RolloutRequest", "drover-system", ns),
-                "spec: {policy: %s, action: Undo, revision: 2}".formatted(ns));
+        request("action: Undo, revision: 2");
         drover.start();
         awaitImage(edge2, "web:1");
         awaitGone(settings);
@@ -146,6 +150,7 @@ class RevisionsIT extends FleetTestBase {
         ObjectRef job = new ObjectRef("batch/v1", "Job", ns, "migrate");
         ObjectRef database = new ObjectRef("apps/v1", "StatefulSet", ns, "database");
         hub.apply(job, "spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: 'job:1'}]}}}");
+        List.of(edge1, edge2).forEach(edge -> FakeControllers.endPods(edge, job, 1, "Succeeded"));
         awaitPassed(2);
         hub.delete(job);
         hub.apply(database, Manifests.deployment(0, "database:1"));
@@ -166,11 +171,14 @@ class RevisionsIT extends FleetTestBase {
 
     @Test
     void anAgentThatReturnsAfterItsWindowHasClosedWaitsForTheNext() {
-        setRollout("windows: [{start: '0 %d * * *', duration: 3h}]"
+        setRollout("approve: [2], windows: [{start: '0 %d * * *', duration: 3h}]"
                 .formatted(ZonedDateTime.now(ZoneOffset.UTC).getHour()));
         awaitTrue(policy, "Ready");
-        fleet.agent(edge2).kill();
         hub.apply(web, Manifests.deployment(1, "web:2"));
+        awaitField(hub, policy, "/status/rollout/waiting/reason", "Approval");
+        fleet.agent(edge2).kill();
+        // The approval lets the change into the mailbox before Drover misses the agent.
+        request("action: Approve, revision: 2, wave: 2");
         eventually(() ->
                 assertThat(hub.get(ObjectRef.ofWork("edge-2", 1)).toString()).contains("web:2"));
 
