@@ -62,6 +62,14 @@ public final class RevisionDrafter {
         return hub.get(key).flatMap(object -> describe(policy, object)).map(Described::entry);
     }
 
+    /** Whether it is unknown if the policy selects a hub object, so that a draft may keep the last revision's entry. */
+    public boolean isSelectionUnknown(Policy policy, ObjectKey key) {
+        return placements.policyMatches().of(key).matchOf(policy.key()) != MatchResult.YES
+                && placements
+                        .policiesConcerning(key)
+                        .anyMatch(each -> each.key().equals(policy.key()));
+    }
+
     @SuppressWarnings("ReferenceEquality")
     private Optional<Described> describe(Policy policy, HubObject object) {
         MatchingPolicies matches = placements.policyMatches().of(object.key());

@@ -60,7 +60,9 @@ final class HubDigestWatcher implements AutoCloseable {
         Map<ObjectKey, Revision.Entry> entries = new HashMap<>();
         hub.keys().forEach(object -> drafter.entryOf(policy, object).ifPresent(entry -> entries.put(object, entry)));
         digests.add(new Revision(entries).digest());
-        boolean isWhole = unlisted.isEmpty() && hub.discovery().failedGroups().isEmpty();
+        boolean isWhole = unlisted.isEmpty()
+                && hub.discovery().failedGroups().isEmpty()
+                && hub.keys().noneMatch(object -> drafter.isSelectionUnknown(policy, object));
         return new HubDigests(isWhole ? HubDigests.Coverage.WHOLE : HubDigests.Coverage.PARTIAL, Set.copyOf(digests));
     }
 

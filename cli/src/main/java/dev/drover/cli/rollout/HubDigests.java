@@ -16,7 +16,7 @@ record HubDigests(Coverage coverage, Set<String> digests) {
     /** Drover cuts a revision within 10 s, so a policy that is Pending for longer waits for something else. */
     static final Duration LONGEST_CUT = Duration.ofSeconds(12);
 
-    /** Whether the command has listed every kind that the policy can select. */
+    /** Whether the command has listed every kind that the policy can select, and can tell which objects it does. */
     enum Coverage {
         LISTING,
         PARTIAL,

@@ -30,13 +30,15 @@ class HelmRolloutIT extends FleetTestBase {
     @Test
     void aBrokenUpgradeStopsAtTheCanaryAndIsFixedOrUndone() {
         deleteLater(hub, racks);
+        ObjectRef legacy = new ObjectRef("v1", "ConfigMap", "kube-public", ns + "-legacy");
+        deleteLater(hub, legacy);
         hub.apply(policy, """
                 spec:
                   clusters: {selector: {}}
                   objects: [{helmRelease: %s/shop}, {names: [%s]}]
                   rollout: {waves: [{matchLabels: {name: edge-1}}]}
                 """.formatted(ns, racks.name()));
-        try (ChildProcess install = helm("install", "web:1", "--wait")) {
+        try (ChildProcess install = helm("install", "web:1,legacy=true", "--wait")) {
             succeedInEachWave(migrate);
             succeedInEachWave(migrate.named("smoke"));
             install.awaitExit().orFail();
@@ -46,6 +48,7 @@ class HelmRolloutIT extends FleetTestBase {
         breakTheCanary("web:1");
         upgrade("web:2", "--wait");
         assertRolledOut("web:2");
+        assertThat(edgesHolding(legacy)).containsExactly(edge1, edge2);
 
         breakTheCanary("web:2");
         fleet.command("rollout", "undo", ns);
