@@ -225,6 +225,11 @@ public final class PlacementIndex {
                 .map(decision -> decision instanceof Waiting ? Unknown.PENDING : Unknown.NOT_IN_HELM_RECORD);
     }
 
+    /** Whether Helm has left an object behind on the hub. A record that is missing does not prove that. */
+    public boolean isLeftByHelm(ObjectKey source, String edge) {
+        return unknownIfNotInHelmRecord(source, edge).isPresent() && !policyMatches.dependsOnMissingHelmRecord(source);
+    }
+
     /** An unknown verdict if an object of a kind that is not fully listed might depend on this one on the edge. */
     private Optional<PlacementVerdict> unknownIfMaybeNeeded(ObjectKey source, String edge) {
         if (!PodTemplateReferences.canBeDependency(source.kind())) {

@@ -224,23 +224,32 @@ public final class PolicyMatchIndex {
      * selected, so that a forged annotation cannot hold a policy up. But a missing record withdraws no copy.
      */
     Stream<Policy> ifInHelmRecord(ObjectKey key) {
+        return ifListed(key, Set.of(HelmRecords.Answer.UNCONFIRMED, HelmRecords.Answer.LEFT_BEHIND));
+    }
+
+    /** Whether a policy would send an object if the Helm records that are missing or unreadable were to confirm it. */
+    boolean dependsOnMissingHelmRecord(ObjectKey key) {
+        return ifListed(key, Set.of(HelmRecords.Answer.UNCONFIRMED)).findAny().isPresent();
+    }
+
+    private Stream<Policy> ifListed(ObjectKey key, Set<HelmRecords.Answer> answers) {
         Stream<Policy> needing = hub.policiesWithDependencies().isEmpty()
                 ? Stream.empty()
                 : hub.dependencies().dependentsOf(key).stream()
-                        .flatMap(this::selectingIfInHelmRecord)
+                        .flatMap(dependent -> selectingIfListed(dependent, answers))
                         .filter(policy -> policy.sendsDependencies() && !excepts(policy, key));
-        return Stream.concat(selectingIfInHelmRecord(key), needing);
+        return Stream.concat(selectingIfListed(key, answers), needing);
     }
 
     private boolean excepts(Policy policy, ObjectKey key) {
         return hub.get(key).flatMap(hub::candidate).map(policy::excepts).orElse(MatchResult.YES) == MatchResult.YES;
     }
 
-    private Stream<Policy> selectingIfInHelmRecord(ObjectKey key) {
+    private Stream<Policy> selectingIfListed(ObjectKey key, Set<HelmRecords.Answer> answers) {
         if (!hub.helmRecords().namesRelease(key)) {
             return Stream.empty();
         }
-        HelmRecords assumed = hub.helmRecords().withUnconfirmedAsListed();
+        HelmRecords assumed = hub.helmRecords().assumingListed(answers);
         return hub.get(key).flatMap(hub::candidate).stream()
                 .map(known -> new SelectionCandidate(
                         known.object(), known.resource(), known.namespaceLabels(), known.isGuarded(), assumed))

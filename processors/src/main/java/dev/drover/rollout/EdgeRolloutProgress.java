@@ -129,8 +129,8 @@ final class EdgeRolloutProgress {
             return ofPresent(key.edge(), present.get());
         }
         if (!(source instanceof RevisionResolver.Stored stored)) {
-            if (isLeftByHelm(key.object(), key.edge())) {
-                return EdgeSummary.EMPTY;
+            if (context.placements.isLeftByHelm(key.object(), key.edge())) {
+                return EdgeSummary.EMPTY; // No wave would update it.
             }
             boolean isUnproven = mustProve && !key.object().is(Kind.SECRET);
             CopyReport report = context.reports.asLastReconciled(key, copy);
@@ -201,18 +201,15 @@ final class EdgeRolloutProgress {
         if (key.object().isContainer() && copy.desire() instanceof CopyState.Desire.Unknown) {
             return false;
         }
-        if (isLeftByHelm(copy.source(), key.edge())) {
-            return false;
+        if (context.placements
+                .unknownIfNotInHelmRecord(copy.source(), key.edge())
+                .isPresent()) {
+            return false; // No wave would withdraw it.
         }
         // The cheaper test comes first. Without a render, only the copy's own text names its policies.
         return copy.rendering() == null
                 ? !isWanted(key, copy) && context.previousPolicies.wanted(snapshot.policy(), key, copy)
                 : context.previousPolicies.wanted(snapshot.policy(), key, copy) && !isWanted(key, copy);
-    }
-
-    /** No wave updates or withdraws an object that Helm's release record does not list, so none waits for it. */
-    private boolean isLeftByHelm(ObjectKey source, String edge) {
-        return context.placements.unknownIfNotInHelmRecord(source, edge).isPresent();
     }
 
     private boolean isWanted(CopyKey key, CopyState copy) {

@@ -56,7 +56,7 @@ public record HelmRelease(String namespace, String name) {
         }
         return switch (candidate.helmRecords().lookUp(this, object)) {
             case LISTED -> MatchResult.YES;
-            case NOT_LISTED, UNCONFIRMED -> MatchResult.NO;
+            case NOT_LISTED, UNCONFIRMED, LEFT_BEHIND -> MatchResult.NO;
             case NOT_READ -> MatchResult.UNKNOWN;
         };
     }

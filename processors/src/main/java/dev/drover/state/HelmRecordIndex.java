@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.HookAnnotations;
 import dev.drover.spi.HelmRecord;
 import dev.drover.spi.HelmRecords;
 import dev.drover.spi.HelmRelease;
@@ -97,9 +98,16 @@ public final class HelmRecordIndex implements HelmRecords {
         if (current.stream().anyMatch(revision -> revision.contents().objects().contains(object.key()))) {
             return Answer.LISTED;
         }
+        if (isKeptByHelm(object)) {
+            return Answer.LEFT_BEHIND;
+        }
         boolean isConclusive = current.stream().anyMatch(revision -> revision.hasStatus(DEPLOYED))
                 && current.stream().allMatch(revision -> revision.contents().isComplete());
-        return isConclusive && !isKeptByHelm(object) ? Answer.NOT_LISTED : Answer.UNCONFIRMED;
+        if (isConclusive) {
+            return Answer.NOT_LISTED;
+        }
+        // An uninstall deletes the records, but not the hooks.
+        return HookAnnotations.isHook(object.content()) ? Answer.LEFT_BEHIND : Answer.UNCONFIRMED;
     }
 
     /** The last revision that was deployed, and those after it, which are under way or have failed halfway. */

@@ -129,4 +129,27 @@ class HelmReleaseRoutesTest extends RouteTestBase {
                 .contains("Deployment other/web", "ConfigMap other/second"));
         assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));
     }
+
+    @Test
+    void aCanaryThatIsNotReadyStillHoldsTheRolloutUpWhenTheRecordIsLost() throws IOException {
+        String web = "Deployment.apps/other/web";
+        String inRelease = "ConfigMap/shop/settings";
+        install(", rollout: {waves: [{matchLabels: {name: a}}]}");
+        hub.put(web, ANNOTATED.formatted("") + "spec: {template: {spec: {containers: [{name: c}]}}}");
+        record(1, "deployed", FIRST, web);
+        eventually(() -> assertThat(edges.get("a", web).has("kind")).isTrue());
+
+        hub.delete(RECORD + 1);
+        expectProblem(POLICY, "record is missing, unreadable");
+        String before = hub.status(POLICY).at("/rollout/revision").asText();
+        hub.put(inRelease, ANNOTATED.formatted(""));
+
+        eventually(() -> {
+            assertThat(edges.get("a", inRelease).has("kind")).isTrue();
+            assertThat(hub.status(POLICY).at("/rollout/revision").asText()).isNotEqualTo(before);
+            assertThat(hub.status(POLICY).at("/rollout/waiting/reason").asText())
+                    .isEqualTo("NotReady");
+        });
+        assertThat(edges.get("b", inRelease).has("kind")).isFalse();
+    }
 }

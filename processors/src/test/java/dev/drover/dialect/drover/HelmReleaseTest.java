@@ -58,6 +58,7 @@ class HelmReleaseTest {
         "ConfigMap/kube-system/a, ours, LISTED, YES, YES",
         "ConfigMap/bar/a, ours, NOT_LISTED, NO, YES",
         "ConfigMap/bar/a, ours, UNCONFIRMED, NO, YES",
+        "ConfigMap/bar/a, ours, LEFT_BEHIND, NO, YES",
         "ConfigMap/bar/a, ours, NOT_READ, UNKNOWN, YES",
         "ConfigMap/bar/a, namesake, LISTED, NO, NO",
         "Job.batch/bar/a, hook, LISTED, YES, YES",
