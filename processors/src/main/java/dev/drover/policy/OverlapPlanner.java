@@ -27,11 +27,15 @@ public record OverlapPlanner(ReportBuilder reports, Clock clock) {
         return reports.hub().edge(edge).isPresent() && !reports.edgeStates().isDown(edge);
     }
 
-    /** Until a choice is in force, the copies show only how far the edges had come with the choice before. */
+    /**
+     * Until a choice is in force, the copies show only how far the edges had come with the choice before. While the hub
+     * fails to list a kind, the policy may have objects that the edge lacks.
+     */
     private boolean isReady(Policy policy, PlacementDecision chosen, String edge) {
         PlacementIndex placements = reports.placements();
         return placements.decision(policy).equals(chosen)
                 && reports.edgeStates().get(edge).isOpen()
+                && reports.unlistedKinds(policy).isEmpty()
                 && placements.policyMatches().objectsOf(policy.key()).stream()
                         .flatMap(key -> reports.hub().get(key).stream())
                         .allMatch(source -> reports.isReadyAsDelivered(chosen.copyOn(edge, source.key()), source));

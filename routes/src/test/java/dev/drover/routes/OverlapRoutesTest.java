@@ -3,6 +3,8 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.app.HubWiring;
+import dev.drover.core.DroverException;
+import dev.drover.hub.HubEventHandler;
 import dev.drover.report.rules.Conditions;
 import dev.drover.routes.support.MemoryHub;
 import dev.drover.routes.support.PullRouteTestBase;
@@ -70,6 +72,20 @@ class OverlapRoutesTest extends PullRouteTestBase {
         expectHeld(POLICY, "a", CAUSE);
         expectColours("", "broken", "");
         assertThat(Instant.now()).isAfter(end);
+    }
+
+    @Test
+    void theReplacementDoesNotCountAsReadyWhileTheHubFailsToListAKindOfThePolicy() {
+        moveFromAToB("8s", "");
+        Instant since = Instant.parse(hub.status(POLICY).at("/overlaps/0/since").asText());
+        new HubEventHandler(
+                        wiring.hubCache,
+                        MemoryHub.key("Deployment.apps/shop/web").kind())
+                .onFailure(new DroverException("forbidden"));
+        setReady("b", SETTINGS, true);
+
+        expectColours("", "broken", "");
+        assertThat(Instant.now()).isAfter(since.plusSeconds(8));
     }
 
     @Test
