@@ -71,12 +71,14 @@ class RevisionHistoryRulesTest {
     @CsvSource(delimiter = '|', textBlock = """
             ppfp | action: Undo, revision: 4                        | true  | every edge is sent revision 2
             ppfp | action: Undo, revision: 4, to: 3                 | true  | every edge is sent revision 3
-            ppfp | action: Undo, revision: 4, to: 1                 | false | the stored content of revision 1
+            ppfp | action: Undo, revision: 4, to: 1                 | false | the stored content of revision 1 \
+            is damaged
             ppfp | action: Undo, revision: 4, to: 4                 | false | revision 4 is not among
             ppfp | action: Undo, revision: 3                        | false | the present revision is 4, and not 3
             fp   | action: Undo, revision: 2                        | false | no earlier revision has passed
             ''   | action: Approve, revision: 1, wave: 1            | false | the policy has no revision yet
-            pf   | action: Approve, revision: 2, wave: 1, now: true | true  | wave 1 is approved and the windows
+            pf   | action: Approve, revision: 2, wave: 1, now: true | true  | wave 1 is approved and the windows \
+            are set aside
             pf   | action: Approve, revision: 2, wave: 2            | false | the rollout has no wave 2
             """)
     void aRequestIsCarriedOutOnceOrRefusedWithItsCause(

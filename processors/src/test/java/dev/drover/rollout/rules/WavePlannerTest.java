@@ -128,7 +128,8 @@ class WavePlannerTest {
             a1 soaking, b2 behind | SOAK | soaks wave 1 until 2027-01-01T00:05:00Z | waits for wave 1 to soak
             a1 behind window, b2 behind | WINDOW | waits for Window | waits for wave 1, which waits for a window
             a1 passed, b2 behind approval | APPROVAL | waits for Approval | waits for Approval
-            a1 passed, c1 unreachable, b2 behind | UNREACHABLE | waits in wave 1 for c1 to be reachable | waits for
+            a1 passed, c1 unreachable, b2 behind | UNREACHABLE | waits in wave 1 for c1 to be reachable | waits for \
+            wave 1
             a1 failed, b2 behind | FAILED | is halted, since a1 missed the deadline in wave 1 | is halted
             """)
     void theRolloutSaysWhatItWaitsFor(String edges, Reason reason, String message, String causeOfB2) {
