@@ -30,6 +30,6 @@
               - bean: {ref: restarts, method: keyCreation}
               - to: apply:hub
               - filter:
-                  method: {ref: restartKey, method: recordResult}
+                  method: {ref: restarts, method: recordKeyResult}
                   steps:
                     - to: work:restart-key?key=key&backoff=true

@@ -21,7 +21,6 @@ import dev.drover.monitor.MetricsBean;
 import dev.drover.placement.OverlapIndex;
 import dev.drover.policy.OverlapPlanner;
 import dev.drover.policy.PolicyBean;
-import dev.drover.policy.RestartKeyBean;
 import dev.drover.render.PendingRenders;
 import dev.drover.render.RenderBean;
 import dev.drover.render.TransformBean;
@@ -164,7 +163,6 @@ public final class HubWiring extends DeliveryWiring {
         beans.bind("rollouts", new RolloutBean(rollouts));
         beans.bind("revisions", revisions);
         beans.bind("restarts", new RestartBean(restarts, copies, restartKey));
-        beans.bind("restartKey", new RestartKeyBean(restartKey));
         beans.bind(
                 "withdrawals", new WithdrawalBean(gates, confirmationGate, brakeGate, safeguards, clusters.reader()));
         beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));

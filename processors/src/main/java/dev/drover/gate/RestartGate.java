@@ -2,6 +2,7 @@ package dev.drover.gate;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.restart.RestartKey;
 import dev.drover.restart.RestartPlanner;
@@ -11,7 +12,9 @@ import dev.drover.state.EdgeStateQueries;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -42,9 +45,8 @@ public record RestartGate(
         if (!(desired instanceof DesiredState.Put put) || !planner.isAskedFor(put)) {
             return desired;
         }
-        CopyState.Rendering rendering = copies.get(key)
-                .map(copy -> copy.rendering(copy.fromRevision() != null))
-                .orElse(null);
+        CopyState.Rendering rendering =
+                copies.get(key).map(CopyState::renderingToDeliver).orElse(null);
         List<CopyKey> settings = rendering == null ? List.of() : planner.settingsOf(key, rendering);
         if (rendering == null || settings.isEmpty()) {
             return desired;
@@ -67,23 +69,23 @@ public record RestartGate(
     private boolean isDue(CopyKey workload, CopyKey setting) {
         return planner.isNewAndMissing(workload, setting, APPLY_TIME)
                 || hasNewRevision.test(setting)
-                || passHeld(setting).filter(DesiredState.Put.class::isInstance).isPresent();
+                || recheckHold(setting)
+                        .filter(DesiredState.Put.class::isInstance)
+                        .isPresent();
     }
 
-    private Optional<DesiredState> passHeld(CopyKey setting) {
+    /** What the earlier gates now make of a setting whose change they last held. Empty for any other setting. */
+    private Optional<DesiredState> recheckHold(CopyKey setting) {
         return planner.heldRender(setting).map(put -> earlierGates.pass(setting, put));
     }
 
     /** In a preview, a restart is held if every change that would cause it is. */
     private DesiredState heldWithSettings(DesiredState.Put put, List<CopyKey> settings) {
-        List<CopyKey> changing =
-                settings.stream().filter(each -> passHeld(each).isPresent()).toList();
-        boolean areAllHeld = !changing.isEmpty()
-                && changing.stream()
-                        .flatMap(each -> passHeld(each).stream())
-                        .noneMatch(DesiredState.Put.class::isInstance);
-        String names =
-                MessageText.firstFew(changing.stream().map(CopyKey::object).toList());
+        Map<ObjectKey, DesiredState> changes = new LinkedHashMap<>();
+        settings.forEach(setting -> recheckHold(setting).ifPresent(change -> changes.put(setting.object(), change)));
+        boolean areAllHeld =
+                !changes.isEmpty() && changes.values().stream().noneMatch(DesiredState.Put.class::isInstance);
+        String names = MessageText.firstFew(changes.keySet());
         return areAllHeld
                 ? new DesiredState.Hold(put, "it restarts only after the held change of " + names, true)
                 : put;

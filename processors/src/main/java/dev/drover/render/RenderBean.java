@@ -138,16 +138,8 @@ public final class RenderBean {
         if (shared == null) {
             startJob(exchange, new RenderJob(key, verdict, variant));
         } else {
-            recordRender(key, verdict, shared);
+            copies.recordRender(key, shared, verdict.isFromRevision());
             exchange.getMessage().setBody(shared.put());
-        }
-    }
-
-    private void recordRender(CopyKey key, Wanted verdict, CopyState.Rendering rendering) {
-        if (verdict.isFromRevision()) {
-            copies.recordRevisionRender(key, rendering);
-        } else {
-            copies.recordRender(key, rendering);
         }
     }
 
@@ -241,7 +233,7 @@ public final class RenderBean {
         if (!hasTransform(exchange.getContext())) { // A transform may treat each edge differently.
             rendering = cache.share(rendering);
         }
-        recordRender(job.copy(), job.verdict(), rendering);
+        copies.recordRender(job.copy(), rendering, job.verdict().isFromRevision());
         return rendering.put();
     }
 

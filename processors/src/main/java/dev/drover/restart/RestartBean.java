@@ -4,6 +4,7 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.hub.StatusWriter;
 import dev.drover.spi.HubWrite;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
@@ -12,16 +13,13 @@ import org.apache.camel.Message;
 
 /** The Camel bean {@code restarts}: puts the digests of a workload's ConfigMaps and Secrets into its rendered copy. */
 public record RestartBean(RestartPlanner planner, CopyIndex copies, RestartKey restartKey) {
-    /** The header that is present while the body is the render of the edge's revision. */
-    private static final String FROM_REVISION = "DroverFromRevision";
-
     /** Replaces a {@code Put} in the body with one that has the digests, and records that as the copy's render. */
     public void annotate(Message message) {
         if (!(message.getBody() instanceof DesiredState.Put)) {
             return;
         }
         CopyKey key = Headers.copy(message.getExchange());
-        boolean isFromRevision = message.getHeader(FROM_REVISION) != null;
+        boolean isFromRevision = message.getHeader(Headers.FROM_REVISION) != null;
         CopyState.Rendering last =
                 copies.get(key).map(copy -> copy.rendering(isFromRevision)).orElse(null);
         if (last == null || (last.settings().isEmpty() && !planner.isAskedFor(last.put()))) {
@@ -29,11 +27,7 @@ public record RestartBean(RestartPlanner planner, CopyIndex copies, RestartKey r
         }
         CopyState.Rendering next = planner.annotate(key, last);
         if (!next.settings().equals(last.settings())) {
-            if (isFromRevision) {
-                copies.recordRevisionRender(key, next);
-            } else {
-                copies.recordRender(key, next);
-            }
+            copies.recordRender(key, next, isFromRevision);
         }
         message.setBody(next.put());
     }
@@ -68,5 +62,13 @@ public record RestartBean(RestartPlanner planner, CopyIndex copies, RestartKey r
 
     public HubWrite.Write keyCreation() {
         return restartKey.creation();
+    }
+
+    /** Returns whether the hub has refused to store the key. A Secret of that name which exists is no refusal. */
+    public boolean recordKeyResult(StatusWriter.Result result) {
+        boolean isRefused =
+                result.outcome() == StatusWriter.Outcome.FAILED || result.outcome() == StatusWriter.Outcome.INVALID;
+        restartKey.recordRefusal(isRefused ? result.detail() : null);
+        return isRefused;
     }
 }

@@ -71,7 +71,7 @@ public final class RestartKey {
     }
 
     /** Records why the hub has not stored the key, or null if it has. */
-    public void recordRefusal(@Nullable String message) {
+    void recordRefusal(@Nullable String message) {
         refusal = message;
     }
 

@@ -9,7 +9,6 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
-import dev.drover.delivery.rules.Action;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.render.rules.SettingDigests;
 import dev.drover.state.CopyQueries;
@@ -38,10 +37,10 @@ final class SettingObserver {
         this.restartKey = restartKey;
     }
 
-    /** The render that is being delivered: that of the edge's revision, or else that of the hub's present object. */
+    /** The render that is being delivered. Empty if neither a policy nor the edge's revision wants the copy. */
     static Optional<CopyState.Rendering> renderingOf(CopyState copy) {
-        boolean isFromRevision = copy.fromRevision() != null;
-        return Optional.ofNullable(copy.rendering(isFromRevision)).filter(any -> isFromRevision || copy.isWanted());
+        return Optional.ofNullable(copy.renderingToDeliver())
+                .filter(any -> copy.fromRevision() != null || copy.isWanted());
     }
 
     String digestOf(ObjectKey setting, DesiredState.Put put) {
@@ -113,9 +112,7 @@ final class SettingObserver {
 
     private static boolean isBlocked(CopyState copy) {
         Problem problem = copy.delivery().problem();
-        return problem == null
-                ? copy.delivery().parkedFor() == Action.Need.ROLLOUT_ADMISSION
-                : problem.reason() != ProblemReason.UNREACHABLE;
+        return problem == null ? copy.delivery().isParkedForRollout() : problem.reason() != ProblemReason.UNREACHABLE;
     }
 
     static boolean isDelivered(CopyState copy) {

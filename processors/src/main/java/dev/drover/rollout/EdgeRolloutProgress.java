@@ -10,7 +10,6 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
-import dev.drover.delivery.rules.Action;
 import dev.drover.report.rules.Conditions;
 import dev.drover.revision.RevisionStore;
 import dev.drover.rollout.rules.Revision;
@@ -147,7 +146,9 @@ final class EdgeRolloutProgress {
         }
         boolean isOfOtherRevision =
                 rendering != null && !rendering.inputs().equals(stored.wanted().renderInputs());
-        boolean isBehind = isOfOtherRevision || copy.delivery().problem() != null || isParked(copy);
+        boolean isBehind = isOfOtherRevision
+                || copy.delivery().problem() != null
+                || copy.delivery().isParkedForRollout();
         return summary(copy, report, isBehind ? Standing.BEHIND : Standing.IN_PROGRESS, null);
     }
 
@@ -158,12 +159,9 @@ final class EdgeRolloutProgress {
         if (report.isCurrent()) {
             return summary(copy, report, Standing.CURRENT, copy.rendering());
         }
-        boolean isBehind = !report.isInProgress() || isParked(copy) || copy.fromRevision() != null;
+        boolean isBehind =
+                !report.isInProgress() || copy.delivery().isParkedForRollout() || copy.fromRevision() != null;
         return summary(copy, report, isBehind ? Standing.BEHIND : Standing.IN_PROGRESS, null);
-    }
-
-    private static boolean isParked(CopyState copy) {
-        return copy.delivery().parkedFor() == Action.Need.ROLLOUT_ADMISSION;
     }
 
     /** A Job that has run and gone keeps the hash of {@code inSync}, the render with which it is current. */

@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * copy rendered from that revision instead. Status still measures the copy against the hub's present object.
  */
 public record RevisionBean(RolloutContext context, RolloutReconciler reconciler, CopyIndex copies) {
-    /** The header that is present if the body has become the verdict of a stored revision. */
-    private static final String FROM_REVISION = "DroverFromRevision";
-
     private record Holder(Policy policy, RolloutState state, EdgeDirective directive, RevisionTarget target) {}
 
     /** Whether the copy could be, or has been, delivered from a revision. */
@@ -49,7 +46,7 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
         }
         holder.state().directives.recordDependent(key, key.edge(), holder.directive());
         copies.keepAtRevision(key, heldChange(holder, present, observed));
-        message.setHeader(FROM_REVISION, true);
+        message.setHeader(Headers.FROM_REVISION, true);
         message.setBody(stored.wanted());
     }
 

@@ -173,7 +173,7 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
         }
         RevisionResolver.Source source =
                 context.resolver.resolve(policy, target, state.store(), key, copy.observed() != null);
-        CopyState.Rendering rendering = copy.rendering(copy.fromRevision() != null);
+        CopyState.Rendering rendering = copy.renderingToDeliver();
         // The render's own inputs are compared, since the hub may have changed since the render.
         boolean isRevisions = rendering != null
                 && (source instanceof RevisionResolver.Stored stored

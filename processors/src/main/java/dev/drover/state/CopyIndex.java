@@ -163,8 +163,12 @@ public final class CopyIndex implements CopyQueries {
         update(key, copy -> copy.withMailboxVerdict(isWanted, isRemoved, now));
     }
 
-    public void recordRender(CopyKey key, CopyState.Rendering rendering) {
-        update(key, copy -> copy.with(rendering));
+    public void recordRender(CopyKey key, CopyState.Rendering rendering, boolean isFromRevision) {
+        if (isFromRevision) {
+            recordRevisionRender(key, rendering);
+        } else {
+            update(key, copy -> copy.with(rendering));
+        }
     }
 
     /** Records that the copy is delivered from the revision of its edge, and which change it waits for. */
@@ -173,7 +177,7 @@ public final class CopyIndex implements CopyQueries {
     }
 
     /** Does nothing if the copy has ceased to be delivered from a revision. */
-    public void recordRevisionRender(CopyKey key, CopyState.Rendering rendering) {
+    private void recordRevisionRender(CopyKey key, CopyState.Rendering rendering) {
         update(
                 key,
                 copy -> copy.fromRevision() == null

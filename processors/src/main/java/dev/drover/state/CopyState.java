@@ -128,6 +128,11 @@ public record CopyState(
         return fromRevision == null ? null : fromRevision.rendering();
     }
 
+    /** The render of the edge's revision if the copy is delivered from one, and else that of the hub's object. */
+    public @Nullable Rendering renderingToDeliver() {
+        return rendering(fromRevision != null);
+    }
+
     public boolean shouldOrphan() {
         return desire instanceof Desire.Unwanted unwanted && unwanted.shouldOrphan();
     }

@@ -103,7 +103,11 @@ public record DeliveryState(
 
     /** Whether the last reconcile ended in a hold. */
     public boolean isHeld() {
-        return problem == null ? parkedFor == Action.Need.ROLLOUT_ADMISSION : problem.reason() == ProblemReason.HELD;
+        return problem == null ? isParkedForRollout() : problem.reason() == ProblemReason.HELD;
+    }
+
+    public boolean isParkedForRollout() {
+        return parkedFor == Action.Need.ROLLOUT_ADMISSION;
     }
 
     public boolean isParkedForNamespace() {

@@ -35,7 +35,7 @@ public record PolicyInputDigester(HubQueries hub, PlacementIndex placements) {
         return List.of(policy.key().kind(), Kind.EDGE, Kind.NAMESPACE).contains(kind)
                 || policy.mightSelect(resource)
                 || (policy.sendsDependencies() && PodTemplateReferences.canBeDependency(kind))
-                || (policy.restartsOnChange() && (kind.equals(Kind.CONFIG_MAP) || kind.equals(Kind.SECRET)))
+                || (policy.restartsOnChange() && PodTemplateReferences.isSettingKind(kind))
                 || (kind.equals(Kind.SECRET) && areHelmRecordsConsulted());
     }
 

@@ -43,22 +43,28 @@ final class RolloutStatusCommand extends HubCommand implements Runnable {
                 RolloutFollower follower = new RolloutFollower(new PolicyReader(hub, name), System::nanoTime)) {
             follower.pollUntil(() -> follower.freshness() != Freshness.UNKNOWN);
             RolloutPrinter printer = new RolloutPrinter(terminal(), liveRegion());
-            output.print(overview(follower), terminal -> printer.show(overview(follower), Instant.now()));
-            if (!isOnce && !output.isJson() && !hasEnded(overview(follower))) {
-                follower.pollUntil(() -> {
-                    printer.show(overview(follower), Instant.now());
-                    return hasEnded(overview(follower)) || follower.hasRunFor(timeout.limit);
-                });
-                if (!hasEnded(overview(follower))) {
-                    throw new DroverException(
-                            "the rollout of " + name + " is not complete after " + timeout.limit.toSeconds() + " s: "
-                                    + overview(follower).describe(Instant.now()));
-                }
-            }
-            if (overview(follower).isStopped()) {
-                throw new DroverException(name + ": " + overview(follower).message());
+            RolloutOverview first = overview(follower);
+            output.print(first, terminal -> printer.show(first, Instant.now()));
+            RolloutOverview last = isOnce || output.isJson() || hasEnded(first) ? first : follow(follower, printer);
+            if (last.isStopped()) {
+                throw new DroverException(name + ": " + last.message());
             }
         }
+    }
+
+    /** Shows the rollout until it has ended, and returns its last state. Throws at the timeout. */
+    private RolloutOverview follow(RolloutFollower follower, RolloutPrinter printer) {
+        follower.pollUntil(() -> {
+            RolloutOverview rollout = overview(follower);
+            printer.show(rollout, Instant.now());
+            return hasEnded(rollout) || follower.hasRunFor(timeout.limit);
+        });
+        RolloutOverview last = overview(follower);
+        if (!hasEnded(last)) {
+            throw new DroverException("the rollout of " + name + " is not complete after " + timeout.limit.toSeconds()
+                    + " s: " + last.describe(Instant.now()));
+        }
+        return last;
     }
 
     private static boolean hasEnded(RolloutOverview rollout) {

@@ -33,6 +33,9 @@ public final class Headers {
     /** The desired state of the copy, for the steps that run after the body has become an action. */
     public static final String DESIRED = "DroverDesiredState";
 
+    /** Present if the body has become what the edge's stored revision asks for, and not the hub's present object. */
+    public static final String FROM_REVISION = "DroverFromRevision";
+
     /** The {@code Duration} after which a key is to run again. */
     public static final String DELAY = "DroverDelay";
 

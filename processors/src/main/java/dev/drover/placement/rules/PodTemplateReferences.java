@@ -93,7 +93,12 @@ public final class PodTemplateReferences {
     }
 
     public static boolean isSetting(ObjectKey object) {
-        return object.is(Kind.CONFIG_MAP) || object.is(Kind.SECRET);
+        return isSettingKind(object.kind());
+    }
+
+    /** Whether a kind is ConfigMap or Secret. Drover calls such an object a setting of the pods that name it. */
+    public static boolean isSettingKind(Kind kind) {
+        return kind.equals(Kind.CONFIG_MAP) || kind.equals(Kind.SECRET);
     }
 
     private static void collect(String key, JsonNode value, String namespace, Set<ObjectKey> named) {

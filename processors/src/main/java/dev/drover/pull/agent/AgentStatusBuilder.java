@@ -6,7 +6,6 @@ import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.DesiredState.Remove;
 import dev.drover.core.copy.JobRun;
-import dev.drover.delivery.rules.Action;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.WorkManifest;
@@ -44,8 +43,8 @@ public record AgentStatusBuilder(
     boolean isInProgress(ObjectKey object) {
         DesiredState desired = desiredState.of(object);
         return copies.get(new CopyKey(edge, object))
-                .filter(copy -> copy.delivery().problem() == null
-                        && copy.delivery().parkedFor() != Action.Need.ROLLOUT_ADMISSION)
+                .filter(copy ->
+                        copy.delivery().problem() == null && !copy.delivery().isParkedForRollout())
                 .filter(copy -> desired.withoutHold() instanceof DesiredState.Put
                         ? !copy.isInSyncWith(desired.withoutHold())
                         : copy.isAwaitingWatch(ticker)
