@@ -16,6 +16,14 @@
             method: {ref: revisions, method: mayApply}
             steps:
               - to: direct:drover-keep-at-revision
+        # While a gate holds the deletion of a Namespace or a CRD, nothing else tells it that a copy needs it again.
+        - filter:
+            method: {ref: placement, method: hasUnwantedContainer}
+            steps:
+              - split:
+                  method: {ref: placement, method: unwantedContainers}
+                  steps:
+                    - to: work:copies
         # A gate can hold a change back: suspend, --observe, a restored hub, an overlap, `after`, a rollout,
         # a workload's settings that are on their way, or the brake.
         - bean: {ref: gates, method: pass}

@@ -5,6 +5,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.state.CopyIndex;
+import dev.drover.state.CopyState;
 import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,6 +40,19 @@ public record PlacementBean(
     public List<CopyKey> recordWithdrawal(@Header(Headers.COPY) CopyKey copy) {
         List<CopyKey> scaled = placements.autoscaledReplicas().afterWithdrawal(copy);
         return Stream.concat(verdicts.containersOf(copy).stream(), scaled.stream())
+                .toList();
+    }
+
+    /** Whether {@link #unwantedContainers} has any. */
+    public boolean hasUnwantedContainer(@Header(Headers.COPY) CopyKey copy) {
+        return !unwantedContainers(copy).isEmpty();
+    }
+
+    /** The Namespace and the CRD that a copy needs, where they were found unwanted before the copy was known. */
+    public List<CopyKey> unwantedContainers(@Header(Headers.COPY) CopyKey copy) {
+        return verdicts.containersOf(copy).stream()
+                .filter(container -> copies.matches(container, CopyState::isUnwanted))
+                .filter(container -> copies.matches(copy, inside -> !inside.isWithdrawn()))
                 .toList();
     }
 

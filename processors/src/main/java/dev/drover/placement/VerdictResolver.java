@@ -39,7 +39,10 @@ public record VerdictResolver(
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
         boolean shouldOrphan = result instanceof PlacementVerdict.Unwanted && previousPolicies.shouldOrphan(key);
         copies.recordVerdict(key, result, shouldOrphan, ticker.nanos());
-        return result;
+        // A copy that was first tracked during this call may have found its Namespace or CRD not yet unwanted.
+        boolean isOutdated =
+                result instanceof PlacementVerdict.Unwanted && key.object().isContainer() && hasContents(key);
+        return isOutdated ? resolve(key, source) : result;
     }
 
     private PlacementVerdict ofContainer(CopyKey key, ObjectKey source, PlacementVerdict own) {
@@ -69,10 +72,15 @@ public record VerdictResolver(
         if (own instanceof Unknown) {
             return own;
         }
-        if (copies.anyOn(key.edge(), (object, copy) -> isInside.test(object)) || !placements.isDecided()) {
+        if (hasContents(key) || !placements.isDecided()) {
             return Unknown.PENDING;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;
+    }
+
+    private boolean hasContents(CopyKey container) {
+        Predicate<ObjectKey> isInside = contents(container);
+        return copies.anyOn(container.edge(), (object, copy) -> isInside.test(object));
     }
 
     private boolean usesExistingNamespace(CopyKey namespace) {

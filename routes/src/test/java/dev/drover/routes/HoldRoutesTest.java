@@ -74,6 +74,20 @@ class HoldRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void aNamespaceWhoseDeletionIsHeldIsWantedAgainOnceACopyNeedsIt() {
+        policy("{names: [shop]}", "");
+        eventually(() -> assertThat(edges.writes).hasSize(2));
+        policy("{names: [settings]}", "suspend: true");
+        expectProblem(EDGE_A, "it would be deleted, but Propagation shop is suspended");
+
+        hub.put(SETTINGS, "data: {colour: red}");
+
+        eventually(() -> assertThat(hub.status(EDGE_A).path("problems")).isEmpty());
+        eventually(() -> assertThat(rendersFor(SHOP)).isEmpty());
+        assertThat(edges.writes).hasSize(2);
+    }
+
+    @Test
     void aSuspendedPolicyKeepsACopyThatAnotherPolicyLetsGoOfLater() {
         String other = "Propagation.drover.dev//other";
         deliverSettings();
