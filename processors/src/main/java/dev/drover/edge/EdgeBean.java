@@ -5,6 +5,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
@@ -125,9 +126,15 @@ public record EdgeBean(HubQueries hub, EdgeStateQueries edgeStates, EdgeReconcil
     /** For deliver.yaml: asks for a copy's kind to be watched. Returns whether the edge's probe has new work to do. */
     public boolean askForKind(@Header(Headers.COPY) CopyKey copy, @Header(Headers.DESIRED) DesiredState desired) {
         EdgeReconciler reconciler = reconcilers.find(copy.edge()).orElse(null);
-        return reconciler != null
-                && desired instanceof DesiredState.Put put
-                && reconciler.requestKind(copy.object().kind(), new Ledger.Entry(put.version(), put.isCustom()));
+        if (reconciler == null || !(desired.withoutHold() instanceof DesiredState.Put put)) {
+            return false;
+        }
+        Kind kind = copy.object().kind();
+        if (desired instanceof DesiredState.Hold) { // A held copy is no reason to add its kind to the ledger.
+            reconciler.rediscoverUnlessServed(kind, put.version());
+            return false;
+        }
+        return reconciler.requestKind(kind, new Ledger.Entry(put.version(), put.isCustom()));
     }
 
     private EdgeReconciler reconciler(Exchange exchange) {

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Probes one edge, and keeps its discovery, watches and health in {@link EdgeStateIndex} up to date. The steps of
  * probe.yaml call it, and the {@code edges} queue runs one exchange for an edge at a time. Deliveries call {@link
- * #requestKind}, {@link #invalidateDiscovery} and the accessors from their own threads.
+ * #requestKind}, {@link #rediscoverUnlessServed}, {@link #invalidateDiscovery} and the accessors from their own
+ * threads.
  */
 public final class EdgeReconciler {
     /** A kubeconfig Secret, and its revision in the hub's cache. That is empty if Drover may not watch Secrets. */
@@ -146,6 +147,13 @@ public final class EdgeReconciler {
                     .map(kind -> new ChangeEvent.EdgeKind(edge, kind))
                     .toList();
         });
+    }
+
+    /** Makes the next probe run discovery if the last discovery lacks a kind, which the edge may have gained since. */
+    void rediscoverUnlessServed(Kind kind, String version) {
+        if (!state().discovery().serves(kind, version)) {
+            invalidateDiscovery();
+        }
     }
 
     /** Asks for a kind to be added to the ledger and watched. Returns whether the next probe has new work to do. */

@@ -117,8 +117,9 @@ public record VerdictResolver(
 
     /** The Namespace and the CRD that a copy lived in, where Drover has them too. */
     public List<CopyKey> containersOf(CopyKey key) {
+        Kind kind = key.object().kind();
         Optional<ApiResource> resource =
-                edgeStates.resourceOf(key.edge(), key.object().kind());
+                edgeStates.resourceOf(key.edge(), kind).or(() -> hub.discovery().find(kind));
         Stream<CopyKey> definition = resource.stream().map(each -> new CopyKey(key.edge(), each.crdKey()));
         return Stream.concat(Stream.of(key.namespace()), definition)
                 .filter(container -> copies.get(container).isPresent())

@@ -104,4 +104,20 @@ class EdgeRoutesTest extends ConnectedRouteTestBase {
                         edge.get("Widget.example.com/shop/w").at("/spec/size").asInt())
                 .isOne());
     }
+
+    @Test
+    void aHeldCopyLearnsThatTheEdgeServesItsKindAndAddsNothingToTheLedger() {
+        hub.serve("Widget.example.com", "v1", "widgets", true);
+        hub.put("Widget.example.com/shop/w", "spec: {size: 1}");
+        join();
+        hub.put(POLICY, "spec: {suspend: true, clusters: {selector: {}}, objects: [{names: [w]}]}");
+        eventually(() -> assertThat(hub.get(POLICY).at("/status/problems").findValuesAsText("reason"))
+                .containsExactly("KindMissing"));
+
+        edge.serve("Widget.example.com", "v1", "widgets", true);
+
+        eventually(() -> assertThat(hub.get(POLICY).at("/status/problems").findValuesAsText("reason"))
+                .containsExactly("Held"));
+        assertThat(edge.get(LEDGER).toString()).doesNotContain("Widget");
+    }
 }
