@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
 import dev.drover.state.CopyQueries;
+import dev.drover.state.CopyState;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -53,7 +54,11 @@ final class StartupStatusGuard {
     }
 
     private static boolean isAnyUnreconciled(String edge, Set<String> objects, CopyQueries copies) {
-        return copies.anyOn(
-                edge, (key, copy) -> !copy.isWanted() && copy.problem() == null && objects.contains(key.toString()));
+        return copies.anyOn(edge, (key, copy) -> !hasBeenReconciled(copy) && objects.contains(key.toString()));
+    }
+
+    /** A copy that has been wanted since the start counts, though its verdict may now be unknown. */
+    private static boolean hasBeenReconciled(CopyState copy) {
+        return copy.isWanted() || copy.desire().wantedUntil().isPresent() || copy.problem() != null;
     }
 }

@@ -9,6 +9,8 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.rules.PlacementRules;
 import dev.drover.state.CopyIndex;
 import dev.drover.status.rules.TopProblems;
 import java.util.stream.Stream;
@@ -48,6 +50,17 @@ class StartupStatusGuardTest {
         assertThat(isGuardedWhileListing("edge-2")).isTrue();
 
         copies.recordProblem(LISTED, HELD);
+        assertThat(isGuardedWhileListing("edge-2")).isFalse();
+    }
+
+    @Test
+    void anUnknownVerdictEndsTheGuardOnlyIfTheCopyHasBeenWantedSinceTheStart() {
+        found(LISTED);
+        copies.recordVerdict(LISTED, PlacementVerdict.Unknown.PENDING, false, 1);
+        assertThat(isGuardedWhileListing("edge-2")).isTrue();
+
+        copies.recordVerdict(LISTED, PlacementRules.impliedNamespace(LISTED.object(), false), false, 2);
+        copies.recordVerdict(LISTED, PlacementVerdict.Unknown.PENDING, false, 3);
         assertThat(isGuardedWhileListing("edge-2")).isFalse();
     }
 
