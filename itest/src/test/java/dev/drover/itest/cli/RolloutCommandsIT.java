@@ -1,7 +1,9 @@
 package dev.drover.itest.cli;
 
+import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.support.FleetTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
@@ -78,6 +80,35 @@ class RolloutCommandsIT extends FleetTestBase {
         return ChildProcess.drover(words, Map.of()).awaitExit().orFail();
     }
 
+    private Path undoOfRevision2(Path folder) throws IOException {
+        return Files.writeString(folder.resolve("undo.yaml"), """
+                apiVersion: drover.dev/v1alpha1
+                kind: RolloutRequest
+                metadata: {name: %s, namespace: drover-system}
+                spec: {policy: %1$s, action: Undo, revision: 2, to: 1}
+                """.formatted(ns));
+    }
+
+    @Test
+    void aPlanShowsAnUndoOnAPullEdgeWhoseAgentHasYetToAnswerTheLatestIndex(@TempDir Path folder) throws IOException {
+        release("");
+        rollout("status").orFail();
+        hub.apply(settings, Manifests.BLUE);
+        assertThat(rollout("status").orFail()).contains("revision 2 is rolled out");
+        fleet.agent(edge2).kill();
+        ObjectRef index = ObjectRef.ofIndex(edge2.name());
+        JsonNode answered = hub.get(index);
+        ObjectRef other = new ObjectRef("node.k8s.io/v1", "RuntimeClass", "", ns);
+        applyForThisTest(hub, other, "handler: other");
+        propagate(policy.named(ns + "-other"), only(edge2), "{kinds: [RuntimeClass], names: [%s]}".formatted(ns));
+        eventually(() -> assertThat(hub.get(index)).isNotEqualTo(answered));
+        drover.kill(); // It would soon report the edge as unreachable.
+
+        assertThat(planSummary("-f", undoOfRevision2(folder), "--set", "drover.edge.unreachable-after=10m")
+                        .lines())
+                .contains("update ConfigMap " + ns + "/settings on edge-1, edge-2");
+    }
+
     @Test
     void aPlanShowsWhatAnUndoOrARepairWouldDo(@TempDir Path folder) throws IOException {
         hub.apply(settings.named("old"), Manifests.RED);
@@ -87,13 +118,7 @@ class RolloutCommandsIT extends FleetTestBase {
         hub.apply(settings.named("new"), Manifests.RED);
         hub.delete(settings.named("old"));
         assertThat(rollout("status").orFail()).contains("revision 2 is rolled out");
-        Path undo = Files.writeString(folder.resolve("undo.yaml"), """
-                apiVersion: drover.dev/v1alpha1
-                kind: RolloutRequest
-                metadata: {name: %s, namespace: drover-system}
-                spec: {policy: %1$s, action: Undo, revision: 2, to: 1}
-                """.formatted(ns));
-        assertThat(planSummary("-f", undo).lines())
+        assertThat(planSummary("-f", undoOfRevision2(folder)).lines())
                 .contains(
                         "update ConfigMap " + ns + "/settings on edge-1, edge-2",
                         "delete ConfigMap " + ns + "/new on edge-1, edge-2",
