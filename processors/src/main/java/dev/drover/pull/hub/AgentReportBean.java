@@ -71,7 +71,7 @@ public record AgentReportBean(
                 .map(AgentReportBean::listFailure)
                 .orElseGet(() -> transport.withEdge(edge, parts -> {
                     ObservedAgentLease lease = mailboxes.lease(edge).orElse(null);
-                    parts.importer().importReports(mailboxes.of(edge), lease);
+                    parts.importer().importOnce(mailboxes.of(edge), lease);
                     return lost.orElseGet(() -> parts.health().evaluateOnce(lease, reportedHealth(lease), now));
                 }));
         edgeStates.recordAgentHealth(edge, health);

@@ -95,6 +95,17 @@ final class AgentReportImporter {
         return isFirst ? copies.on(desired.edge, (key, copy) -> true).toList() : List.copyOf(toRequeue);
     }
 
+    /**
+     * For a preview, whose single read may fall between a new index and the agent's answer to it. An agent that has
+     * completed any index counts as having reported every copy, as it does for the running Drover.
+     */
+    void importOnce(ObservedMailbox mailbox, @Nullable ObservedAgentLease lease) {
+        isListed |= lease != null
+                && lease.heartbeat().isFor(hub.id())
+                && !lease.heartbeat().inventory().indexId().isEmpty();
+        importReports(mailbox, lease);
+    }
+
     /** Takes over what an earlier run of Drover left in the mailbox. */
     private void load(ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
         mailbox.index()
