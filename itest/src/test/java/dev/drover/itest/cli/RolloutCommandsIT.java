@@ -107,6 +107,7 @@ class RolloutCommandsIT extends FleetTestBase {
         assertThat(planSummary("-f", undoOfRevision2(folder), "--set", "drover.edge.unreachable-after=10m")
                         .lines())
                 .contains("update ConfigMap " + ns + "/settings on edge-1, edge-2");
+        fleet.restartAll();
     }
 
     @Test
