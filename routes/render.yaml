@@ -16,7 +16,8 @@
             method: {ref: revisions, method: mayApply}
             steps:
               - to: direct:drover-keep-at-revision
-        # While a gate holds the deletion of a Namespace or a CRD, nothing else tells it that a copy needs it again.
+        # Requeues the copy's Namespace and CRD if they were found unwanted before this copy needed them. While a gate
+        # holds their deletion, no other event would give them a new verdict.
         - filter:
             method: {ref: placement, method: hasUnwantedContainer}
             steps:

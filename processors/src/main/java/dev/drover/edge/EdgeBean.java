@@ -123,7 +123,10 @@ public record EdgeBean(HubQueries hub, EdgeStateQueries edgeStates, EdgeReconcil
         return List.of(MessageText.oneLine("Edge " + edge(exchange) + description));
     }
 
-    /** For deliver.yaml: asks for a copy's kind to be watched. Returns whether the edge's probe has new work to do. */
+    /**
+     * For requeue.yaml: asks for a copy's kind to be watched or, if the copy is held, only to be discovered. Returns
+     * whether the edge should be probed at once.
+     */
     public boolean askForKind(@Header(Headers.COPY) CopyKey copy, @Header(Headers.DESIRED) DesiredState desired) {
         EdgeReconciler reconciler = reconcilers.find(copy.edge()).orElse(null);
         if (reconciler == null || !(desired.withoutHold() instanceof DesiredState.Put put)) {

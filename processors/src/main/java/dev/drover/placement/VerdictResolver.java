@@ -39,7 +39,8 @@ public record VerdictResolver(
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
         boolean shouldOrphan = result instanceof PlacementVerdict.Unwanted && previousPolicies.shouldOrphan(key);
         copies.recordVerdict(key, result, shouldOrphan, ticker.nanos());
-        // A copy that was first tracked during this call may have found its Namespace or CRD not yet unwanted.
+        // render.yaml requeues an unwanted Namespace or CRD when a copy in it is reconciled. That step misses a verdict
+        // that is recorded just afterwards, so the contents are read again now that this verdict is visible.
         boolean isOutdated =
                 result instanceof PlacementVerdict.Unwanted && key.object().isContainer() && hasContents(key);
         return isOutdated ? resolve(key, source) : result;
