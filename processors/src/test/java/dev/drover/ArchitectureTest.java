@@ -24,7 +24,7 @@ class ArchitectureTest {
 
     /** Every package. A package may import only those before it, so there can be no cycle. */
     private static final List<String> LAYERS = List.of("""
-            core core.fields core.copy spi
+            core core.fields core.team core.copy spi
             placement.rules render.rules report.rules delivery.fields delivery.rules rollout.rules safety.rules
             status.rules monitor.rules
             kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger

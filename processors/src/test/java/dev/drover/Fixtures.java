@@ -7,6 +7,7 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
@@ -94,6 +95,6 @@ public final class Fixtures {
     /** An object as a policy sees it, on a hub that has no record of a Helm release. */
     public static SelectionCandidate subject(HubObject object, ApiResource resource, HubObject namespace) {
         return MatchingPolicies.candidate(
-                object, resource, namespace, (release, any) -> HelmRecords.Answer.UNCONFIRMED);
+                object, resource, namespace, MatchResult.NO, (release, any) -> HelmRecords.Answer.UNCONFIRMED);
     }
 }

@@ -16,8 +16,12 @@ public record Kind(String group, String name) {
     public static final Kind SIGNING_REQUEST = new Kind("certificates.k8s.io", "CertificateSigningRequest");
     public static final Kind JOB = new Kind("batch", "Job");
     public static final Kind CRD = new Kind("apiextensions.k8s.io", "CustomResourceDefinition");
+    public static final Kind ROLE = new Kind("rbac.authorization.k8s.io", "Role");
+    public static final Kind ROLE_BINDING = new Kind("rbac.authorization.k8s.io", "RoleBinding");
     public static final Kind EDGE = new Kind("drover.dev", "EdgeCluster");
     public static final Kind PROPAGATION = new Kind("drover.dev", "Propagation");
+    public static final Kind TEAM_PROPAGATION = new Kind("drover.dev", "TeamPropagation");
+    public static final Kind EDGE_GRANT = new Kind("drover.dev", "EdgeGrant");
     public static final Kind ROLLOUT_REQUEST = new Kind("drover.dev", "RolloutRequest");
     public static final Kind MAILBOX_INDEX = new Kind("drover.dev", "MailboxIndex");
     public static final Kind MANIFEST_WORK = new Kind("work.open-cluster-management.io", "ManifestWork");

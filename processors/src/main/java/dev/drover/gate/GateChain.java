@@ -2,13 +2,14 @@ package dev.drover.gate;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.RemovalMode;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The ordered gates that each write and each deletion of a copy must pass. The first gate that holds it decides. */
 public record GateChain(List<Gate> gates) {
-    private static final DesiredState DELETION = new DesiredState.Remove(false);
+    private static final DesiredState DELETION = new DesiredState.Remove(RemovalMode.AS_RECORDED);
 
     /** This chain, followed by more gates. */
     public GateChain then(List<Gate> later) {

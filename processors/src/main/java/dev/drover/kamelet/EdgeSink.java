@@ -9,6 +9,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.edge.EdgeConnection;
 import dev.drover.edge.EdgeConnection.Session;
 import dev.drover.edge.EdgeConnections;
@@ -61,7 +62,8 @@ public final class EdgeSink {
     public SinkResult send(
             String edgeName, RouteOwnerId owner, SinkObject sinkObject, boolean isRemoval, Duration timeout) {
         CopyKey key = new CopyKey(edgeName, sinkObject.key());
-        DesiredState desired = isRemoval ? new DesiredState.Remove(false) : sinkObject.desiredState(owner);
+        DesiredState desired =
+                isRemoval ? new DesiredState.Remove(RemovalMode.AS_RECORDED) : sinkObject.desiredState(owner);
         if (key.object().namespace().equals(Ownership.SYSTEM_NAMESPACE)
                 || key.object().equals(ObjectKey.ofNamespace(Ownership.SYSTEM_NAMESPACE))) {
             throw new SinkException(key, ProblemReason.REJECTED, Ownership.SYSTEM_NAMESPACE + " is Drover's own");

@@ -11,11 +11,15 @@ import dev.drover.core.copy.CopyRequest;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Unknown;
 import dev.drover.core.copy.PlacementVerdict.Wanted;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.core.copy.SyncOptions;
+import dev.drover.core.team.GrantResult;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.placement.rules.TeamRules;
 import dev.drover.spi.OverrideContext;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.PlacementDecision.Waiting;
@@ -102,6 +106,14 @@ public final class PlacementIndex {
                 && hub.policies().values().stream().noneMatch(policy -> decision(policy) instanceof Waiting);
     }
 
+    /** Whether the admins' policies, and the TeamPropagations of one namespace, are known and have made their choice. */
+    public boolean isDecided(String namespace) {
+        return hub.hasSynced()
+                && hub.policies().values().stream()
+                        .filter(policy -> Teams.teamOf(policy.key()).stream().allMatch(namespace::equals))
+                        .noneMatch(policy -> decision(policy) instanceof Waiting);
+    }
+
     /** Whether every copy on a draining edge is known, and no policy will add one. */
     public boolean isDrainCounted(EdgeClusterSpec edge, EdgeState state) {
         return edge.isDraining()
@@ -139,11 +151,42 @@ public final class PlacementIndex {
     }
 
     /**
+     * Whether a policy's holds, revisions and options count for a copy. An admin's always do. A team's do not where it
+     * has no grant, where an admin's policy sends the copy, or where the copy is withdrawn against the team's will.
+     */
+    public boolean hasSay(Policy policy, CopyKey key, ObjectKey source) {
+        if (!Teams.isTeamPolicy(policy.key())) {
+            return true;
+        }
+        String team = policy.key().namespace();
+        return key.object().namespace().equals(team)
+                && !Teams.isBinding(key.object())
+                && !hub.grantFor(team, key.edge()).isDenied()
+                && !copies.matches(key, PlacementIndex::isTakenFromTeam)
+                && !TeamRules.isSentByAdmin(policyMatches.of(source), key.edge(), this::decision);
+    }
+
+    private static boolean isTakenFromTeam(CopyState copy) {
+        return copy.isUnwanted()
+                && copy.observed() != null
+                && (copy.team().isEmpty() || copy.removalMode() == RemovalMode.DELETE);
+    }
+
+    /**
      * Whether one copy is wanted, unwanted or unknown.
      *
      * @param wasCustom whether a CRD defined the copy's kind when it was sent; only such a kind can be known to be gone
      */
     public PlacementVerdict verdict(CopyKey copy, ObjectKey source, boolean wasCustom) {
+        return verdict(copy, source, wasCustom, hub.grantFor(copy.object().ownNamespace(), copy.edge()));
+    }
+
+    /** The verdict on a copy if no team had a grant for its edge. */
+    PlacementVerdict verdictOfAdmins(CopyKey copy, ObjectKey source, boolean wasCustom) {
+        return verdict(copy, source, wasCustom, GrantResult.NONE);
+    }
+
+    private PlacementVerdict verdict(CopyKey copy, ObjectKey source, boolean wasCustom, GrantResult grant) {
         // The order of these two reads keeps a wanted copy from being deleted. Were the object read first, its listing
         // could finish between the miss and the check, and the copy would look unwanted.
         Optional<PlacementVerdict> unlisted = unknownUnlessListed(source.kind(), wasCustom);
@@ -153,14 +196,17 @@ public final class PlacementIndex {
         }
         Optional<PlacementVerdict> maybeNeeded =
                 hub.policiesWithDependencies().isEmpty() ? Optional.empty() : unknownIfMaybeNeeded(source, copy.edge());
-        MatchingPolicies matches = policyMatches.of(source);
+        MatchingPolicies matches = TeamRules.withinGrant(policyMatches.of(source), grant);
         PlacementRules.OverrideSource overrides = overridesOf(hub.candidate(object), copy.edge());
         // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
-        MatchingPolicies effective = matches.where(policy -> !isStuck(policy, matches) || hasWanted(policy, copy));
+        MatchingPolicies sound = matches.where(policy -> !isStuck(policy, matches) || hasWanted(policy, copy));
+        MatchingPolicies effective = TeamRules.deciding(sound, copy.edge(), this::decision);
         PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, this::decision, overrides);
         if (verdict instanceof Wanted wanted) {
             PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, this::decision);
-            return divided instanceof Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
+            PlacementVerdict scaled =
+                    divided instanceof Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
+            return TeamRules.underGrant(scaled, grant);
         }
         if (verdict instanceof PlacementVerdict.Unwanted && !effective.equals(matches)) {
             verdict = PlacementRules.verdict(copy, object, matches, this::decision, overrides);
@@ -186,6 +232,7 @@ public final class PlacementIndex {
                 ? replicaShares.apply(whole, copy.edge(), alone, any -> decision)
                 : verdict;
         verdict = verdict instanceof Wanted divided ? autoscaledReplicas.apply(divided, copy) : verdict;
+        verdict = TeamRules.underGrant(verdict, hub.grantFor(copy.object().ownNamespace(), copy.edge()));
         return verdict instanceof Wanted wanted
                 ? Optional.of(new Wanted(object, wanted.requests(), wanted.options(), wanted.share(), true))
                 : Optional.empty();

@@ -33,6 +33,7 @@ public final class PolicyMatchIndex {
     private record CachedMatch(
             String revision,
             String namespaceRevision,
+            MatchResult inTeamNamespace,
             long helmEpoch,
             ApiResource resource,
             Map<ObjectKey, Policy> policies,
@@ -96,17 +97,20 @@ public final class PolicyMatchIndex {
         boolean mayBeNeeded =
                 !hub.policiesWithDependencies().isEmpty() && PodTemplateReferences.canBeDependency(key.kind());
         long dependencyVersion = mayBeNeeded ? hub.dependencies().version() : -1;
+        MatchResult inTeamNamespace = hub.isGranted(key.namespace());
         long helmEpoch = hub.helmRecords().epochFor(key);
         boolean isObjectUnchanged = known != null
                 && known.revision().equals(object.revision())
                 && known.namespaceRevision().equals(namespaceRevision)
+                && known.inTeamNamespace() == inTeamNamespace
                 && known.helmEpoch() == helmEpoch
                 && known.resource().equals(resource);
         CachedMatch reusable = isObjectUnchanged ? known : null;
         if (reusable != null && reusable.policies() == policies && reusable.dependencyVersion() == dependencyVersion) {
             return reusable;
         }
-        SelectionCandidate candidate = MatchingPolicies.candidate(object, resource, namespace, hub.helmRecords());
+        SelectionCandidate candidate =
+                MatchingPolicies.candidate(object, resource, namespace, inTeamNamespace, hub.helmRecords());
         // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
         MatchingPolicies direct = reusable != null
                         && (reusable.policies() == policies
@@ -116,7 +120,15 @@ public final class PolicyMatchIndex {
         MatchingPolicies matches = dependencyVersion < 0 ? direct : withDependents(candidate, direct, policies);
         String revision = object.revision();
         return new CachedMatch(
-                revision, namespaceRevision, helmEpoch, resource, policies, direct, dependencyVersion, matches);
+                revision,
+                namespaceRevision,
+                inTeamNamespace,
+                helmEpoch,
+                resource,
+                policies,
+                direct,
+                dependencyVersion,
+                matches);
     }
 
     private boolean matchesNone(SelectionCandidate candidate, List<Policy> policies) {
@@ -251,8 +263,7 @@ public final class PolicyMatchIndex {
         }
         HelmRecords assumed = hub.helmRecords().assumingListed(answers);
         return hub.get(key).flatMap(hub::candidate).stream()
-                .map(known -> new SelectionCandidate(
-                        known.object(), known.resource(), known.namespaceLabels(), known.isGuarded(), assumed))
+                .map(known -> known.with(assumed))
                 .flatMap(candidate -> MatchingPolicies.of(
                                 candidate, hub.policies().values(), hub.dialects())
                         .policies())

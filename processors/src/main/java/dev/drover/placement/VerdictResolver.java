@@ -7,6 +7,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Unknown;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
@@ -38,7 +39,7 @@ public record VerdictResolver(
         }
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
         boolean shouldOrphan = result instanceof PlacementVerdict.Unwanted && previousPolicies.shouldOrphan(key);
-        copies.recordVerdict(key, result, shouldOrphan, ticker.nanos());
+        copies.recordVerdict(key, result, shouldOrphan ? RemovalMode.RELEASE : RemovalMode.AS_RECORDED, ticker.nanos());
         // render.yaml requeues an unwanted Namespace or CRD when a copy in it is reconciled. That step misses a verdict
         // that is recorded just afterwards, so the contents are read again now that this verdict is visible.
         boolean isOutdated =
@@ -73,7 +74,7 @@ public record VerdictResolver(
         if (own instanceof Unknown) {
             return own;
         }
-        if (hasContents(key) || !placements.isDecided()) {
+        if (hasContents(key) || !placements.isDecided(key.object().ownNamespace())) {
             return Unknown.PENDING;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;

@@ -44,8 +44,7 @@ final class PlannedChangeMapper {
         if (action instanceof Action.Delete) {
             return PlannedChange.of(Verb.DELETE, "");
         }
-        boolean isOrphanedByRule = copy.shouldOrphan()
-                || (copy.observed() != null && copy.observed().spec().deletionPolicy() == DeletionPolicy.ORPHAN);
+        boolean isOrphanedByRule = !copy.isToBeDeleted();
         return PlannedChange.of(
                 Verb.RELEASE,
                 "it stays on the edge, without Drover's marks"

@@ -95,6 +95,7 @@ public record UnsentObjects(HubQueries hub, PlacementIndex placements, HubOverla
         HubObject namespace =
                 hub.get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
         return reader.overlay().discovery().find(object.key().kind()).stream()
-                .map(resource -> MatchingPolicies.candidate(object, resource, namespace, hub.helmRecords()));
+                .map(resource -> MatchingPolicies.candidate(
+                        object, resource, namespace, hub.isGranted(object.key().namespace()), hub.helmRecords()));
     }
 }

@@ -18,6 +18,7 @@ import dev.drover.core.copy.DesiredState.Remove;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Unknown;
 import dev.drover.core.copy.PlacementVerdict.Wanted;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.hub.HubReader;
@@ -95,7 +96,7 @@ public final class RenderBean {
     }
 
     public DesiredState remove(@Header(Headers.COPY) CopyKey key) {
-        return new Remove(copies.matches(key, CopyState::shouldOrphan));
+        return new Remove(copies.get(key).map(CopyState::removalMode).orElse(RemovalMode.AS_RECORDED));
     }
 
     public DesiredState keep(Unknown verdict) {

@@ -4,7 +4,6 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.gate.GateChain;
 import dev.drover.placement.VerdictResolver;
@@ -37,9 +36,8 @@ public record PendingDeletionBuilder(
         if (copy == null
                 || observed == null
                 || observed.spec().isDeleting()
-                || observed.spec().deletionPolicy() == DeletionPolicy.ORPHAN
+                || !copy.isToBeDeleted()
                 || !(copy.desire() instanceof CopyState.Desire.Unwanted unwanted)
-                || unwanted.shouldOrphan()
                 || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
                 || isDrainedByDialect(key.edge(), observed, now)) {
             return Optional.empty();

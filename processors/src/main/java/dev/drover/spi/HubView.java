@@ -3,7 +3,10 @@ package dev.drover.spi;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.team.GrantResult;
+import dev.drover.core.team.NamespaceGrants;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +35,21 @@ public interface HubView {
     Optional<EdgeClusterSpec> edge(String name);
 
     Map<ObjectKey, Policy> policies();
+
+    NamespaceGrants grantsOf(String namespace);
+
+    /** Whether an EdgeGrant covers a namespace, which makes it a team's. */
+    default MatchResult isGranted(String namespace) {
+        return grantsOf(namespace).isGranted();
+    }
+
+    /** The rights of a namespace's team on an edge. A grant cannot be matched to a deleted EdgeCluster. */
+    default GrantResult grantFor(String namespace, String edge) {
+        NamespaceGrants grants = grantsOf(namespace);
+        return grants.equals(NamespaceGrants.NONE)
+                ? GrantResult.NONE
+                : edge(edge).map(grants::on).orElse(GrantResult.UNKNOWN);
+    }
 
     /** Whether all policies and edges have synced, and the list of every other kind has either completed or failed. */
     boolean hasSynced();

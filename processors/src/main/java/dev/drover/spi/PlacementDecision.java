@@ -25,6 +25,9 @@ public sealed interface PlacementDecision {
         }
     }
 
+    /** The details of a team's policy that has chosen no edge, because no EdgeGrant gives its namespace one. */
+    record NoGrant() implements Details {}
+
     /** The chosen edges. There is a weight for each edge only if the policy divides replicas. */
     record Chosen(Set<String> edges, Map<String, Integer> weights, Details details) implements PlacementDecision {
         public Chosen {

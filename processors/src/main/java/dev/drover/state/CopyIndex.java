@@ -8,6 +8,7 @@ import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.rules.Action;
 import dev.drover.placement.rules.AutoscalerKinds;
 import java.util.HashMap;
@@ -153,9 +154,9 @@ public final class CopyIndex implements CopyQueries {
         });
     }
 
-    /** Records whether the copy is wanted. {@code shouldOrphan} asks for an unwanted copy to be released. */
-    public void recordVerdict(CopyKey key, PlacementVerdict verdict, boolean shouldOrphan, long now) {
-        update(key, copy -> copy.withVerdict(verdict, shouldOrphan, now));
+    /** Records whether the copy is wanted. The mode counts only for an unwanted copy. */
+    public void recordVerdict(CopyKey key, PlacementVerdict verdict, RemovalMode mode, long now) {
+        update(key, copy -> copy.withVerdict(verdict, mode, now));
     }
 
     /** Records, on an agent, what the mailbox says of the copy. A copy that it omits is unknown while it exists. */

@@ -51,6 +51,12 @@ public interface CopyQueries {
         return on(edge, test).findAny().isPresent();
     }
 
+    /** The copies in one Namespace on its edge that pass the test. */
+    default Stream<CopyKey> in(CopyKey namespace, BiPredicate<ObjectKey, CopyState> test) {
+        String name = namespace.object().name();
+        return on(namespace.edge(), (key, copy) -> key.namespace().equals(name) && test.test(key, copy));
+    }
+
     Stream<CopyKey> all(BiPredicate<ObjectKey, CopyState> test);
 
     void forEach(String edge, BiConsumer<CopyKey, CopyState> action);

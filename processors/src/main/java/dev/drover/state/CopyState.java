@@ -7,9 +7,12 @@ import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.RenderInputs;
+import dev.drover.core.team.Teams;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +47,11 @@ public record CopyState(
          * No policy wants the copy. All times are readings of the {@link Ticker}.
          *
          * @param permit when a fresh read of the hub confirmed that the copy is unwanted
-         * @param shouldOrphan whether anything has asked meanwhile for the copy to be released instead of deleted
+         * @param mode what the verdicts since then say about deleting or releasing the copy
          */
-        record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, boolean shouldOrphan)
-                implements Desire {
+        record Unwanted(OptionalLong wantedUntil, long since, OptionalLong permit, RemovalMode mode) implements Desire {
             Unwanted permitted(long now) {
-                return new Unwanted(wantedUntil, since, OptionalLong.of(now), shouldOrphan);
+                return new Unwanted(wantedUntil, since, OptionalLong.of(now), mode);
             }
         }
     }
@@ -133,8 +135,25 @@ public record CopyState(
         return rendering(fromRevision != null);
     }
 
-    public boolean shouldOrphan() {
-        return desire instanceof Desire.Unwanted unwanted && unwanted.shouldOrphan();
+    public RemovalMode removalMode() {
+        return desire instanceof Desire.Unwanted unwanted ? unwanted.mode() : RemovalMode.AS_RECORDED;
+    }
+
+    /** Whether the edge holds the copy, and a withdrawal would delete it and not release it. */
+    public boolean isToBeDeleted() {
+        return observed != null && !removalMode().releases(observed.spec().deletionPolicy());
+    }
+
+    /**
+     * The team whose copy this is. Empty for an admin's copy, and for a team's Namespace and RoleBinding. A wanted copy
+     * belongs to those who want it, and any other to those who last wrote it.
+     */
+    public Optional<String> team() {
+        if (observed != null && (rendering == null || !isWanted())) {
+            return observed.provenance().team();
+        }
+        Rendering last = rendering == null ? rendering(true) : rendering;
+        return last == null ? Optional.empty() : Teams.teamOf(last.inputs().policies());
     }
 
     /** Whether the watch has yet to show Drover's last write. */
@@ -157,7 +176,7 @@ public record CopyState(
                 && Objects.equals(inSync.spec(), observed == null ? null : observed.spec());
     }
 
-    CopyState withVerdict(PlacementVerdict verdict, boolean shouldOrphan, long now) {
+    CopyState withVerdict(PlacementVerdict verdict, RemovalMode mode, long now) {
         if (verdict instanceof PlacementVerdict.Wanted wanted) {
             Desire next = wanted.options().isSuspended() ? SUSPENDED : WANTED;
             return next.equals(desire) ? this : with(next);
@@ -166,10 +185,11 @@ public record CopyState(
         if (verdict instanceof PlacementVerdict.Unknown) {
             return with(new Desire.Unknown(until));
         }
-        return desire instanceof Desire.Unwanted before
+        // A permit to release a copy was not counted by the brake, so it is no permit to delete the copy.
+        return desire instanceof Desire.Unwanted before && (mode != RemovalMode.DELETE || before.mode() == mode)
                 ? with(new Desire.Unwanted(
-                        until, before.since(), before.permit(), shouldOrphan || before.shouldOrphan()))
-                : with(new Desire.Unwanted(until, now, OptionalLong.empty(), shouldOrphan))
+                        until, before.since(), before.permit(), before.mode().then(mode)))
+                : with(new Desire.Unwanted(until, now, OptionalLong.empty(), mode))
                         .withProblem(null);
     }
 
@@ -181,7 +201,7 @@ public record CopyState(
             return with(UNKNOWN);
         }
         OptionalLong never = OptionalLong.empty();
-        return with(isUnwanted() ? desire : new Desire.Unwanted(never, now, never, false));
+        return with(isUnwanted() ? desire : new Desire.Unwanted(never, now, never, RemovalMode.AS_RECORDED));
     }
 
     CopyState with(Desire next) {

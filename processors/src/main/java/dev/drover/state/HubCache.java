@@ -7,6 +7,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.team.EdgeGrant;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Dialect;
@@ -39,6 +40,7 @@ public final class HubCache implements HubQueries {
     private final Map<String, EdgeClusterSpec> edges = new ConcurrentHashMap<>();
     private final HubCacheSync sync;
     private final CrdIndex crds = new CrdIndex();
+    private final GrantIndex grants = new GrantIndex();
     private final DependencyIndex dependencies = new DependencyIndex(this, crds);
     private final ScaleTargetIndex<ObjectKey> scaleTargets = new ScaleTargetIndex<>();
     private final HelmRecordIndex helmRecords = new HelmRecordIndex(() -> hasListed(Kind.SECRET));
@@ -150,6 +152,8 @@ public final class HubCache implements HubQueries {
         }
         if (key.is(Kind.EDGE)) {
             edges.compute(key.name(), (same, old) -> object == null ? null : EdgeClusterSpec.of(object));
+        } else if (key.is(Kind.EDGE_GRANT)) {
+            grants.put(key.name(), object == null ? null : EdgeGrant.of(object));
         } else if (key.is(Kind.CRD) && object != null) {
             crds.put(object);
         } else if (key.is(Kind.CRD)) {
@@ -259,6 +263,11 @@ public final class HubCache implements HubQueries {
     @Override
     public Optional<EdgeClusterSpec> edge(String name) {
         return Optional.ofNullable(edges.get(name));
+    }
+
+    @Override
+    public GrantIndex grants() {
+        return grants;
     }
 
     @Override

@@ -5,9 +5,11 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.TransportType;
 import dev.drover.core.copy.HookAnnotations;
+import dev.drover.core.team.NamespaceGrants;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.HubView;
@@ -26,6 +28,8 @@ public interface HubQueries extends HubView {
     HubCacheSync sync();
 
     CrdIndex crds();
+
+    GrantIndex grants();
 
     DependencyIndex dependencies();
 
@@ -92,9 +96,22 @@ public interface HubQueries extends HubView {
     default Optional<SelectionCandidate> candidate(HubObject object) {
         HubObject namespace =
                 get(ObjectKey.ofNamespace(object.key().namespace())).orElse(null);
+        MatchResult inTeamNamespace = isGranted(object.key().namespace());
         return discovery()
                 .find(object.key().kind())
-                .map(resource -> MatchingPolicies.candidate(object, resource, namespace, helmRecords()));
+                .map(resource ->
+                        MatchingPolicies.candidate(object, resource, namespace, inTeamNamespace, helmRecords()));
+    }
+
+    @Override
+    default NamespaceGrants grantsOf(String namespace) {
+        if (grants().isEmpty()) {
+            return NamespaceGrants.NONE;
+        }
+        // Order matters: were the Namespace looked up first, its listing could finish before hasListed is read.
+        boolean areNamespacesListed = hasListed(Kind.NAMESPACE);
+        return grants().covering(
+                        namespace, get(ObjectKey.ofNamespace(namespace)).orElse(null), areNamespacesListed);
     }
 
     /** Whether an object is a Helm hook that is no longer to be created. */

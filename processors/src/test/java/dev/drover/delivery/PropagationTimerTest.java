@@ -7,6 +7,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
 import java.time.Duration;
@@ -61,7 +62,9 @@ class PropagationTimerTest {
                 Arguments.of(PUT, new Action.Wait(Action.Need.TIME, PROBLEM), null),
                 Arguments.of(new DesiredState.Hold(PUT, "suspended", true), new Action.NoOp(PROBLEM), null),
                 Arguments.of(
-                        new DesiredState.Remove(false), new Action.Delete("u", "1"), new RequestOutcome.Written(2)));
+                        new DesiredState.Remove(RemovalMode.AS_RECORDED),
+                        new Action.Delete("u", "1"),
+                        new RequestOutcome.Written(2)));
     }
 
     @ParameterizedTest

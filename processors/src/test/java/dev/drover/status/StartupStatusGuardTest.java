@@ -10,6 +10,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.placement.rules.PlacementRules;
 import dev.drover.state.CopyIndex;
 import dev.drover.status.rules.TopProblems;
@@ -56,11 +57,12 @@ class StartupStatusGuardTest {
     @Test
     void anUnknownVerdictEndsTheGuardOnlyIfTheCopyHasBeenWantedSinceTheStart() {
         found(LISTED);
-        copies.recordVerdict(LISTED, PlacementVerdict.Unknown.PENDING, false, 1);
+        copies.recordVerdict(LISTED, PlacementVerdict.Unknown.PENDING, RemovalMode.AS_RECORDED, 1);
         assertThat(isGuardedWhileListing("edge-2")).isTrue();
 
-        copies.recordVerdict(LISTED, PlacementRules.impliedNamespace(LISTED.object(), false), false, 2);
-        copies.recordVerdict(LISTED, PlacementVerdict.Unknown.PENDING, false, 3);
+        copies.recordVerdict(
+                LISTED, PlacementRules.impliedNamespace(LISTED.object(), false), RemovalMode.AS_RECORDED, 2);
+        copies.recordVerdict(LISTED, PlacementVerdict.Unknown.PENDING, RemovalMode.AS_RECORDED, 3);
         assertThat(isGuardedWhileListing("edge-2")).isFalse();
     }
 

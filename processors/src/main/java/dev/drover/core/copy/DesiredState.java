@@ -10,8 +10,10 @@ import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.fields.EdgeOwnedFields;
 import dev.drover.core.fields.PodSpecs;
+import dev.drover.core.team.Teams;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,11 @@ public sealed interface DesiredState {
             copy.withObjectProperty("spec").put("replicas", replicas);
             return CanonicalJson.of(EdgeOwnedFields.without(copy, options.edgeOwned()))
                     .hash();
+        }
+
+        /** The user as whom the copy is written: its team's. Empty for a copy that Drover writes as itself. */
+        public Optional<String> user() {
+            return Teams.teamOf(origin.policies()).map(Teams::userOf);
         }
 
         public Put suspended() {
@@ -113,8 +120,13 @@ public sealed interface DesiredState {
         }
     }
 
-    /** The copy should leave the edge. With {@code shouldOrphan} it is released, whatever deletion policy it has. */
-    record Remove(boolean shouldOrphan) implements DesiredState {}
+    /** The copy should leave the edge. */
+    record Remove(RemovalMode mode) implements DesiredState {
+        /** Whether the copy is released, whatever deletion policy it has. */
+        public boolean shouldOrphan() {
+            return mode == RemovalMode.RELEASE;
+        }
+    }
 
     /**
      * The UID of a copy's hub object, and the policies that want the copy: none for a Namespace that only its contents

@@ -1,9 +1,12 @@
 package dev.drover.core.copy;
 
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.team.Teams;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,11 @@ public record ObservedCopy(
             String[] ids =
                     Ownership.annotation(metadata.tree(), Ownership.POLICIES).split(",");
             return Stream.of(ids).flatMap(id -> ObjectKey.parse(id).stream()).toList();
+        }
+
+        /** The team whose policies wanted the copy when it was last written. */
+        public Optional<String> team() {
+            return metadata.text().contains(Kind.TEAM_PROPAGATION.name()) ? Teams.teamOf(policies()) : Optional.empty();
         }
 
         public boolean namesPolicy(ObjectKey policy) {

@@ -1,7 +1,9 @@
 package dev.drover.core.copy;
 
+import dev.drover.core.team.TeamRights;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a policy that say how a copy is created, updated and removed.
@@ -11,6 +13,8 @@ import java.util.stream.Stream;
  * @param isSuspended whether the copy is neither created nor changed
  * @param edgeOwned JSON pointers to the fields that are set at creation, and then left to the edge
  * @param omitsUnknownFields whether an edge whose schema lacks some fields gets the copy without those fields
+ * @param team the rights of the team's EdgeGrant on this edge, for a team's copy and for the team's Namespace and
+ *     RoleBinding. Null for any other copy
  */
 public record SyncOptions(
         boolean adopts,
@@ -18,7 +22,18 @@ public record SyncOptions(
         boolean isCreateOnly,
         boolean isSuspended,
         List<String> edgeOwned,
-        boolean omitsUnknownFields) {
+        boolean omitsUnknownFields,
+        @Nullable TeamRights team) {
+    public SyncOptions(
+            boolean adopts,
+            DeletionPolicy deletionPolicy,
+            boolean isCreateOnly,
+            boolean isSuspended,
+            List<String> edgeOwned,
+            boolean omitsUnknownFields) {
+        this(adopts, deletionPolicy, isCreateOnly, isSuspended, edgeOwned, omitsUnknownFields, null);
+    }
+
     public SyncOptions(boolean adopts, DeletionPolicy deletionPolicy, boolean isCreateOnly, boolean isSuspended) {
         this(adopts, deletionPolicy, isCreateOnly, isSuspended, List.of(), false);
     }
@@ -31,7 +46,8 @@ public record SyncOptions(
                 isCreateOnly || other.isCreateOnly,
                 isSuspended || other.isSuspended,
                 other.edgeOwned.isEmpty() ? edgeOwned : union(edgeOwned, other.edgeOwned),
-                omitsUnknownFields && other.omitsUnknownFields);
+                omitsUnknownFields && other.omitsUnknownFields,
+                team);
     }
 
     private static List<String> union(List<String> one, List<String> other) {
@@ -39,11 +55,16 @@ public record SyncOptions(
     }
 
     public SyncOptions with(DeletionPolicy rule) {
-        return new SyncOptions(adopts, rule, isCreateOnly, isSuspended, edgeOwned, omitsUnknownFields);
+        return new SyncOptions(adopts, rule, isCreateOnly, isSuspended, edgeOwned, omitsUnknownFields, team);
+    }
+
+    public SyncOptions with(TeamRights rights) {
+        return new SyncOptions(
+                adopts, deletionPolicy, isCreateOnly, isSuspended, edgeOwned, omitsUnknownFields, rights);
     }
 
     public SyncOptions suspended() {
-        return new SyncOptions(adopts, deletionPolicy, isCreateOnly, true, edgeOwned, omitsUnknownFields);
+        return new SyncOptions(adopts, deletionPolicy, isCreateOnly, true, edgeOwned, omitsUnknownFields, team);
     }
 
     /** These options, with one more field that is left to the edge. */

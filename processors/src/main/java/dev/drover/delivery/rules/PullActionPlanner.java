@@ -4,7 +4,6 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
-import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
@@ -76,7 +75,7 @@ public final class PullActionPlanner {
         if (copy == null || copy.spec().isDeleting()) {
             return new Action.NoOp(problem);
         }
-        return ((DesiredState.Remove) desired).shouldOrphan() || copy.spec().deletionPolicy() == DeletionPolicy.ORPHAN
+        return ((DesiredState.Remove) desired).mode().releases(copy.spec().deletionPolicy())
                 ? new Action.Release("", "")
                 : new Action.Delete("", "");
     }

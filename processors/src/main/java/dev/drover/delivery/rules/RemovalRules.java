@@ -4,7 +4,6 @@ import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
-import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import java.util.List;
@@ -22,7 +21,7 @@ final class RemovalRules {
         }
         Action release = new Action.Release(spec.uid(), copy.resourceVersion());
         Action delete = new Action.Delete(spec.uid(), copy.resourceVersion());
-        if (remove.shouldOrphan() || spec.deletionPolicy() == DeletionPolicy.ORPHAN) {
+        if (remove.mode().releases(spec.deletionPolicy())) {
             return release;
         }
         if (!key.isContainer()) {

@@ -23,7 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The dialect of Drover's own API, {@code drover.dev}, whose policy kind is Propagation. Every hub serves it. */
+/** The dialect of Drover's own API, {@code drover.dev}, with Propagation and TeamPropagation. Every hub serves it. */
 public final class DroverDialect implements Dialect {
     private static final String GROUP = Kind.EDGE.group();
 
@@ -36,6 +36,8 @@ public final class DroverDialect implements Dialect {
     public List<DialectKind> kinds() {
         return List.of(
                 new DialectKind(Kind.PROPAGATION, "propagations", DialectKind.Role.POLICY),
+                new DialectKind(Kind.TEAM_PROPAGATION, "teampropagations", DialectKind.Role.POLICY),
+                new DialectKind(Kind.EDGE_GRANT, "edgegrants", DialectKind.Role.CONTROL),
                 new DialectKind(Kind.ROLLOUT_REQUEST, "rolloutrequests", DialectKind.Role.INFORMATIONAL));
     }
 
@@ -46,7 +48,7 @@ public final class DroverDialect implements Dialect {
 
     @Override
     public String nameOf(ObjectKey policy) {
-        return policy.name();
+        return policy.isNamespaced() ? policy.namespace() + "/" + policy.name() : policy.name();
     }
 
     @Override

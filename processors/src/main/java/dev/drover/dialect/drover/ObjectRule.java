@@ -84,6 +84,12 @@ record ObjectRule(
         return !namespaces.isEmpty() || release.isPresent();
     }
 
+    /** Whether the rule names a namespace, in its list or as that of its Helm release. */
+    boolean names(String namespace) {
+        return namespaces.contains(namespace)
+                || release.filter(each -> each.namespace().equals(namespace)).isPresent();
+    }
+
     /** Runs the tests that need only the kind. */
     boolean mightMatch(ApiResource resource) {
         boolean needsNamespace = !namespaces.isEmpty() || namespaceSelector.isPresent();

@@ -43,12 +43,13 @@ record OverrideRule(
     }
 
     /** The change to one copy, after its own policy's earlier changes. Empty if there is nothing to substitute. */
-    Optional<CanonicalJson> changeFor(HubObject object, OverrideContext context, List<CanonicalJson> own) {
+    Optional<CanonicalJson> changeFor(
+            HubObject object, OverrideContext context, List<CanonicalJson> own, boolean mayReadSecrets) {
         if (placeholders == null) {
             return Optional.of(change);
         }
         Stream<CanonicalJson> earlier = context.earlier().stream().flatMap(request -> request.overrides().stream());
-        return placeholders.lookUp(object, Stream.concat(earlier, own.stream()), context);
+        return placeholders.lookUp(object, Stream.concat(earlier, own.stream()), context, mayReadSecrets);
     }
 
     /**

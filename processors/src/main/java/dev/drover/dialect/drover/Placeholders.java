@@ -58,7 +58,8 @@ final class Placeholders {
     private final Cache<CanonicalJson, Set<String>> namesByDocument = IdentityCaches.create();
 
     /** The change that substitutes in an object after the earlier changes. Empty if there is no placeholder. */
-    Optional<CanonicalJson> lookUp(HubObject object, Stream<CanonicalJson> earlier, OverrideContext context) {
+    Optional<CanonicalJson> lookUp(
+            HubObject object, Stream<CanonicalJson> earlier, OverrideContext context, boolean mayReadSecrets) {
         boolean isSecret = object.key().is(Kind.SECRET);
         Set<String> names = new HashSet<>(namesIn(object.content(), isSecret));
         earlier.filter(change -> !change.text().startsWith("{\"" + CHANGE))
@@ -70,7 +71,9 @@ final class Placeholders {
         ObjectNode lookedUp = change.putObject(CHANGE);
         ObjectNode values = lookedUp.putObject(VALUES);
         for (String name : names) {
-            if (!name.equals(ESCAPE) && (isSecret || !name.startsWith(SECRET))) {
+            if (name.startsWith(SECRET) && !mayReadSecrets) {
+                lookedUp.withObjectProperty(MISSING).put(name, "a TeamPropagation cannot read an edge's Secret");
+            } else if (!name.equals(ESCAPE) && (isSecret || !name.startsWith(SECRET))) {
                 Runnable reportMissing =
                         () -> lookedUp.withObjectProperty(MISSING).put(name, whyMissing(name, context));
                 value(name, context).ifPresentOrElse(value -> values.put(name, value), reportMissing);

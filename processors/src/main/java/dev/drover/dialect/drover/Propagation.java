@@ -7,6 +7,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
+import dev.drover.core.Kind;
 import dev.drover.core.LabelSelector;
 import dev.drover.core.MatchResult;
 import dev.drover.core.MessageText;
@@ -15,7 +16,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.SyncOptions;
-import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.rules.EdgeChooser;
 import dev.drover.placement.rules.EdgeSelectionSpec;
 import dev.drover.placement.rules.PodTemplateReferences;
@@ -36,9 +37,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Drover's own policy kind, Propagation, parsed into a {@link Policy} that selects objects and chooses edges. */
+/** A Propagation or a TeamPropagation, parsed into a {@link Policy}. The two differ only in their scope. */
 record Propagation(
         ObjectKey key,
+        PolicyScope scope,
         EdgeSelectionSpec edgeSelection,
         EdgeAllowance tolerance,
         List<ObjectRule> rules,
@@ -60,20 +62,23 @@ record Propagation(
         JsonNode spec = content.path("spec");
         JsonNode clusters = spec.path("clusters");
         JsonNode count = clusters.path("count");
+        Optional<String> team = Teams.teamOf(object.key());
+        boolean takesAll = team.isPresent() && !spec.has("objects");
         return new Propagation(
                 object.key(),
+                team.<PolicyScope>map(PolicyScope.Team::new).orElseGet(PolicyScope.Fleet::new),
                 new EdgeSelectionSpec(
                         LabelSelector.of(clusters.path("selector")),
                         count.isNumber() ? Optional.of(count.asInt()) : Optional.empty(),
                         clusters.path("spreadBy").asText(),
                         SpecValues.duration(clusters.path("failoverAfter"), DEFAULT_FAILOVER)),
                 SpecValues.allowance(clusters.path("tolerateUnreachable")),
-                Json.list(spec.path("objects"), ObjectRule::of),
+                takesAll ? List.of(ObjectRule.of(Json.object())) : Json.list(spec.path("objects"), ObjectRule::of),
                 Json.list(spec.path("except"), ObjectRule::of),
                 List.of(),
                 spec.path("dependencies").asBoolean(),
                 new SyncOptions(
-                        spec.path("onConflict").asText().equals("Adopt"),
+                        team.isEmpty() && spec.path("onConflict").asText().equals("Adopt"),
                         DeletionPolicy.parse(spec.path("onRemoval").asText(DeletionPolicy.DELETE.apiValue())),
                         spec.path("createOnly").asBoolean(),
                         spec.path("suspend").asBoolean(),
@@ -81,7 +86,9 @@ record Propagation(
                         spec.path("unknownFields").asText().equals("Warn")),
                 spec.path("replicas").asText().equals("Divide"),
                 Json.list(OverrideRule.withNulls(content), OverrideRule::of),
-                Json.list(spec.path("after"), name -> new ObjectKey(object.key().kind(), "", name.asText())),
+                Json.list(
+                        spec.path("after"),
+                        name -> new ObjectKey(object.key().kind(), object.key().namespace(), name.asText())),
                 spec.path("restartOnChange").asBoolean(),
                 count.isNumber() ? SpecValues.duration(clusters.path("overlap"), Duration.ZERO) : Duration.ZERO,
                 Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(SpecValues::rollout));
@@ -105,6 +112,7 @@ record Propagation(
     private Propagation with(List<MisspelledKind> nextMisspellings, List<OverrideRule> nextOverrides) {
         return new Propagation(
                 key,
+                scope,
                 edgeSelection,
                 tolerance,
                 rules,
@@ -137,15 +145,22 @@ record Propagation(
 
     @Override
     public MatchResult selects(SelectionCandidate candidate) {
+        if (!scope.contains(candidate.key())) {
+            return MatchResult.NO;
+        }
         MatchResult match = MatchResult.NO;
         for (ObjectRule rule : rules) {
-            match = match.or(candidate.isGuarded() && !rule.isExplicit() ? MatchResult.NO : rule.test(candidate));
+            MatchResult counts = scope.admits(rule, candidate);
+            match = match.or(counts == MatchResult.NO ? counts : counts.and(rule.test(candidate)));
         }
         return match == MatchResult.NO ? match : match.and(excepts(candidate).not());
     }
 
     @Override
     public MatchResult excepts(SelectionCandidate candidate) {
+        if (!scope.contains(candidate.key())) {
+            return MatchResult.YES;
+        }
         Stream<MatchResult> asMeant = misspellings.stream()
                 .map(each -> each.corrected().testAsException(candidate).and(MatchResult.UNKNOWN));
         return Stream.concat(exceptions.stream().map(rule -> rule.testAsException(candidate)), asMeant)
@@ -160,16 +175,19 @@ record Propagation(
 
     @Override
     public boolean mightSelect(ApiResource resource) {
-        return rules.stream().anyMatch(rule -> rule.mightMatch(resource))
+        return scope.mightContain(resource)
+                && rules.stream().anyMatch(rule -> rule.mightMatch(resource))
                 && exceptions.stream().noneMatch(rule -> rule.matchesAll(resource));
     }
 
     @Override
     public boolean mightSelect(ApiResource resource, ObjectKey object) {
         boolean mayBeNeeded = sendsDependencies && PodTemplateReferences.canBeDependency(object.kind());
-        return rules.stream()
-                .anyMatch(rule -> (rule.mightMatch(resource) && rule.mightMatch(object))
-                        || (mayBeNeeded && (!object.isNamespaced() || rule.allowsNamespace(object.namespace()))));
+        return scope.contains(object)
+                && rules.stream()
+                        .anyMatch(rule -> (rule.mightMatch(resource) && rule.mightMatch(object))
+                                || (mayBeNeeded
+                                        && (!object.isNamespaced() || rule.allowsNamespace(object.namespace()))));
     }
 
     @Override
@@ -182,7 +200,7 @@ record Propagation(
                 return Optional.empty();
             }
             if (match == MatchResult.YES) {
-                override.changeFor(candidate.object(), context.orElseThrow(), changes)
+                override.changeFor(candidate.object(), context.orElseThrow(), changes, !Teams.isTeamPolicy(key))
                         .ifPresent(changes::add);
             }
         }
@@ -209,19 +227,26 @@ record Propagation(
         return Stream.of(rules.stream(), exceptions.stream(), overrides.stream().map(OverrideRule::objects))
                 .flatMap(each -> each)
                 .flatMap(rule -> rule.release().stream())
+                .filter(release -> scope.contains(new ObjectKey(Kind.SECRET, release.namespace(), release.name())))
                 .toList();
     }
 
     @Override
     public PlacementDecision choose(SchedulingContext scheduling) {
-        PlacementDecision decision = EdgeChooser.choose(scheduling, edgeSelection, key.name());
-        if (!dividesReplicas || !(decision instanceof PlacementDecision.Chosen)) {
+        PlacementDecision decision = scope.decisionWithoutEdges(scheduling)
+                .orElseGet(
+                        () -> EdgeChooser.choose(scheduling, allowedEdges(scheduling), key.namespace() + key.name()));
+        if (!dividesReplicas || decision.edges().isEmpty()) {
             return decision;
         }
         Map<String, Integer> weights = scheduling.edges().stream()
                 .filter(edge -> decision.edges().contains(edge.name()))
                 .collect(Collectors.toMap(EdgeClusterSpec::name, EdgeClusterSpec::weight));
         return new PlacementDecision.Chosen(decision.edges(), weights);
+    }
+
+    private EdgeSelectionSpec allowedEdges(SchedulingContext scheduling) {
+        return edgeSelection.and(edge -> scope.allows(edge, scheduling.hub()));
     }
 
     @Override
@@ -248,6 +273,9 @@ record Propagation(
 
     @Override
     public SkipReason whySkipped(SelectionCandidate candidate) {
+        if (!scope.contains(candidate.key())) {
+            return new SkipReason("metadata.namespace", "a TeamPropagation sends only the objects of its namespace");
+        }
         for (int index = 0; index < exceptions.size(); index++) {
             if (exceptions.get(index).testAsException(candidate) == MatchResult.YES) {
                 return new SkipReason("except[" + index + "]", "the object matches this exception");
@@ -264,11 +292,13 @@ record Propagation(
         }
         boolean isOnlyGuarded =
                 rules.stream().anyMatch(rule -> rule.mismatch(candidate).isEmpty());
-        return new SkipReason(named, isOnlyGuarded ? BuiltInExclusions.GUARD : "no rule matches the object");
+        return new SkipReason(named, isOnlyGuarded ? scope.whyNotAdmitted(candidate) : "no rule matches the object");
     }
 
     @Override
     public SkipReason whySkipped(SchedulingContext scheduling, EdgeClusterSpec edge) {
-        return EdgeChooser.whySkipped(scheduling, edgeSelection, edge);
+        return scope.allows(edge, scheduling.hub()) == MatchResult.YES
+                ? EdgeChooser.whySkipped(scheduling, edgeSelection, edge)
+                : new SkipReason("EdgeGrant", "no EdgeGrant gives the namespace " + key.namespace() + " this edge");
     }
 }

@@ -49,10 +49,11 @@ record KcpPlacement(ObjectKey key, LabelSelectorList locations, LabelSelectorLis
             return MatchResult.NO;
         }
         Map<String, String> labels = candidate.namespaceLabels();
+        MatchResult isOpen = candidate.isOpenToAdmin(false); // A Placement has no way to name a namespace.
         if (labels == null) {
-            return namespaces.takesAnything() ? MatchResult.YES : MatchResult.UNKNOWN;
+            return isOpen.and(namespaces.takesAnything() ? MatchResult.YES : MatchResult.UNKNOWN);
         }
-        return namespaces.any(labels);
+        return isOpen.and(namespaces.any(labels));
     }
 
     @Override

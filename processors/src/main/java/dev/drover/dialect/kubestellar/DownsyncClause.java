@@ -55,8 +55,8 @@ record DownsyncClause(
     }
 
     MatchResult test(SelectionCandidate candidate) {
-        return mightMatch(candidate.resource()) && mightMatch(candidate.key()) && passesGuard(candidate)
-                ? matchesNamespace(candidate).and(matchesLabels(candidate))
+        return mightMatch(candidate.resource()) && mightMatch(candidate.key())
+                ? passesGuard(candidate).and(matchesNamespace(candidate)).and(matchesLabels(candidate))
                 : MatchResult.NO;
     }
 
@@ -69,7 +69,7 @@ record DownsyncClause(
         if (!allows(resources, candidate.resource().plural())) {
             return "resources";
         }
-        if (!allows(namespaces, key.namespace()) || !passesGuard(candidate)) {
+        if (!allows(namespaces, key.namespace()) || passesGuard(candidate) == MatchResult.NO) {
             return "namespaces";
         }
         if (!allows(objectNames, key.name())) {
@@ -94,8 +94,9 @@ record DownsyncClause(
         return apiGroup.map(resource.kind().group()::equals).orElse(true);
     }
 
-    private boolean passesGuard(SelectionCandidate candidate) {
-        return !candidate.isGuarded() || namespaces.contains(candidate.key().namespace());
+    private MatchResult passesGuard(SelectionCandidate candidate) {
+        boolean isNamed = namespaces.contains(candidate.key().namespace());
+        return candidate.isGuarded() ? MatchResult.of(isNamed) : candidate.isOpenToAdmin(isNamed);
     }
 
     private boolean isOpenToAnyNamespace() {

@@ -4,6 +4,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.team.Teams;
 import dev.drover.spi.Policy;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,10 @@ public final class BuiltInExclusions {
     /** Why a rule that matches an object in a guarded namespace may still not select it. */
     public static final String GUARD =
             "in a kube-* namespace, only a rule that names the namespace or a Helm release counts";
+
+    /** Why an admin's rule that matches an object in a team's namespace may still not select it. */
+    public static final String TEAM_GUARD =
+            "in a namespace that an EdgeGrant covers, only a rule that names the namespace counts";
 
     private static final Set<String> KINDS = Set.of(
             "Event",
@@ -95,6 +100,7 @@ public final class BuiltInExclusions {
             case "Namespace" -> isDroverNamespace(name) || isGuarded(name);
             case "ConfigMap" -> name.equals("kube-root-ca.crt");
             case "ServiceAccount" -> name.equals("default");
+            case "RoleBinding.rbac.authorization.k8s.io" -> Teams.isBinding(object.key());
             case "Secret" -> SECRET_TYPES.contains(object.at("/type").asText());
             case "Pod", "ReplicaSet.apps", "ControllerRevision.apps", "Job.batch" ->
                 object.at("/metadata/ownerReferences")

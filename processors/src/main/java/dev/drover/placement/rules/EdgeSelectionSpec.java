@@ -23,6 +23,12 @@ public record EdgeSelectionSpec(
         this(edge -> labels.test(edge.labels()), count, spreadBy, failoverAfter);
     }
 
+    /** This selection, among only the edges that pass a further test. */
+    public EdgeSelectionSpec and(Function<EdgeClusterSpec, MatchResult> test) {
+        return new EdgeSelectionSpec(
+                edge -> selector.apply(edge).and(test.apply(edge)), count, spreadBy, failoverAfter);
+    }
+
     /** Asks for every edge that matches. */
     public static EdgeSelectionSpec all(Function<EdgeClusterSpec, MatchResult> selector) {
         return new EdgeSelectionSpec(selector, Optional.empty(), "", Duration.ZERO);

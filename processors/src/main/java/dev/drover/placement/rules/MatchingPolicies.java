@@ -48,11 +48,15 @@ public record MatchingPolicies(List<Policy> matching, List<Policy> unknown, Set<
 
     /** Builds the input of selectors. {@code namespace} is the object's Namespace, if it has one that is cached. */
     public static SelectionCandidate candidate(
-            HubObject object, ApiResource resource, @Nullable HubObject namespace, HelmRecords helmRecords) {
+            HubObject object,
+            ApiResource resource,
+            @Nullable HubObject namespace,
+            MatchResult inTeamNamespace,
+            HelmRecords helmRecords) {
         HubObject labelled = object.key().is(Kind.NAMESPACE) ? object : namespace;
         boolean isGuarded = BuiltInExclusions.isGuarded(object.key().namespace());
         return new SelectionCandidate(
-                object, resource, labelled == null ? null : labelled.labels(), isGuarded, helmRecords);
+                object, resource, labelled == null ? null : labelled.labels(), isGuarded, inTeamNamespace, helmRecords);
     }
 
     /** The matching policies, and then those whose match is unknown. */

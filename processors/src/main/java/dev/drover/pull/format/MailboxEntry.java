@@ -4,6 +4,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.rules.PullActionPlanner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,8 @@ public record MailboxEntry(
             return applying(facts.desiredManifest(), false);
         }
         if (desired instanceof DesiredState.Remove remove) {
-            return removing(new DesiredState.Remove(remove.shouldOrphan() || shouldOrphan(facts)));
+            RemovalMode earlier = shouldOrphan(facts) ? RemovalMode.RELEASE : RemovalMode.AS_RECORDED;
+            return removing(new DesiredState.Remove(earlier.then(remove.mode())));
         }
         if (desired instanceof DesiredState.Hold hold) {
             return held(hold, facts);

@@ -10,6 +10,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState.Remove;
 import dev.drover.core.copy.HubEpoch;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.state.CopyIndex;
 import java.time.Duration;
@@ -108,8 +109,9 @@ public record MailboxIndex(
             return Optional.empty();
         }
         Map<ObjectKey, Remove> removals = new HashMap<>();
-        MailboxCodecs.readKeys(spec.path("withdraw")).forEach(key -> removals.put(key, new Remove(false)));
-        MailboxCodecs.readKeys(spec.path("release")).forEach(key -> removals.put(key, new Remove(true)));
+        MailboxCodecs.readKeys(spec.path("withdraw"))
+                .forEach(key -> removals.put(key, new Remove(RemovalMode.AS_RECORDED)));
+        MailboxCodecs.readKeys(spec.path("release")).forEach(key -> removals.put(key, new Remove(RemovalMode.RELEASE)));
         Map<ObjectKey, RemovalRule> rules = new HashMap<>();
         spec.path("rules")
                 .forEachEntry((id, rule) -> ObjectKey.parse(id).ifPresent(key -> rules.put(key, readRule(rule))));

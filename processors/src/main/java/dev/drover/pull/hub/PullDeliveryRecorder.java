@@ -8,6 +8,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.Problem;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
@@ -91,7 +92,7 @@ public final class PullDeliveryRecorder {
         if (hookAction == null) {
             entry = mailbox.of(key.object()).after(desired, facts(mailbox, key, copy, desired));
         } else if (hookAction instanceof Action.Delete) {
-            entry = MailboxEntry.removing(new DesiredState.Remove(false));
+            entry = MailboxEntry.removing(new DesiredState.Remove(RemovalMode.AS_RECORDED));
         }
         mailbox.put(key.object(), entry);
         DesiredState effective =

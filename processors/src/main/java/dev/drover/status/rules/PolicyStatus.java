@@ -20,6 +20,7 @@ public final class PolicyStatus {
     /** The reasons for not being ready that may pass with no change to the policy, its objects or an edge's setup. */
     private static final Set<String> TRANSIENT_REASONS = Set.of(
             "Pending",
+            "NoGrant",
             "NoEdges",
             "NoObjects",
             ProblemReason.NOT_READY.text(),
@@ -62,6 +63,10 @@ public final class PolicyStatus {
         }
         if (summary.decision() instanceof PlacementDecision.Waiting) {
             return notApplied("Pending", "its edges have not been chosen yet");
+        }
+        if (summary.decision().details() instanceof PlacementDecision.NoGrant) {
+            return notApplied(
+                    "NoGrant", "no EdgeGrant gives this namespace an edge; an admin of the fleet can add one");
         }
         if (summary.decision().edges().isEmpty()) {
             String noObjects = summary.objects() == 0 ? ", and no object matches the rules" : "";

@@ -16,6 +16,7 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.SyncOptions;
 import java.util.List;
 import java.util.Random;
@@ -203,7 +204,7 @@ class ActionPlannerTest {
 
     @Test
     void aRemovalFollowsTheRuleThatTheCopyRecords() {
-        DesiredState remove = new DesiredState.Remove(false);
+        DesiredState remove = new DesiredState.Remove(RemovalMode.AS_RECORDED);
         assertThat(decide(SETTINGS, remove, seen("h1"), null)).isEqualTo(new Action.Delete("u", "7"));
         assertThat(decide(SETTINGS, remove, seen("h1", DeletionPolicy.ORPHAN, WHOLE, false), null))
                 .isEqualTo(new Action.Release("u", "7"));
@@ -228,9 +229,9 @@ class ActionPlannerTest {
         RequestOutcome survey =
                 new RequestOutcome.ContentsListed(CascadeCheck.classify(key(SHOP), inside, discovery, HUB_ID).stream()
                         .toList());
-        assertThat(decide(SHOP, new DesiredState.Remove(false), seen("h1"), null))
+        assertThat(decide(SHOP, new DesiredState.Remove(RemovalMode.AS_RECORDED), seen("h1"), null))
                 .isEqualTo(new Action.ListContents());
-        assertThat(decide(SHOP, new DesiredState.Remove(false), seen("h1"), survey)
+        assertThat(decide(SHOP, new DesiredState.Remove(RemovalMode.AS_RECORDED), seen("h1"), survey)
                         .getClass()
                         .getSimpleName())
                 .isEqualTo(action);
@@ -239,7 +240,8 @@ class ActionPlannerTest {
     @Property(seed = "3")
     void onlyARemoveOfAnOwnedCopyOnATrustedListingDestroys(@ForAll long seed) {
         Random random = new Random(seed);
-        DesiredState desired = pick(random, PUT, new DesiredState.Keep(null), new DesiredState.Remove(false));
+        DesiredState desired =
+                pick(random, PUT, new DesiredState.Keep(null), new DesiredState.Remove(RemovalMode.AS_RECORDED));
         ObservedCopy copy = pick(random, null, seen("h0"), seen("h1"), seen("h1", DeletionPolicy.ORPHAN, WHOLE, false));
         Action.Wait obstacle = pick(random, null, null, new Action.Wait(Action.Need.KIND, null));
         RequestOutcome previous = pick(

@@ -9,6 +9,7 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.RemovalMode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -55,7 +56,8 @@ class ExpiredHookTest {
                 .isEmpty();
         assertThat(PullActionPlanner.skipExpiredHook(put, copyOf(UID), null, false))
                 .isEmpty();
-        assertThat(PullActionPlanner.skipExpiredHook(new DesiredState.Remove(false), null, null, false))
+        assertThat(PullActionPlanner.skipExpiredHook(
+                        new DesiredState.Remove(RemovalMode.AS_RECORDED), null, null, false))
                 .isEmpty();
     }
 

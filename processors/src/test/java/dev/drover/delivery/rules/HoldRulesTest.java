@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.Fixtures;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.RemovalMode;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -27,8 +28,8 @@ class HoldRulesTest {
                         .put()))
                 .contains("adopted");
         assertThat(word(settings.holding("old", "").put())).contains("updated");
-        assertThat(word(new DesiredState.Remove(false))).contains("deleted");
-        assertThat(word(new DesiredState.Remove(true))).contains("released");
+        assertThat(word(new DesiredState.Remove(RemovalMode.AS_RECORDED))).contains("deleted");
+        assertThat(word(new DesiredState.Remove(RemovalMode.RELEASE))).contains("released");
     }
 
     @Test
@@ -58,7 +59,10 @@ class HoldRulesTest {
         boolean keepsRecord = random.nextBoolean();
         Action action = any.after(outcomes.get(random.nextInt(outcomes.size())))
                 .decide(new DesiredState.Hold(
-                        random.nextBoolean() ? any.put() : new DesiredState.Remove(random.nextBoolean()),
+                        random.nextBoolean()
+                                ? any.put()
+                                : new DesiredState.Remove(
+                                        RemovalMode.values()[random.nextInt(RemovalMode.values().length)]),
                         "",
                         keepsRecord));
         boolean isSent = action instanceof Action.Write || action instanceof Action.DryRunCreate;

@@ -14,6 +14,7 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.SyncOptions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -101,7 +102,8 @@ class PullActionPlannerTest {
                 .isEqualTo(
                         new Action.NoOp(new Problem(ProblemReason.HELD, "it would be updated, but it is suspended")));
         assertThat(decide(
-                        new DesiredState.Hold(new DesiredState.Remove(true), "it is suspended", true), IN_SYNC_EARLIER))
+                        new DesiredState.Hold(new DesiredState.Remove(RemovalMode.RELEASE), "it is suspended", true),
+                        IN_SYNC_EARLIER))
                 .isEqualTo(
                         new Action.NoOp(new Problem(ProblemReason.HELD, "it would be released, but it is suspended")));
     }

@@ -69,7 +69,7 @@ class HelmReleaseTest {
             String id, String metadata, HelmRecords.Answer answer, MatchResult asRule, MatchResult asException) {
         HubObject object = Fixtures.hubObject(id, "metadata: {" + METADATA.get(metadata) + "}");
         SelectionCandidate candidate = MatchingPolicies.candidate(
-                object, Fixtures.resource(object.key().kind(), true), null, (release, any) -> answer);
+                object, Fixtures.resource(object.key().kind(), true), null, MatchResult.NO, (release, any) -> answer);
         ObjectRule rule = ObjectRule.of(Fixtures.yaml("helmRelease: shop/web"));
 
         assertThat(rule.test(candidate)).isEqualTo(asRule);

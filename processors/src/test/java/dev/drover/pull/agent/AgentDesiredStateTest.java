@@ -14,6 +14,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.Json;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxSnapshot;
@@ -68,7 +69,7 @@ class AgentDesiredStateTest {
     void onlyWhatTheIndexNamesIsWithdrawn() {
         apply("{}", ONE, TWO);
         assertThat(apply("withdraw: [" + ONE + "]")).containsExactlyInAnyOrder(ONE, TWO);
-        assertThat(reconcile(ONE)).isEqualTo(new DesiredState.Remove(false));
+        assertThat(reconcile(ONE)).isEqualTo(new DesiredState.Remove(RemovalMode.AS_RECORDED));
         assertThat(reconcile(TWO)).isEqualTo(new DesiredState.Keep(null));
     }
 

@@ -16,6 +16,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.StartedJob;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.edge.watch.ValueInterner;
@@ -86,9 +87,9 @@ public final class GoldenMailbox {
                 List.of(new MailboxIndex.WorkRef("copies-1", work.hash(), List.of(1))),
                 Map.of(
                         key("Secret/shop/old"),
-                        new DesiredState.Remove(false),
+                        new DesiredState.Remove(RemovalMode.AS_RECORDED),
                         key("Namespace//old"),
-                        new DesiredState.Remove(true)),
+                        new DesiredState.Remove(RemovalMode.RELEASE)),
                 Map.of(MANIFESTS.get(1).key(), new MailboxIndex.RemovalRule(DeletionPolicy.ORPHAN, List.of(POLICY))),
                 new MailboxIndex.HubInfo(
                         "hub-uid",

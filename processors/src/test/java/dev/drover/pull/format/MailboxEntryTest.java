@@ -12,6 +12,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.SyncOptions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,7 @@ class MailboxEntryTest {
     private static final DesiredState.Put ORPHAN = put(
             object("ConfigMap/shop/settings", "data: {colour: blue}"),
             new SyncOptions(false, DeletionPolicy.ORPHAN, false, false));
-    private static final DesiredState.Remove REMOVE = new DesiredState.Remove(false);
+    private static final DesiredState.Remove REMOVE = new DesiredState.Remove(RemovalMode.AS_RECORDED);
     private static final DesiredState UNKNOWN =
             new DesiredState.Keep(new Problem(ProblemReason.RENDER_FAILED, "a patch fails"));
     private static final DesiredState PENDING = new DesiredState.Keep(null);

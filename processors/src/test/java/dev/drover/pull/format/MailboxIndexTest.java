@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Json;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.copy.RemovalMode;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.hub.DesiredMailbox;
 import java.util.List;
@@ -54,9 +55,9 @@ class MailboxIndexTest {
         assertThat(index.removals())
                 .isEqualTo(Map.of(
                         key("ConfigMap/shop/gone"),
-                        new DesiredState.Remove(false),
+                        new DesiredState.Remove(RemovalMode.AS_RECORDED),
                         key("Secret/shop/spared"),
-                        new DesiredState.Remove(true)));
+                        new DesiredState.Remove(RemovalMode.RELEASE)));
         assertThat(mailbox(work).complete().orElseThrow().kept()).containsExactly(key("ConfigMap/shop/held"));
     }
 
