@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>drover-config</artifactId>
-  <description>Default properties, the CRDs and their first objects, the agent's objects and the examples.</description>
+  <description>Default properties, the CRDs and their first objects, the agent's objects, roles and the examples.</description>
 
   <build>
     <resources>
@@ -22,6 +22,7 @@
           <include>crds/**/*.yaml</include>
           <include>defaults/**/*.yaml</include>
           <include>examples/*.yaml</include>
+          <include>roles/*.yaml</include>
         </includes>
       </resource>
     </resources>

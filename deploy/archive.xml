@@ -38,6 +38,7 @@
         <include>config/agent/**</include>
         <include>config/crds/**</include>
         <include>config/examples/**</include>
+        <include>config/roles/**</include>
         <include>deploy/chart/**</include>
         <include>deploy/camel-k/**</include>
         <include>deploy/image/**</include>

@@ -81,16 +81,22 @@ Takes the root, the roles' name and labels, and a subject. */}}
   verbs: [create, patch]
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
-  resourceNames: [edgeclusters.drover.dev, propagations.drover.dev, rolloutrequests.drover.dev, mailboxindexes.drover.dev]
+  resourceNames:
+    - edgeclusters.drover.dev
+    - propagations.drover.dev
+    - rolloutrequests.drover.dev
+    - mailboxindexes.drover.dev
+    - edgegrants.drover.dev
+    - teampropagations.drover.dev
   verbs: [create, patch]
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   resourceNames: [manifestworks.work.open-cluster-management.io]
   verbs: [get, create, patch]
-{{- /* Without escalate it would need the agents' rights in every mailbox, where Secrets are. */}}
+{{- /* Without escalate it would need the agents' rights in every mailbox, where Secrets are, and the teams'. */}}
 - apiGroups: [rbac.authorization.k8s.io]
   resources: [clusterroles]
-  resourceNames: [drover-agent]
+  resourceNames: [drover-agent, drover-team-edit, drover-team-view]
   verbs: [create, patch, escalate]
 {{- range .Values.dialects }}
 {{ include (printf "drover.rules.install.%s" .) $ }}

@@ -14,10 +14,11 @@ import dev.drover.kube.ApiResponse;
 import dev.drover.pull.format.MailboxNames;
 import dev.drover.sandbox.ConditionWaiter;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Applies Drover's Namespace, CRDs and agent ClusterRole to the hub, and waits until the CRDs are served. */
+/** Applies Drover's Namespace, CRDs and ClusterRoles to the hub, and waits until the CRDs are served. */
 public record HubInstaller(BlockingKubeClient hub) {
     /** The CRDs that every command needs. */
     public static final List<String> PLURALS = List.of("edgeclusters", "propagations");
@@ -27,6 +28,8 @@ public record HubInstaller(BlockingKubeClient hub) {
 
     private static final List<ApiResource> PULL_KINDS = List.of(MailboxNames.INDEXES, MailboxNames.WORKS);
     private static final String AGENT_ROLE = "agent/hub-role.yaml";
+    private static final List<String> TEAM_PLURALS = List.of("edgegrants", "teampropagations");
+    private static final String TEAM_ROLES = "roles/teams.yaml";
 
     /** No object has this version, so an apply that names it can only create. */
     private static final String NO_VERSION = "1";
@@ -34,8 +37,8 @@ public record HubInstaller(BlockingKubeClient hub) {
     private static final int MAX_ATTEMPTS = 10;
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
-    /** What the pull mode adds to the printed list of installed objects, and a line to print after that list. */
-    private record PullOutcome(String installed, Optional<String> remark) {}
+    /** What an optional part adds to the printed list of installed objects, and a line to print after that list. */
+    private record PartOutcome(String installed, Optional<String> remark) {}
 
     public void install(Terminal terminal) {
         ObjectNode namespace = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
@@ -49,23 +52,43 @@ public record HubInstaller(BlockingKubeClient hub) {
             require(requests);
             awaitServed(BlockingKubeClient.API, ROLLOUT_REQUESTS);
         }
-        PullOutcome pull = installPullMode();
+        PartOutcome pull = installPullMode();
+        PartOutcome teams = installTeams();
         PLURALS.forEach(plural -> awaitServed(BlockingKubeClient.API, plural));
         terminal.line("Installed EdgeCluster, Propagation" + (hasRequests ? ", RolloutRequest" : "") + pull.installed()
-                + " and " + Ownership.SYSTEM_NAMESPACE + " on " + hub.address());
+                + teams.installed() + " and " + Ownership.SYSTEM_NAMESPACE + " on " + hub.address());
         if (!hasRequests) {
             terminal.line("Left out RolloutRequest, which this account may not install: " + requests.message());
         }
         pull.remark().ifPresent(terminal::line);
+        teams.remark().ifPresent(terminal::line);
+    }
+
+    /** Installs what only teams need: two CRDs, and the ClusterRoles that open a hub namespace's policies to its team. */
+    private PartOutcome installTeams() {
+        List<JsonNode> objects = new ArrayList<>();
+        TEAM_PLURALS.forEach(plural -> objects.add(BundledManifests.definition(plural)));
+        objects.addAll(BundledManifests.read(TEAM_ROLES));
+        for (JsonNode object : objects) {
+            ApiResponse response = send(object);
+            if (response.code() == 403) {
+                // An account that was granted only what a hub without teams needs must still be able to upgrade.
+                String remark = "Left out what teams need, which this account may not install: " + response.message();
+                return new PartOutcome("", Optional.of(remark));
+            }
+            require(response);
+        }
+        TEAM_PLURALS.forEach(plural -> awaitServed(BlockingKubeClient.API, plural));
+        return new PartOutcome(", EdgeGrant, TeamPropagation, the teams' ClusterRoles", Optional.empty());
     }
 
     /** Installs what only pull edges need: the two mailbox CRDs and the agents' ClusterRole. */
-    private PullOutcome installPullMode() {
+    private PartOutcome installPullMode() {
         ApiResponse indexes = send(BundledManifests.definition(MailboxNames.INDEXES.plural()));
         if (indexes.code() == 403) {
             // An account that was granted only what push edges need must still be able to upgrade.
             String remark = "Left out what pull edges need, which this account may not install: " + indexes.message();
-            return new PullOutcome("", Optional.of(remark));
+            return new PartOutcome("", Optional.of(remark));
         }
         require(indexes);
         boolean isOurs = installThirdPartyCrd(BundledManifests.definition(MailboxNames.WORKS.plural()));
@@ -73,8 +96,8 @@ public record HubInstaller(BlockingKubeClient hub) {
         PULL_KINDS.forEach(kind -> awaitServed(api(kind), kind.plural()));
         String rest = ", the ClusterRole " + MailboxNames.AGENT;
         return isOurs
-                ? new PullOutcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
-                : new PullOutcome(", MailboxIndex" + rest, Optional.of(leftAlone("ManifestWork")));
+                ? new PartOutcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
+                : new PartOutcome(", MailboxIndex" + rest, Optional.of(leftAlone("ManifestWork")));
     }
 
     public void requirePullMode() {
