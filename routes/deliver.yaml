@@ -26,6 +26,10 @@
               - simple: "${header.DroverAction} in 'Create,Update,Mark,Adopt,TakeOver,Inspect,Survey,Vet,ReadSchema,TraceJob'"
                 steps:
                   - to: direct:drover-call-edge
+              # The edge has opened a Namespace of its own to a team, and that must enforce the grant's level.
+              - simple: "${header.DroverAction} == 'EnforcePodSecurity'"
+                steps:
+                  - to: direct:drover-call-edge
               - simple: "${header.DroverAction} in 'Delete,Release'"
                 steps:
                   - to: direct:drover-remove-copy

@@ -14,6 +14,11 @@
               - to: work:edges
               - setHeader: {name: DroverEdge, simple: "${body}"}
               - to: direct:drover-edge-changed
+        # An EdgeGrant, or the labels of a Namespace, can give a team an edge or take one away.
+        - filter:
+            method: {ref: grants, method: areAffectedBy}
+            steps:
+              - to: work:grants?key=changed&after=50ms
         # A RolloutRequest, or a ConfigMap with a policy's revisions, affects that policy's rollout.
         - split:
             method: {ref: rollouts, method: policiesOfStored}
@@ -47,6 +52,7 @@
       uri: direct:drover-kind-synced
       steps:
         - to: work:fleet?key=changed&after=100ms
+        - to: work:grants?key=changed&after=100ms
         - split:
             method: {ref: dependents, method: awaitingHelmRecords}
             steps:

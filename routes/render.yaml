@@ -11,6 +11,11 @@
         - setProperty: {name: DroverReconciled, simple: "${body}"}
         # desired-state.yaml turns the key into Put, Remove or Keep.
         - to: direct:drover-desired-state
+        # A team has a limited time to take over a copy that an admin's policy has let go of.
+        - filter:
+            exchangeProperty: DroverHandingOver
+            steps:
+              - to: work:copies?keyHeader=DroverCopy&after=5s
         # Under a rollout, an edge whose turn has not come is repaired to the revision that it has.
         - filter:
             method: {ref: revisions, method: mayApply}

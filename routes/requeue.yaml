@@ -42,6 +42,14 @@
                   method: {ref: delivery, method: waitingFor}
                   steps:
                     - to: work:copies
+        # A team's copies wait for its Namespace and its RoleBinding, and leave only after that RoleBinding.
+        - filter:
+            simple: "${header.DroverKind} in 'Namespace,RoleBinding'"
+            steps:
+              - split:
+                  method: {ref: teamAccess, method: dependentsOf}
+                  steps:
+                    - to: work:copies
         # The edge may serve a new kind, which its next probe discovers.
         - filter:
             simple: "${header.DroverKind} == 'CustomResourceDefinition'"
@@ -65,6 +73,12 @@
                 steps:
                   - split:
                       method: {ref: delivery, method: requireNamespace}
+                      steps:
+                        - to: work:copies?urgent=true
+              - simple: "${header.DroverNeed} == 'TEAM_ACCESS'"
+                steps:
+                  - split:
+                      method: {ref: teamAccess, method: requirePrerequisites}
                       steps:
                         - to: work:copies?urgent=true
               - simple: "${header.DroverNeed} == 'EDGE'"

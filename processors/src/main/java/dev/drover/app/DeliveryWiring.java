@@ -10,6 +10,7 @@ import dev.drover.delivery.DeliveryMeters;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.PlannerInputBuilder;
+import dev.drover.delivery.TeamAccessBean;
 import dev.drover.edge.EdgeBean;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.edge.EdgeHealthTracker;
@@ -31,6 +32,8 @@ import dev.drover.placement.DependentsBean;
 import dev.drover.placement.PlacementBean;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
+import dev.drover.placement.TeamEvictions;
+import dev.drover.placement.TeamVerdicts;
 import dev.drover.placement.VerdictResolver;
 import dev.drover.push.PushWriter;
 import dev.drover.spi.DialectSet;
@@ -69,6 +72,7 @@ public class DeliveryWiring {
     public final WriteFreeze writeFreeze;
     public final PreviousPolicies previousPolicies;
     public final UndoIndex undos = new UndoIndex();
+    public final TeamEvictions evictions;
     public final VerdictResolver verdicts;
     public final PlannerInputBuilder plannerInputs;
     public final DeliveryRecorder deliveryRecorder;
@@ -83,8 +87,11 @@ public class DeliveryWiring {
         this.edgeLocalCache = new EdgeLocalCache();
         this.restoreGuard = new RestoreGuard(hubCache);
         this.writeFreeze = new WriteFreeze(isObserving, restoreGuard);
-        this.previousPolicies = new PreviousPolicies(hubCache, copies);
-        this.verdicts = new VerdictResolver(hubCache, placements, copies, edgeStates, previousPolicies, undos, ticker);
+        this.previousPolicies = new PreviousPolicies(hubCache, placements, copies);
+        this.evictions = new TeamEvictions(placements, copies, edgeStates, writeFreeze, ticker);
+        TeamVerdicts teams = new TeamVerdicts(hubCache, placements, copies, evictions);
+        this.verdicts =
+                new VerdictResolver(hubCache, placements, copies, edgeStates, previousPolicies, undos, teams, ticker);
         this.plannerInputs = new PlannerInputBuilder(hubCache, copies, edgeStates, jobRuns, ticker);
         this.deliveryRecorder = new DeliveryRecorder(copies, jobRuns, ticker);
     }
@@ -138,6 +145,8 @@ public class DeliveryWiring {
                 new PlacementBean(
                         hubCache, placements, copies, verdicts, new CacheWarmupDelay(hubCache, edgeStates, ticker)));
         beans.bind("dependents", new DependentsBean(hubCache, placements.policyMatches(), copies));
+        TeamAccessBean teamAccess = new TeamAccessBean(hubCache.id(), copies);
+        beans.bind("teamAccess", teamAccess);
         beans.bind(
                 "delivery",
                 new DeliveryBean(
@@ -145,6 +154,7 @@ public class DeliveryWiring {
                         copies,
                         restoreGuard,
                         plannerInputs,
+                        teamAccess,
                         deliveryRecorder,
                         ticker,
                         edges,

@@ -12,12 +12,14 @@ import dev.drover.gate.GateChain;
 import dev.drover.gate.OverlapGate;
 import dev.drover.gate.RestartGate;
 import dev.drover.gate.SuspendGate;
+import dev.drover.gate.TeamBindingGate;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.hub.StatusWriter;
 import dev.drover.monitor.EventBean;
 import dev.drover.monitor.FleetCounter;
 import dev.drover.monitor.MetricsBean;
+import dev.drover.placement.GrantsBean;
 import dev.drover.placement.OverlapIndex;
 import dev.drover.policy.OverlapPlanner;
 import dev.drover.policy.PolicyBean;
@@ -131,8 +133,8 @@ public final class HubWiring extends DeliveryWiring {
                 new PendingDeletionBuilder(hubCache, copies, verdicts, undos, beforeBrake),
                 ticker,
                 clock);
-        this.confirmationGate =
-                new DeletionConfirmationGate(hubCache, placements, copies, edgeStates, jobRuns, undos, ticker);
+        this.confirmationGate = new DeletionConfirmationGate(
+                hubCache, placements, copies, edgeStates, jobRuns, undos, evictions, ticker);
         Gate restartGate = new RestartGate(
                 restarts, restartKey, copies, edgeStates, beforeBrake, revisions::hasNewRevision, clock);
         // The confirmation gate comes last, so that its hold hides no other gate's time to look again.
@@ -159,7 +161,9 @@ public final class HubWiring extends DeliveryWiring {
                 "policies",
                 new PolicyBean(hubCache, placements, copies, edgeStates, jobRuns, overlapPlanner, overlaps));
         installRendering(context, clusters.reader());
-        beans.bind("gates", new GateBean(gates, clock));
+        beans.bind("grants", new GrantsBean(hubCache, copies));
+        // This gate only orders deletions that the others have let through, so no plan or status asks it.
+        beans.bind("gates", new GateBean(gates.then(List.of(new TeamBindingGate(hubCache, copies))), clock));
         beans.bind("rollouts", new RolloutBean(rollouts));
         beans.bind("revisions", revisions);
         beans.bind("restarts", new RestartBean(restarts, copies, restartKey));

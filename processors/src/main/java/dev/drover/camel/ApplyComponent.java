@@ -4,6 +4,7 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
+import dev.drover.core.copy.DesiredState;
 import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.rules.Action;
 import dev.drover.hub.StatusWrite;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Message;
@@ -66,10 +68,13 @@ public final class ApplyComponent extends DefaultComponent {
 
     private static CompletableFuture<Void> writeToEdge(EdgeWriter edges, Message message, Duration timeout) {
         CopyKey copy = message.getHeader(Headers.COPY, CopyKey.class);
-        if (copy == null || !(message.getBody() instanceof Action.Call call)) {
+        DesiredState desired = message.getHeader(Headers.DESIRED, DesiredState.class);
+        if (copy == null || desired == null || !(message.getBody() instanceof Action.Call call)) {
             throw new DroverException(ApplyEndpoint.NO_OWNER);
         }
-        return edges.perform(copy, call, timeout).thenAccept(outcome -> {
+        // Every request for a team's wanted copy is the team's, even the deletion of one that is to be created again.
+        Optional<String> user = desired.withoutHold() instanceof DesiredState.Put put ? put.user() : Optional.empty();
+        return edges.perform(copy, call, user, timeout).thenAccept(outcome -> {
             message.setBody(outcome);
             Headers.setCase(message, outcome);
         });

@@ -11,6 +11,7 @@ import dev.drover.delivery.rules.Action.Need;
 import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.delivery.rules.TeamAccess;
 import dev.drover.ledger.Ledger;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
@@ -36,6 +37,7 @@ public final class DeliveryBean {
     private final RestoreGuard restoreGuard;
     private final ActionPlanner planner;
     private final PlannerInputBuilder plannerInputs;
+    private final TeamAccessBean teamAccess;
     private final DeliveryRecorder recorder;
     private final PropagationTimer propagationTimer;
     private final DeliveryMeters meters;
@@ -46,6 +48,7 @@ public final class DeliveryBean {
             CopyIndex copies,
             RestoreGuard restoreGuard,
             PlannerInputBuilder plannerInputs,
+            TeamAccessBean teamAccess,
             DeliveryRecorder recorder,
             Ticker ticker,
             EdgeWriter edges,
@@ -56,6 +59,7 @@ public final class DeliveryBean {
         this.restoreGuard = restoreGuard;
         this.planner = new ActionPlanner(hub.id());
         this.plannerInputs = plannerInputs;
+        this.teamAccess = teamAccess;
         this.recorder = recorder;
         this.propagationTimer = new PropagationTimer(ticker);
     }
@@ -68,6 +72,9 @@ public final class DeliveryBean {
         CopyState copy = copies.track(key);
         PlannerInput input = plannerInputs.of(key, copy, desired);
         Action action = planner.decide(key.object(), desired, input);
+        if (TeamAccess.concerns(key.object(), desired)) {
+            action = teamAccess.of(key).limit(key.object(), desired, action, input.observed());
+        }
         exchange.setProperty(PLANNED, new Planned(desired, input, action));
         exchange.setProperty(RAISE_DUE, restoreGuard.isDue() && sendsChange(copy, desired, action));
         message.setHeader(Headers.DESIRED, desired);

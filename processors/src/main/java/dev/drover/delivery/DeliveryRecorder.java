@@ -110,9 +110,11 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
             DeliveryState synced = state.withInSync(new DeliveryState.LastInSync(put, spec), inSync.dropped());
             return new Result(synced, omitsFields ? Requeue.WITH_BACKOFF : Requeue.ON_EVENT);
         }
-        if (action instanceof Action.UseExistingNamespace && desired instanceof DesiredState.Put put) {
+        if (action instanceof Action.UseExistingNamespace existing && desired instanceof DesiredState.Put put) {
             // No watch shows a Namespace that Drover does not own, so it is read again from time to time.
-            return new Result(state.withInSync(new DeliveryState.LastInSync(put, null), null), Requeue.WITH_BACKOFF);
+            return new Result(
+                    state.withInSync(new DeliveryState.LastInSync(put, null, existing.isOpenToTeam()), null),
+                    Requeue.WITH_BACKOFF);
         }
         if (!(action instanceof Action.Wait wait)) {
             Problem problem = action instanceof Action.NoOp noOp ? noOp.problem() : null;
@@ -124,6 +126,8 @@ public record DeliveryRecorder(CopyIndex copies, JobRunIndex jobRuns, Ticker tic
             case KIND ->
                 new Result(waiting, wait.problem() == null ? Requeue.ON_EVENT : Requeue.WITH_BACKOFF, wait.need());
             case NAMESPACE -> new Result(waiting.parked(wait.need()), Requeue.ON_EVENT, wait.need());
+            // The retry covers a change of the team's access that comes just before the copy is parked.
+            case TEAM_ACCESS -> new Result(waiting.parked(wait.need()), Requeue.WITH_BACKOFF, wait.need());
             case ROLLOUT_ADMISSION -> new Result(state.withProblem(null).parked(wait.need()), Requeue.ON_EVENT);
             case DRIFT_BACKOFF -> new Result(waiting, Requeue.AFTER_DELAY);
             case JOB_RECORD, TIME -> new Result(waiting, Requeue.WITH_BACKOFF);

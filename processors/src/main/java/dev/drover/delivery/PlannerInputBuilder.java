@@ -13,6 +13,7 @@ import dev.drover.delivery.rules.EdgeFeedback;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.PlannerInput.Flag;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.delivery.rules.TeamAccess;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -40,7 +41,8 @@ public record PlannerInputBuilder(
         setDeliveryFlags(copy, desired.withoutHold(), flags);
         if (desired instanceof DesiredState.Hold hold) {
             flags.remove(Flag.NAME_MAY_BE_TAKEN);
-            setFlag(flags, Flag.NAME_MAY_BE_TAKEN, !hold.endsByItself()); // No create will reveal a conflict.
+            // No create will reveal a conflict. A team may read nothing yet, since a held copy brings no RoleBinding.
+            setFlag(flags, Flag.NAME_MAY_BE_TAKEN, !hold.endsByItself() && !TeamAccess.concerns(key.object(), hold));
         } else if (NamespaceFirstRule.mustWait(copies, key)) {
             flags.add(Flag.NAMESPACE_PENDING);
         }

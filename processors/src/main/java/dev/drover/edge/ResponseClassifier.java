@@ -141,7 +141,8 @@ public final class ResponseClassifier {
     }
 
     private static RequestOutcome success(Action.Call call, ApiResponse response) {
-        if (call instanceof Action.Get) {
+        // No watch shows a Namespace that Drover does not own, so the response stands for the next read of it.
+        if (call instanceof Action.Get || call instanceof Action.EnforcePodSecurity) {
             return found(response.json());
         }
         if (call instanceof Action.TakeOverFields takeOver) {

@@ -85,7 +85,8 @@ public final class EdgeSink {
                 connection.invalidateSession();
                 session = connection.session(edge, hub, timeout).join();
             }
-            EdgeRequests requests = new EdgeRequests(session.server(), owner.id(), 0, timeout, ApplyBody::of);
+            EdgeRequests requests =
+                    new EdgeRequests(session.server(), owner.id(), 0, Optional.empty(), timeout, ApplyBody::of);
             return new BlockingApplier(requests, session.discovery(), owner, key.edge(), sinkObject).run(desired);
         } catch (CompletionException e) {
             throw SinkException.ofCode(key, ClientExceptions.code(e), ClientExceptions.describe(e));

@@ -5,19 +5,30 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.Ownership;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP request to an API server, with a factory for each Kubernetes verb. {@link ApiPaths} builds paths. */
+/**
+ * One HTTP request to an API server, with a factory for each Kubernetes verb. {@link ApiPaths} builds paths.
+ *
+ * @param user the user to impersonate, in place of any that the kubeconfig names
+ */
 public record ApiRequest(
         String method,
         String path,
         String accept,
         String contentType,
         @Nullable String body,
-        Duration timeout) {
+        Duration timeout,
+        Optional<String> user) {
     private static final String JSON = "application/json";
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final String MANAGER = "fieldManager=" + Ownership.MANAGER;
+
+    public ApiRequest(
+            String method, String path, String accept, String contentType, @Nullable String body, Duration timeout) {
+        this(method, path, accept, contentType, body, timeout, Optional.empty());
+    }
 
     public static ApiRequest get(String path) {
         return new ApiRequest("GET", path, JSON, JSON, null, TIMEOUT);
@@ -81,7 +92,7 @@ public record ApiRequest(
     }
 
     public ApiRequest accepting(String mediaTypes) {
-        return new ApiRequest(method, path, mediaTypes, contentType, body, timeout);
+        return new ApiRequest(method, path, mediaTypes, contentType, body, timeout, user);
     }
 
     /** Asks for only the object's metadata in the response, which saves both sides work. */
@@ -97,16 +108,21 @@ public record ApiRequest(
     /** The same write under another field manager. */
     public ApiRequest withFieldManager(String manager) {
         String named = path.replace("?" + MANAGER, "?fieldManager=" + ApiPaths.escape(manager));
-        return new ApiRequest(method, named, accept, contentType, body, timeout);
+        return new ApiRequest(method, named, accept, contentType, body, timeout, user);
     }
 
     /** The same write, but failing on an unknown field. */
     public ApiRequest withStrictValidation() {
-        return new ApiRequest(method, path + "&fieldValidation=Strict", accept, contentType, body, timeout);
+        return new ApiRequest(method, path + "&fieldValidation=Strict", accept, contentType, body, timeout, user);
     }
 
     public ApiRequest withTimeout(Duration limit) {
-        return new ApiRequest(method, path, accept, contentType, body, limit);
+        return new ApiRequest(method, path, accept, contentType, body, limit, user);
+    }
+
+    /** The same request, which the server authorizes for another user, if one is given. */
+    public ApiRequest as(Optional<String> other) {
+        return new ApiRequest(method, path, accept, contentType, body, timeout, other);
     }
 
     /** Leaves the body out, since it may be a Secret. */

@@ -6,11 +6,13 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.IdentityCaches;
 import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.placement.rules.AutoscalerKinds;
+import dev.drover.placement.rules.TeamRules;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.HubCache;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Leaves a workload's {@code replicas} field to each edge that gets the workload's autoscaler, or still has it. */
@@ -26,12 +29,18 @@ final class AutoscaledReplicas {
     private final HubCache hub;
     private final CopyIndex copies;
     private final Function<ObjectKey, Set<CopyKey>> wantedCopies;
+    private final Predicate<CopyKey> isSentByAdmin;
     private final Cache<HubObject, Optional<String>> pointersByDefinition = IdentityCaches.create();
 
-    AutoscaledReplicas(HubCache hub, CopyIndex copies, Function<ObjectKey, Set<CopyKey>> wantedCopies) {
+    AutoscaledReplicas(
+            HubCache hub,
+            CopyIndex copies,
+            Function<ObjectKey, Set<CopyKey>> wantedCopies,
+            Predicate<CopyKey> isSentByAdmin) {
         this.hub = hub;
         this.copies = copies;
         this.wantedCopies = wantedCopies;
+        this.isSentByAdmin = isSentByAdmin;
     }
 
     PlacementVerdict apply(PlacementVerdict.Wanted wanted, CopyKey copy) {
@@ -39,12 +48,14 @@ final class AutoscaledReplicas {
         for (ObjectKey autoscaler : hub.scaleTargets().autoscalersOf(workload)) {
             CopyKey beside = new CopyKey(
                     copy.edge(), autoscaler.withNamespace(copy.object().namespace()));
-            if (isHeld(beside) || wantedCopies.apply(autoscaler).contains(beside)) {
+            if ((isHeld(beside) || wantedCopies.apply(autoscaler).contains(beside)) && counts(beside, wanted)) {
                 return leavingReplicas(wanted);
             }
         }
         for (CopyKey autoscaler : copies.autoscalersOf(copy)) {
-            if (isHeld(autoscaler) && hub.get(copies.sourceOf(autoscaler)).isEmpty()) {
+            if (isHeld(autoscaler)
+                    && counts(autoscaler, wanted)
+                    && hub.get(copies.sourceOf(autoscaler)).isEmpty()) {
                 return leavingReplicas(wanted);
             }
         }
@@ -56,6 +67,16 @@ final class AutoscaledReplicas {
             }
         }
         return wanted;
+    }
+
+    /** A team's autoscaler has no say in the replicas of a workload that an admin's policy sends. */
+    private boolean counts(CopyKey autoscaler, PlacementVerdict.Wanted workload) {
+        return TeamRules.isTeams(workload)
+                || hub.isGranted(autoscaler.object().namespace()) == MatchResult.NO
+                || isSentByAdmin.test(autoscaler)
+                || copies.observed(autoscaler)
+                        .filter(copy -> copy.provenance().team().isEmpty())
+                        .isPresent();
     }
 
     private PlacementVerdict leavingReplicas(PlacementVerdict.Wanted wanted) {

@@ -67,6 +67,9 @@ public record PlacementBean(
         ObjectKey source = copies.track(key).source();
         PlacementVerdict verdict = verdicts.resolve(key, source);
         Headers.describe(message, key);
+        if (verdicts.teams().evictions().isHandingOver(key)) {
+            message.getExchange().setProperty("DroverHandingOver", true);
+        }
         message.setHeader(Headers.OBJECT, source);
         Headers.setCase(message, verdict);
         Headers.setCase(message, hub.transport(key.edge()));

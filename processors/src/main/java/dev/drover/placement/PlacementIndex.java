@@ -60,7 +60,8 @@ public final class PlacementIndex {
         this.hub = hub;
         this.copies = copies;
         this.policyMatches = new PolicyMatchIndex(hub);
-        this.autoscaledReplicas = new AutoscaledReplicas(hub, copies, this::targets);
+        this.autoscaledReplicas =
+                new AutoscaledReplicas(hub, copies, this::targets, copy -> isSentByAdmin(copy, copy.object()));
     }
 
     public HubQueries hub() {
@@ -163,7 +164,11 @@ public final class PlacementIndex {
                 && !Teams.isBinding(key.object())
                 && !hub.grantFor(team, key.edge()).isDenied()
                 && !copies.matches(key, PlacementIndex::isTakenFromTeam)
-                && !TeamRules.isSentByAdmin(policyMatches.of(source), key.edge(), this::decision);
+                && !isSentByAdmin(key, source);
+    }
+
+    private boolean isSentByAdmin(CopyKey key, ObjectKey source) {
+        return TeamRules.isSentByAdmin(policyMatches.of(source), key.edge(), this::decision);
     }
 
     private static boolean isTakenFromTeam(CopyState copy) {

@@ -3,7 +3,6 @@ package dev.drover.placement;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
-import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
@@ -11,6 +10,7 @@ import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.SyncOptions;
+import dev.drover.core.team.Teams;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Finds the existing policies that wanted a copy before, which can still suspend its removal or ask to orphan it. */
-public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
+public record PreviousPolicies(HubQueries hub, PlacementIndex placements, CopyQueries copies) {
 
     /**
      * A suspended policy that wanted the copy. The names on the copy count too: a drain or an edit reaches policies and
@@ -31,14 +31,15 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
                 .or(() -> copies.observed(key)
                         .flatMap(observed -> hub.policies().values().stream()
                                 .filter(policy -> policy.syncOptions().isSuspended()
-                                        && observed.provenance().namesPolicy(policy.key()))
+                                        && observed.provenance().namesPolicy(policy.key())
+                                        && hasSay(policy, key))
                                 .findFirst()));
     }
 
     /** Whether an unwanted copy is to be released though it may record otherwise, as when one edit changed both. */
     boolean shouldOrphan(CopyKey key) {
-        if (hub.edge(key.edge()).map(EdgeClusterSpec::unjoinMode).orElse(null) == EdgeClusterSpec.UnjoinMode.KEEP) {
-            return true;
+        if (Teams.isBinding(key.object()) || (Teams.confersRights(key.object().kind()) && isTeams(key))) {
+            return false; // A released Role or RoleBinding would outlast the team's grant.
         }
         Optional<CopyState> copy = copies.get(key);
         Optional<DeletionPolicy> asked = copy.flatMap(each -> hub.get(each.source()))
@@ -54,6 +55,16 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
         return recorded.isEmpty() && find(key, orphans).isPresent();
     }
 
+    private boolean isTeams(CopyKey key) {
+        return copies.observed(key).flatMap(copy -> copy.provenance().team()).isPresent();
+    }
+
+    /** A team's policy has no say in the removal of an admin's copy, even if it has tried to take the copy over. */
+    private boolean hasSay(Policy policy, CopyKey key) {
+        return placements.hasSay(policy, key, copies.sourceOf(key))
+                && (!Teams.isTeamPolicy(policy.key()) || copies.observed(key).isEmpty() || isTeams(key));
+    }
+
     private static Optional<DeletionPolicy> ownRule(CanonicalJson object) {
         return Optional.of(Ownership.annotation(object.tree(), Ownership.ON_REMOVAL))
                 .filter(rule -> !rule.isEmpty())
@@ -63,7 +74,8 @@ public record PreviousPolicies(HubQueries hub, CopyQueries copies) {
     private Optional<Policy> find(CopyKey key, Predicate<SyncOptions> test) {
         return copies.get(key)
                 .flatMap(copy -> hub.policies().values().stream()
-                        .filter(policy -> test.test(policy.syncOptions()) && wanted(policy, key, copy))
+                        .filter(policy ->
+                                test.test(policy.syncOptions()) && wanted(policy, key, copy) && hasSay(policy, key))
                         .findFirst());
     }
 

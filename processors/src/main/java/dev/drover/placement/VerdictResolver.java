@@ -2,13 +2,14 @@ package dev.drover.placement;
 
 import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Unknown;
 import dev.drover.core.copy.RemovalMode;
-import dev.drover.placement.rules.PlacementRules;
+import dev.drover.core.team.Teams;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
@@ -30,21 +31,36 @@ public record VerdictResolver(
         EdgeStateQueries edgeStates,
         PreviousPolicies previousPolicies,
         UndoIndex undos,
+        TeamVerdicts teams,
         Ticker ticker) {
 
     public PlacementVerdict resolve(CopyKey key, ObjectKey source) {
-        PlacementVerdict verdict = placements.verdict(key, source, edgeStates.wasCustom(key));
+        teams.evictions().updateHandover(key, source);
+        PlacementVerdict verdict = teams.evictions().verdictIn(placements, key, source);
+        if (Teams.isBinding(key.object())) {
+            verdict = teams.ofBinding(key, verdict);
+        }
         if (undos.overrules(verdict) && copies.observed(key).isPresent()) {
             verdict = new PlacementVerdict.Unwanted(); // Once the copy has gone, the rollout holds its creation.
         }
         PlacementVerdict result = key.object().isContainer() ? ofContainer(key, source, verdict) : verdict;
-        boolean shouldOrphan = result instanceof PlacementVerdict.Unwanted && previousPolicies.shouldOrphan(key);
-        copies.recordVerdict(key, result, shouldOrphan ? RemovalMode.RELEASE : RemovalMode.AS_RECORDED, ticker.nanos());
+        boolean isUnwanted = result instanceof PlacementVerdict.Unwanted;
+        copies.recordVerdict(key, result, isUnwanted ? removalMode(key) : RemovalMode.AS_RECORDED, ticker.nanos());
         // render.yaml requeues an unwanted Namespace or CRD when a copy in it is reconciled. That step misses a verdict
         // that is recorded just afterwards, so the contents are read again now that this verdict is visible.
-        boolean isOutdated =
-                result instanceof PlacementVerdict.Unwanted && key.object().isContainer() && hasContents(key);
+        boolean isOutdated = isUnwanted
+                && (key.object().isContainer()
+                        ? hasContents(key)
+                        : Teams.isBinding(key.object()) && teams.isBindingNeeded(key));
         return isOutdated ? resolve(key, source) : result;
+    }
+
+    private RemovalMode removalMode(CopyKey key) {
+        if (hub.edge(key.edge()).map(EdgeClusterSpec::unjoinMode).orElse(null) == EdgeClusterSpec.UnjoinMode.KEEP) {
+            return RemovalMode.RELEASE;
+        }
+        return teams.forcedRemoval(key)
+                .orElseGet(() -> previousPolicies.shouldOrphan(key) ? RemovalMode.RELEASE : RemovalMode.AS_RECORDED);
     }
 
     private PlacementVerdict ofContainer(CopyKey key, ObjectKey source, PlacementVerdict own) {
@@ -57,7 +73,7 @@ public record VerdictResolver(
                     && !isHeld
                     && !usesExistingNamespace(key)
                     && isNeededNow(key);
-            return isInTheWay ? PlacementRules.impliedNamespace(source, false) : own;
+            return isInTheWay ? teams.ofImpliedNamespace(key, source, false) : own;
         }
         if (own.equals(Unknown.PENDING)) {
             return own;
@@ -69,7 +85,7 @@ public record VerdictResolver(
             // Were the Namespace created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate =
                     hub.get(source).isEmpty() && hub.syncState(Kind.NAMESPACE).problem() == null;
-            return isLate ? Unknown.PENDING : PlacementRules.impliedNamespace(source, !isNeededNow(key));
+            return isLate ? Unknown.PENDING : teams.ofImpliedNamespace(key, source, !isNeededNow(key));
         }
         if (own instanceof Unknown) {
             return own;
@@ -117,13 +133,16 @@ public record VerdictResolver(
         return object -> kinds.contains(object.kind());
     }
 
-    /** The Namespace and the CRD that a copy lived in, where Drover has them too. */
+    /** The Namespace and the CRD that a copy lived in, and its team's RoleBinding, where Drover has them too. */
     public List<CopyKey> containersOf(CopyKey key) {
         Kind kind = key.object().kind();
         Optional<ApiResource> resource =
                 edgeStates.resourceOf(key.edge(), kind).or(() -> hub.discovery().find(kind));
         Stream<CopyKey> definition = resource.stream().map(each -> new CopyKey(key.edge(), each.crdKey()));
-        return Stream.concat(Stream.of(key.namespace()), definition)
+        Stream<CopyKey> binding =
+                Stream.of(Teams.bindingBeside(key)).filter(each -> key.object().isNamespaced() && !each.equals(key));
+        return Stream.of(Stream.of(key.namespace()), definition, binding)
+                .flatMap(each -> each)
                 .filter(container -> copies.get(container).isPresent())
                 .toList();
     }

@@ -8,6 +8,7 @@ import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.team.PodSecurityLevel;
 import dev.drover.delivery.fields.ClientSideMerge;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
@@ -26,8 +27,10 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param ownerId the value of the ownership label on the copies
  * @param epoch the hub's epoch, which the copies record
+ * @param user the user as whom the copy is read and written; empty for Drover itself
  */
-public record EdgeRequests(KubeClient server, String ownerId, long epoch, Duration timeout, Bodies bodies) {
+public record EdgeRequests(
+        KubeClient server, String ownerId, long epoch, Optional<String> user, Duration timeout, Bodies bodies) {
     /** Returns the same as {@link ApplyBody#of}, possibly from a cache. */
     public interface Bodies {
         ApplyBody of(DesiredState.Put put, long epoch);
@@ -53,7 +56,7 @@ public record EdgeRequests(KubeClient server, String ownerId, long epoch, Durati
         } else {
             request = request(call, ApiPaths.object(resource, version, key));
         }
-        return server.send(request.withTimeout(timeout))
+        return server.send(request.as(user).withTimeout(timeout))
                 .thenApply(response -> ResponseClassifier.read(key, call, response));
     }
 
@@ -90,6 +93,13 @@ public record EdgeRequests(KubeClient server, String ownerId, long epoch, Durati
             ObjectNode patch = Json.object();
             withPreconditions(patch, takeOver.uid(), takeOver.resourceVersion())
                     .set("managedFields", Json.parse(takeOver.managedFields()));
+            return ApiRequest.mergePatch(path, patch);
+        }
+        if (call instanceof Action.EnforcePodSecurity enforce) {
+            ObjectNode patch = Json.object();
+            withPreconditions(patch, enforce.uid(), enforce.resourceVersion())
+                    .putObject("labels")
+                    .put(PodSecurityLevel.LABEL, enforce.level().text());
             return ApiRequest.mergePatch(path, patch);
         }
         if (call instanceof Action.Release release) {

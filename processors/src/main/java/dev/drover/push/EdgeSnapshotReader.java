@@ -139,8 +139,8 @@ public final class EdgeSnapshotReader {
 
     /** Sends a request that changes nothing. */
     public RequestOutcome read(ObjectKey key, Action.Call call) {
-        RequestOutcome outcome =
-                writer.perform(new CopyKey(edge, key), call, REQUEST_TIMEOUT).join();
+        RequestOutcome outcome = writer.perform(new CopyKey(edge, key), call, Optional.empty(), REQUEST_TIMEOUT)
+                .join();
         if (outcome instanceof RequestOutcome.NoResponse unanswered) {
             edgeStates.markLost(edge, unreachable(unanswered.problem().message()));
         }

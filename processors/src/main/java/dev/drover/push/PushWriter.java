@@ -23,6 +23,7 @@ import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.RestoreGuard;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Sends the requests of deliver.yaml to each edge's own API server. Deliveries call it from any thread. */
@@ -51,7 +52,8 @@ public final class PushWriter implements EdgeWriter {
     }
 
     @Override
-    public CompletableFuture<RequestOutcome> perform(CopyKey copy, Action.Call call, Duration timeout) {
+    public CompletableFuture<RequestOutcome> perform(
+            CopyKey copy, Action.Call call, Optional<String> user, Duration timeout) {
         ObjectKey key = copy.object();
         EdgeState state = edgeStates.get(copy.edge());
         EdgeReconciler reconciler = reconcilers.find(copy.edge()).orElse(null);
@@ -63,7 +65,8 @@ public final class PushWriter implements EdgeWriter {
             return schemas.read(reconciler.connection().server(), key.kind(), read, timeout);
         }
         String version = state.watched(key.kind()).map(Watched::version).orElseGet(resource::preferredVersion);
-        return new EdgeRequests(reconciler.connection().server(), hub.id(), restoreGuard.value(), timeout, this::body)
+        return new EdgeRequests(
+                        reconciler.connection().server(), hub.id(), restoreGuard.value(), user, timeout, this::body)
                 .perform(resource, version, key, call)
                 .thenApply(outcome -> {
                     if (outcome instanceof PrerequisiteMissing missing && missing.need() == Need.KIND) {

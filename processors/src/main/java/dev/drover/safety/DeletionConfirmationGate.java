@@ -10,6 +10,7 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.gate.Gate;
 import dev.drover.placement.CachedSchedulingContext;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.TeamEvictions;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
@@ -37,6 +38,7 @@ public record DeletionConfirmationGate(
         EdgeStateQueries edgeStates,
         JobRunIndex jobRuns,
         UndoIndex undos,
+        TeamEvictions evictions,
         Ticker ticker)
         implements Gate {
     /** Long enough to replace a policy in one {@code kubectl apply}. */
@@ -98,7 +100,7 @@ public record DeletionConfirmationGate(
         List<Due> confirmed = new ArrayList<>();
         boolean isAnyWanted = false;
         for (Due each : due) {
-            PlacementVerdict verdict = fresh.verdict(each.key(), each.source(), edgeStates.wasCustom(each.key()));
+            PlacementVerdict verdict = evictions.verdictIn(fresh, each.key(), each.source());
             if (verdict instanceof PlacementVerdict.Unwanted || undos.overrules(verdict)) {
                 confirmed.add(each);
             } else if (verdict instanceof PlacementVerdict.Wanted) {

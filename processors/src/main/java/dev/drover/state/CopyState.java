@@ -109,6 +109,11 @@ public record CopyState(
         return isUnwanted() && observed == null && fromRevision == null;
     }
 
+    /** Whether the edge holds the copy, and is not deleting it. */
+    public boolean isInForce() {
+        return observed != null && !observed.spec().isDeleting();
+    }
+
     /** Whether the copy is wanted, and no suspended policy holds it. */
     public boolean isWantedNow() {
         return desire.equals(WANTED);

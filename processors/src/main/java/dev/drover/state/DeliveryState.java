@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastInSync the last desired state with which the copy was found to be in sync
  * @param refusedFields the fields that the edge named in its last refusal
  * @param pendingOutcome a request's outcome that the next exchange is to follow up
- * @param parkedFor the Namespace or the rollout admission that the copy waits for, if any
+ * @param parkedFor the Namespace, the team's access or the rollout admission that the copy waits for, if any
  */
 public record DeliveryState(
         @Nullable LastInSync lastInSync,
@@ -36,8 +36,16 @@ public record DeliveryState(
     /** How long a write is waited for on the watch, and how long an outcome is fresh enough to act on. */
     public static final Duration WATCH_TIMEOUT = Duration.ofSeconds(10);
 
-    /** The digest is null where no copy is needed: for an unmanaged Namespace, or a Job that has run and gone. */
-    public record LastInSync(DesiredState.Put put, ObservedCopy.@Nullable SpecDigest spec) {}
+    /**
+     * The digest is null where no copy is needed: for an unmanaged Namespace, or a Job that has run and gone.
+     *
+     * @param isOpenToTeam for an unmanaged Namespace, whether the team of its name may use it
+     */
+    public record LastInSync(DesiredState.Put put, ObservedCopy.@Nullable SpecDigest spec, boolean isOpenToTeam) {
+        public LastInSync(DesiredState.Put put, ObservedCopy.@Nullable SpecDigest spec) {
+            this(put, spec, false);
+        }
+    }
 
     /** The last write. It is whole if it sent the desired body, and not only a patch of the metadata. */
     public record Write(DesiredState desired, boolean isWhole, long version, long time, DriftBackoff repairs) {}
@@ -59,6 +67,10 @@ public record DeliveryState(
 
     public boolean isInSyncWithoutCopy() {
         return lastInSync != null && lastInSync.spec() == null;
+    }
+
+    public boolean isOpenToTeam() {
+        return lastInSync != null && lastInSync.isOpenToTeam();
     }
 
     /** The drift repairs so far. Empty unless the copy has had this desired state, so that a write is a repair. */

@@ -16,6 +16,7 @@ public enum DeclaredQueue {
     ROLLOUTS, // A policy whose rollout is to be evaluated.
     RESTART_KEY, // One key: the key of restartOnChange is to be stored.
     FLEET, // One key: the edges have changed, so every policy chooses again.
+    GRANTS, // One key: the EdgeGrants that cover some namespace may have changed.
     STATUS, // A hub object whose status is to be computed.
     PODS, // A copy that is not ready, and whose pods are to be read.
     EVENTS, // A Kubernetes Event to create.

@@ -5,6 +5,7 @@ import dev.drover.core.Problem;
 import dev.drover.core.WireName;
 import dev.drover.core.copy.DesiredState.Put;
 import dev.drover.core.copy.JobRun;
+import dev.drover.core.team.PodSecurityLevel;
 import dev.drover.delivery.fields.ClientSideMerge;
 import dev.drover.delivery.fields.UnknownFields;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ public sealed interface Action {
         /** The copy waits until its kind is served by the edge, recorded in the ledger, and listed. */
         KIND,
         NAMESPACE,
+        /** A team's copy waits until the team's Namespace and RoleBinding are as its EdgeGrant says. */
+        TEAM_ACCESS,
         /** A Job waits until the edge's ledger records the intent to create it. */
         JOB_RECORD,
         /** The copy waits for a rollout's next evaluation. That comes within moments, so no problem is shown. */
@@ -35,9 +38,13 @@ public sealed interface Action {
     @WireName("InSync")
     record InSync(@Nullable Problem dropped) implements Action {}
 
-    /** The edge has a Namespace of this name that Drover does not own. Drover uses it without changing it. */
+    /**
+     * The edge has a Namespace of this name that Drover does not own. Drover uses it as it is.
+     *
+     * @param isOpenToTeam whether the edge has labelled it for this hub's team, and it enforces the grant's level
+     */
     @WireName("UseExistingNamespace")
-    record UseExistingNamespace() implements Action {}
+    record UseExistingNamespace(boolean isOpenToTeam) implements Action {}
 
     /** There is nothing to do until something changes. */
     @WireName("NoOp")
@@ -118,6 +125,10 @@ public sealed interface Action {
     /** Rewrites {@code managedFields}, and nothing else. */
     @WireName("TakeOver")
     record TakeOverFields(String uid, String resourceVersion, String managedFields) implements Write {}
+
+    /** Raises the Pod Security level of a Namespace that Drover does not own, and that the edge has opened to a team. */
+    @WireName("EnforcePodSecurity")
+    record EnforcePodSecurity(String uid, String resourceVersion, PodSecurityLevel level) implements Write {}
 
     @WireName("Delete")
     record Delete(String uid, String resourceVersion) implements Write {}

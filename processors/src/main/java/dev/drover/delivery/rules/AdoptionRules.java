@@ -1,5 +1,6 @@
 package dev.drover.delivery.rules;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
@@ -8,12 +9,16 @@ import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState.Put;
+import dev.drover.core.team.PodSecurityLevel;
+import dev.drover.core.team.TeamRights;
+import dev.drover.core.team.Teams;
 import dev.drover.delivery.fields.ManagedFields;
 import dev.drover.delivery.rules.Action.Need;
 import dev.drover.delivery.rules.Action.Wait;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether to adopt, use or refuse an object on the edge that has a wanted copy's name, and is not Drover's. */
 final class AdoptionRules {
@@ -42,7 +47,9 @@ final class AdoptionRules {
         }
         if (ObjectKey.of(object).is(Kind.NAMESPACE)) {
             Problem terminating = new Problem(ProblemReason.FORBIDDEN, "the Namespace is terminating on the edge");
-            return isDeleting ? new Wait(Need.TIME, terminating) : new Action.UseExistingNamespace();
+            return isDeleting
+                    ? new Wait(Need.TIME, terminating)
+                    : useNamespace(object, put.options().team(), hubId);
         }
         if (owner.isPresent()) {
             return conflict(other(owner.get(), hubId) + " owns the object of this name on the edge");
@@ -57,6 +64,19 @@ final class AdoptionRules {
                 ? adopt(object, put, INSTALLERS.asMatchPredicate())
                 : conflict("the edge has an object of this name that Drover does not own;"
                         + " delete it there, or set onConflict: Adopt");
+    }
+
+    /** A level that the edge has set itself is never lowered. */
+    private static Action useNamespace(ObjectNode namespace, @Nullable TeamRights rights, String hubId) {
+        if (rights == null || !Ownership.label(namespace, Teams.NAMESPACE_LABEL).equals(hubId)) {
+            return new Action.UseExistingNamespace(false);
+        }
+        PodSecurityLevel level = PodSecurityLevel.enforcedIn(namespace).orElse(PodSecurityLevel.PRIVILEGED);
+        JsonNode metadata = namespace.path("metadata");
+        return level.compareTo(rights.podSecurity()) >= 0
+                ? new Action.UseExistingNamespace(true)
+                : new Action.EnforcePodSecurity(
+                        Json.text(metadata, "uid"), Json.text(metadata, "resourceVersion"), rights.podSecurity());
     }
 
     /** Takes the fields first. If the labels came first, a crash in between would leave the fields to the old owner. */

@@ -14,6 +14,7 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.net.SocketException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -78,9 +79,18 @@ final class ApiConnection implements AutoCloseable {
 
     private HttpClientRequest addHeaders(HttpClientRequest opened, ApiRequest request) {
         opened.headers().addAll(options.headers()).set("accept", request.accept());
+        request.user().ifPresent(user -> impersonate(opened.headers(), user));
         interceptor.authorization().ifPresent(value -> opened.putHeader("authorization", value));
         options.acceptedEncoding(request.path()).ifPresent(encoding -> opened.putHeader("accept-encoding", encoding));
         return request.body() == null ? opened : opened.putHeader("content-type", request.contentType());
+    }
+
+    /** The groups and other attributes that a kubeconfig impersonates would add their rights to the user's. */
+    private static void impersonate(MultiMap headers, String user) {
+        List.copyOf(headers.names()).stream()
+                .filter(name -> name.startsWith("impersonate-"))
+                .forEach(headers::remove);
+        headers.set("impersonate-user", user);
     }
 
     void checkFence(ApiRequest request) {

@@ -81,7 +81,7 @@ public final class HeartbeatBuilder {
         String cluster = reconciler.connection().identity();
         String servedBy = reconciler.ledger().servedBy();
         AgentHeartbeat.Identity identity = new AgentHeartbeat.Identity(
-                version, state.version(), hub, cluster, servedBy.equals(mailbox.edge()) ? "" : servedBy);
+                version, state.version(), hub, cluster, servedBy.equals(mailbox.edge()) ? "" : servedBy, true);
         return new AgentHeartbeat(
                 identity, health, acceptor.count(), acceptor.serial(), acceptor.hasLeft(), kinds(state), inventory);
     }

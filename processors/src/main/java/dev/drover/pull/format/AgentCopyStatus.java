@@ -7,6 +7,7 @@ import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
@@ -15,6 +16,7 @@ import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.ObservedCopy.Provenance;
 import dev.drover.core.copy.ObservedCopy.SpecDigest;
 import dev.drover.core.copy.ObservedCopy.StatusDigest;
+import dev.drover.core.team.Teams;
 import dev.drover.state.CopyState;
 import java.util.Comparator;
 import java.util.List;
@@ -60,7 +62,7 @@ public record AgentCopyStatus(
         StatusDigest status = observed.statusDigest();
         Provenance provenance = observed.provenance();
         String reason = status.notReadyReason() == null ? null : MessageText.oneLine(status.notReadyReason());
-        CanonicalJson metadata = truncate(provenance.metadata(), MAX_CHARS / 8);
+        CanonicalJson metadata = reduceMetadata(provenance.metadata());
         return new ObservedCopy(
                 observed.source(),
                 "",
@@ -69,6 +71,20 @@ public record AgentCopyStatus(
                 new StatusDigest(truncate(status.status(), maxChars), status.replicas(), status.isObserved(), reason),
                 new Provenance(provenance.count(), provenance.sourceUid(), metadata),
                 observed.statusTime());
+    }
+
+    /** However many labels a copy has, the hub must learn whose it is, and under which role a team wrote it. */
+    private static CanonicalJson reduceMetadata(CanonicalJson metadata) {
+        if (metadata.text().length() <= MAX_CHARS / 8) {
+            return metadata;
+        }
+        ObjectNode essential = metadata.tree();
+        essential
+                .withObjectProperty("metadata")
+                .retain("annotations")
+                .withObjectProperty("annotations")
+                .retain(Ownership.POLICIES, Teams.ROLE_ANNOTATION);
+        return truncate(CanonicalJson.of(essential), MAX_CHARS / 2);
     }
 
     /** Removes the largest fields until the document fits. */

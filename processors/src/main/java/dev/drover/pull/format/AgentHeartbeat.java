@@ -63,9 +63,15 @@ public record AgentHeartbeat(
      * @param hub the id of the hub that the agent works for; empty before its first index
      * @param cluster the UID of the edge's kube-system Namespace
      * @param servedBy the EdgeCluster that the edge's ledger names, if that is not the agent's own
+     * @param impersonates whether the agent writes a team's copies as the team's user
      */
     public record Identity(
-            String agentVersion, String kubernetesVersion, String hub, String cluster, String servedBy) {}
+            String agentVersion,
+            String kubernetesVersion,
+            String hub,
+            String cluster,
+            String servedBy,
+            boolean impersonates) {}
 
     /**
      * How the edge's API server serves a kind.
@@ -135,7 +141,8 @@ public record AgentHeartbeat(
                 name(payload, "kubernetesVersion"),
                 name(payload, "hub"),
                 name(payload, "cluster"),
-                name(payload, "servedBy"));
+                name(payload, "servedBy"),
+                payload.path("impersonates").asBoolean());
         if (!payload.path("format").asText().equals(FORMAT)) {
             EdgeHealth unknown = new EdgeHealth(
                     State.DOWN, "UnknownFormat", "its agent's Lease is in a format that Drover does not know");
@@ -215,6 +222,7 @@ public record AgentHeartbeat(
                 .put("hub", identity.hub())
                 .put("cluster", identity.cluster())
                 .put("servedBy", identity.servedBy())
+                .put("impersonates", identity.impersonates())
                 .put("state", health.state().name())
                 .put("count", count)
                 .put("serial", serial)

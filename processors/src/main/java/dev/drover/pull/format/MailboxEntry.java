@@ -47,6 +47,11 @@ public record MailboxEntry(
         return new MailboxEntry(manifest, isKept, null, null);
     }
 
+    /** Whether only an agent that impersonates may be given this entry. */
+    public boolean needsImpersonation() {
+        return (manifest != null && manifest.needsImpersonation()) || (rule != null && rule.isTeams());
+    }
+
     public MailboxEntry after(DesiredState desired, Facts facts) {
         if (desired instanceof DesiredState.Put) {
             return applying(facts.desiredManifest(), false);

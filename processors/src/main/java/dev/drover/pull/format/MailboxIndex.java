@@ -12,6 +12,7 @@ import dev.drover.core.copy.DesiredState.Remove;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.StartedJob;
+import dev.drover.core.team.Teams;
 import dev.drover.state.CopyIndex;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param count the hub's counter, with those of its gaps in which the agent's last count could lie
  * @param serial rises with each write, since the counter may not
  * @param rules for held copies whose recorded removal rule is out of date
+ * @param hasTeamCopies whether the mailbox has a team's copy, which an agent must write as the team's user
  */
 public record MailboxIndex(
         String hub,
@@ -38,13 +40,21 @@ public record MailboxIndex(
         List<WorkRef> works,
         Map<ObjectKey, Remove> removals,
         Map<ObjectKey, RemovalRule> rules,
-        HubInfo hubInfo) {
+        HubInfo hubInfo,
+        boolean hasTeamCopies) {
     private static final int FORMAT = 1;
+
+    /** Differs only in its number, so that an agent that would write a team's copy with its own rights obeys none. */
+    private static final int FORMAT_WITH_TEAMS = 2;
 
     /** {@code keep} names copies by their positions in the work, so that the hold of a large edge always fits. */
     public record WorkRef(String name, String hash, List<Integer> keep) {}
 
-    public record RemovalRule(DeletionPolicy removal, List<ObjectKey> policies) {}
+    public record RemovalRule(DeletionPolicy removal, List<ObjectKey> policies) {
+        public boolean isTeams() {
+            return Teams.teamOf(policies).isPresent();
+        }
+    }
 
     /**
      * What the agent is told of the hub and of its EdgeCluster.
@@ -85,13 +95,20 @@ public record MailboxIndex(
     }
 
     public MailboxIndex with(HubEpoch next) {
-        return new MailboxIndex(hub, next, serial, works, removals, rules, hubInfo);
+        return new MailboxIndex(hub, next, serial, works, removals, rules, hubInfo, hasTeamCopies);
     }
 
     /** Whether the two indexes differ in nothing but their count and serial. */
     public boolean hasSameContentAs(MailboxIndex other) {
-        return equals(
-                new MailboxIndex(other.hub, count, serial, other.works, other.removals, other.rules, other.hubInfo));
+        return equals(new MailboxIndex(
+                other.hub,
+                count,
+                serial,
+                other.works,
+                other.removals,
+                other.rules,
+                other.hubInfo,
+                other.hasTeamCopies));
     }
 
     /** Whether this index is from a hub that has lost the index with the given count and serial. */
@@ -105,13 +122,15 @@ public record MailboxIndex(
     }
 
     public static Optional<MailboxIndex> read(JsonNode spec) {
-        if (spec.path("format").asInt() != FORMAT || spec.path("hub").asText().isEmpty()) {
+        int format = spec.path("format").asInt();
+        if ((format != FORMAT && format != FORMAT_WITH_TEAMS)
+                || spec.path("hub").asText().isEmpty()) {
             return Optional.empty();
         }
         Map<ObjectKey, Remove> removals = new HashMap<>();
-        MailboxCodecs.readKeys(spec.path("withdraw"))
-                .forEach(key -> removals.put(key, new Remove(RemovalMode.AS_RECORDED)));
-        MailboxCodecs.readKeys(spec.path("release")).forEach(key -> removals.put(key, new Remove(RemovalMode.RELEASE)));
+        for (RemovalMode mode : RemovalMode.values()) {
+            MailboxCodecs.readKeys(spec.path(listOf(mode))).forEach(key -> removals.put(key, new Remove(mode)));
+        }
         Map<ObjectKey, RemovalRule> rules = new HashMap<>();
         spec.path("rules")
                 .forEachEntry((id, rule) -> ObjectKey.parse(id).ifPresent(key -> rules.put(key, readRule(rule))));
@@ -122,7 +141,17 @@ public record MailboxIndex(
                 Json.list(spec.path("works"), MailboxIndex::readWorkRef),
                 Map.copyOf(removals),
                 Map.copyOf(rules),
-                readHubInfo(spec)));
+                readHubInfo(spec),
+                format == FORMAT_WITH_TEAMS));
+    }
+
+    /** The field of the spec that lists the copies which are to leave in one way. */
+    private static String listOf(RemovalMode mode) {
+        return switch (mode) {
+            case AS_RECORDED -> "withdraw";
+            case RELEASE -> "release";
+            case DELETE -> "delete";
+        };
     }
 
     private static RemovalRule readRule(JsonNode rule) {
@@ -160,7 +189,7 @@ public record MailboxIndex(
 
     public ObjectNode spec() {
         ObjectNode spec = Json.object()
-                .put("format", FORMAT)
+                .put("format", hasTeamCopies ? FORMAT_WITH_TEAMS : FORMAT)
                 .put("hub", hub)
                 .put("count", count.value())
                 .put("serial", serial)
@@ -183,8 +212,8 @@ public record MailboxIndex(
             each.keep().forEach(place -> work.withArrayProperty("keep").add(place));
         }
         new TreeMap<>(removals)
-                .forEach((key, remove) -> spec.withArrayProperty(remove.shouldOrphan() ? "release" : "withdraw")
-                        .add(key.id()));
+                .forEach((key, remove) ->
+                        spec.withArrayProperty(listOf(remove.mode())).add(key.id()));
         rules.forEach((key, rule) -> spec.withObjectProperty("rules")
                 .putObject(key.id())
                 .put("removal", rule.removal().apiValue())

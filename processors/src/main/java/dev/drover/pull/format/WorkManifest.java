@@ -10,6 +10,8 @@ import dev.drover.core.Ownership;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.SyncOptions;
+import dev.drover.core.team.TeamRights;
+import dev.drover.delivery.rules.TeamAccess;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
@@ -47,7 +49,8 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
                         instructions.path("createOnly").asBoolean(),
                         false,
                         Json.strings(instructions.path("edgeOwned")),
-                        instructions.path("omitUnknown").asBoolean()),
+                        instructions.path("omitUnknown").asBoolean(),
+                        instructions.has("team") ? TeamRights.read(instructions.path("team")) : null),
                 new DesiredState.Origin(
                         instructions.path("uid").asText(),
                         MailboxCodecs.readKeys(instructions.path("policies")),
@@ -59,6 +62,11 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
         String hub = Ownership.label(manifest, Ownership.HUB);
         String digest = instructions.path("seal").asText();
         return Optional.of(new WorkManifest(key, ObjectKey.parse(source).orElse(key), hub, put, digest, size));
+    }
+
+    /** Whether only an agent that impersonates may be given this manifest. */
+    public boolean needsImpersonation() {
+        return TeamAccess.concerns(key, put);
     }
 
     ObjectNode toJson() {
@@ -86,6 +94,7 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
                 .put("verbatim", put.isVerbatim())
                 .set("policies", MailboxCodecs.writeKeys(put.origin().policies()));
         put.options().edgeOwned().forEach(instructions.putArray("edgeOwned")::add);
+        Optional.ofNullable(put.options().team()).ifPresent(rights -> instructions.set("team", rights.toJson()));
         return MailboxCodecs.withoutEmptyFields(instructions);
     }
 }

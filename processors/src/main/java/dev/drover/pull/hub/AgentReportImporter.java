@@ -83,6 +83,10 @@ final class AgentReportImporter {
         Set<CopyKey> toRequeue = new LinkedHashSet<>();
         if (mailbox != lastMailbox || heartbeat != lastHeartbeat) {
             importWorks(mailbox, toRequeue);
+            if (heartbeat != null && heartbeat.identity().impersonates() != desired.impersonates) {
+                desired.impersonates = heartbeat.identity().impersonates();
+                copies.on(desired.edge, (key, copy) -> true).forEach(toRequeue::add);
+            }
             isCaughtUp =
                     heartbeat != null && heartbeat.isFor(hub.id()) && importHeartbeat(heartbeat, mailbox, toRequeue);
             isListed |= isCaughtUp;

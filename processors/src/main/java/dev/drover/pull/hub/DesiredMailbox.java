@@ -45,6 +45,9 @@ public final class DesiredMailbox {
     /** Whether the edge has just switched from another transport, so that any stored mailbox is out of date. */
     public boolean isLeftOver;
 
+    /** Whether the agent has reported that it writes a team's copies as the team's user. */
+    boolean impersonates;
+
     /** Whether an entry has changed since the stored mailbox last matched them all. */
     boolean isDirty = true;
 
@@ -77,6 +80,7 @@ public final class DesiredMailbox {
      * mailbox that is left over, or that its agent refuses, is out of date, and the next index must not activate it.
      */
     public void load(ObservedMailbox mailbox, MailboxIndex index, @Nullable AgentHeartbeat heartbeat) {
+        impersonates = index.hasTeamCopies(); // This stands until the agent's Lease is read.
         boolean isStale = isLeftOver || index.isBehind(heartbeat);
         for (MailboxIndex.WorkRef entry : index.works()) {
             verifiedHashes.put(entry.name(), entry.hash());

@@ -68,14 +68,19 @@ public record MailboxIndexBuilder(
         }
         desired.lagging.retainAll(withManifest);
         Predicate<ObjectKey> isRemovable = key -> !withManifest.contains(key) && mayBeRemoved(edge, key);
+        Map<ObjectKey, MailboxIndex.RemovalRule> rules =
+                asManyAsFit(desired, key -> true, MailboxEntry::rule, MailboxIndexBuilder::sizeOf);
+        boolean hasTeamCopies = rules.values().stream().anyMatch(MailboxIndex.RemovalRule::isTeams)
+                || works.stream().flatMap(work -> work.manifests().stream()).anyMatch(WorkManifest::needsImpersonation);
         return new MailboxIndex(
                 hub.id(),
                 count(heartbeat),
                 serial,
                 List.copyOf(entries),
                 asManyAsFit(desired, isRemovable, MailboxEntry::removal, remove -> 3),
-                asManyAsFit(desired, key -> true, MailboxEntry::rule, MailboxIndexBuilder::sizeOf),
-                hubInfo(edge, heartbeat));
+                rules,
+                hubInfo(edge, heartbeat),
+                hasTeamCopies);
     }
 
     private static int sizeOf(MailboxIndex.RemovalRule rule) {

@@ -6,6 +6,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.IdentityCaches;
 import dev.drover.core.Kind;
 import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.RemovalMode;
@@ -13,6 +14,7 @@ import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.PullActionPlanner;
+import dev.drover.delivery.rules.TeamAccess;
 import dev.drover.pull.format.MailboxEntry;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.safety.BrakeGate;
@@ -29,6 +31,11 @@ import org.jspecify.annotations.Nullable;
  * with the agent's last report. The threads of the queue {@code copies} call it, and each call takes the edge's lock.
  */
 public final class PullDeliveryRecorder {
+    private static final DesiredState AWAITING_NEWER_AGENT = new DesiredState.Keep(new Problem(
+            ProblemReason.HELD,
+            "the edge's agent has not reported that it impersonates teams, so it gets no team's copy;"
+                    + " an admin of the fleet must upgrade the agent"));
+
     private final PullTransport transport;
     private final HubQueries hub;
     private final CopyIndex copies;
@@ -55,15 +62,35 @@ public final class PullDeliveryRecorder {
     }
 
     DeliveryRecorder.ReconcileResult record(CopyKey key, DesiredState desired) {
-        return transport.withEdge(key.edge(), parts -> record(parts.desired(), key, desired));
+        return transport.withEdge(
+                key.edge(), parts -> record(parts.desired(), key, forAgent(parts.desired(), key, desired)));
+    }
+
+    /** An agent that does not impersonate would write a team's copy with its own rights, and force no deletion. */
+    private static DesiredState forAgent(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
+        if (mailbox.impersonates) {
+            return desired;
+        }
+        if (desired instanceof DesiredState.Remove remove && remove.mode() == RemovalMode.DELETE) {
+            return new DesiredState.Remove(RemovalMode.AS_RECORDED);
+        }
+        return TeamAccess.concerns(key.object(), desired) ? AWAITING_NEWER_AGENT : desired;
     }
 
     /** For a preview: returns the action that {@code desired} needs, and records the copy against {@code recorded}. */
     public Action plan(CopyKey key, DesiredState desired, DesiredState recorded) {
         return transport.withEdge(key.edge(), parts -> {
-            recordDelivery(parts.desired(), key, recorded, skipExpiredHook(parts.desired(), key, recorded));
+            recordDelivery(
+                    parts.desired(),
+                    key,
+                    forAgent(parts.desired(), key, recorded),
+                    skipExpiredHook(parts.desired(), key, recorded));
             copies.forgetIfWithdrawn(key);
-            return decide(parts.desired(), key, desired, skipExpiredHook(parts.desired(), key, desired));
+            return decide(
+                    parts.desired(),
+                    key,
+                    forAgent(parts.desired(), key, desired),
+                    skipExpiredHook(parts.desired(), key, desired));
         });
     }
 
@@ -94,18 +121,24 @@ public final class PullDeliveryRecorder {
         } else if (hookAction instanceof Action.Delete) {
             entry = MailboxEntry.removing(new DesiredState.Remove(RemovalMode.AS_RECORDED));
         }
+        if (!mailbox.impersonates && entry.needsImpersonation()) { // The agent has been replaced by an older one.
+            entry = MailboxEntry.NONE;
+        }
         mailbox.put(key.object(), entry);
         DesiredState effective =
                 entry.removal() != null && desired instanceof DesiredState.Keep ? entry.removal() : desired;
         recordDelivery(mailbox, key, effective, hookAction);
+        boolean isWritten = desired instanceof DesiredState.Put || entry.rule() != null;
+        Action.Need access = isWritten && TeamAccess.concerns(key.object(), desired) ? Action.Need.TEAM_ACCESS : null;
         if (!(desired instanceof DesiredState.Put) || !NamespaceFirstRule.mustWaitOnPullEdge(copies, key)) {
-            return new DeliveryRecorder.ReconcileResult(DeliveryRecorder.Requeue.ON_EVENT, null);
+            return new DeliveryRecorder.ReconcileResult(DeliveryRecorder.Requeue.ON_EVENT, access);
         }
         NamespaceFirstRule.requireNamespace(copies, key);
         if (copy.observed() == null) {
             NamespaceFirstRule.park(copies, key);
         }
-        return new DeliveryRecorder.ReconcileResult(DeliveryRecorder.Requeue.ON_EVENT, Action.Need.NAMESPACE);
+        return new DeliveryRecorder.ReconcileResult(
+                DeliveryRecorder.Requeue.ON_EVENT, access == null ? Action.Need.NAMESPACE : access);
     }
 
     /**

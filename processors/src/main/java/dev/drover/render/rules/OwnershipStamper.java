@@ -34,8 +34,9 @@ public final class OwnershipStamper {
         if (unstamped.identity().is(Kind.SECRET)) {
             encodeStringData(copy);
         }
+        SyncOptions requested = unstamped.options().with(deletionPolicy(unstamped));
+        SyncOptions options = TeamStamper.stamp(copy, unstamped.identity(), requested, hubId);
         CanonicalJson unmarked = CanonicalJson.of(copy);
-        SyncOptions options = unstamped.options().with(deletionPolicy(unstamped));
         // The hash omits edge-owned fields, so that a hub edit of such a field does not rewrite the copy.
         List<String> edgeOwned = options.edgeOwned();
         String hash =

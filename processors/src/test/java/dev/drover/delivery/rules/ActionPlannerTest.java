@@ -108,7 +108,7 @@ class ActionPlannerTest {
                 .isEqualTo(new Action.Wait(Action.Need.NAMESPACE, null));
         assertThat(decide(SHOP, PUT, null, null)).isEqualTo(new Action.Get());
         assertThat(decide(SHOP, PUT, null, new RequestOutcome.Absent())).isEqualTo(new Action.Create(PUT));
-        assertThat(meet(SHOP, "", ADOPT)).isEqualTo(new Action.UseExistingNamespace());
+        assertThat(meet(SHOP, "", ADOPT)).isEqualTo(new Action.UseExistingNamespace(false));
     }
 
     @Test

@@ -56,7 +56,7 @@ public final class GoldenMailbox {
                     "it is Unschedulable"));
 
     static final AgentHeartbeat HEARTBEAT = new AgentHeartbeat(
-            new AgentHeartbeat.Identity("0.1.0", "v1.33.1", "hub-1", "edge-uid", "old-name"),
+            new AgentHeartbeat.Identity("0.1.0", "v1.33.1", "hub-1", "edge-uid", "old-name", false),
             new EdgeHealth(EdgeHealth.State.SILENT, "Unreachable", "no answer"),
             1700,
             9,
@@ -98,7 +98,8 @@ public final class GoldenMailbox {
                         true,
                         "old-name",
                         List.of("uid-dead"),
-                        Optional.of(List.of(new StartedJob(key("Job.batch/shop/seed"), "uid-seed", true)))));
+                        Optional.of(List.of(new StartedJob(key("Job.batch/shop/seed"), "uid-seed", true)))),
+                false);
         return new MailboxSnapshot("index-id", index, List.of(work));
     }
 

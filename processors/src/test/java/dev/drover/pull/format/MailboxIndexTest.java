@@ -101,7 +101,7 @@ class MailboxIndexTest {
     }
 
     private static AgentHeartbeat heartbeatOf(MailboxIndex index, long serial) {
-        AgentHeartbeat.Identity identity = new AgentHeartbeat.Identity("", "", index.hub(), "", "");
+        AgentHeartbeat.Identity identity = new AgentHeartbeat.Identity("", "", index.hub(), "", "", true);
         return new AgentHeartbeat(
                 identity,
                 EdgeHealth.READY,

@@ -37,6 +37,8 @@ public abstract class ConnectedRouteTestBase extends CamelTestSupport {
     protected CamelContext createCamelContext() {
         hub.serve("EdgeCluster.drover.dev", "v1alpha1", "edgeclusters", false);
         hub.serve("Propagation.drover.dev", "v1alpha1", "propagations", false);
+        hub.serve("TeamPropagation.drover.dev", "v1alpha1", "teampropagations", true);
+        hub.serve("EdgeGrant.drover.dev", "v1alpha1", "edgegrants", false);
         hub.serve("RoleBinding.rbac.authorization.k8s.io", "v1", "rolebindings", true);
         hub.put("Namespace//default", "{}");
         hub.put("Namespace//drover-system", "{}");

@@ -10,6 +10,8 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
 import dev.drover.delivery.EdgeWriter;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,7 +34,7 @@ import java.util.stream.Stream;
  * colour is {@code broken} is not ready.
  */
 public final class MemoryEdges implements EdgeWriter {
-    /** As in {@code Create ConfigMap shop/settings on a}. */
+    /** As in {@code Create ConfigMap shop/settings on a}, followed by {@code as USER} for a team. */
     public final List<String> writes = new CopyOnWriteArrayList<>();
 
     /** An edge that is in here gives this answer to every call, and does nothing. */
@@ -42,6 +45,9 @@ public final class MemoryEdges implements EdgeWriter {
 
     /** The hub's count in each edge's ledger. */
     public final Map<String, Long> ledgerCounts = new ConcurrentHashMap<>();
+
+    /** The kinds for which the edges refuse every request that impersonates a team. */
+    public final Set<Kind> forbiddenToTeams = ConcurrentHashMap.newKeySet();
 
     public volatile boolean refusesLedgerWrites;
 
@@ -93,10 +99,15 @@ public final class MemoryEdges implements EdgeWriter {
     }
 
     @Override
-    public synchronized CompletableFuture<RequestOutcome> perform(CopyKey key, Action.Call call, Duration timeout) {
+    public synchronized CompletableFuture<RequestOutcome> perform(
+            CopyKey key, Action.Call call, Optional<String> user, Duration timeout) {
+        if (user.isPresent() && forbiddenToTeams.contains(key.object().kind())) {
+            Problem forbidden = new Problem(ProblemReason.FORBIDDEN, user.get() + " may not");
+            return CompletableFuture.completedFuture(new RequestOutcome.Refused(forbidden, List.of()));
+        }
         CompletableFuture<RequestOutcome> fault = faults.get(key.edge());
         if (fault == null) {
-            return CompletableFuture.completedFuture(perform(key, call));
+            return CompletableFuture.completedFuture(perform(key, call, user));
         }
         faulted.add(key.edge());
         return fault;
@@ -111,7 +122,7 @@ public final class MemoryEdges implements EdgeWriter {
         return CompletableFuture.completedFuture(null);
     }
 
-    private RequestOutcome perform(CopyKey key, Action.Call call) {
+    private RequestOutcome perform(CopyKey key, Action.Call call, Optional<String> user) {
         if (call instanceof Action.Get) {
             return objects.containsKey(key)
                     ? new RequestOutcome.Found(CanonicalJson.of(objects.get(key)))
@@ -120,7 +131,8 @@ public final class MemoryEdges implements EdgeWriter {
         if (call instanceof Action.ListContents) {
             return new RequestOutcome.ContentsListed(List.of());
         }
-        writes.add(call.getClass().getSimpleName() + " " + key);
+        writes.add(call.getClass().getSimpleName() + " " + key
+                + user.map(" as "::concat).orElse(""));
         if (call instanceof Action.Create create) {
             apply(key, create.put().stamped(wiring.restoreGuard.value()));
         } else if (call instanceof Action.Update update) {

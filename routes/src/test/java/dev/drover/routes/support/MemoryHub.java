@@ -49,6 +49,7 @@ public final class MemoryHub implements HubReader, StatusWriter {
             "Job.batch",
             "StatefulSet.apps",
             "Role.rbac.authorization.k8s.io",
+            "RoleBinding.rbac.authorization.k8s.io",
             "EdgeCluster.drover.dev");
 
     public static final ApiDiscovery CATALOG = new ApiDiscovery(
@@ -98,6 +99,8 @@ public final class MemoryHub implements HubReader, StatusWriter {
                         "CombinedStatus",
                         "RolloutRequest",
                         "Role",
+                        "RoleBinding",
+                        "TeamPropagation",
                         "StatefulSet")
                 .contains(kind.name());
         return new ApiResource(

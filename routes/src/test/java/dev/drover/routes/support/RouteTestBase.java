@@ -85,6 +85,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
                 "hub",
                 "dependents",
                 "policies",
+                "grants",
                 "render",
                 "desired-state",
                 "transform",

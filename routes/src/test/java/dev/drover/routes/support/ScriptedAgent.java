@@ -24,6 +24,9 @@ import java.util.stream.Collectors;
 
 /** A fake agent for one mailbox. It applies the mailbox and reports only when a test calls {@link #sync}. */
 public final class ScriptedAgent {
+    /** False for an agent of a release without teams. */
+    public boolean impersonates = true;
+
     private final MemoryMailboxes hub;
     private final String edge;
     private final Map<ObjectKey, WorkManifest> held = new HashMap<>();
@@ -79,7 +82,7 @@ public final class ScriptedAgent {
                 .map(job -> runs.get(job).uid())
                 .toList();
         AgentHeartbeat heartbeat = new AgentHeartbeat(
-                new AgentHeartbeat.Identity("9.9", "v1", "hub-1", "its-uid", ""),
+                new AgentHeartbeat.Identity("9.9", "v1", "hub-1", "its-uid", "", impersonates),
                 EdgeHealth.READY,
                 count,
                 0,

@@ -76,7 +76,7 @@ final class SimulatedAgent {
     private AgentHeartbeat heartbeat(
             String hubId, long count, long serial, Map<Kind, AgentHeartbeat.ServedKind> kinds, String completed) {
         return new AgentHeartbeat(
-                new AgentHeartbeat.Identity("simulated", "v1.34.0", hubId, identity, ""),
+                new AgentHeartbeat.Identity("simulated", "v1.34.0", hubId, identity, "", true),
                 EdgeHealth.READY,
                 count,
                 serial,
