@@ -62,6 +62,20 @@ class RequestHeadersTest extends KubeClientTestBase {
     }
 
     @Test
+    void aRequestsOwnUserReplacesAllThatTheKubeconfigImpersonates() {
+        String user = TOKEN + ", as: ann, as-uid: 7, as-groups: [system:masters], as-user-extra: {scope: [x]}";
+
+        connect(at(stub.listen(StubApiServer.tls())), user)
+                .send(ApiRequest.get("/thing").as(Optional.of("drover:team:shop")))
+                .join();
+
+        assertThat(stub.calls.get(0).request().headers().entries())
+                .filteredOn(header -> header.getKey().startsWith("impersonate-"))
+                .extracting(header -> header.getKey() + ": " + header.getValue())
+                .containsExactly("impersonate-user: drover:team:shop");
+    }
+
+    @Test
     void anImpersonationThatCannotBeSentIsRefused() {
         assertThatThrownBy(() -> connect(KubeconfigSamples.SERVER, TOKEN + ", as-uid: 7"))
                 .hasMessageContaining("without `as`");

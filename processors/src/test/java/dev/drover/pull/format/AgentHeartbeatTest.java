@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 
 class AgentHeartbeatTest {
     private static final AgentHeartbeat.Identity IDENTITY =
-            new AgentHeartbeat.Identity("0.1.0", "v1.34.3+k3s1", "hub-1", "uid", "", true);
+            new AgentHeartbeat.Identity("0.1.0", "v1.34.3+k3s1", "hub-1", "uid", "", false);
 
     private static AgentCopyStatus unlisted(String name, String hash) {
         ObjectKey key = key("ConfigMap/shop/" + name);

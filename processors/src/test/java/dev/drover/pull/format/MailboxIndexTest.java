@@ -114,7 +114,7 @@ class MailboxIndexTest {
 
     @Test
     void anotherFormatIsUnknown() {
-        spec.put("format", 2);
+        spec.put("format", 3);
         assertThat(mailbox(work).complete()).isEmpty();
     }
 }
