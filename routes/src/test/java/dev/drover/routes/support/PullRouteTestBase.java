@@ -40,6 +40,7 @@ public abstract class PullRouteTestBase extends RolloutRouteTestBase {
 
     public void joinThePullEdge() {
         hub.put("Namespace//drover-edge-p", "{}");
+        hub.put("RoleBinding.rbac.authorization.k8s.io/drover-edge-p/drover-agent", "{}");
         hub.put(PULL, "{metadata: {labels: {name: p}}, spec: {pull: {}}}");
     }
 
