@@ -17,6 +17,7 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.delivery.rules.RequestOutcome.PrerequisiteMissing;
 import dev.drover.edge.EdgeReconciler;
 import dev.drover.edge.EdgeReconcilers;
+import dev.drover.kube.http.KubeClient;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeState.Watched;
 import dev.drover.state.EdgeStateQueries;
@@ -25,6 +26,7 @@ import dev.drover.state.RestoreGuard;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Sends the requests of deliver.yaml to each edge's own API server. Deliveries call it from any thread. */
 public final class PushWriter implements EdgeWriter {
@@ -35,6 +37,7 @@ public final class PushWriter implements EdgeWriter {
     private final EdgeStateQueries edgeStates;
     private final RestoreGuard restoreGuard;
     private final EdgeReconcilers reconcilers;
+    private final ImpersonationCheck impersonation = new ImpersonationCheck();
     private final EdgeSchemaReader schemas = new EdgeSchemaReader();
     private final Cache<DesiredState.Put, ApplyBody> bodies = Caffeine.newBuilder()
             .weakKeys()
@@ -65,9 +68,14 @@ public final class PushWriter implements EdgeWriter {
             return schemas.read(reconciler.connection().server(), key.kind(), read, timeout);
         }
         String version = state.watched(key.kind()).map(Watched::version).orElseGet(resource::preferredVersion);
-        return new EdgeRequests(
-                        reconciler.connection().server(), hub.id(), restoreGuard.value(), user, timeout, this::body)
-                .perform(resource, version, key, call)
+        KubeClient server = reconciler.connection().server();
+        EdgeRequests requests = new EdgeRequests(server, hub.id(), restoreGuard.value(), user, timeout, this::body);
+        Supplier<CompletableFuture<RequestOutcome>> send = () -> requests.perform(resource, version, key, call);
+        return user.map(team -> impersonation
+                        .refusal(server, team, timeout)
+                        .thenCompose(refusal ->
+                                refusal.map(CompletableFuture::completedFuture).orElseGet(send)))
+                .orElseGet(send)
                 .thenApply(outcome -> {
                     if (outcome instanceof PrerequisiteMissing missing && missing.need() == Need.KIND) {
                         reconciler.invalidateDiscovery();

@@ -15,9 +15,15 @@ public final class JsonPatches {
     private JsonPatches() {}
 
     public static void apply(ObjectNode copy, JsonNode patch) {
+        apply(copy, patch, () -> {});
+    }
+
+    /** Each operation takes time in proportion to the copy's size. {@code beforeEach} can throw to end the patch. */
+    public static void apply(ObjectNode copy, JsonNode patch, Runnable beforeEach) {
         int number = 0;
         for (JsonNode operation : patch) {
             number++;
+            beforeEach.run();
             String op = Json.text(operation, "op");
             Optional<String> error = perform(copy, op, operation);
             if (error.isPresent()) {

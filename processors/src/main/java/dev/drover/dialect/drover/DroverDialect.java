@@ -9,6 +9,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.CopyRequest;
 import dev.drover.core.fields.JsonPatches;
+import dev.drover.core.team.Teams;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectContext;
 import dev.drover.spi.DialectKind;
@@ -61,12 +62,15 @@ public final class DroverDialect implements Dialect {
     @Override
     public void render(ObjectNode copy, CanonicalJson source, List<CopyRequest> requests) {
         Placeholders.Expander expander = new Placeholders.Expander(copy);
+        OverrideBudget budget = new OverrideBudget();
         for (CopyRequest request : requests) {
+            Runnable charge = Teams.isTeamPolicy(request.policy()) ? () -> budget.charge(copy) : () -> {};
             try {
                 for (CanonicalJson each : request.overrides()) {
                     JsonNode change = each.tree();
+                    charge.run();
                     MergePatch.apply(copy, change.path("merge"));
-                    JsonPatches.apply(copy, change.path("patch"));
+                    JsonPatches.apply(copy, change.path("patch"), charge);
                     Optional.ofNullable(change.get(Placeholders.CHANGE)).ifPresent(expander::apply);
                 }
             } catch (DroverException failure) {

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Applies an override's RFC 7386 merge patch, except that two lists whose items all have a name merge by name. */
 final class MergePatch {
@@ -32,12 +33,12 @@ final class MergePatch {
             return patch;
         }
         ArrayNode list = isNamed(target) ? (ArrayNode) target : Json.array();
-        List<JsonNode> unmatched = new ArrayList<>(list.valueStream().toList());
+        // A name may repeat, as for two mounts of one volume. They pair up in order.
+        Map<JsonNode, Deque<JsonNode>> unmatched = list.valueStream()
+                .collect(Collectors.groupingBy(each -> each.path("name"), Collectors.toCollection(ArrayDeque::new)));
         for (JsonNode item : patch) {
-            // A name may repeat, as for two mounts of one volume. They pair up in order.
-            int index =
-                    unmatched.stream().map(each -> each.path("name")).toList().indexOf(item.path("name"));
-            apply(index < 0 ? list.addObject() : (ObjectNode) unmatched.remove(index), item);
+            Deque<JsonNode> same = unmatched.get(item.path("name"));
+            apply(same == null || same.isEmpty() ? list.addObject() : (ObjectNode) same.remove(), item);
         }
         return list;
     }

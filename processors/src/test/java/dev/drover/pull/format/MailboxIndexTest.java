@@ -62,6 +62,15 @@ class MailboxIndexTest {
     }
 
     @Test
+    void theFormatWithTeamsIsReadAndWrittenWhole() {
+        spec.put("format", 2).putArray("delete").add("Service/shop/revoked");
+        MailboxIndex index = MailboxIndex.read(spec).orElseThrow();
+        assertThat(Json.write(index.spec())).isEqualTo(Json.write(spec));
+        assertThat(index.removals())
+                .containsEntry(key("Service/shop/revoked"), new DesiredState.Remove(RemovalMode.DELETE));
+    }
+
+    @Test
     void aMailboxIsCompleteOnlyWithEveryWorkAsTheIndexHasIt() {
         assertThat(mailbox().complete()).isEmpty();
         assertThat(mailbox(work(List.of(manifest("free", "blue"), manifest("held", "red")), Json.object()))

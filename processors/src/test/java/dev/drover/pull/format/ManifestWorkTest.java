@@ -17,6 +17,8 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.SyncOptions;
+import dev.drover.core.team.PodSecurityLevel;
+import dev.drover.core.team.TeamRights;
 import dev.drover.edge.watch.ValueInterner;
 import dev.drover.state.CopyState;
 import dev.drover.state.DeliveryState;
@@ -33,7 +35,8 @@ class ManifestWorkTest {
     void aManifestArrivesWithEveryOptionAndEveryField() {
         DesiredState.Put put = put(
                 object("Gadget.example.com/shop/lamp", "spec: {none: null, empty: [], big: 123456789012345678}"),
-                new SyncOptions(true, DeletionPolicy.ORPHAN, true, false, List.of("/spec/big"), true));
+                new SyncOptions(true, DeletionPolicy.ORPHAN, true, false, List.of("/spec/big"), true)
+                        .with(new TeamRights("admin", PodSecurityLevel.RESTRICTED)));
         WorkManifest sent = WorkManifest.of(put);
         assertThat(work(List.of(sent), Json.object()).manifests()).containsExactly(sent);
         assertThat(sent.put()).isEqualTo(put);
