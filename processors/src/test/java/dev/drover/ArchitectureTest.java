@@ -31,7 +31,7 @@ class ArchitectureTest {
             state camel.contract camel.queue
             placement hub render restart report gate revision rollout safety delivery edge.watch edge push
             pull.format pull.cache pull.hub pull.agent
-            status policy dialect monitor monitor.web preview kamelet camel app
+            status policy dialect monitor monitor.web preview preview.explain kamelet camel app
             dialect.drover dialect.kcp dialect.kubestellar.template dialect.kubestellar.cel dialect.kubestellar
             """.strip().split("\\s+"));
 

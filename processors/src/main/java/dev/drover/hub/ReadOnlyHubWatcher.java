@@ -5,6 +5,8 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.http.KubeClient;
@@ -29,13 +31,19 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
     private static final Duration RETRY = Duration.ofSeconds(1);
 
     private final KubeClient server;
+    private final String namespace;
     private final HubCache hubCache;
     private final Ticker ticker;
     private final Map<Kind, KindWatch> watches = new HashMap<>();
 
-    /** Blocks until the hub's discovery has been read. */
-    public ReadOnlyHubWatcher(KubeClient server, Ticker ticker) {
+    /**
+     * Blocks until the hub's discovery has been read.
+     *
+     * @param namespace the only namespace to read, as for a team; empty for all
+     */
+    public ReadOnlyHubWatcher(KubeClient server, String namespace, Ticker ticker) {
         this.server = server;
+        this.namespace = namespace;
         this.ticker = ticker;
         this.hubCache = new HubCache("", InstalledDialects.read(server));
         HubWatches.setServedKinds(hubCache, DiscoveryClient.of(server).join());
@@ -55,7 +63,7 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
         }
     }
 
-    /** Whether the account may not list a kind in all namespaces. */
+    /** Whether the account may not list a kind in the namespaces that this watcher reads. */
     public boolean isForbidden(Kind kind) {
         return failure(kind).filter(ClientExceptions::isForbidden).isPresent();
     }
@@ -78,30 +86,48 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
         private @Nullable ListWatch watch;
         private CompletableFuture<Void> listing = CompletableFuture.completedFuture(null);
         private long startedAt = ticker.nanos() - RETRY.toNanos();
-        private volatile boolean mayWatch = true;
+        private boolean hasPolled;
+        private volatile boolean mayWatch;
         private volatile @Nullable Throwable failure;
 
         KindWatch(ApiResource resource) {
             this.resource = resource;
             this.handler = new HubEventHandler(hubCache, resource.kind());
+            this.mayWatch = !isOneNamespace();
+        }
+
+        /** A role in a namespace lets its holder get that Namespace, but neither list nor watch it. */
+        private boolean isOneNamespace() {
+            return !namespace.isEmpty() && resource.kind().equals(Kind.NAMESPACE);
         }
 
         void ensureRunning() {
             boolean isBusy = !listing.isDone() || (watch != null && !watch.isBroken());
-            if (isBusy || isForbidden(resource.kind()) || !ticker.hasPassed(RETRY, startedAt)) {
+            boolean isDue = (!mayWatch && !hasPolled) || ticker.hasPassed(RETRY, startedAt);
+            if (isBusy || isForbidden(resource.kind()) || !isDue) {
                 return;
             }
             startedAt = ticker.nanos();
             if (mayWatch) {
-                watch = ListWatch.start(server, resource, resource.preferredVersion(), Map.of(), this);
+                watch = ListWatch.inNamespace(server, resource, scope(), this);
             } else {
-                listing = server.list(resource, "")
+                hasPolled = true;
+                listing = (isOneNamespace() ? getNamespace() : server.list(resource, scope()))
                         .thenAccept(this::replaceWith)
                         .exceptionally(cause -> {
                             failure = cause;
                             return null;
                         });
             }
+        }
+
+        private String scope() {
+            return resource.isNamespaced() ? namespace : "";
+        }
+
+        private CompletableFuture<List<ObjectNode>> getNamespace() {
+            return server.send(ApiRequest.get(ApiPaths.namespace(namespace)))
+                    .thenApply(response -> response.isNotFound() ? List.of() : List.of(response.orThrow()));
         }
 
         private void replaceWith(List<ObjectNode> objects) {

@@ -1,15 +1,20 @@
 package dev.drover.cli.command;
 
+import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.NameValidator;
+import dev.drover.cli.hub.TeamOption;
 import dev.drover.cli.output.ExplanationText;
 import dev.drover.cli.output.OutputOption;
+import dev.drover.cli.team.TeamExplainer;
+import dev.drover.cli.team.TeamSnapshot;
 import dev.drover.core.DroverException;
+import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.preview.HubOverlayReader;
-import dev.drover.preview.PlacementExplanation;
 import dev.drover.preview.PlanResult;
+import dev.drover.preview.explain.PlacementExplanation;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -50,29 +55,61 @@ public final class ExplainCommand extends HubCommand implements Runnable {
         }
         Optional<String> only = Optional.ofNullable(edge);
         only.ifPresent(NameValidator::requireEdge);
-        pipeline.dryRun(options, (hub, preview) -> {
+        pipeline.dryRun(options, hub -> explainForTeam(hub, parts[0], parts[1]), (hub, preview) -> {
             only.ifPresent(name -> new EdgeClusterClient(hub, name).read());
             HubOverlayReader reader = preview.hubReader();
-            List<ObjectKey> keys = reader.kindsNamed(parts[0]).stream()
-                    .map(kind -> reader.key(kind, hub.namespace(namespace), parts[1]))
-                    .toList();
-            if (keys.isEmpty()) {
-                throw new DroverException(
-                        "the hub has no kind '" + parts[0] + "'; `kubectl api-resources` lists those it has");
-            }
+            List<ObjectKey> keys = keysNamed(reader, parts[0], hub.namespace(namespace), parts[1]);
             PlanResult whole = preview.plan();
             PlanResult plan = only.map(whole::onEdge).orElse(whole);
-            PlacementExplanation explanation = preview.explain(choose(keys, reader, whole), plan);
-            PlacementExplanation shown = only.map(explanation::onEdge).orElse(explanation);
-            output.print(shown, terminal -> ExplanationText.print(shown, terminal));
+            ObjectKey key = choose(
+                    keys,
+                    each -> reader.find(each).isPresent()
+                            || !whole.copiesOf(each).isEmpty());
+            print(preview.explain(key, plan));
             output.printWarnings(plan);
         });
     }
 
+    /** Answers from the status of a team's policies if the account cannot read the fleet. Returns whether it did. */
+    private boolean explainForTeam(BlockingKubeClient hub, String kind, String name) {
+        String team = TeamOption.ofRestrictedAccount(hub, namespace).orElse(null);
+        if (team == null) {
+            return false;
+        }
+        List<ObjectKey> keys = keysNamed(new HubOverlayReader(hub.server()), kind, team, name).stream()
+                .filter(ObjectKey::isNamespaced)
+                .toList();
+        if (keys.isEmpty()) {
+            throw new DroverException("'" + kind + "' is cluster-scoped, so no TeamPropagation sends it,"
+                    + " and this account may not read Propagations");
+        }
+        TeamSnapshot snapshot =
+                TeamSnapshot.read(hub, team, keys.stream().map(ObjectKey::kind).toList());
+        TeamExplainer explainer = new TeamExplainer(snapshot);
+        if (keys.stream().noneMatch(explainer::knows)) {
+            keys.forEach(key -> snapshot.requireListed(key.kind()));
+        }
+        Optional.ofNullable(edge).ifPresent(explainer::requireEdge);
+        print(explainer.explain(choose(keys, explainer::knows)));
+        output.printNotes(List.of(TeamExplainer.SOURCE_NOTE));
+        return true;
+    }
+
+    private void print(PlacementExplanation explanation) {
+        PlacementExplanation shown = edge == null ? explanation : explanation.onEdge(edge);
+        output.print(shown, terminal -> ExplanationText.print(shown, terminal));
+    }
+
+    private static List<ObjectKey> keysNamed(HubOverlayReader reader, String kind, String inNamespace, String name) {
+        List<Kind> kinds = reader.kindsNamed(kind);
+        if (kinds.isEmpty()) {
+            throw new DroverException("the hub has no kind '" + kind + "'; `kubectl api-resources` lists those it has");
+        }
+        return kinds.stream().map(each -> reader.key(each, inNamespace, name)).toList();
+    }
+
     /** Picks the object, as kinds of several groups may share a name. A deleted object counts while it has a copy. */
-    private static ObjectKey choose(List<ObjectKey> keys, HubOverlayReader reader, PlanResult plan) {
-        Predicate<ObjectKey> exists =
-                key -> reader.find(key).isPresent() || !plan.copiesOf(key).isEmpty();
+    private static ObjectKey choose(List<ObjectKey> keys, Predicate<ObjectKey> exists) {
         List<ObjectKey> known = keys.stream().filter(exists).toList();
         if (known.isEmpty()) {
             throw new DroverException("the hub has no " + keys.get(0) + "; check the name"

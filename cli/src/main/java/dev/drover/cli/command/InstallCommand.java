@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code drover install}: applies Drover's CRDs, Namespace and agent ClusterRole to the hub. */
-@Command(name = "install", description = "Put Drover's CRDs, namespace and agents' role on the hub. Safe to repeat.")
+@Command(name = "install", description = "Put Drover's CRDs, namespace and ClusterRoles on the hub. Safe to repeat.")
 public final class InstallCommand extends HubCommand implements Runnable {
     /** Lists the values of {@code --dialect}. */
     static final class DialectNames implements Iterable<String> {

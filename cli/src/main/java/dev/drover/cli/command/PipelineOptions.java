@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -38,12 +39,25 @@ final class PipelineOptions {
 
     /** Runs a command against a pipeline that writes nothing. A failed hub request is reported with its remedy. */
     void dryRun(HubOptions options, BiConsumer<BlockingKubeClient, PreviewApplication> work) {
+        dryRun(options, hub -> false, work);
+    }
+
+    /** The same, unless {@code answersForTeam} has answered, as it does for an account that cannot read the fleet. */
+    void dryRun(
+            HubOptions options,
+            Predicate<BlockingKubeClient> answersForTeam,
+            BiConsumer<BlockingKubeClient, PreviewApplication> work) {
         Settings settings = Settings.load(properties, CliEnvironment.variables(command));
         List<UserRouteReader.Source> userRoutes = userRoutes();
         try (BlockingKubeClient hub = options.connect()) {
-            HubInstaller.PLURALS.forEach(hub::requireInstalled);
-            try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes)) {
-                work.accept(hub, preview);
+            try {
+                if (answersForTeam.test(hub)) {
+                    return;
+                }
+                HubInstaller.PLURALS.forEach(hub::requireInstalled);
+                try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes)) {
+                    work.accept(hub, preview);
+                }
             } catch (RequestFailedException e) {
                 throw hub.failure(e.response());
             } catch (CompletionException e) {

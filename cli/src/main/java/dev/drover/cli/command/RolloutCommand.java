@@ -5,7 +5,7 @@ import picocli.CommandLine.Command;
 /** {@code drover rollout}: the parent of the commands that show a policy's rollout, and that act on it. */
 @Command(
         name = "rollout",
-        description = "Follow, approve, undo or resume a Propagation's rollout, or show its revisions.",
+        description = "Follow, approve, undo or resume a policy's rollout, or show its revisions.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             RolloutStatusCommand.class,

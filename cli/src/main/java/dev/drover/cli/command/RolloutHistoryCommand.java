@@ -3,6 +3,7 @@ package dev.drover.cli.command;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.cli.hub.PolicyRolloutStatus.RevisionRow;
+import dev.drover.cli.hub.TeamOption;
 import dev.drover.cli.output.OutputOption;
 import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.output.RevisionDiff;
@@ -19,9 +20,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code drover rollout history}: lists a policy's stored revisions, or prints what one of them changed. */
-@Command(name = "history", description = "List a Propagation's revisions, or show what one changed. Writes nothing.")
+@Command(name = "history", description = "List a policy's revisions, or show what one changed. Writes nothing.")
 final class RolloutHistoryCommand extends HubCommand implements Runnable {
-    @Parameters(paramLabel = "POLICY", description = "The Propagation's name.")
+    @Parameters(paramLabel = "POLICY", description = "The name of a Propagation or a TeamPropagation.")
     private String name = "";
 
     @Option(
@@ -31,12 +32,15 @@ final class RolloutHistoryCommand extends HubCommand implements Runnable {
     private @Nullable Integer revision;
 
     @Mixin
+    private TeamOption team;
+
+    @Mixin
     private OutputOption output;
 
     @Override
     public void run() {
         try (BlockingKubeClient hub = options.connect()) {
-            PolicyRolloutStatus status = new PolicyReader(hub, name).read();
+            PolicyRolloutStatus status = new PolicyReader(hub, team.policy(hub, name)).read();
             if (revision == null) {
                 output.print(status.revisions(), terminal -> printTable(status, terminal));
             } else {

@@ -2,6 +2,7 @@ package dev.drover.cli.command;
 
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.PolicyRolloutStatus;
+import dev.drover.cli.hub.TeamOption;
 import dev.drover.cli.output.OutputOption;
 import dev.drover.cli.rollout.PolicyReader;
 import dev.drover.cli.rollout.RequestSender;
@@ -21,7 +22,7 @@ abstract class RolloutRequestCommand extends HubCommand implements Runnable {
     /** A policy's status names at most so many of the objects that an undo leaves. */
     private static final int MAX_LEFT = 20;
 
-    @Parameters(paramLabel = "POLICY", description = "The Propagation's name.")
+    @Parameters(paramLabel = "POLICY", description = "The name of a Propagation or a TeamPropagation.")
     private String name = "";
 
     @Option(
@@ -31,6 +32,9 @@ abstract class RolloutRequestCommand extends HubCommand implements Runnable {
     private @Nullable Integer revision;
 
     @Mixin
+    private TeamOption team;
+
+    @Mixin
     private OutputOption output;
 
     abstract RequestSpec request(PolicyRolloutStatus status);
@@ -38,7 +42,7 @@ abstract class RolloutRequestCommand extends HubCommand implements Runnable {
     @Override
     public void run() {
         try (BlockingKubeClient hub = options.connect()) {
-            PolicyReader reader = new PolicyReader(hub, name);
+            PolicyReader reader = new PolicyReader(hub, team.policy(hub, name));
             PolicyRolloutStatus status = revision == null ? awaitCurrent(reader) : readAt(reader, revision);
             RequestSender.Outcome outcome = new RequestSender(reader).send(request(status), status);
             output.print(outcome, terminal -> print(outcome, terminal));
@@ -55,8 +59,8 @@ abstract class RolloutRequestCommand extends HubCommand implements Runnable {
         PolicyRolloutStatus status = reader.read();
         int present = status.history().present().orElseThrow(status::noRevision).number();
         if (present != expected) {
-            throw new DroverException("the present revision of " + name + " is " + present + ", and not " + expected
-                    + "; `drover rollout history " + name + "` lists the revisions");
+            throw new DroverException("the present revision of " + reader.title() + " is " + present + ", and not "
+                    + expected + "; `drover rollout history " + reader.title() + "` lists the revisions");
         }
         return status;
     }

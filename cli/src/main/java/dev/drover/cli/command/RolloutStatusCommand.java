@@ -1,6 +1,7 @@
 package dev.drover.cli.command;
 
 import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.TeamOption;
 import dev.drover.cli.hub.TimeoutOption;
 import dev.drover.cli.output.OutputOption;
 import dev.drover.cli.output.RolloutOverview;
@@ -25,7 +26,7 @@ import picocli.CommandLine.Parameters;
         description = "Follow a rollout: each wave's progress, and what it waits for. Writes nothing.",
         footer = {"", "Exits with 0 once the rollout is complete, and with 1 once it is halted or rolled back."})
 final class RolloutStatusCommand extends HubCommand implements Runnable {
-    @Parameters(paramLabel = "POLICY", description = "The Propagation's name.")
+    @Parameters(paramLabel = "POLICY", description = "The name of a Propagation or a TeamPropagation.")
     private String name = "";
 
     @Option(names = "--once", description = "Print where the rollout is now, and end. -o json implies it.")
@@ -35,12 +36,16 @@ final class RolloutStatusCommand extends HubCommand implements Runnable {
     private TimeoutOption timeout;
 
     @Mixin
+    private TeamOption team;
+
+    @Mixin
     private OutputOption output;
 
     @Override
     public void run() {
         try (BlockingKubeClient hub = options.connect();
-                RolloutFollower follower = new RolloutFollower(new PolicyReader(hub, name), System::nanoTime)) {
+                RolloutFollower follower =
+                        new RolloutFollower(new PolicyReader(hub, team.policy(hub, name)), System::nanoTime)) {
             follower.pollUntil(() -> follower.freshness() != Freshness.UNKNOWN);
             RolloutPrinter printer = new RolloutPrinter(terminal(), liveRegion());
             RolloutOverview first = overview(follower);

@@ -3,15 +3,20 @@ package dev.drover.cli.command;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.NameValidator;
+import dev.drover.cli.hub.TeamOption;
 import dev.drover.cli.output.FleetOverview;
 import dev.drover.cli.output.OutputOption;
 import dev.drover.cli.output.OverviewTables;
+import dev.drover.cli.team.TeamExplainer;
+import dev.drover.cli.team.TeamSnapshot;
 import dev.drover.core.CopyKey;
 import dev.drover.core.MessageText;
 import dev.drover.preview.CopyPlan;
 import dev.drover.preview.PlanResult;
+import dev.drover.preview.explain.PlacementExplanation.EdgePlacement;
 import dev.drover.spi.DialectSet;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,41 +40,82 @@ public final class StatusCommand extends HubCommand implements Runnable {
     @Mixin
     private OutputOption output;
 
+    @Mixin
+    private TeamOption team;
+
     @Override
     public void run() {
         if (edge != null) {
+            NameValidator.requireEdge(edge);
             showCopies(edge);
             return;
         }
         try (BlockingKubeClient hub = options.connect()) {
-            FleetOverview overview = FleetOverview.read(hub);
-            output.print(overview, terminal -> OverviewTables.print(overview, terminal));
+            String namespace =
+                    team.typed(hub).or(() -> team.ofRestrictedAccount(hub)).orElse(null);
+            if (namespace == null) {
+                FleetOverview overview = FleetOverview.read(hub);
+                output.print(overview, terminal -> OverviewTables.print(overview, terminal));
+            } else {
+                FleetOverview overview = FleetOverview.readTeam(hub, namespace);
+                output.print(overview, terminal -> OverviewTables.printTeam(overview, namespace, terminal));
+            }
         }
     }
 
     private void showCopies(String name) {
-        NameValidator.requireEdge(name);
-        pipeline.dryRun(options, (hub, preview) -> {
+        pipeline.dryRun(options, hub -> showTeamCopies(hub, name), (hub, preview) -> {
             new EdgeClusterClient(hub, name).read();
+            Optional<String> namespace = team.typed(hub);
             PlanResult plan = preview.plan().onEdge(name);
-            DialectSet dialects = DialectSet.builtIn();
-            List<CopyRow> copies = preview.withPodDiagnoses(plan.copies()).stream()
-                    .map(copyPlan -> row(copyPlan, dialects))
+            List<CopyPlan> shown = plan.copies().stream()
+                    .filter(each -> namespace
+                            .map(each.copy().object().ownNamespace()::equals)
+                            .orElse(true))
                     .toList();
-            output.print(copies, terminal -> {
-                if (!copies.isEmpty()) {
-                    List<List<String>> rows = OverviewTables.table("OBJECT", "STATE", "POLICIES", "MESSAGE");
-                    copies.forEach(copy -> rows.add(OverviewTables.row(
-                            copy.object(), copy.state(), MessageText.firstFew(copy.policies()), copy.message())));
-                    terminal.table(rows);
-                } else if (plan.unknowns().isEmpty()) {
-                    terminal.line(name + " holds no copy, and no policy sends it one.");
-                } else {
-                    terminal.line("No copy is known to be on " + name + ".");
-                }
-            });
+            DialectSet dialects = DialectSet.builtIn();
+            String where = namespace.map(each -> " in " + each).orElse("");
+            print(
+                    preview.withPodDiagnoses(shown).stream()
+                            .map(copyPlan -> row(copyPlan, dialects))
+                            .toList(),
+                    plan.unknowns().isEmpty()
+                            ? name + " holds no copy" + where + ", and no policy sends it one."
+                            : "No copy" + where + " is known to be on " + name + ".");
             output.printWarnings(plan);
         });
+    }
+
+    /** Answers from the status of a team's policies if the account cannot read the fleet. Returns whether it did. */
+    private boolean showTeamCopies(BlockingKubeClient hub, String name) {
+        Optional<TeamSnapshot> found = team.ofRestrictedAccount(hub).map(each -> TeamSnapshot.read(hub, each));
+        found.ifPresent(snapshot -> {
+            print(
+                    new TeamExplainer(snapshot)
+                            .copiesOn(name).entrySet().stream()
+                                    .map(copy -> row(copy.getKey(), copy.getValue()))
+                                    .toList(),
+                    "No TeamPropagation in " + snapshot.namespace() + " sends " + name + " a copy.");
+            output.printNotes(List.of(TeamExplainer.SOURCE_NOTE));
+        });
+        return found.isPresent();
+    }
+
+    private void print(List<CopyRow> copies, String ifNone) {
+        output.print(copies, terminal -> {
+            if (copies.isEmpty()) {
+                terminal.line(ifNone);
+                return;
+            }
+            List<List<String>> rows = OverviewTables.table("OBJECT", "STATE", "POLICIES", "MESSAGE");
+            copies.forEach(copy -> rows.add(OverviewTables.row(
+                    copy.object(), copy.state(), MessageText.firstFew(copy.policies()), copy.message())));
+            terminal.table(rows);
+        });
+    }
+
+    private static CopyRow row(String object, EdgePlacement copy) {
+        return new CopyRow(copy.cluster(), object, copy.state(), copy.policies(), copy.message());
     }
 
     private static CopyRow row(CopyPlan plan, DialectSet dialects) {

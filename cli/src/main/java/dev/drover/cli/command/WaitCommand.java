@@ -1,6 +1,8 @@
 package dev.drover.cli.command;
 
 import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.PolicyNames;
+import dev.drover.cli.hub.TeamOption;
 import dev.drover.cli.hub.TimeoutOption;
 import dev.drover.cli.output.FleetOverview;
 import dev.drover.cli.output.OverviewTables;
@@ -8,12 +10,14 @@ import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.hub.ReadOnlyHubWatcher;
 import dev.drover.kube.ClientExceptions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,12 +27,13 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code drover wait}: blocks until Propagations are Ready for the hub's current objects. */
-@Command(name = "wait", description = "Wait until Propagations are Ready for what the hub holds now. Writes nothing.")
+/** {@code drover wait}: blocks until policies are Ready for the hub's current objects. */
+@Command(name = "wait", description = "Wait until policies are Ready for what the hub holds now. Writes nothing.")
 public final class WaitCommand extends HubCommand implements Callable<Integer> {
     /** The first list of the hub gets this long even under a shorter timeout, so that there is a result. */
     private static final Duration FIRST_LIST_TIMEOUT = Duration.ofSeconds(30);
@@ -38,8 +43,11 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     private final Ticker ticker = System::nanoTime;
     private final Map<PolicyWaiter, String> printedWaits = new HashMap<>();
 
-    @Parameters(paramLabel = "POLICY", arity = "1..*", description = "The Propagations' names.")
+    @Parameters(paramLabel = "POLICY", arity = "1..*", description = "The names of Propagations or TeamPropagations.")
     private List<String> names = List.of();
+
+    @Mixin
+    private TeamOption team;
 
     @Mixin
     private TimeoutOption timeout;
@@ -47,29 +55,42 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         try (BlockingKubeClient hub = options.connect()) {
-            hub.requireInstalled("propagations");
-            try (ReadOnlyHubWatcher watcher = new ReadOnlyHubWatcher(hub.server(), ticker)) {
-                List<PolicyWaiter> waiters = names.stream()
-                        .distinct()
-                        .map(name -> new PolicyWaiter(name, watcher))
-                        .toList();
-                report(waiters, await(watcher, waiters));
+            List<ObjectKey> policies = names.stream()
+                    .map(name -> team.policy(hub, name))
+                    .distinct()
+                    .toList();
+            Map<String, ReadOnlyHubWatcher> byNamespace = new HashMap<>();
+            try {
+                List<PolicyWaiter> waiters = new ArrayList<>();
+                for (ObjectKey policy : policies) {
+                    ReadOnlyHubWatcher watcher =
+                            byNamespace.computeIfAbsent(policy.namespace(), same -> watcherFor(hub, policy));
+                    waiters.add(new PolicyWaiter(policy, watcher));
+                }
+                report(waiters, await(byNamespace.values(), waiters));
                 return 0;
             } catch (CompletionException e) {
                 throw new DroverException("cannot read the hub: " + ClientExceptions.describe(e), e);
+            } finally {
+                byNamespace.values().forEach(ReadOnlyHubWatcher::close);
             }
         }
     }
 
+    private ReadOnlyHubWatcher watcherFor(BlockingKubeClient hub, ObjectKey policy) {
+        hub.requireInstalled(PolicyNames.plural(policy), policy.namespace());
+        return new ReadOnlyHubWatcher(hub.server(), policy.namespace(), ticker);
+    }
+
     /** Returns the policies that are not Ready when the time is up, each with the reason. */
-    private Map<PolicyWaiter, String> await(ReadOnlyHubWatcher watcher, List<PolicyWaiter> waiters)
+    private Map<PolicyWaiter, String> await(Collection<ReadOnlyHubWatcher> watchers, List<PolicyWaiter> waiters)
             throws InterruptedException {
         long start = ticker.nanos();
         Semaphore changes = new Semaphore(0);
-        watcher.hubCache().changes().subscribe(event -> changes.release());
+        watchers.forEach(watcher -> watcher.hubCache().changes().subscribe(event -> changes.release()));
         while (true) {
             boolean isListing = waiters.stream().anyMatch(PolicyWaiter::isListing);
-            watcher.syncWatches(resource -> waiters.stream().anyMatch(waiter -> waiter.needs(resource)));
+            waiters.forEach(PolicyWaiter::syncWatches);
             Map<PolicyWaiter, String> notReady = new LinkedHashMap<>();
             waiters.forEach(waiter -> waiter.notReadyReason().ifPresent(why -> notReady.put(waiter, why)));
             boolean isTimeUp = ticker.hasPassed(timeout.limit, start)
@@ -107,20 +128,21 @@ public final class WaitCommand extends HubCommand implements Callable<Integer> {
                             + each.getValue())
                     .collect(Collectors.joining("; ")));
         }
-        warnOfForbiddenKinds(waiters);
+        warn(waiters.stream().map(PolicyWaiter::forbiddenKinds), "a first object of such a kind");
+        warn(waiters.stream().map(PolicyWaiter::uncheckedKinds), "the latest change of such an object");
     }
 
-    private void warnOfForbiddenKinds(List<PolicyWaiter> waiters) {
-        List<String> forbidden = waiters.stream()
-                .flatMap(waiter -> waiter.forbiddenKinds().stream())
+    private void warn(Stream<List<Kind>> forbidden, String ignored) {
+        List<String> kinds = forbidden
+                .flatMap(List::stream)
                 .map(Kind::toString)
                 .distinct()
                 .sorted()
                 .toList();
-        if (!forbidden.isEmpty()) {
+        if (!kinds.isEmpty()) {
             Terminal.ofErrors(command)
-                    .line("this account may not list " + MessageText.firstFew(forbidden)
-                            + ", so a first object of such a kind was not waited for");
+                    .line("this account may not list " + MessageText.firstFew(kinds) + ", so " + ignored
+                            + " was not waited for");
         }
     }
 }

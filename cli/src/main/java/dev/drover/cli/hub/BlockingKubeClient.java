@@ -107,7 +107,12 @@ public final class BlockingKubeClient implements AutoCloseable {
 
     /** Every object of one of Drover's own kinds. */
     public List<JsonNode> list(String plural) {
-        return list(query -> page(plural, query));
+        return list(plural, "");
+    }
+
+    /** The objects of one of Drover's own kinds in a namespace, or in all if the namespace is empty. */
+    public List<JsonNode> list(String plural, String inNamespace) {
+        return list(query -> page(plural, inNamespace, query));
     }
 
     /** Every object of a dialect's kind. There is none if the hub lacks the kind, or the account may not list it. */
@@ -139,11 +144,16 @@ public final class BlockingKubeClient implements AutoCloseable {
     }
 
     public void requireInstalled(String plural) {
-        page(plural, "?limit=1");
+        requireInstalled(plural, "");
     }
 
-    private ObjectNode page(String plural, String query) {
-        ApiResponse response = get(ApiPaths.collection(API, plural, "") + query);
+    /** Throws unless the account may list one of Drover's own kinds in a namespace, or in all if that is empty. */
+    public void requireInstalled(String plural, String inNamespace) {
+        page(plural, inNamespace, "?limit=1");
+    }
+
+    private ObjectNode page(String plural, String inNamespace, String query) {
+        ApiResponse response = get(ApiPaths.collection(API, plural, inNamespace) + query);
         if (response.isNotFound()) {
             throw notInstalled();
         }

@@ -5,7 +5,7 @@ import dev.drover.core.LabelSyntax;
 import dev.drover.core.Ownership;
 import java.util.Map;
 
-/** Checks edge names and labels against Kubernetes' rules up front, so that a mistake leaves nothing half written. */
+/** Checks names and labels against Kubernetes' rules up front, so that a mistake leaves nothing half written. */
 public final class NameValidator {
     private static final String WORD_RULE =
             "up to 63 letters, digits, '-', '_' or '.', with a letter or digit at each end";
@@ -17,6 +17,18 @@ public final class NameValidator {
             throw new DroverException("'" + name + "' cannot name an edge; use up to 253 lower-case letters, digits,"
                     + " '-' or '.', with a letter or digit at each end");
         }
+    }
+
+    static boolean isNamespace(String name) {
+        return name.length() <= 63 && name.matches(LabelSyntax.PART);
+    }
+
+    static String requireNamespace(String name) {
+        if (!isNamespace(name)) {
+            throw new DroverException("'" + name + "' cannot name a namespace; use up to 63 lower-case letters, digits"
+                    + " or '-', with a letter or digit at each end");
+        }
+        return name;
     }
 
     /** A pull edge's name goes into its mailbox's Namespace name, which is one DNS label. */

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** What a Propagation, as the hub serves it, says of its rollout and its revisions. */
+/** What a policy, as the hub serves it, says of its rollout and its revisions. */
 public record PolicyRolloutStatus(JsonNode policy) {
     /** One of {@code status.revisions}. The component names are the field names of {@code rollout history -o json}. */
     public record RevisionRow(
@@ -20,6 +20,16 @@ public record PolicyRolloutStatus(JsonNode policy) {
 
     public String name() {
         return policy.at("/metadata/name").asText();
+    }
+
+    /** The team's namespace. Empty for a Propagation. */
+    public String namespace() {
+        return policy.at("/metadata/namespace").asText();
+    }
+
+    /** The name that the commands print and accept. */
+    public String title() {
+        return namespace().isEmpty() ? name() : namespace() + "/" + name();
     }
 
     public String uid() {
@@ -92,16 +102,16 @@ public record PolicyRolloutStatus(JsonNode policy) {
                 .findFirst()
                 .orElseThrow(() -> all.isEmpty()
                         ? noRevision()
-                        : new DroverException(name() + " has no stored revision " + number + "; it has " + numbers));
+                        : new DroverException(title() + " has no stored revision " + number + "; it has " + numbers));
     }
 
     public DroverException noRevision() {
         StatusCondition ready = condition("Ready");
-        return new DroverException(name() + " has no revision yet: " + ready.message());
+        return new DroverException(title() + " has no revision yet: " + ready.message());
     }
 
     public DroverException lostRevision(int number) {
-        return new DroverException("the stored content of revision " + number + " of " + name()
-                + " is damaged or missing; `drover rollout history " + name() + "` lists the others");
+        return new DroverException("the stored content of revision " + number + " of " + title()
+                + " is damaged or missing; `drover rollout history " + title() + "` lists the others");
     }
 }

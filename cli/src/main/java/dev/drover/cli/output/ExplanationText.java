@@ -3,8 +3,8 @@ package dev.drover.cli.output;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.drover.cli.terminal.Terminal;
-import dev.drover.preview.PlacementExplanation;
-import dev.drover.preview.PlacementExplanation.EdgePlacement;
+import dev.drover.preview.explain.PlacementExplanation;
+import dev.drover.preview.explain.PlacementExplanation.EdgePlacement;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -8,19 +8,29 @@ import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.cli.hub.StatusCondition;
+import dev.drover.cli.hub.TeamOption;
 import dev.drover.core.Json;
+import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.team.Teams;
 import dev.drover.spi.DialectKind;
 import dev.drover.spi.DialectSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code drover status} shows of the edges and policies. The component names are its JSON field names. */
 public record FleetOverview(List<Edge> edges, List<Policy> policies) {
+    private static final DialectKind TEAM_POLICIES =
+            new DialectKind(Kind.TEAM_PROPAGATION, TeamOption.TEAM_POLICIES, DialectKind.Role.POLICY);
+    private static final DialectKind EDGES =
+            new DialectKind(Kind.EDGE, EdgeClusterClient.PLURAL, DialectKind.Role.INFORMATIONAL);
+
     /**
      * One edge.
      *
@@ -41,6 +51,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
     /** One policy. The title is its name in tables, and the API group tells apart two dialects' kinds of one name. */
     public record Policy(
             String name,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String namespace,
             String kind,
             @JsonIgnore String title,
             StatusCondition applied,
@@ -60,10 +71,23 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
     public static FleetOverview read(BlockingKubeClient hub) {
         List<JsonNode> edges = hub.list(EdgeClusterClient.PLURAL);
         List<JsonNode> policies = new ArrayList<>(hub.list("propagations"));
+        policies.addAll(hub.list(TEAM_POLICIES));
         DialectSet.optional().stream()
                 .flatMap(dialect -> dialect.kinds().stream())
                 .filter(kind -> kind.role() == DialectKind.Role.POLICY)
                 .forEach(kind -> policies.addAll(hub.list(kind)));
+        return of(edges, policies);
+    }
+
+    /** A team's policies, and the edges that they have chosen if the account may list EdgeClusters. */
+    public static FleetOverview readTeam(BlockingKubeClient hub, String namespace) {
+        List<JsonNode> policies = hub.list(TeamOption.TEAM_POLICIES, namespace);
+        Set<String> chosen = policies.stream()
+                .flatMap(policy -> Json.strings(policy.at("/status/clusters")).stream())
+                .collect(Collectors.toSet());
+        List<JsonNode> edges = hub.list(EDGES).stream()
+                .filter(edge -> chosen.contains(edge.at("/metadata/name").asText()))
+                .toList();
         return of(edges, policies);
     }
 
@@ -111,6 +135,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
         JsonNode copies = policy.at("/status/copies");
         return new Policy(
                 key.name(),
+                Teams.teamOf(key).orElse(""),
                 key.kind().name(),
                 dialects.nameOf(key),
                 StatusCondition.of(policy, "Applied"),

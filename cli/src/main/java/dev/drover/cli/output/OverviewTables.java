@@ -30,6 +30,21 @@ public final class OverviewTables {
         printProblems(problems(overview), terminal);
     }
 
+    /** Prints one team's part of the fleet. It has no edges if the account may not read them. */
+    public static void printTeam(FleetOverview overview, String namespace, Terminal terminal) {
+        if (!overview.edges().isEmpty()) {
+            terminal.table(edges(overview));
+            terminal.blank();
+        }
+        if (overview.policies().isEmpty()) {
+            terminal.line("No TeamPropagations in the namespace " + namespace + ".");
+        } else {
+            terminal.table(policies(overview));
+        }
+        printRollouts(overview, terminal);
+        printProblems(problems(overview), terminal);
+    }
+
     private static void printRollouts(FleetOverview overview, Terminal terminal) {
         List<List<String>> rows = table("ROLLOUT", "REVISION", "STATE", "MESSAGE");
         for (FleetOverview.Policy policy : overview.policies()) {

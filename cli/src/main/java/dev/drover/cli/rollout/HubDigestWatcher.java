@@ -1,8 +1,10 @@
 package dev.drover.cli.rollout;
 
-import dev.drover.core.ApiResource;
+import dev.drover.cli.hub.PolicyInputTracker;
+import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.team.Teams;
 import dev.drover.hub.ReadOnlyHubWatcher;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.revision.RevisionDrafter;
@@ -10,11 +12,10 @@ import dev.drover.rollout.rules.Revision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.HubQueries;
-import dev.drover.status.PolicyInputDigester;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Computes the digest that a revision of a policy's present hub objects would have. One thread calls it. */
@@ -22,16 +23,17 @@ final class HubDigestWatcher implements AutoCloseable {
     private final ObjectKey key;
     private final ReadOnlyHubWatcher watcher;
     private final HubQueries hub;
-    private final PolicyInputDigester inputs;
+    private final PolicyInputTracker inputs;
     private final RevisionDrafter drafter;
     private final Set<String> digests = new HashSet<>();
+    private boolean hasRecordedInputs;
 
     HubDigestWatcher(ObjectKey policy, ReadOnlyHubWatcher watcher) {
         PlacementIndex placements = new PlacementIndex(watcher.hubCache(), new CopyIndex());
         this.key = policy;
         this.watcher = watcher;
         this.hub = watcher.hubCache();
-        this.inputs = new PolicyInputDigester(hub, placements);
+        this.inputs = new PolicyInputTracker(policy, watcher, placements);
         this.drafter = new RevisionDrafter(placements);
     }
 
@@ -39,31 +41,48 @@ final class HubDigestWatcher implements AutoCloseable {
     HubDigests poll() {
         boolean isPolicyListed = hub.hasListed(key.kind()); // Read first, or the list could end after the miss.
         Policy policy = hub.policies().get(key);
-        List<Kind> needed = policy == null
-                ? List.of(key.kind())
-                : hub.discovery().resources().values().stream()
-                        .filter(resource -> inputs.dependsOn(policy, resource))
-                        .map(ApiResource::kind)
-                        .toList();
-        watcher.syncWatches(resource -> needed.contains(resource.kind()));
+        watcher.syncWatches(inputs::needs);
         if (policy == null) {
             boolean isUnreadable = isPolicyListed
                     || watcher.failure(key.kind()).isPresent()
                     || hub.discovery().find(key.kind()).isEmpty();
             return isUnreadable ? HubDigests.UNREADABLE : HubDigests.LISTING;
         }
-        List<Kind> unlisted =
-                needed.stream().filter(kind -> !hub.hasListed(kind)).toList();
-        if (unlisted.stream().anyMatch(kind -> watcher.failure(kind).isEmpty())) {
+        if (inputs.isListing()) {
             return HubDigests.LISTING;
         }
         Map<ObjectKey, Revision.Entry> entries = new HashMap<>();
         hub.keys().forEach(object -> drafter.entryOf(policy, object).ifPresent(entry -> entries.put(object, entry)));
         digests.add(new Revision(entries).digest());
-        boolean isWhole = unlisted.isEmpty()
+        if (Teams.isTeamPolicy(key) && inputs.unlistedKinds().isEmpty()) {
+            inputs.record(policy);
+            hasRecordedInputs = true;
+        }
+        boolean isWhole = inputs.unlistedKinds().isEmpty()
+                && inputs.forbiddenKinds().stream().noneMatch(this::bearsOnRevision)
                 && hub.discovery().failedGroups().isEmpty()
                 && hub.keys().noneMatch(object -> drafter.isSelectionUnknown(policy, object));
         return new HubDigests(isWhole ? HubDigests.Coverage.WHOLE : HubDigests.Coverage.PARTIAL, Set.copyOf(digests));
+    }
+
+    /**
+     * A team's revision does not depend on its edges. A Propagation's depends on EdgeGrants only where its rules match
+     * in a team's namespace, and the digests then differ, which never lets an outdated status pass.
+     */
+    private boolean bearsOnRevision(Kind kind) {
+        return !kind.equals(Kind.EDGE_GRANT) && !(kind.equals(Kind.EDGE) && Teams.isTeamPolicy(key));
+    }
+
+    /**
+     * For a team's policy that is Ready, whether its status describes the hub in the kinds that the account may list. A
+     * revision's digest covers all kinds at once, so a team often cannot compute it.
+     */
+    Optional<Freshness> byObservedVersions(PolicyRolloutStatus status) {
+        Map<String, String> reported = PolicyInputTracker.reportedBy(status.policy());
+        if (!hasRecordedInputs || reported.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(inputs.outdatedKinds(reported).isEmpty() ? Freshness.CURRENT : Freshness.OUTDATED);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.drover.cli.rollout;
 import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.spi.RevisionHistory;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 
 /** The digests that a revision of a policy's hub objects would have had, at any time since the command started. */
@@ -23,8 +24,13 @@ record HubDigests(Coverage coverage, Set<String> digests) {
         WHOLE
     }
 
-    /** Compares a status with the hub, given the revision that was the present one when the command started. */
-    Freshness compare(PolicyRolloutStatus status, int firstSeen, Duration elapsed) {
+    /**
+     * Compares a status with the hub.
+     *
+     * @param firstSeen the revision that was the present one when the command started
+     * @param byKinds what the status's digests of single kinds say, if it has any that can be compared
+     */
+    Freshness compare(PolicyRolloutStatus status, int firstSeen, Duration elapsed, Optional<Freshness> byKinds) {
         RevisionHistory history = status.history();
         // Under steady edits, Drover can cut a state that no poll saw. The second new revision is newer than the start.
         if (history.present().filter(each -> digests.contains(each.digest())).isPresent()
@@ -34,7 +40,7 @@ record HubDigests(Coverage coverage, Set<String> digests) {
         return switch (coverage) {
             case LISTING -> Freshness.UNKNOWN;
             case WHOLE -> Freshness.OUTDATED;
-            case PARTIAL -> byStatusAlone(status, elapsed);
+            case PARTIAL -> byKinds.orElseGet(() -> byStatusAlone(status, elapsed));
         };
     }
 

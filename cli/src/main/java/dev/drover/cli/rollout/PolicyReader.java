@@ -1,25 +1,17 @@
 package dev.drover.cli.rollout;
 
 import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.PolicyNames;
 import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.core.DroverException;
-import dev.drover.core.Kind;
-import dev.drover.core.LabelSyntax;
 import dev.drover.core.ObjectKey;
-import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiResponse;
 import java.util.Optional;
 
-/** Gets one Propagation that has a rollout. It needs no right but {@code get} on that Propagation. */
-public record PolicyReader(BlockingKubeClient hub, String name) {
-    public PolicyReader {
-        if (!LabelSyntax.isDomain(name)) {
-            throw new DroverException("'" + name + "' cannot name a Propagation; `drover status` lists the hub's");
-        }
-    }
-
-    ObjectKey key() {
-        return new ObjectKey(Kind.PROPAGATION, "", name);
+/** Gets one policy that has a rollout. It needs no right but {@code get} on that policy. */
+public record PolicyReader(BlockingKubeClient hub, ObjectKey key) {
+    public String title() {
+        return PolicyNames.title(key);
     }
 
     public PolicyRolloutStatus read() {
@@ -33,20 +25,20 @@ public record PolicyReader(BlockingKubeClient hub, String name) {
     }
 
     private ApiResponse get() {
-        return hub.get(ApiPaths.object(BlockingKubeClient.API, "propagations", "", name));
+        return hub.get(PolicyNames.path(key));
     }
 
     private PolicyRolloutStatus parse(ApiResponse response) {
-        if (response.isAbsent(key())) {
-            throw new DroverException("the hub has no Propagation " + name + "; `drover status` lists those it has");
+        if (response.isAbsent(key)) {
+            throw PolicyNames.notFound(key);
         }
         if (response.isNotFound()) {
             throw hub.notInstalled();
         }
         PolicyRolloutStatus status = new PolicyRolloutStatus(hub.require(response));
         if (!status.hasRollout()) {
-            throw new DroverException("the Propagation " + name + " has no spec.rollout, so it has no waves and no"
-                    + " revisions; `drover wait " + name + "` waits for its edges");
+            throw new DroverException("the " + key.kind().name() + " " + title() + " has no spec.rollout, so it has no"
+                    + " waves and no revisions; `drover wait " + title() + "` waits for its edges");
         }
         return status;
     }

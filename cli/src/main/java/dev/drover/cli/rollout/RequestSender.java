@@ -7,6 +7,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.team.Teams;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -22,8 +23,6 @@ import java.util.function.Predicate;
 /** Creates a RolloutRequest, and waits briefly for Drover's answer and for the policy's status to show its effect. */
 public record RequestSender(PolicyReader reader) {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final String REQUESTS =
-            ApiPaths.collection(BlockingKubeClient.API, "rolloutrequests", Ownership.SYSTEM_NAMESPACE);
 
     /**
      * What has become of a request. The component names are the field names of {@code -o json}.
@@ -61,8 +60,14 @@ public record RequestSender(PolicyReader reader) {
         return new Outcome(name, spec.revision(), "Pending", text, List.of());
     }
 
+    /** A request in a team's namespace means the TeamPropagation there, and one in drover-system a Propagation. */
+    private String requests() {
+        String namespace = Teams.teamOf(reader.key()).orElse(Ownership.SYSTEM_NAMESPACE);
+        return ApiPaths.collection(BlockingKubeClient.API, "rolloutrequests", namespace);
+    }
+
     private String create(RequestSpec spec) {
-        ApiResponse response = reader.hub().send(ApiRequest.create(REQUESTS, spec.manifest()));
+        ApiResponse response = reader.hub().send(ApiRequest.create(requests(), spec.manifest()));
         if (response.isAbsent(ObjectKey.ofNamespace(Ownership.SYSTEM_NAMESPACE))) {
             throw BlockingKubeClient.noSystemNamespace();
         }
@@ -76,7 +81,7 @@ public record RequestSender(PolicyReader reader) {
     private ApiResponse awaitAnswer(String name) {
         AtomicReference<ApiResponse> last = new AtomicReference<>();
         ConditionWaiter.until(PATIENCE, () -> {
-            ApiResponse response = reader.hub().get(REQUESTS + "/" + ApiPaths.escape(name));
+            ApiResponse response = reader.hub().get(requests() + "/" + ApiPaths.escape(name));
             last.set(response);
             return response.code() == 403
                     || (response.isOk() && response.json().path("status").has("result"));

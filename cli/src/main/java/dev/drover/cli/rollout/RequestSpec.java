@@ -26,14 +26,14 @@ public record RequestSpec(String policy, String action, int revision, int wave, 
     public static RequestSpec approve(PolicyRolloutStatus status, Optional<Integer> wave, boolean isNow) {
         if (wave.filter(number -> number < 1 || number > status.lastPossibleWave())
                 .isPresent()) {
-            throw new DroverException("the rollout of " + status.name() + " has no wave " + wave.get()
+            throw new DroverException("the rollout of " + status.title() + " has no wave " + wave.get()
                     + "; its waves count from 1 to " + status.lastPossibleWave());
         }
         Optional<Integer> chosen = wave.or(() -> status.waiting()
                 .filter(wait -> wait.reason() == RolloutWait.Reason.APPROVAL)
                 .map(RolloutWait::wave));
         if (chosen.isEmpty() && !isNow) {
-            throw new DroverException("no wave of " + status.name() + " waits for an approval" + remedy(status));
+            throw new DroverException("no wave of " + status.title() + " waits for an approval" + remedy(status));
         }
         return new RequestSpec(status.name(), RolloutRequest.APPROVE, present(status), chosen.orElse(0), isNow, 0);
     }
@@ -41,7 +41,7 @@ public record RequestSpec(String policy, String action, int revision, int wave, 
     private static String remedy(PolicyRolloutStatus status) {
         RolloutWait wait = status.waiting().orElse(null);
         if (wait == null) {
-            return "; `drover rollout status " + status.name() + "` shows where the rollout is";
+            return "; `drover rollout status " + status.title() + "` shows where the rollout is";
         }
         String hint = wait.reason() == RolloutWait.Reason.WINDOW
                 ? "; --now sets the windows aside"
@@ -61,8 +61,8 @@ public record RequestSpec(String policy, String action, int revision, int wave, 
             throw status.lostRevision(target);
         }
         if (target == present) {
-            throw new DroverException("revision " + target + " is the present revision of " + status.name()
-                    + "; name an earlier one, or end an undo with `drover rollout resume " + status.name() + "`");
+            throw new DroverException("revision " + target + " is the present revision of " + status.title()
+                    + "; name an earlier one, or end an undo with `drover rollout resume " + status.title() + "`");
         }
         return new RequestSpec(status.name(), RolloutRequest.UNDO, present, 0, false, target);
     }
@@ -73,7 +73,7 @@ public record RequestSpec(String policy, String action, int revision, int wave, 
                 .map(RevisionHistory.Item::number)
                 .filter(number -> number < present)
                 .toList();
-        return new DroverException(status.name() + " has no revision before " + present + " that has passed"
+        return new DroverException(status.title() + " has no revision before " + present + " that has passed"
                 + (earlier.isEmpty() ? "" : "; --to can name one that has not: " + MessageText.firstFew(earlier)));
     }
 

@@ -6,10 +6,12 @@ import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.cli.hub.PolicyRolloutStatus.RevisionRow;
 import dev.drover.cli.output.RevisionDiff;
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.DroverException;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import dev.drover.ledger.Ledger;
 import dev.drover.preview.PlannedChange.Verb;
 import dev.drover.render.rules.ObjectSanitizer;
@@ -27,6 +29,11 @@ public record RevisionDiffReader(PolicyRolloutStatus status, RevisionStore store
 
     /** Lists the policy's ConfigMaps in {@code drover-system}. */
     public static RevisionDiffReader of(BlockingKubeClient hub, PolicyRolloutStatus status) {
+        if (!status.namespace().isEmpty()
+                && hub.get(Ledger.CONFIG_MAPS + "?limit=1").code() == 403) {
+            throw new DroverException("the content of revisions is stored in " + Ownership.SYSTEM_NAMESPACE
+                    + ", which this account may not read; ask an admin, or leave out --revision for the list of them");
+        }
         return new RevisionDiffReader(
                 status,
                 RevisionStore.of(

@@ -42,7 +42,8 @@ public final class RolloutFollower implements AutoCloseable {
 
     private static Optional<HubDigestWatcher> watch(PolicyReader reader, Ticker ticker) {
         try {
-            ReadOnlyHubWatcher hub = new ReadOnlyHubWatcher(reader.hub().server(), ticker);
+            ReadOnlyHubWatcher hub =
+                    new ReadOnlyHubWatcher(reader.hub().server(), reader.key().namespace(), ticker);
             return Optional.of(new HubDigestWatcher(reader.key(), hub));
         } catch (CompletionException noDiscovery) {
             return Optional.empty();
@@ -87,7 +88,8 @@ public final class RolloutFollower implements AutoCloseable {
         isHubServing = next.isPresent();
         status = next.orElse(status);
         if (freshness != Freshness.CURRENT) {
-            freshness = digests.compare(status, firstSeen, ticker.since(start));
+            freshness = digests.compare(
+                    status, firstSeen, ticker.since(start), watcher.flatMap(each -> each.byObservedVersions(status)));
         }
         if (freshness == Freshness.CURRENT) {
             close();
@@ -102,7 +104,7 @@ public final class RolloutFollower implements AutoCloseable {
             throw status.noRevision();
         }
         if (freshness == Freshness.OUTDATED) {
-            throw new DroverException("the hub holds a change of " + status.name() + " that Drover has not stored as a"
+            throw new DroverException("the hub holds a change of " + status.title() + " that Drover has not stored as a"
                     + " revision; check that `drover run` is running, or act on the revision before that change with"
                     + " --revision " + present);
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.cli.hub.PolicyRolloutStatus;
 import dev.drover.core.Json;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,7 +41,8 @@ class HubDigestsTest {
                  "revisions": [{"revision": %d, "digest": "%s"}],
                  "conditions": [{"type": "Ready", "reason": "%s", "observedGeneration": %1$d}]}}
                 """.formatted(observed, revision, digest, reason)));
-        assertThat(new HubDigests(coverage, Set.of("hub")).compare(status, 1, Duration.ofSeconds(seconds)))
+        assertThat(new HubDigests(coverage, Set.of("hub"))
+                        .compare(status, 1, Duration.ofSeconds(seconds), Optional.empty()))
                 .isEqualTo(expected);
     }
 }

@@ -1,4 +1,4 @@
-package dev.drover.preview;
+package dev.drover.preview.explain;
 
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.drover.preview;
+package dev.drover.preview.explain;
 
 import static dev.drover.core.MessageText.firstFew;
 import static java.util.Comparator.comparing;
@@ -7,18 +7,18 @@ import static java.util.stream.Collectors.joining;
 
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
-import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
-import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
-import dev.drover.preview.PlacementExplanation.EdgePlacement;
-import dev.drover.preview.PlacementExplanation.RuledOut;
+import dev.drover.placement.rules.TeamRules;
+import dev.drover.preview.CopyPlan;
+import dev.drover.preview.explain.PlacementExplanation.EdgePlacement;
+import dev.drover.preview.explain.PlacementExplanation.RuledOut;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SchedulingContext;
-import dev.drover.spi.SelectionCandidate;
 import dev.drover.spi.SkipReason;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
@@ -37,9 +37,8 @@ public final class PlacementExplainer {
     private final EdgeStateQueries edgeStates;
     private final BiFunction<Policy, Set<String>, SchedulingContext> contextFactory;
     private final ObjectKey key;
-    private final Optional<HubObject> object;
     private final MatchingPolicies selection;
-    private final String excluded;
+    private final SelectionExplainer selectionExplainer;
     private final Map<ObjectKey, SchedulingContext> contexts = new HashMap<>();
 
     /** The object is empty if the hub has none of this key, as after a deletion that has yet to reach every edge. */
@@ -55,36 +54,19 @@ public final class PlacementExplainer {
         this.edgeStates = edgeStates;
         this.contextFactory = contextFactory;
         this.key = key;
-        this.object = object;
         this.selection = placements.policyMatches().of(key);
-        this.excluded = object.flatMap(this::exclusion).orElse("");
-    }
-
-    private Optional<String> exclusion(HubObject hubObject) {
-        if (hub.dialects().excludes(hubObject)) {
-            return Optional.of("it is one of Drover's own objects");
-        }
-        if (hub.isInDeletedNamespace(key)) {
-            return Optional.of("its Namespace has been deleted");
-        }
-        boolean isSelectable = hub.policies().values().stream()
-                .anyMatch(policy -> BuiltInExclusions.reason(hubObject, policy).isEmpty());
-        return isSelectable ? Optional.empty() : BuiltInExclusions.reason(hubObject);
+        this.selectionExplainer = new SelectionExplainer(placements, key, object);
     }
 
     public PlacementExplanation explain(List<CopyPlan> copies) {
         Map<String, List<CopyPlan>> byEdge =
                 copies.stream().collect(groupingBy(each -> each.copy().edge()));
-        List<RuledOut> ruledOut = object.filter(each -> excluded.isEmpty()).flatMap(hub::candidate).stream()
-                .flatMap(candidate -> hub.policies().values().stream()
-                        .filter(policy -> selection.matchOf(policy.key()) == MatchResult.NO)
-                        .map(policy -> ruledOut(policy, skipReason(policy, candidate))))
-                .toList();
         List<EdgePlacement> edges = hub.edges().stream()
                 .sorted(comparing(EdgeClusterSpec::name))
                 .map(edge -> placementOn(edge, byEdge.getOrDefault(edge.name(), List.of())))
                 .toList();
-        return new PlacementExplanation(key.toString(), excluded, ruledOut, edges);
+        return new PlacementExplanation(
+                key.toString(), selectionExplainer.excluded(), selectionExplainer.ruledOut(), edges);
     }
 
     /** An edge has two copies if one is in a renamed Namespace. The one that is not Ready then speaks for both. */
@@ -98,7 +80,7 @@ public final class PlacementExplainer {
         List<RuledOut> rejections = selection
                 .policies()
                 .filter(policy -> !sendingPolicies.contains(policy.key()))
-                .map(policy -> ruledOut(policy, skipReason(policy, edge)))
+                .map(policy -> selectionExplainer.ruledOut(policy, skipReason(policy, edge)))
                 .toList();
         EdgeState state = edgeStates.get(edge.name());
         String absenceState = state.isOpen() ? "Absent" : ProblemReason.UNREACHABLE.text();
@@ -107,16 +89,12 @@ public final class PlacementExplainer {
                 edge.name(),
                 isWanted,
                 sendingPolicies.stream().map(hub.dialects()::nameOf).toList(),
-                isWanted ? wanted.stream().map(this::whySent).collect(joining("; ")) : whyNot(rejections),
+                isWanted
+                        ? wanted.stream().map(this::whySent).collect(joining("; "))
+                        : selectionExplainer.whyNot(rejections),
                 rejections,
                 copy == null ? absenceState : copy.state(),
                 copy == null ? absenceMessage : copy.message());
-    }
-
-    private static SkipReason skipReason(Policy policy, SelectionCandidate candidate) {
-        return BuiltInExclusions.reason(candidate.object(), policy)
-                .map(why -> new SkipReason("kind", "it never selects this object, since " + why))
-                .orElseGet(() -> policy.whySkipped(candidate));
     }
 
     private SkipReason skipReason(Policy policy, EdgeClusterSpec edge) {
@@ -125,6 +103,10 @@ public final class PlacementExplainer {
             return new SkipReason("clusters", failed.reason());
         }
         if (decision.edges().contains(edge.name())) {
+            if (Teams.isTeamPolicy(policy.key())
+                    && TeamRules.isSentByAdmin(selection, edge.name(), placements::decision)) {
+                return new SkipReason("spec", "an admin's policy sends this copy, so the team's has no say in it");
+            }
             String cause = policy.specError().orElse("it cannot be evaluated for this object");
             return new SkipReason("spec", cause + ", so a copy stays as it is");
         }
@@ -135,7 +117,7 @@ public final class PlacementExplainer {
 
     private String whySent(CopyPlan copy) {
         if (copy.policies().isEmpty()) {
-            return "copies in it need it";
+            return Teams.isBinding(key) ? "it gives the team the rights of its EdgeGrant" : "copies in it need it";
         }
         ObjectKey identity = copy.copy().object();
         List<String> names = copy.policies().stream()
@@ -143,24 +125,5 @@ public final class PlacementExplainer {
                         + (selection.neededBy().contains(policy) ? " (dependencies)" : ""))
                 .toList();
         return "by " + firstFew(names) + (identity.equals(key) ? "" : ", as " + identity);
-    }
-
-    private String whyNot(List<RuledOut> rejections) {
-        if (object.isEmpty()) {
-            return "it is not on the hub";
-        }
-        if (!excluded.isEmpty()) {
-            return "it is never selected";
-        }
-        return rejections.isEmpty()
-                ? "no policy's objects select it"
-                : firstFew(rejections.stream()
-                        .map(rejection ->
-                                rejection.policy() + ": " + rejection.field() + " (" + rejection.message() + ")")
-                        .toList());
-    }
-
-    private RuledOut ruledOut(Policy policy, SkipReason skipReason) {
-        return new RuledOut(hub.dialects().nameOf(policy.key()), skipReason.field(), skipReason.message());
     }
 }
