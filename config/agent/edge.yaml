@@ -10,7 +10,8 @@ metadata:
   name: drover-agent
   namespace: drover-agent
 ---
-# Any kind may travel, RBAC included. To limit what the hub can do here, bind a narrower role.
+# Any kind may travel, RBAC included. To limit what the hub can do here, bind a narrower role. To serve a team, that
+# role must let the agent impersonate the user drover:team:NAMESPACE, bind the grant's ClusterRole, and patch Namespaces.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:

@@ -27,8 +27,9 @@ spec:
       schema:
         openAPIV3Schema:
           description: >-
-            A RolloutRequest approves a wave of a Propagation's rollout, undoes a revision, or ends an undo. Drover acts
-            on those in drover-system, and deletes old ones. `drover rollout` creates them.
+            A RolloutRequest approves a wave of a policy's rollout, undoes a revision, or ends an undo. One in drover-system
+            is for a Propagation, and any other for a TeamPropagation of its own namespace. Drover deletes old ones.
+            `drover rollout` creates them.
           type: object
           required: [spec]
           properties:
@@ -48,7 +49,7 @@ spec:
                   message: to is only for Undo, and names an earlier revision
               properties:
                 policy:
-                  description: The name of the Propagation.
+                  description: The name of the Propagation, or of the TeamPropagation in this namespace.
                   type: string
                   maxLength: 253
                   pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'

@@ -23,6 +23,13 @@ rules:
   - apiGroups: [""]
     resources: [namespaces/finalize]
     verbs: [update]
+  # An Event is in its object's namespace, and a team's RolloutRequest in the team's.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  - apiGroups: [drover.dev]
+    resources: [rolloutrequests]
+    verbs: [delete]
   # The mailboxes. RBAC cannot name namespaces by a prefix.
   - apiGroups: [work.open-cluster-management.io]
     resources: [manifestworks]
@@ -62,9 +69,6 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, create, patch, delete]
-  - apiGroups: [drover.dev]
-    resources: [rolloutrequests]
-    verbs: [delete]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, patch]
@@ -72,21 +76,6 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata: {name: drover-camel-k, namespace: drover-system}
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: drover-camel-k}
-subjects:
-  - {kind: ServiceAccount, name: drover-camel-k, namespace: drover-system}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata: {name: drover-camel-k, namespace: default}
-rules:
-  - apiGroups: [""]
-    resources: [events]
-    verbs: [create]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata: {name: drover-camel-k, namespace: default}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: drover-camel-k}
 subjects:
   - {kind: ServiceAccount, name: drover-camel-k, namespace: drover-system}

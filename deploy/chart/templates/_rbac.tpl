@@ -3,7 +3,6 @@ Takes the root, the roles' name and labels, and a subject. */}}
 {{- define "drover.rbac" -}}
 {{- include "drover.grant" (merge (dict "rules" (include "drover.rules.cluster" .root)) .) }}
 {{ include "drover.grant" (merge (dict "namespace" "drover-system" "rules" (include "drover.rules.system" .)) .) }}
-{{ include "drover.grant" (merge (dict "namespace" "default" "rules" (include "drover.rules.events" .)) .) }}
 {{- end -}}
 
 {{- define "drover.rules.cluster" -}}
@@ -23,6 +22,13 @@ Takes the root, the roles' name and labels, and a subject. */}}
 - apiGroups: [""]
   resources: [namespaces/finalize]
   verbs: [update]
+{{- /* An Event is in its object's namespace, and a team's RolloutRequest in the team's. */}}
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
+- apiGroups: [drover.dev]
+  resources: [rolloutrequests]
+  verbs: [delete]
 {{- /* The mailboxes. RBAC cannot name namespaces by a prefix. */}}
 - apiGroups: [work.open-cluster-management.io]
   resources: [manifestworks]
@@ -59,18 +65,9 @@ Takes the root, the roles' name and labels, and a subject. */}}
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [get, create, patch, delete]
-- apiGroups: [drover.dev]
-  resources: [rolloutrequests]
-  verbs: [delete]
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   verbs: [get, create, patch]
-{{- end -}}
-
-{{- define "drover.rules.events" -}}
-- apiGroups: [""]
-  resources: [events]
-  verbs: [create]
 {{- end -}}
 
 {{/* Those of `drover install`. An apply names what it creates, so even that right can be limited by name. */}}

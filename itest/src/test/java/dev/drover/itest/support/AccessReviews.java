@@ -13,6 +13,9 @@ public record AccessReviews(TestCluster hub, String user) {
     public void assertMatchDroversRole() {
         assertThat(Set.of(
                         "{verb: create, resource: events, namespace: default}",
+                        "{verb: create, resource: events, namespace: team-a}",
+                        "{verb: delete, group: drover.dev, resource: rolloutrequests, namespace: team-a}",
+                        "{verb: patch, group: drover.dev, resource: teampropagations, subresource: status}",
                         "{verb: patch, resource: configmaps, namespace: drover-system}",
                         "{verb: create, resource: secrets, namespace: drover-system}",
                         "{verb: patch, group: coordination.k8s.io, resource: leases, namespace: drover-system}",
@@ -31,7 +34,10 @@ public record AccessReviews(TestCluster hub, String user) {
                         "{verb: patch, resource: secrets, namespace: drover-system}",
                         "{verb: create, resource: secrets, namespace: default}",
                         "{verb: patch, resource: configmaps, namespace: default}",
-                        "{verb: create, resource: events, namespace: kube-system}",
+                        "{verb: delete, resource: events, namespace: default}",
+                        "{verb: patch, group: drover.dev, resource: edgegrants}",
+                        "{verb: create, group: drover.dev, resource: rolloutrequests, namespace: team-a}",
+                        "{verb: impersonate, resource: users}",
                         "{verb: delete, resource: namespaces}",
                         "{verb: patch, resource: namespaces}",
                         "{verb: bind, group: rbac.authorization.k8s.io, resource: clusterroles, name: admin}",
