@@ -5,6 +5,7 @@ import dev.drover.core.ApiDiscovery;
 import dev.drover.core.CopyKey;
 import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.team.Teams;
 import dev.drover.delivery.DeliveryRecorder;
 import dev.drover.delivery.PlannerInputBuilder;
 import dev.drover.delivery.rules.Action;
@@ -15,6 +16,7 @@ import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.delivery.rules.RequestOutcome.ContentsListed;
 import dev.drover.delivery.rules.RequestOutcome.Found;
+import dev.drover.delivery.rules.TeamAccess;
 import dev.drover.preview.PlannedChange.Verb;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.state.CopyIndex;
@@ -83,6 +85,13 @@ public final class DryRunApplier {
             CopyState copy = copies.track(key);
             PlannerInput input = plannerInputs.of(key, copy, held);
             Action action = planner.decide(key.object(), desired, input);
+            // The planner reads nothing for a team's held copy. A plan reads as Drover, so it can look for a conflict.
+            if (isWrite(action)
+                    && TeamAccess.concerns(key.object(), desired)
+                    && input.observed() == null
+                    && input.previous() == null) {
+                action = new Action.Get();
+            }
             if (isWrite(action)) {
                 PlannedChange change = changes.of(desired, action, copy, () -> readObject(key, input, reader));
                 // A rollout counts an edge as behind once a copy there is known to need a write.
@@ -103,6 +112,20 @@ public final class DryRunApplier {
                 return new Result(key, desired, action, null);
             }
         }
+    }
+
+    /** What becomes of a team's copy or RoleBinding in a Namespace that the edge has not opened to the team. */
+    Result inClosedNamespace(Result planned) {
+        CopyKey key = planned.key();
+        DesiredState desired = planned.desired();
+        CopyState copy = copies.track(key);
+        if (Teams.isBinding(key.object()) && copy.isInForce()) {
+            PlannedChange change = PlannedChange.of(Verb.DELETE, "the edge has closed the Namespace to the team");
+            return new Result(key, desired, new Action.Delete("", ""), change);
+        }
+        Action wait = new Action.Wait(Action.Need.TEAM_ACCESS, TeamAccess.conflict(hub.id()));
+        recorder.record(key, desired, plannerInputs.of(key, copy, desired), wait, null);
+        return new Result(key, desired, wait, null);
     }
 
     /** Compares with the copy in the mailbox. Only the agent can look for an unmanaged object, or list contents. */

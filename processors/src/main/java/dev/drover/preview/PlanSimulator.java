@@ -10,8 +10,10 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.team.Teams;
 import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.delivery.rules.Action;
+import dev.drover.delivery.rules.TeamAccess;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.VerdictResolver;
 import dev.drover.placement.rules.PodTemplateReferences;
@@ -28,11 +30,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,15 +85,17 @@ public final class PlanSimulator {
                 .filter(result -> result.change() != null)
                 .map(Result::key)
                 .collect(Collectors.toSet()));
-        List<Result> others =
-                dryRun(select((object, copy) -> !object.isContainer() && !PodTemplateReferences.isSetting(object)));
+        List<Result> others = dryRun(select((object, copy) ->
+                !object.isContainer() && !PodTemplateReferences.isSetting(object) && !Teams.isBinding(object)));
         Stream.concat(settings.stream(), others.stream())
-                .filter(this::isNewInNamespace)
+                .filter(result -> isNewInNamespace(result) || isTeams(result))
                 .forEach(result -> NamespaceFirstRule.requireNamespace(copies, result.key()));
         dryRun(select((object, copy) -> object.is(Kind.NAMESPACE)));
+        dryRunTeamAccess();
         Set<CopyKey> atRevision = steps.reviewRollouts();
         results.values().forEach(this::awaitNamespace);
         steps.reviewBrake(List.of()); // A release may be waiting, or the brake may be due to disengage.
+        withdrawBindings();
         recordPlans(List.copyOf(results.values()));
         planReturnToRevision(atRevision);
 
@@ -103,6 +109,40 @@ public final class PlanSimulator {
 
     private List<CopyKey> select(BiPredicate<ObjectKey, CopyState> test) {
         return copies.all(test).filter(key -> hub.edge(key.edge()).isPresent()).toList();
+    }
+
+    private static boolean isTeams(Result result) {
+        return TeamAccess.concerns(result.key().object(), result.desired());
+    }
+
+    /** A team's copies bring its RoleBinding, and none is written in a Namespace that the edge keeps closed to it. */
+    private void dryRunTeamAccess() {
+        Predicate<Result> isClosed =
+                result -> Optional.ofNullable(results.get(result.key().namespace()))
+                        .filter(namespace -> namespace.action().equals(new Action.UseExistingNamespace(false)))
+                        .isPresent();
+        results.values().stream()
+                .filter(result -> isTeams(result) && !isClosed.test(result))
+                .forEach(result -> copies.track(Teams.bindingBeside(result.key())));
+        dryRun(select((object, copy) -> Teams.isBinding(object)));
+        results.replaceAll(
+                (key, result) -> isTeams(result) && isClosed.test(result) ? applier.inClosedNamespace(result) : result);
+    }
+
+    /** When a grant ends, the team's copies are held until its RoleBinding has gone, so that is planned first. */
+    private void withdrawBindings() {
+        List<Result> unwanted = results.values().stream()
+                .filter(result -> Teams.isBinding(result.key().object())
+                        && result.desired() instanceof DesiredState.Remove
+                        && result.change() != null)
+                .toList();
+        recordPlans(unwanted);
+        for (Result binding : unwanted) {
+            results.remove(binding.key());
+            if (holdCause(binding).isEmpty()) {
+                copies.forget(binding.key());
+            }
+        }
     }
 
     /** A repair or an undo that is due replaces a copy's plan, which could only show a change that is held. */

@@ -12,6 +12,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.DesiredState.Put;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.fields.EdgeOwnedFields;
+import dev.drover.core.team.Teams;
 import dev.drover.delivery.fields.ApplyScope;
 import dev.drover.delivery.rules.Action;
 import dev.drover.preview.PlannedChange.Verb;
@@ -62,6 +63,11 @@ final class PlannedChangeMapper {
                     : "only its removal rule changes, to " + removal.apiValue();
             return PlannedChange.of(Verb.UPDATE, remark);
         }
+        if (action instanceof Action.EnforcePodSecurity enforce) {
+            return PlannedChange.of(
+                    Verb.UPDATE,
+                    "only its Pod Security level changes, to " + enforce.level().text());
+        }
         if (action instanceof Action.Delete) {
             return withDiff(Verb.UPDATE, key, Json.object(), after, "it replaces the copy of an earlier Job");
         }
@@ -71,7 +77,8 @@ final class PlannedChangeMapper {
         }
         if (!(action instanceof Action.Update || action instanceof Action.TakeOverFields)) {
             String remark = put.origin().policies().isEmpty() ? "no policy selects it, but its contents need it" : "";
-            return withDiff(Verb.CREATE, key, Json.object(), after, remark);
+            String ofBinding = "it gives the team the rights of its EdgeGrant";
+            return withDiff(Verb.CREATE, key, Json.object(), after, Teams.isBinding(key) ? ofBinding : remark);
         }
         ObjectNode object = read.get().orElse(null);
         if (object == null) {

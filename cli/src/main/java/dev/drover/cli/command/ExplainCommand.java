@@ -12,6 +12,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
+import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.preview.HubOverlayReader;
 import dev.drover.preview.PlanResult;
 import dev.drover.preview.explain.PlacementExplanation;
@@ -82,6 +83,9 @@ public final class ExplainCommand extends HubCommand implements Runnable {
         if (keys.isEmpty()) {
             throw new DroverException("'" + kind + "' is cluster-scoped, so no TeamPropagation sends it,"
                     + " and this account may not read Propagations");
+        }
+        if (keys.stream().allMatch(key -> BuiltInExclusions.excludes(key.kind()))) {
+            throw new DroverException("objects of the kind '" + kind + "' belong to one cluster, and are never sent");
         }
         TeamSnapshot snapshot =
                 TeamSnapshot.read(hub, team, keys.stream().map(ObjectKey::kind).toList());

@@ -45,4 +45,16 @@ class HubDigestsTest {
                         .compare(status, 1, Duration.ofSeconds(seconds), Optional.empty()))
                 .isEqualTo(expected);
     }
+
+    @ParameterizedTest
+    @CsvSource({"CURRENT, 0", "OUTDATED, 99"})
+    void theDigestsOfSingleKindsDecideWhereTheRevisionsCannotBeComputed(Freshness byKinds, int seconds) {
+        PolicyRolloutStatus status = new PolicyRolloutStatus(Json.parse("""
+                {"status": {"revisions": [{"revision": 1, "digest": "other"}]}}
+                """));
+        HubDigests digests = new HubDigests(HubDigests.Coverage.PARTIAL, Set.of("hub"));
+
+        assertThat(digests.compare(status, 1, Duration.ofSeconds(seconds), Optional.of(byKinds)))
+                .isEqualTo(byKinds);
+    }
 }

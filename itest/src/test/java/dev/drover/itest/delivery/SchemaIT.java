@@ -174,6 +174,26 @@ class SchemaIT {
         assertThat(response.isOk()).withFailMessage(response::message).isTrue();
     }
 
+    @ParameterizedTest(name = "{1}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            EdgeGrant       | {clusters: {}}                                          | exactly one of namespaces and
+            EdgeGrant       | {clusters: {}, namespaces: [a], namespaceSelector: {}}  | exactly one of namespaces and
+            EdgeGrant       | {namespaces: [a]}                                       | clusters: Required value
+            EdgeGrant       | {clusters: {}, namespaces: [a, default]}                | no grant can cover
+            EdgeGrant       | {clusters: {}, namespaces: [kube-public]}               | no grant can cover
+            EdgeGrant       | {clusters: {}, namespaces: [drover-system]}             | no grant can cover
+            EdgeGrant       | {clusters: {region: eu}, namespaces: [a]}               | field not declared in schema
+            EdgeGrant       | {clusters: {}, namespaces: [a], podSecurity: strict}    | Unsupported value: "strict"
+            EdgeGrant       | {clusters: {}, namespaces: [a], clusterRole: ""}        | clusterRole in body should match
+            TeamPropagation | {onConflict: Adopt}                                     | field not declared in schema
+            TeamPropagation | {after: [mistake]}                                      | cannot come after itself
+            """)
+    void aMistakenGrantOrTeamPolicyIsRefused(String kind, String spec, String complaint) {
+        String namespace = kind.equals("EdgeGrant") ? "" : "default";
+        ObjectRef ref = new ObjectRef("drover.dev/v1alpha1", kind, namespace, "mistake");
+        assertRefused(hub.dryRun(ref, "spec: " + spec), complaint);
+    }
+
     private ApiResponse policy(String spec) {
         return hub.dryRun(ObjectRef.ofPolicy("mistake"), "spec: " + spec);
     }

@@ -180,7 +180,11 @@ public final class TestCluster {
     }
 
     public ChildProcess.Exit kubectl(Object... arguments) {
-        Stream<Object> command = Stream.of(kubectl, "--kubeconfig", kubeconfig());
+        return kubectlWith(kubeconfig(), arguments);
+    }
+
+    ChildProcess.Exit kubectlWith(Path kubeconfig, Object... arguments) {
+        Stream<Object> command = Stream.of(kubectl, "--kubeconfig", kubeconfig);
         return new ChildProcess(Stream.concat(command, Stream.of(arguments)), Map.of())
                 .awaitExit(AsyncAssertions.LIMIT.multipliedBy(2));
     }
