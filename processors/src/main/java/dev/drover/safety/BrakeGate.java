@@ -2,7 +2,6 @@ package dev.drover.safety;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
-import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
@@ -10,22 +9,24 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.gate.Gate;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.safety.rules.PendingDeletion;
 import dev.drover.state.BrakeState;
-import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyQueries;
-import dev.drover.state.CopyState;
-import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * The gate that holds deletions while the {@link DeletionBrake} is engaged. It also shows the brake which copies wait
+ * The gate that holds a deletion while the {@link DeletionBrake} of its owner is engaged. It also shows the brakes which copies wait
  * to be deleted. It keeps no state but its start time, and any thread may call it.
  */
 public final class BrakeGate implements Gate {
@@ -75,12 +76,14 @@ public final class BrakeGate implements Gate {
         if (!(desired instanceof DesiredState.Remove) || !holds(key)) {
             return desired;
         }
-        String cause = "the brake holds its deletion: " + brakeState.get().cause();
+        String owner = ownerOf(key);
+        String cause = "the " + DeletionBrakes.nameOf(owner) + " holds its deletion: "
+                + brakeState.get().cause(owner);
         return new DesiredState.Keep(new Problem(ProblemReason.HELD, cause));
     }
 
     public boolean holds(CopyKey key) {
-        DeletionBrake brake = brakeState.get();
+        DeletionBrake brake = brakeState.get().of(ownerOf(key));
         return brake.isEngaged() && pendingDeletion(key).stream().anyMatch(deletion -> brake.holds(deletion, now()));
     }
 
@@ -92,51 +95,55 @@ public final class BrakeGate implements Gate {
                         .anyMatch(edge -> edgeStates.get(edge.name()).health().is(EdgeHealth.State.UNHEARD));
     }
 
-    /** The brake after a check of the whole fleet. Unless it is then engaged, it has counted these removals. */
-    DeletionBrake review(DeletionBrake brake, List<CopyKey> removals) {
-        if (isOff()) {
-            return brake.review(List.of(), true, DeletionBrake.Limits.OFF, now());
-        }
-        if (removals.isEmpty() && !brake.isEngaged()) {
-            return brake;
+    /** The brakes after a check of the whole fleet. Each that is not engaged then has counted its owner's removals. */
+    DeletionBrakes review(DeletionBrakes brakes, List<CopyKey> removals) {
+        Map<String, List<CopyKey>> removed = isOff() ? Map.of() : byOwner(removals);
+        Set<String> due = new HashSet<>(brakes.engagedOwners());
+        due.addAll(removed.keySet());
+        if (due.isEmpty()) {
+            return brakes.withoutIdleTeams(now());
         }
         // The order of these two reads keeps held copies from being deleted. Were the unwanted copies read first, a
-        // copy that went from unknown to unwanted in between would be missed by both, and the brake could let go.
-        boolean isFullyKnown = isFullyKnown(brake.held());
+        // copy that went from unknown to unwanted in between would be missed by both, and a brake could let go.
+        HeldVerdictChecker checker = new HeldVerdictChecker(placements, copies, edgeStates);
+        Set<String> fullyKnown = due.stream()
+                .filter(owner -> checker.isFullyKnown(owner, brakes.of(owner).held()))
+                .collect(Collectors.toSet());
+        Map<String, List<CopyKey>> unwanted = byOwner(copies.unwanted());
+
         DeletionBrake.Limits limits = brakeState.limits();
-        DeletionBrake next = brake.review(pendingDeletions(copies.unwanted()), isFullyKnown, limits, now());
-        return next.isEngaged()
-                ? next
-                : next.after(pendingDeletions(removals), now()).within(limits);
+        Map<String, DeletionBrake> reviewed = new HashMap<>();
+        for (String owner : due) {
+            List<PendingDeletion> waiting = pendingDeletions(unwanted.getOrDefault(owner, List.of()));
+            DeletionBrake next = brakes.of(owner).review(waiting, fullyKnown.contains(owner), limits, now());
+            List<PendingDeletion> made = pendingDeletions(removed.getOrDefault(owner, List.of()));
+            reviewed.put(
+                    owner, next.isEngaged() ? next : next.after(made, now()).within(limits));
+        }
+        return brakes.with(reviewed).withoutIdleTeams(now());
     }
 
-    /** The brake after {@code drover release}, which lets go of all that it holds as of now. */
-    DeletionBrake release(DeletionBrake brake, long count) {
-        return review(brake, List.of()).release(pendingDeletions(copies.unwanted()), now(), count);
+    /** The brakes after {@code drover release}, which lets go of all that any of them holds as of now. */
+    DeletionBrakes release(DeletionBrakes brakes, long count) {
+        Map<String, DeletionBrake> released =
+                new HashMap<>(review(brakes, List.of()).byOwner());
+        Map<String, List<CopyKey>> unwanted = byOwner(copies.unwanted());
+        released.replaceAll((owner, brake) ->
+                brake.release(pendingDeletions(unwanted.getOrDefault(owner, List.of())), now(), count));
+        return new DeletionBrakes(released);
     }
 
     private boolean isOff() {
         return brakeState.limits().equals(DeletionBrake.Limits.OFF);
     }
 
-    /** Whether the verdict on every copy that the brake holds is known. */
-    private boolean isFullyKnown(DeletionBrake.Scope held) {
-        return placements.isDecided()
-                && held.edges().stream()
-                        .filter(edge -> hub.edge(edge).isPresent())
-                        .allMatch(edge -> isKnown(edge, held));
+    /** Groups copies by the owner of the brake that counts them. */
+    Map<String, List<CopyKey>> byOwner(List<CopyKey> keys) {
+        return keys.stream().collect(Collectors.groupingBy(this::ownerOf));
     }
 
-    private boolean isKnown(String edge, DeletionBrake.Scope held) {
-        BiPredicate<ObjectKey, CopyState> isHeldAndUnknown =
-                (key, copy) -> copy.desire() instanceof CopyState.Desire.Unknown
-                        && !key.isContainer()
-                        && held.has(PendingDeletion.digest(copy.source()), edge);
-        EdgeState state = edgeStates.get(edge);
-        return state.connections() > 0
-                && state.agent().isListed()
-                && state.syncStates().allMatch(CacheSyncState::isComplete)
-                && !copies.anyOn(edge, isHeldAndUnknown);
+    private String ownerOf(CopyKey key) {
+        return copies.get(key).map(PendingDeletionBuilder::ownerOf).orElse(DeletionBrakes.ADMINS);
     }
 
     private List<PendingDeletion> pendingDeletions(List<CopyKey> keys) {

@@ -4,9 +4,12 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ownership;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.team.Teams;
 import dev.drover.gate.GateChain;
 import dev.drover.placement.VerdictResolver;
+import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.safety.rules.PendingDeletion;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectHooks;
@@ -22,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Describes an unwanted copy to the deletion brake, as a {@link PendingDeletion}. The brake does not count a deletion
@@ -29,7 +33,26 @@ import java.util.function.Predicate;
  */
 public record PendingDeletionBuilder(
         HubQueries hub, CopyQueries copies, VerdictResolver verdicts, UndoIndex undos, GateChain earlierGates) {
-    /** Empty for a copy that is not to be deleted, and for any on an edge that is draining. */
+    /** The owner of the brake that counts a copy. A team's Namespace is the team's, unless an admin's policy sent it. */
+    static String ownerOf(CopyState copy) {
+        ObservedCopy observed = copy.observed();
+        boolean isTeamNamespace = copy.source().is(Kind.NAMESPACE)
+                && observed != null
+                && observed.provenance().policies().isEmpty()
+                && !Ownership.label(observed.provenance().metadata().tree(), Teams.NAMESPACE_LABEL)
+                        .isEmpty();
+        return isTeamNamespace ? copy.source().name() : copy.team().orElse(DeletionBrakes.ADMINS);
+    }
+
+    /** The owner of the brake that counts a policy's copies. */
+    static String ownerOf(ObjectKey policy) {
+        return Teams.teamOf(policy).orElse(DeletionBrakes.ADMINS);
+    }
+
+    /**
+     * Empty for a copy that is not to be deleted, and for any on an edge that is draining. Also empty for a team's
+     * RoleBinding, since nothing may delay the end of a team's rights.
+     */
     Optional<PendingDeletion> build(CopyKey key, LongUnaryOperator tickerToMillis, long now) {
         CopyState copy = copies.get(key).orElse(null);
         ObservedCopy observed = copy == null ? null : copy.observed();
@@ -38,6 +61,7 @@ public record PendingDeletionBuilder(
                 || observed.spec().isDeleting()
                 || !copy.isToBeDeleted()
                 || !(copy.desire() instanceof CopyState.Desire.Unwanted unwanted)
+                || Teams.isBinding(key.object())
                 || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
                 || isDrainedByDialect(key.edge(), observed, now)) {
             return Optional.empty();
@@ -49,7 +73,7 @@ public record PendingDeletionBuilder(
         if (earlierGates.pausesDeletion(key)) {
             traits.add(PendingDeletion.Trait.PAUSED);
         }
-        if (isStillOnHub(copy, observed) && !undos.withdraws(copy.source())) {
+        if (isStillOnHub(copy, observed) && !isWithdrawnByUndo(key, copy)) {
             traits.add(PendingDeletion.Trait.ON_HUB);
         }
         List<String> containers = verdicts.containersOf(key).stream()
@@ -60,6 +84,14 @@ public record PendingDeletionBuilder(
         String object = PendingDeletion.digest(copy.source());
         long count = observed.provenance().count();
         return Optional.of(new PendingDeletion(object, key.edge(), containers, wantedUntil, count, traits));
+    }
+
+    /** An undo accounts only for the copies of its policy's owner, and a team's only while its grant lasts. */
+    private boolean isWithdrawnByUndo(CopyKey key, CopyState copy) {
+        return undos.policiesWithdrawing(copy.source())
+                .filter(policy -> ownerOf(policy).equals(ownerOf(copy)))
+                .flatMap(policy -> Stream.ofNullable(hub.policies().get(policy)))
+                .anyMatch(policy -> verdicts.placements().hasSay(policy, key, copy.source()));
     }
 
     /** Whether each policy that wanted a copy is of a dialect which drains the edge in its own way. */

@@ -9,14 +9,16 @@ import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.hub.HubLedger;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.state.BrakeState;
 import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.camel.Body;
 import org.apache.camel.Exchange;
 
@@ -32,7 +34,7 @@ public final class SafeguardBean {
     private final HubLedger ledger;
     private final SafeguardReconciler safeguards;
     private final ChangeLog<String>.Cursor affectedEdges;
-    private volatile boolean wasEngaged;
+    private volatile Set<String> wereEngaged = Set.of();
 
     public SafeguardBean(
             CopyQueries copies,
@@ -97,14 +99,17 @@ public final class SafeguardBean {
         return safeguards.review(List.of());
     }
 
-    /** A line for the log, if the brake has engaged or let go since the last poll. */
+    /** A line for the log for each brake that has engaged or let go since the last poll. */
     public List<String> pollBrakeMessages() {
-        DeletionBrake brake = brakeState.get();
-        if (brake.isEngaged() == wasEngaged) {
-            return List.of();
-        }
-        wasEngaged = brake.isEngaged();
-        return List.of(brake.isEngaged() ? "The brake is engaged: " + brake.cause() : "The brake has let go");
+        DeletionBrakes brakes = brakeState.get();
+        Set<String> before = wereEngaged;
+        Set<String> now = brakes.engagedOwners();
+        wereEngaged = now;
+        return Stream.concat(before.stream(), now.stream())
+                .filter(owner -> before.contains(owner) != now.contains(owner))
+                .map(owner -> "The " + DeletionBrakes.nameOf(owner)
+                        + (now.contains(owner) ? " is engaged: " + brakes.cause(owner) : " has let go"))
+                .toList();
     }
 
     /** Moves this bean's cursor on, and returns the edges for which a hold has begun or ended since the last poll. */

@@ -7,18 +7,20 @@ import dev.drover.hub.HubLedger.Change;
 import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.ledger.Ledger;
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.state.BrakeState;
 import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.RestoreGuard;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Advances the hub's counter and the deletion brake, and saves each step in the hub's ledger before it takes effect.
+ * Advances the hub's counter and the deletion brakes, and saves each step in the hub's ledger before it takes effect.
  * Any thread may call it, since the ledger runs one update at a time.
  */
 public final class SafeguardReconciler {
@@ -43,7 +45,7 @@ public final class SafeguardReconciler {
         this.ledger = ledger;
         this.brakeGate = brakeGate;
         restoreGuard.start(HubLedgerCodec.epoch(ledger.current()));
-        brakeState.set(HubLedgerCodec.brake(ledger.current()));
+        brakeState.set(HubLedgerCodec.brakes(ledger.current()));
     }
 
     /** Completes once the saved count covers every change that Drover has seen. One write serves all who wait. */
@@ -81,32 +83,46 @@ public final class SafeguardReconciler {
     private Change release(Ledger stored, List<CopyKey> removals) {
         long edits = restoreGuard.edits();
         HubEpoch epoch = HubLedgerCodec.epoch(stored).accept(brakeGate.now(), restoreGuard.foreignCounts());
-        DeletionBrake released = brakeGate.release(brakeState.get(), epoch.value());
+        DeletionBrakes released = brakeGate.release(brakeState.get(), epoch.value());
         Change change = brake(HubLedgerCodec.with(stored.withValue(HubLedger.RELEASE, ""), epoch), released, removals);
         return new Change(change.next(), () -> {
             change.then().run();
             affectedEdges.append(restoreGuard.recordRaised(epoch, edits));
-            affectedEdges.append(released.released().edges());
+            released.byOwner().values().stream()
+                    .map(DeletionBrake::released)
+                    .filter(scope -> scope.count() == epoch.value())
+                    .forEach(scope -> affectedEdges.append(scope.edges()));
         });
     }
 
-    private Change brake(Ledger stored, DeletionBrake from, List<CopyKey> removals) {
-        DeletionBrake next = brakeGate.review(from, removals);
+    private Change brake(Ledger stored, DeletionBrakes from, List<CopyKey> removals) {
+        DeletionBrakes next = brakeGate.review(from, removals);
         return new Change(
                 next.equals(brakeState.get()) ? stored : HubLedgerCodec.with(stored, next), () -> commit(next));
     }
 
-    private void commit(DeletionBrake next) {
-        DeletionBrake before = brakeState.get();
+    private void commit(DeletionBrakes next) {
+        DeletionBrakes before = brakeState.get();
         brakeState.set(next);
-        Set<String> was = before.held().edges();
-        Set<String> is = next.held().edges();
-        affectedEdges.append(Stream.concat(was.stream(), is.stream())
-                .filter(edge -> was.contains(edge) != is.contains(edge))
-                .toList());
-        if (before.isEngaged() != next.isEngaged()) {
-            affectedEdges.append(copies.unwanted().stream().map(CopyKey::edge).toList());
+        Set<String> wereEngaged = before.engagedOwners();
+        Set<String> areEngaged = next.engagedOwners();
+        Stream.concat(wereEngaged.stream(), areEngaged.stream())
+                .forEach(owner -> affectedEdges.append(inOnlyOne(
+                        before.of(owner).held().edges(), next.of(owner).held().edges())));
+        List<String> switched = inOnlyOne(wereEngaged, areEngaged);
+        if (!switched.isEmpty()) {
+            Map<String, List<CopyKey>> unwanted = brakeGate.byOwner(copies.unwanted());
+            affectedEdges.append(switched.stream()
+                    .flatMap(owner -> unwanted.getOrDefault(owner, List.of()).stream())
+                    .map(CopyKey::edge)
+                    .toList());
         }
+    }
+
+    private static List<String> inOnlyOne(Set<String> one, Set<String> other) {
+        return Stream.concat(one.stream(), other.stream())
+                .filter(name -> one.contains(name) != other.contains(name) && !name.equals(DeletionBrake.Scope.ANY))
+                .toList();
     }
 
     /** Follows the edges that come under the brake, or get free of the brake or of a restored hub. */

@@ -1,13 +1,14 @@
 package dev.drover.state;
 
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.safety.rules.DeletionBrakes;
 
 /**
- * Holds the deletion brake as it was last saved in the hub's ledger, and its limits. The safeguard reconciler sets it
- * after each save, and any thread may read it.
+ * Holds the deletion brakes as they were last saved in the hub's ledger, and their limits. The safeguard reconciler sets them
+ * after each save, and any thread may read them.
  */
 public final class BrakeState {
-    private volatile DeletionBrake brake = DeletionBrake.IDLE;
+    private volatile DeletionBrakes brakes = DeletionBrakes.IDLE;
 
     private final DeletionBrake.Limits limits;
 
@@ -19,11 +20,11 @@ public final class BrakeState {
         return limits;
     }
 
-    public DeletionBrake get() {
-        return brake;
+    public DeletionBrakes get() {
+        return brakes;
     }
 
-    public void set(DeletionBrake saved) {
-        brake = saved;
+    public void set(DeletionBrakes saved) {
+        brakes = saved;
     }
 }

@@ -25,8 +25,11 @@ public final class UndoIndex {
                 : Stream.concat(before.stream(), withdrawn.stream()).distinct().toList();
     }
 
-    public boolean withdraws(ObjectKey object) {
-        return !byPolicy.isEmpty() && byPolicy.values().stream().anyMatch(objects -> objects.contains(object));
+    /** The policies whose undo withdraws an object. */
+    public Stream<ObjectKey> policiesWithdrawing(ObjectKey object) {
+        return byPolicy.entrySet().stream()
+                .filter(each -> each.getValue().contains(object))
+                .map(Map.Entry::getKey);
     }
 
     /** Whether an undo overrules a verdict. It does not if another policy wants the copy too. */

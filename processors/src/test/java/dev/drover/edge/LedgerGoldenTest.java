@@ -22,6 +22,7 @@ import dev.drover.ledger.JobRunCodec;
 import dev.drover.ledger.JobRunPages;
 import dev.drover.ledger.Ledger;
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.safety.rules.PendingDeletion;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
@@ -149,13 +150,14 @@ class LedgerGoldenTest extends KubeClientTestBase {
                 0,
                 new DeletionBrake.Scope(Set.of(web), Set.of("shop-19"), 15, 9));
         Ledger ledger = Ledger.blank(HUB_LEDGER).withKinds("", KINDS).withValue(HubLedger.RELEASE, "now");
-        HubLedgerCodec.with(HubLedgerCodec.with(ledger, counter), brake)
+        DeletionBrakes brakes = new DeletionBrakes(Map.of(DeletionBrakes.ADMINS, brake));
+        HubLedgerCodec.with(HubLedgerCodec.with(ledger, counter), brakes)
                 .write(server)
                 .join();
 
         Ledger stored = compareAndReadBack("hub-ledger", HUB_LEDGER);
         assertThat(stored.kinds()).isEqualTo(KINDS);
         assertThat(HubLedgerCodec.epoch(stored)).isEqualTo(counter);
-        assertThat(HubLedgerCodec.brake(stored)).isEqualTo(brake);
+        assertThat(HubLedgerCodec.brakes(stored)).isEqualTo(brakes);
     }
 }

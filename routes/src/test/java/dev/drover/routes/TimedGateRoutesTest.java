@@ -7,6 +7,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.gate.Gate;
 import dev.drover.routes.support.RouteTestBase;
 import dev.drover.safety.rules.DeletionBrake;
+import dev.drover.safety.rules.DeletionBrakes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +63,7 @@ class TimedGateRoutesTest extends RouteTestBase {
 
         eventually(() -> assertThat(deletions()).hasSize(1).allMatch(write -> write.endsWith("on a")));
         assertThat(wiring.brakeState.get().isEngaged()).isFalse();
-        assertThat(wiring.brakeState.get().edges()).containsOnlyKeys("a");
+        assertThat(wiring.brakeState.get().of(DeletionBrakes.ADMINS).edges()).containsOnlyKeys("a");
 
         eventually(() -> assertThat(wiring.brakeState.get().isEngaged()).isTrue());
         assertThat(Instant.now()).isAfter(opensAt);

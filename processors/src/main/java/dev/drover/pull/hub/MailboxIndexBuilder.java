@@ -7,6 +7,7 @@ import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.core.copy.StartedJob;
+import dev.drover.core.team.Teams;
 import dev.drover.edge.HubFacts;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxCodecs;
@@ -16,6 +17,7 @@ import dev.drover.pull.format.MailboxIndex.HubInfo;
 import dev.drover.pull.format.MailboxIndex.WorkRef;
 import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
+import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
@@ -85,16 +87,22 @@ public record MailboxIndexBuilder(
     /** A removal that was loaded at the start passes no gate until the agent reports the copy. */
     private boolean mayBeRemoved(EdgeClusterSpec edge, ObjectKey key) {
         return !edge.isSuspended()
-                && (!isBraked(edge) || copies.get(new CopyKey(edge.name(), key)).isPresent());
+                && (!mayBeBraked(edge, key)
+                        || copies.get(new CopyKey(edge.name(), key)).isPresent());
     }
 
-    private boolean isBraked(EdgeClusterSpec edge) {
-        return brakeState.get().isEngaged() && !edge.isDraining();
+    /** Until the agent reports a copy, the copy may be an admin's, or that of the team whose namespace it is in. */
+    private boolean mayBeBraked(EdgeClusterSpec edge, ObjectKey key) {
+        DeletionBrakes brakes = brakeState.get();
+        return !edge.isDraining()
+                && !Teams.isBinding(key)
+                && (brakes.of(DeletionBrakes.ADMINS).isEngaged()
+                        || brakes.of(key.ownNamespace()).isEngaged());
     }
 
     /** What an index depends on besides the entries, the works and {@link #hubInfo}. */
-    List<Boolean> holds(EdgeClusterSpec edge) {
-        return List.of(edge.isSuspended(), isBraked(edge));
+    List<Object> holds(EdgeClusterSpec edge) {
+        return List.of(edge.isSuspended(), edge.isDraining(), brakeState.get().engagedOwners());
     }
 
     /** A hold ends only with the manifest that it was lifted for. The earlier manifest may be from a restored hub. */

@@ -56,7 +56,7 @@ final class MailboxWritePlanner {
     private final Set<ObjectKey> isolated = new HashSet<>();
     private ObservedMailbox lastReconciled = ObservedMailbox.EMPTY;
     private OptionalLong batchingSince = OptionalLong.empty();
-    private List<Boolean> holds = List.of();
+    private List<Object> holds = List.of();
     private long serial;
     private long wroteAt;
     private boolean isIndexDue;

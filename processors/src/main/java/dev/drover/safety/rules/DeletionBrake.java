@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -57,8 +58,24 @@ public record DeletionBrake(
     public record Scope(Set<String> objects, Set<String> edges, long time, long count) {
         public static final Scope NONE = new Scope(Set.of(), Set.of(), 0, 0);
 
+        /** Stands for every object, or every edge, where the hub's ledger had no room to list them. */
+        public static final String ANY = "*";
+
         public boolean has(String object, String edge) {
-            return objects.contains(object) && edges.contains(edge);
+            return (objects.contains(object) || objects.contains(ANY)) && hasEdge(edge);
+        }
+
+        public boolean hasEdge(String edge) {
+            return edges.contains(edge) || edges.contains(ANY);
+        }
+
+        /** This scope with only the objects and the edges that it lists. */
+        Scope withoutWildcards() {
+            return new Scope(withoutWildcard(objects), withoutWildcard(edges), time, count);
+        }
+
+        private static Set<String> withoutWildcard(Set<String> names) {
+            return names.stream().filter(name -> !name.equals(ANY)).collect(Collectors.toSet());
         }
 
         boolean has(PendingDeletion deletion) {
@@ -194,20 +211,23 @@ public record DeletionBrake(
         // The deletions of the release before may still be under way.
         List<PendingDeletion> stillReleased =
                 waiting.stream().filter(deletion -> isReleased(deletion, now)).toList();
-        Scope next = isEngaged() ? held.with(stillReleased, now, count) : released;
+        Scope next = isEngaged() ? held.withoutWildcards().with(stillReleased, now, count) : released;
         return new DeletionBrake(Map.of(), Map.of(), Limit.NONE, Scope.NONE, 0, next);
     }
 
-    /** Why the brake is engaged, and what to do. */
+    /** Whether the brake holds nothing, has counted no deletion in ten minutes, and was not released in a day. */
+    boolean isIdle(long now) {
+        return !isEngaged()
+                && now - released.time() >= RELEASE_LIFE
+                && objects.values().stream().allMatch(time -> now - time >= WINDOW)
+                && edges.values().stream().allMatch(time -> now - time >= WINDOW);
+    }
+
+    /** Why the brake is engaged. */
     public String cause() {
         return (tripped == Limit.EDGES
                         ? "more edges than drover.brake.edges allows would lose copies of objects still on the hub"
                         : "more objects than drover.brake.objects allows would lose copies")
-                + " within ten minutes; undo the change, or run `drover release`";
-    }
-
-    /** The message for an edge's status. Empty unless the brake holds a copy on this edge. */
-    public Optional<String> explain(String edge) {
-        return held.edges().contains(edge) ? Optional.of("the brake is engaged: " + cause()) : Optional.empty();
+                + " within ten minutes";
     }
 }

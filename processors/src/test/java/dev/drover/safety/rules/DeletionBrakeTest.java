@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -49,8 +50,9 @@ class DeletionBrakeTest {
     void itEngagesOnlyPastALimit() {
         assertThat(DeletionBrake.IDLE.review(deleted(0, 5), true, LIMITS, NOON)).isEqualTo(DeletionBrake.IDLE);
         assertThat(engaged().tripped()).isEqualTo(DeletionBrake.Limit.OBJECTS);
-        assertThat(engaged().explain("a").orElseThrow()).contains("drover.brake.objects", "drover release");
-        assertThat(engaged().explain("b")).isEmpty();
+        DeletionBrakes brakes = new DeletionBrakes(Map.of(DeletionBrakes.ADMINS, engaged()));
+        assertThat(brakes.explain("a").orElseThrow()).contains("drover.brake.objects", "drover release");
+        assertThat(brakes.explain("b")).isEmpty();
         assertThat(DeletionBrake.IDLE
                         .review(deleted(0, 600), true, DeletionBrake.Limits.OFF, NOON)
                         .isEngaged())
