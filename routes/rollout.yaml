@@ -8,7 +8,8 @@
 - route:
     id: drover-rollout
     from:
-      uri: work:rollouts?concurrency=4
+      # The second thread serves the others while one team's large policy is being reconciled.
+      uri: work:rollouts?concurrency=4&threads=2
       steps:
         - bean: {ref: rollouts, method: reconcile}
         # The copies whose edge has another revision now, or waits for another reason.

@@ -2,7 +2,9 @@ package dev.drover.gate;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.OverlapIndex;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.spi.Policy;
@@ -14,7 +16,7 @@ import java.util.Optional;
 
 /**
  * The gate for {@code clusters.overlap}: holds the withdrawal of a replaced edge's copies until the replacement is
- * ready. A copy of an object that the policy no longer selects is not held, since no replacement will have it.
+ * ready. A copy of an object that the policy no longer selects is not held, since no replacement will have it. A team's policy holds only the team's copies, and only while its grant lasts.
  */
 public record OverlapGate(PlacementIndex placements, CopyQueries copies, OverlapIndex overlaps, Clock clock)
         implements Gate {
@@ -28,7 +30,10 @@ public record OverlapGate(PlacementIndex placements, CopyQueries copies, Overlap
         if (overlaps.isEmpty() || !(desired instanceof DesiredState.Remove remove) || remove.shouldOrphan()) {
             return desired;
         }
-        return placements.policyMatches().of(copies.sourceOf(key)).matching().stream()
+        ObjectKey source = copies.sourceOf(key);
+        boolean isTeams = copies.matches(key, copy -> copy.team().isPresent());
+        return placements.policyMatches().of(source).matching().stream()
+                .filter(policy -> Teams.isTeamPolicy(policy.key()) == isTeams && placements.hasSay(policy, key, source))
                 .flatMap(policy -> hold(policy, key.edge(), desired).stream())
                 .findFirst()
                 .orElse(desired);

@@ -13,7 +13,9 @@ import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.rules.TeamRules;
 import dev.drover.report.rules.ReadinessRules;
 import dev.drover.restart.RestartPlanner;
 import dev.drover.spi.Policy;
@@ -30,6 +32,7 @@ import dev.drover.status.rules.EdgeClusterStatus;
 import dev.drover.status.rules.TopProblems;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +40,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads from the caches whether a copy is current and ready, and the facts behind an EdgeCluster's status. */
@@ -77,7 +81,7 @@ public record ReportBuilder(
     /** A report for each target. If the targets are not certain, one more report stands for the unknown ones. */
     public List<CopyReport> of(HubObject source, StatusTargets statusTargets) {
         List<CopyReport> reports = new ArrayList<>();
-        counted(statusTargets).forEach(target -> reports.add(of(target, source)));
+        counted(source, statusTargets).forEach(target -> reports.add(of(target, source)));
         if (!statusTargets.isCertain()) {
             CopyKey undecided = new CopyKey("its undecided edges", source.key());
             Problem problem = statusTargets.invalidPolicyProblem(placements).orElse(null);
@@ -88,13 +92,34 @@ public record ReportBuilder(
 
     /** Stops at the first target that is not ready. */
     public boolean areAllReady(HubObject source, StatusTargets statusTargets) {
-        return counted(statusTargets).stream().map(copy -> of(copy, source)).allMatch(CopyReport::isReady);
+        return counted(source, statusTargets).stream()
+                .map(copy -> of(copy, source))
+                .allMatch(CopyReport::isReady);
     }
 
-    /** The targets, without the unreachable ones if every policy that requests the status tolerates that many. */
-    private Collection<CopyKey> counted(StatusTargets statusTargets) {
+    /** The targets that count. The admins' policies decide that for the copies they send, and a team's for the rest. */
+    private Collection<CopyKey> counted(HubObject source, StatusTargets statusTargets) {
         Set<CopyKey> targets = statusTargets.toAggregate();
-        int allowance = statusTargets.requesters().matching().stream()
+        Map<Boolean, List<Policy>> byIsTeams = statusTargets.requesters().matching().stream()
+                .collect(Collectors.partitioningBy(policy -> Teams.isTeamPolicy(policy.key())));
+        List<Policy> ofTeam = byIsTeams.getOrDefault(true, List.of());
+        List<Policy> ofAdmins = byIsTeams.getOrDefault(false, List.of());
+        if (ofTeam.isEmpty() || ofAdmins.isEmpty()) {
+            return withoutTolerated(targets, statusTargets.requesters().matching());
+        }
+        Set<CopyKey> teams = targets.stream()
+                .filter(copy -> ofTeam.stream().anyMatch(policy -> placements.hasSay(policy, copy, source.key())))
+                .collect(Collectors.toSet());
+        List<CopyKey> admins =
+                targets.stream().filter(copy -> !teams.contains(copy)).toList();
+        Set<CopyKey> counted = new HashSet<>(withoutTolerated(admins, ofAdmins));
+        counted.addAll(withoutTolerated(teams, ofTeam));
+        return targets.stream().filter(counted::contains).toList();
+    }
+
+    /** The targets, without the unreachable ones if every one of the policies tolerates that many. */
+    private Collection<CopyKey> withoutTolerated(Collection<CopyKey> targets, List<Policy> policies) {
+        int allowance = policies.stream()
                 .filter(policy -> !placements.decision(policy).edges().isEmpty())
                 .mapToInt(policy -> policy.tolerance()
                         .among(placements.decision(policy).edges().size()))
@@ -111,6 +136,24 @@ public record ReportBuilder(
     public CopyReport of(CopyKey key, HubObject source) {
         CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(source.key()));
         return of(key, copy, wantedRendering(copy), inputs -> isRenderCurrent(inputs, key, source));
+    }
+
+    /**
+     * The report for a policy's status. Why an admin's policy holds a copy, or fails to render it, is not shown to a
+     * team, since that names the admins' policies, overrides and edges.
+     */
+    public CopyReport forPolicy(Policy policy, CopyKey key, HubObject source) {
+        CopyReport report = of(key, source);
+        Problem problem = report.problem();
+        if (problem == null
+                || (problem.reason() != ProblemReason.HELD && problem.reason() != ProblemReason.RENDER_FAILED)
+                || !Teams.isTeamPolicy(policy.key())
+                || !TeamRules.isSentByAdmin(
+                        placements.policyMatches().of(source.key()), key.edge(), placements::decision)) {
+            return report;
+        }
+        Problem plain = new Problem(problem.reason(), "an admin's policy sends this copy, and has yet to deliver it");
+        return new CopyReport(key, report.isCurrent(), plain, report.statusDigest(), report.share());
     }
 
     /** The report on a copy as measured against what a stored revision wants of it. */

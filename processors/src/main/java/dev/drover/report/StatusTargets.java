@@ -3,11 +3,14 @@ package dev.drover.report;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PlacementRules;
+import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.spi.StatusReturnMode;
@@ -30,13 +33,31 @@ public record StatusTargets(
         }
         MatchingPolicies matches = placements.policyMatches().of(object.key());
         MatchingPolicies all = matches.where(policy -> policy.statusReturnMode(candidate) != StatusReturnMode.NEVER);
-        MatchingPolicies requesters = withoutInvalidPolicies(hub, placements, copies, object, all);
+        MatchingPolicies requesters = withoutInvalidPolicies(
+                hub, placements, copies, object, withoutOutrankedTeams(placements, copies, object.key(), all));
         StatusReturnMode mode = StatusReturnMode.NEVER;
         for (Policy policy : requesters.matching()) {
             mode = mode.or(policy.statusReturnMode(candidate));
         }
         Set<CopyKey> targets = PlacementRules.targets(object.key(), requesters, placements::decision);
         return new StatusTargets(requesters, mode, targets, PlacementRules.isCertain(requesters, placements::decision));
+    }
+
+    /**
+     * Where an admin's policy requests the status, drops each policy of a team that cannot tell where the object goes,
+     * unless one of the object's copies is the team's. Such a policy would otherwise keep the status uncertain.
+     */
+    private static MatchingPolicies withoutOutrankedTeams(
+            PlacementIndex placements, CopyQueries copies, ObjectKey object, MatchingPolicies requesters) {
+        if (requesters.matching().stream().allMatch(policy -> Teams.isTeamPolicy(policy.key()))) {
+            return requesters;
+        }
+        return requesters.where(policy -> !Teams.isTeamPolicy(policy.key())
+                || (placements.decision(policy) instanceof PlacementDecision.Chosen
+                        && !requesters.unknown().contains(policy))
+                || copies.of(object).stream()
+                        .anyMatch(
+                                copy -> placements.hasWanted(policy, copy) && placements.hasSay(policy, copy, object)));
     }
 
     /** Drops the invalid policies, except those that have requested this object's status before. */

@@ -54,8 +54,8 @@ public final class RevisionStore {
     private final Cache<String, HubObject> objects =
             Caffeine.newBuilder().softValues().executor(Runnable::run).build();
 
-    /** The revisions for which {@link #nextPrune} has found nothing to remove. */
-    private volatile Optional<Set<String>> prunedFor = Optional.empty();
+    /** The arguments for which {@link #nextPrune} has found nothing to remove. */
+    private volatile Optional<List<Set<String>>> prunedFor = Optional.empty();
 
     RevisionStore(List<Pack> packs) {
         this.packs = packs;
@@ -114,6 +114,11 @@ public final class RevisionStore {
                         .isPresent());
     }
 
+    /** Whether storing the draft would take another pack. */
+    public boolean lacksBlobsOf(RevisionDraft draft) {
+        return !blobs.keySet().containsAll(draft.sources().keySet());
+    }
+
     /** The next pack to create for the draft. Empty once every blob of it that has a source is stored. */
     public Optional<HubWrite.Write> nextPack(RevisionDraft draft, HubObject policy) {
         if (isWhole(draft.revision().digest())) {
@@ -144,9 +149,11 @@ public final class RevisionStore {
     /**
      * The next write that removes what none of these revisions needs. A pack is rewritten only once half of it is
      * unused, so the store holds at most twice what it needs, and a revision that drops out costs about one write.
+     *
+     * @param spared the digests of blobs that stay too, even if they are incomplete
      */
-    public Optional<HubWrite.Write> nextPrune(Set<String> kept) {
-        if (prunedFor.equals(Optional.of(kept))) {
+    public Optional<HubWrite.Write> nextPrune(Set<String> kept, Set<String> spared) {
+        if (prunedFor.equals(Optional.of(List.of(kept, spared)))) {
             return Optional.empty();
         }
         Set<BlobChunk> needed = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -154,6 +161,9 @@ public final class RevisionStore {
                 .flatMap(digest -> revision(digest).stream())
                 .flatMap(revision -> revision.blobs().stream())
                 .forEach(digest -> needed.addAll(blobs.getOrDefault(digest, List.of())));
+        chunksByKey.values().stream()
+                .filter(chunk -> spared.contains(chunk.digest()))
+                .forEach(needed::add);
         for (Pack pack : packs) {
             List<BlobChunk> used =
                     pack.chunks().stream().filter(needed::contains).toList();
@@ -167,7 +177,7 @@ public final class RevisionStore {
                 return Optional.of(new HubWrite.Patch(pack.object(), CanonicalJson.of(parts), List.of()));
             }
         }
-        prunedFor = Optional.of(kept);
+        prunedFor = Optional.of(List.of(kept, Set.copyOf(spared)));
         return Optional.empty();
     }
 

@@ -7,10 +7,13 @@ import dev.drover.core.IdentityCaches;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.team.Teams;
 import dev.drover.rollout.rules.RolloutRecord;
 import dev.drover.rollout.rules.RolloutRequest;
+import dev.drover.rollout.rules.StorageQuota;
 import dev.drover.state.HubQueries;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +34,16 @@ public final class StoredRolloutIndex {
 
     @GuardedBy("this")
     private Map<String, List<HubObject>> configMapsByUid = Map.of();
+
+    /** By the namespace of their policy, which is empty for an admin's. */
+    @GuardedBy("this")
+    private Map<String, List<HubObject>> configMapsByTeam = Map.of();
+
+    @GuardedBy("this")
+    private long requestEdits = -1;
+
+    @GuardedBy("this")
+    private Map<ObjectKey, List<ObjectKey>> requestsByPolicy = Map.of();
 
     @GuardedBy("this")
     private final Map<String, RevisionStore> storesByUid = new HashMap<>();
@@ -63,15 +76,9 @@ public final class StoredRolloutIndex {
         return owners.get(configMap, same -> ObjectKey.parse(configMap.annotation(RolloutConfigMaps.POLICY)));
     }
 
-    public synchronized StoredRollout of(HubObject policy) {
-        ObjectKey recordKey = RolloutConfigMaps.record(policy.uid());
-        List<RevisionStore.Pack> now = configMaps().getOrDefault(policy.uid(), List.of()).stream()
-                .filter(configMap -> !configMap.key().equals(recordKey))
-                .map(configMap -> packs.get(configMap, RevisionStore.Pack::read))
-                .toList();
-        RevisionStore store = storesByUid.compute(
-                policy.uid(), (same, old) -> old != null && old.packs().equals(now) ? old : new RevisionStore(now));
-        Optional<HubObject> recordObject = hub.get(recordKey);
+    public StoredRollout of(HubObject policy) {
+        RevisionStore store = storeOf(policy.uid());
+        Optional<HubObject> recordObject = hub.get(RolloutConfigMaps.record(policy.uid()));
         List<RolloutRequest> all = requestsOf(policy.key());
         Instant created = all.isEmpty() ? Instant.EPOCH : policy.created();
         return new StoredRollout(
@@ -80,12 +87,31 @@ public final class StoredRolloutIndex {
                 recordObject.flatMap(object -> records.get(object, RolloutRecordCodec::read)),
                 all.stream()
                         .filter(request -> !request.created().isBefore(created))
-                        .toList());
+                        .toList(),
+                Teams.isTeamPolicy(policy.key()) ? quotaOf(policy.key().namespace()) : StorageQuota.UNUSED);
+    }
+
+    private synchronized RevisionStore storeOf(String policyUid) {
+        refreshConfigMaps();
+        ObjectKey recordKey = RolloutConfigMaps.record(policyUid);
+        List<RevisionStore.Pack> now = configMapsByUid.getOrDefault(policyUid, List.of()).stream()
+                .filter(configMap -> !configMap.key().equals(recordKey))
+                .map(configMap -> packs.get(configMap, RevisionStore.Pack::read))
+                .toList();
+        return storesByUid.compute(
+                policyUid, (same, old) -> old != null && old.packs().equals(now) ? old : new RevisionStore(now));
+    }
+
+    private StorageQuota quotaOf(String team) {
+        return new StorageQuota(configMapsOf(team).stream()
+                .mapToLong(configMap ->
+                        StorageQuota.charge(configMap.content().text().length()))
+                .sum());
     }
 
     /** The RolloutRequests that name a policy, oldest first, whether or not the policy exists. */
     public List<RolloutRequest> requestsOf(ObjectKey policy) {
-        return hub.keys(Kind.ROLLOUT_REQUEST).stream()
+        return requestKeysOf(policy).stream()
                 .flatMap(key -> hub.get(key).stream())
                 .map(object -> requests.get(object, RolloutRequest::of))
                 .filter(request -> request.policy().equals(policy))
@@ -93,27 +119,53 @@ public final class StoredRolloutIndex {
                 .toList();
     }
 
+    /** The index has only keys, since Drover's answer to a request does not count as an edit. */
+    private synchronized List<ObjectKey> requestKeysOf(ObjectKey policy) {
+        long edits = hub.editCount(Kind.ROLLOUT_REQUEST);
+        if (edits != requestEdits) {
+            requestEdits = edits;
+            Map<ObjectKey, List<ObjectKey>> byPolicy = new HashMap<>();
+            for (ObjectKey key : hub.keys(Kind.ROLLOUT_REQUEST)) {
+                policyOf(key)
+                        .ifPresent(named -> byPolicy.computeIfAbsent(named, same -> new ArrayList<>(1))
+                                .add(key));
+            }
+            requestsByPolicy = byPolicy;
+        }
+        return requestsByPolicy.getOrDefault(policy, List.of());
+    }
+
     /** The ConfigMaps that were stored under a policy's name, for any UID but this one. */
-    public synchronized List<HubObject> configMapsOfOthers(ObjectKey policy, String uid) {
-        return configMaps().entrySet().stream()
-                .filter(each -> !each.getKey().equals(uid))
-                .flatMap(each -> each.getValue().stream())
+    public List<HubObject> configMapsOfOthers(ObjectKey policy, String uid) {
+        return configMapsOf(policy.namespace()).stream()
+                .filter(configMap -> !policyUidOf(configMap).equals(uid))
                 .filter(configMap -> ownerOf(configMap).equals(Optional.of(policy)) && !configMap.isDeleting())
                 .toList();
     }
 
+    private static String policyUidOf(HubObject configMap) {
+        return configMap.labels().getOrDefault(RolloutConfigMaps.POLICY_UID, "");
+    }
+
+    private synchronized List<HubObject> configMapsOf(String team) {
+        refreshConfigMaps();
+        return configMapsByTeam.getOrDefault(team, List.of());
+    }
+
     @GuardedBy("this")
-    private Map<String, List<HubObject>> configMaps() {
+    private void refreshConfigMaps() {
         long edits = hub.editCount(Kind.CONFIG_MAP);
         if (edits != configMapEdits) {
             configMapEdits = edits;
-            configMapsByUid = hub.keys(Kind.CONFIG_MAP).stream()
+            List<HubObject> all = hub.keys(Kind.CONFIG_MAP).stream()
                     .flatMap(key -> configMapOfRollout(key).stream())
                     .sorted(Comparator.comparing(HubObject::key))
+                    .toList();
+            configMapsByUid = all.stream().collect(Collectors.groupingBy(StoredRolloutIndex::policyUidOf));
+            configMapsByTeam = all.stream()
                     .collect(Collectors.groupingBy(
-                            each -> each.labels().getOrDefault(RolloutConfigMaps.POLICY_UID, "")));
+                            each -> ownerOf(each).map(ObjectKey::namespace).orElse("")));
             storesByUid.keySet().retainAll(configMapsByUid.keySet());
         }
-        return configMapsByUid;
     }
 }

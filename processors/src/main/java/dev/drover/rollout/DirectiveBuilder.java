@@ -92,7 +92,8 @@ record DirectiveBuilder(RolloutContext context, RolloutInputs inputs, RolloutRec
             EdgeDirective last = before.getOrDefault(edge, EdgeDirective.UNDECIDED);
             RevisionTarget target = next.target();
             if (next.mode() == Mode.FROZEN && last.mode() != Mode.FROZEN) {
-                context.copies.on(edge, (object, copy) -> true).forEach(copies::add);
+                context.copiesInReach(inputs.policy(), edge, (object, copy) -> true)
+                        .forEach(copies::add);
             } else if (target != null && (next.mode() != last.mode() || !target.equals(last.target()))) {
                 differences
                         .computeIfAbsent(target.revision(), inputs.draft().revision()::differences)

@@ -13,6 +13,9 @@ record EdgeDirective(Mode mode, @Nullable RevisionTarget target, String cause, b
     /** Before the rollout has been reconciled, or the edge's agent has reported. */
     static final EdgeDirective UNDECIDED = without(Mode.KEPT, "");
 
+    /** A directive that is never in force, so that the next reconcile requeues a copy that depends on it. */
+    static final EdgeDirective ASK_AGAIN = without(Mode.DEPARTING, "is asked again");
+
     enum Mode {
         /** Not even a repair is made, since it is not known what the edge holds, or should. */
         FROZEN,

@@ -16,7 +16,6 @@ import dev.drover.rollout.rules.Revision;
 import dev.drover.rollout.rules.RevisionRules;
 import dev.drover.state.CopyState;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -67,17 +66,32 @@ final class EdgeRolloutProgress {
                 .computeIfAbsent(measure, same -> reader.get());
     }
 
-    /** How far an edge has come with all that the hub holds now, hooks included. */
+    /**
+     * How far an edge has come with all that the hub holds now, hooks included. A copy that an admin's policy sends in
+     * place of a team's only has to be there and ready, in whichever version.
+     */
     EdgeSummary of(String edge) {
         return cached(edge, snapshot, () -> {
             Stream<HubObject> wanted = snapshot.edges().contains(edge) ? snapshot.objects().stream() : Stream.empty();
-            return wanted.map(source -> ofPresent(edge, source))
+            return wanted.map(source ->
+                            governs(edge, source.key()) ? ofPresent(edge, source) : ofAdminsCopy(edge, source))
                     .reduce(leftovers(edge, (key, copy) -> !snapshot.wants(edge, copy.source())), EdgeSummary::plus);
         });
     }
 
     EdgeSummary ofHook(String edge, HubObject hook) {
-        return cached(edge, hook.key(), () -> ofPresent(edge, hook));
+        return cached(edge, hook.key(), () -> governs(edge, hook.key()) ? ofPresent(edge, hook) : EdgeSummary.EMPTY);
+    }
+
+    private boolean governs(String edge, ObjectKey source) {
+        return context.governs(snapshot.policy(), snapshot.copyOn(edge, source), source);
+    }
+
+    private EdgeSummary ofAdminsCopy(String edge, HubObject source) {
+        EdgeSummary summary = ofPresent(edge, source);
+        boolean exists =
+                context.copies.observed(snapshot.copyOn(edge, source.key())).isPresent();
+        return exists ? new EdgeSummary(0, false, false, summary.isUnready(), 0, 0) : summary;
     }
 
     /**
@@ -115,7 +129,8 @@ final class EdgeRolloutProgress {
                                 || RevisionRules.isWithdrawnByUndo(
                                         key.object().kind(), context.edgeStates.wasCustom(key))));
         Stream<ObjectKey> objects = isChosen ? revision.entries().keySet().stream() : Stream.empty();
-        return objects.map(object -> ofCopy.apply(snapshot.copyOn(edge, object)))
+        return objects.filter(object -> governs(edge, object))
+                .map(object -> ofCopy.apply(snapshot.copyOn(edge, object)))
                 .reduce(leftovers, EdgeSummary::plus);
     }
 
@@ -182,16 +197,24 @@ final class EdgeRolloutProgress {
 
     /** The copies on an edge that the policy has wanted and that are to go, among those that pass the test. */
     private EdgeSummary leftovers(String edge, BiPredicate<CopyKey, CopyState> test) {
-        List<EdgeSummary> parts = new ArrayList<>();
-        context.copies.forEach(edge, (key, copy) -> {
-            ObservedCopy observed = copy.observed();
-            if (observed != null && test.test(key, copy) && isLeftover(key, copy)) {
-                boolean hasVerdict = copy.isUnwanted() || copy.problem() != null || copy.fromRevision() != null;
-                long content = observed.spec().hash().hashCode();
-                parts.add(new EdgeSummary(hasVerdict ? 1 : 0, false, !hasVerdict, false, content, 0));
-            }
-        });
-        return parts.stream().reduce(EdgeSummary.EMPTY, EdgeSummary::plus);
+        BiPredicate<ObjectKey, CopyState> isCounted = (object, copy) -> {
+            CopyKey key = new CopyKey(edge, object);
+            return copy.observed() != null && test.test(key, copy) && isLeftover(key, copy);
+        };
+        return context.copiesInReach(snapshot.policy(), edge, isCounted)
+                .flatMap(key -> context.copies.get(key).stream())
+                .map(EdgeRolloutProgress::ofLeftover)
+                .reduce(EdgeSummary.EMPTY, EdgeSummary::plus);
+    }
+
+    private static EdgeSummary ofLeftover(CopyState copy) {
+        ObservedCopy observed = copy.observed();
+        if (observed == null) {
+            return EdgeSummary.EMPTY;
+        }
+        boolean hasVerdict = copy.isUnwanted() || copy.problem() != null || copy.fromRevision() != null;
+        long content = observed.spec().hash().hashCode();
+        return new EdgeSummary(hasVerdict ? 1 : 0, false, !hasVerdict, false, content, 0);
     }
 
     /** Whether the policy has wanted a copy that is to go. A Namespace or CRD counts once its contents have gone. */
@@ -206,8 +229,8 @@ final class EdgeRolloutProgress {
         }
         // The cheaper test comes first. Without a render, only the copy's own text names its policies.
         return copy.rendering() == null
-                ? !isWanted(key, copy) && context.previousPolicies.wanted(snapshot.policy(), key, copy)
-                : context.previousPolicies.wanted(snapshot.policy(), key, copy) && !isWanted(key, copy);
+                ? !isWanted(key, copy) && context.hasWanted(snapshot.policy(), key, copy)
+                : context.hasWanted(snapshot.policy(), key, copy) && !isWanted(key, copy);
     }
 
     private boolean isWanted(CopyKey key, CopyState copy) {

@@ -51,6 +51,10 @@ final class HistoryPlanner {
                     ? new Step(history, Optional.of(new RolloutWrite(Purpose.ANSWER, status)))
                     : new Step(answer.history(), Optional.empty());
         }
+        if (inputs.isOutOfRoomFor(due.orElse(inputs.draft()))) {
+            timer.abandon();
+            return new Step(history, Optional.empty());
+        }
         // A present revision that is damaged is stored again, for as long as the hub holds its content.
         Optional<RevisionDraft> toStore =
                 due.or(() -> history.present().filter(inputs::isDraft).map(any -> inputs.draft()));

@@ -13,6 +13,7 @@ import dev.drover.rollout.rules.Revision;
 import dev.drover.rollout.rules.RevisionRules.UndoEffect;
 import dev.drover.rollout.rules.RolloutRecord;
 import dev.drover.rollout.rules.StartRules;
+import dev.drover.rollout.rules.StorageQuota;
 import dev.drover.rollout.rules.WindowSchedule;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.HubWrite;
@@ -82,29 +83,32 @@ final class PolicyRollout {
         if (inputs == null || before == null) {
             return Step.UNKNOWN;
         }
+        StorageQuota quota = inputs.stored().quota();
         HistoryPlanner.Step step = histories.plan(inputs, before.history(), writes);
         boolean isSameHistory = step.history().equals(before.history());
         StartRules starts = startRules(inputs, step.history());
         // Between an edit and its revision, reading every edge again could only delay the cut.
         Optional<PositionPlanner.Plan> plan = finished.filter(last -> isSameHistory
                         && cutTimer.timeLeft().isPresent()
-                        && last.proposed().pruned().equals(before))
+                        && last.proposed().pruned(quota).equals(before))
                 .or(() -> positions.plan(inputs, before.with(step.history()), starts));
         finished = plan.filter(each -> each.waves().waiting().isEmpty()
                 && each.proposed().history().undo().isEmpty());
         RolloutRecord proposed = plan.map(PositionPlanner.Plan::proposed)
                 .orElse(before.with(step.history()))
-                .pruned();
+                .pruned(quota);
         // What the edges show of a history that is not yet stored comes into force only with that history.
         RolloutRecord inForce = plan.filter(any -> isSameHistory)
-                .map(each -> each.observed().pruned())
+                .map(each -> each.observed().pruned(quota))
                 .orElse(before);
         inForce = inputs.stored().record().equals(Optional.of(proposed)) ? proposed : inForce;
         record = inForce;
         boolean isStored = proposed.history().revisions().isEmpty()
                 || inputs.stored().record().equals(Optional.of(proposed));
         // A failure is over once nothing is left to store, as when the change has been taken back.
-        Optional<String> failure = writes.failure(Purpose.STORE).filter(any -> !isStored || cutTimer.isStoring());
+        Optional<String> failure = inputs.isOutOfRoomFor(inputs.draft())
+                ? Optional.of(StorageQuota.EXHAUSTED)
+                : writes.failure(Purpose.STORE).filter(any -> !isStored || cutTimer.isStoring());
         List<CopyKey> woken = enforce(inputs, inForce, plan, starts, failure);
         boolean isUnderWay = plan.flatMap(each -> each.waves().waiting())
                 .filter(wait -> !needsEvent(wait))
@@ -228,16 +232,20 @@ final class PolicyRollout {
                         Optional.of(each)));
     }
 
-    /** Nothing is pruned while a revision is about to be cut, since its blobs are stored before a record names it. */
+    /**
+     * Nothing is pruned while a revision is about to be cut, since its blobs are stored before a record names it. If
+     * that revision waits for room, all but its own blobs may go.
+     */
     private Optional<RolloutWrite> prune(RolloutInputs inputs, RolloutRecord stored, RolloutWriteTracker writes) {
-        if (writes.isBackingOff(Purpose.PRUNE) || cutTimer.isStoring()) {
+        boolean isOutOfRoom = inputs.isOutOfRoomFor(inputs.draft());
+        if (writes.isBackingOff(Purpose.PRUNE) || (cutTimer.isStoring() && !isOutOfRoom)) {
             return Optional.empty();
         }
         RevisionHistory history = stored.history();
         Set<String> kept =
                 history.revisions().stream().map(RevisionHistory.Item::digest).collect(Collectors.toSet());
         return inputs.store()
-                .nextPrune(kept)
+                .nextPrune(kept, isOutOfRoom ? inputs.draft().sources().keySet() : Set.of())
                 .or(() -> RequestRules.obsolete(inputs.stored().requests(), history.presentNumber()).stream()
                         .filter(request -> !request.object().isDeleting())
                         .findFirst()

@@ -61,7 +61,7 @@ final class PositionPlanner {
     PositionPlanner(RolloutContext context, EdgeObserver observer, Optional<RolloutProgress> saved) {
         this.context = context;
         this.observer = observer;
-        this.coverage = new ReplicaCoverage(context.placements, context.copies);
+        this.coverage = new ReplicaCoverage(context);
         this.savedSlots = new HashSet<>(saved.map(RolloutProgress::inFlight).orElse(List.of()));
     }
 

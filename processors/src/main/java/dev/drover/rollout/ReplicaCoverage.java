@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,15 +25,17 @@ import org.jspecify.annotations.Nullable;
  * replicas is ready whatever its image, so it says nothing about the change. Each {@link PositionPlanner} owns one.
  */
 final class ReplicaCoverage {
+    private final RolloutContext context;
     private final PlacementIndex placements;
     private final CopyQueries copyIndex;
 
     /** The revisions of the workloads that some edge has been seen to run. New weights may take all its replicas. */
     private final Set<String> hasRun = new HashSet<>();
 
-    ReplicaCoverage(PlacementIndex placements, CopyQueries copyIndex) {
-        this.placements = placements;
-        this.copyIndex = copyIndex;
+    ReplicaCoverage(RolloutContext context) {
+        this.context = context;
+        this.placements = context.placements;
+        this.copyIndex = context.copies;
     }
 
     /** Notes which of a policy's workloads run on some edge in their present version. */
@@ -50,9 +53,12 @@ final class ReplicaCoverage {
     /** The first workload that a wave runs no replica of, and that would be a change for the later waves. */
     Optional<ObjectKey> untried(RolloutSnapshot snapshot, List<WaveMember> members, int wave) {
         for (HubObject workload : snapshot.workloads()) {
-            List<CopyKey> inWave = copies(snapshot, workload, members, number -> number == wave);
-            if (inWave.stream().noneMatch(copy -> runsReplicas(copy) || isGivenReplicas(copy))
-                    && isChangeFor(copies(snapshot, workload, members, number -> number > wave), workload)) {
+            Predicate<CopyKey> isGoverned = copy -> context.governs(snapshot.policy(), copy, workload.key());
+            // A team cannot give replicas to a copy that an admin sends, so such a copy blocks no wave.
+            boolean isTried = copies(snapshot, workload, members, number -> number == wave)
+                    .anyMatch(copy -> runsReplicas(copy) || isGivenReplicas(copy) || !isGoverned.test(copy));
+            Stream<CopyKey> later = copies(snapshot, workload, members, number -> number > wave);
+            if (!isTried && isChangeFor(later.filter(isGoverned), workload)) {
                 return Optional.of(workload.key());
             }
         }
@@ -81,19 +87,18 @@ final class ReplicaCoverage {
         return put.body().tree().at(AutoscalerKinds.REPLICAS).asInt(1) > 0;
     }
 
-    private static List<CopyKey> copies(
+    private static Stream<CopyKey> copies(
             RolloutSnapshot snapshot, HubObject workload, List<WaveMember> members, IntPredicate waves) {
         return members.stream()
                 .filter(member -> waves.test(member.wave()) && member.isActive() && !member.isDeparting())
-                .map(member -> snapshot.copyOn(member.edge(), workload.key()))
-                .toList();
+                .map(member -> snapshot.copyOn(member.edge(), workload.key()));
     }
 
     /** A version that has run is no change where it is only scaled, repaired, or sent to a new edge. */
-    private boolean isChangeFor(List<CopyKey> copies, HubObject workload) {
+    private boolean isChangeFor(Stream<CopyKey> copies, HubObject workload) {
         return hasRun.contains(workload.revision())
-                ? copies.stream().anyMatch(copy -> copyIndex.observed(copy).isPresent() && !hasPresentVersion(copy))
-                : copies.stream().anyMatch(copy -> currentRender(copy) == null || isGivenReplicas(copy));
+                ? copies.anyMatch(copy -> copyIndex.observed(copy).isPresent() && !hasPresentVersion(copy))
+                : copies.anyMatch(copy -> currentRender(copy) == null || isGivenReplicas(copy));
     }
 
     private boolean runsReplicas(CopyKey key) {

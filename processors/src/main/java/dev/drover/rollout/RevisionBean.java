@@ -7,6 +7,7 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.team.Teams;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutWait;
 import dev.drover.state.CopyIndex;
@@ -23,11 +24,16 @@ import org.jspecify.annotations.Nullable;
  * copy rendered from that revision instead. Status still measures the copy against the hub's present object.
  */
 public record RevisionBean(RolloutContext context, RolloutReconciler reconciler, CopyIndex copies) {
-    private record Holder(Policy policy, RolloutState state, EdgeDirective directive, RevisionTarget target) {}
+    private record Holder(Policy policy, RolloutState state, EdgeDirective directive, RevisionTarget target) {
+        boolean isTeams() {
+            return Teams.isTeamPolicy(policy.key());
+        }
+    }
 
     /** Whether the copy could be, or has been, delivered from a revision. */
     public boolean mayApply(@Header(Headers.COPY) CopyKey key) {
-        return !context.hub.policiesWithRollout().isEmpty() || copies.matches(key, copy -> copy.fromRevision() != null);
+        return !context.policies.bearingOn(key.object()).isEmpty()
+                || copies.matches(key, copy -> copy.fromRevision() != null);
     }
 
     /** Replaces the desired state in the body with the verdict of the edge's revision, if that asks for another. */
@@ -42,6 +48,9 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
                         holder.policy(), holder.target(), holder.state().store(), key, observed != null);
         if (holder == null || !(source instanceof RevisionResolver.Stored stored)) {
             copies.leaveRevision(key);
+            if (present instanceof DesiredState.Remove && observed != null) {
+                askTeamsAgain(key);
+            }
             return;
         }
         holder.state().directives.recordDependent(key, key.edge(), holder.directive());
@@ -70,10 +79,26 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
                 && (last == null || !last.inputs().equals(stored.wanted().renderInputs()));
     }
 
-    /** The policy whose revision on the edge has the object. Empty if several have it, or if the copy is paused. */
+    /**
+     * The policy whose revision on the edge has the object. Empty if several have it, or if the copy is paused. A team's
+     * revision counts only where no admin's has the object, and the team has a say in the copy.
+     */
     private Optional<Holder> soleHolder(CopyKey key) {
+        List<Holder> all = holders(key);
+        boolean hasAdmins = all.stream().anyMatch(holder -> !holder.isTeams());
+        List<Holder> counted = all.stream()
+                .filter(holder -> !holder.isTeams()
+                        || (!hasAdmins && context.placements.hasSay(holder.policy(), key, key.object())))
+                .toList();
+        return counted.stream()
+                .filter(holder -> counted.size() == 1
+                        && context.pause(holder.policy(), key.edge()).isEmpty())
+                .findFirst();
+    }
+
+    private List<Holder> holders(CopyKey key) {
         List<Holder> holders = new ArrayList<>(1);
-        for (Policy policy : context.hub.policiesWithRollout()) {
+        for (Policy policy : context.policies.bearingOn(key.object())) {
             RolloutState state = policy.rollout().isEmpty()
                     ? null
                     : reconciler.stateOf(policy.key()).orElse(null);
@@ -83,16 +108,21 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
                 holders.add(new Holder(policy, state, directive, target));
             }
         }
-        return holders.size() == 1
-                        && context.pause(holders.get(0).policy(), key.edge()).isEmpty()
-                ? Optional.of(holders.get(0))
-                : Optional.empty();
+        return holders;
+    }
+
+    /** Once an admin's copy has been withdrawn, a team's revision may want it, and no event would say so. */
+    private void askTeamsAgain(CopyKey key) {
+        holders(key).stream()
+                .filter(holder -> holder.isTeams() && !context.placements.hasSay(holder.policy(), key, key.object()))
+                .forEach(holder -> holder.state().directives.recordDependent(key, key.edge(), EdgeDirective.ASK_AGAIN));
     }
 
     /** A change of the hub that would not alter this edge's copy needs no turn. */
     private static boolean hasPresentContent(Holder holder, DesiredState present, @Nullable ObservedCopy observed) {
         return observed != null
                 && present instanceof DesiredState.Put put
+                && RolloutContext.isForTeam(put) == holder.isTeams()
                 && (put.options().isCreateOnly()
                         || (holder.directive().mode() == EdgeDirective.Mode.KEPT
                                 && observed.spec().hash().equals(put.hash())));
@@ -101,6 +131,9 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
     private static @Nullable Problem heldChange(Holder holder, DesiredState present, @Nullable ObservedCopy observed) {
         if (present instanceof DesiredState.Keep keep) {
             return keep.problem();
+        }
+        if (RolloutContext.isForTeam(present) && !holder.isTeams()) {
+            return new Problem(ProblemReason.HELD, "it would be updated, but " + RolloutGate.KEPT_BY_ADMIN);
         }
         String cause = holder.directive().cause();
         String verb = "updated";

@@ -10,8 +10,10 @@ import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.PlacementVerdict.Wanted;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.placement.rules.PlacementRules;
 import dev.drover.revision.RevisionDrafter;
 import dev.drover.revision.RevisionStore;
 import dev.drover.rollout.rules.Revision;
@@ -68,7 +70,7 @@ final class RevisionResolver {
         if (drafter.entryOf(policy, object).filter(entry::equals).isPresent()) {
             return Fixed.PRESENT;
         }
-        PlacementVerdict present = placements.verdict(key, object, edgeStates.wasCustom(key));
+        PlacementVerdict present = presentVerdict(policy, key);
         boolean isShared = present instanceof Wanted wanted
                 && wanted.requests().stream()
                         .anyMatch(request -> !request.policy().equals(policy.key()));
@@ -84,6 +86,28 @@ final class RevisionResolver {
                 ? live.flatMap(secret -> deselectedSecret(policy, key, secret))
                 : fromStore(policy, entry, store, key, live);
         return stored.<Source>map(Stored::new).orElse(Fixed.AS_IS);
+    }
+
+    /** The verdict that the hub's present objects give. For an admin's policy, it is as if there were no teams. */
+    private PlacementVerdict presentVerdict(Policy policy, CopyKey key) {
+        PlacementVerdict verdict = placements.verdict(key, key.object(), edgeStates.wasCustom(key));
+        return !Teams.isTeamPolicy(policy.key()) && isDueToTeams(verdict, key)
+                ? new PlacementVerdict.Unwanted()
+                : verdict;
+    }
+
+    private boolean isDueToTeams(PlacementVerdict verdict, CopyKey key) {
+        if (verdict instanceof Wanted wanted) {
+            return wanted.requests().stream().anyMatch(request -> Teams.isTeamPolicy(request.policy()));
+        }
+        if (!(verdict instanceof PlacementVerdict.Unknown)) {
+            return false;
+        }
+        List<Policy> possible = placements
+                .policiesConcerning(key.object())
+                .filter(each -> PlacementRules.mayInclude(placements.decision(each), key.edge()))
+                .toList();
+        return !possible.isEmpty() && possible.stream().allMatch(each -> Teams.isTeamPolicy(each.key()));
     }
 
     /** The revision's workloads may need a Secret that the present ones do not. The hub's present value is sent. */

@@ -4,6 +4,7 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.core.team.Teams;
 import dev.drover.rollout.RolloutWrite.Purpose;
 import dev.drover.rollout.rules.RequestRules;
 import dev.drover.rollout.rules.RolloutRequest;
@@ -34,7 +35,7 @@ record RolloutCleaner(RolloutContext context) {
                 .filter(request -> request.result().equals(RolloutRequest.ACCEPTED)
                         || request.created().plus(REFUSAL_LIFE).isBefore(context.now()))
                 .map(RolloutRequest::object)
-                .filter(object -> !object.isDeleting() && !policy.isNamespaced());
+                .filter(object -> !object.isDeleting());
         return refusal.or(() -> Stream.concat(strayConfigMaps(policy, live).stream(), spent)
                 .filter(any -> !writes.isBackingOff(Purpose.PRUNE))
                 .findFirst()
@@ -45,8 +46,7 @@ record RolloutCleaner(RolloutContext context) {
     boolean hasWork(ObjectKey policy) {
         return !context.storedRollouts.isListed()
                 || !strayConfigMaps(policy, Optional.empty()).isEmpty()
-                || strayRequests(policy, Optional.empty()).stream()
-                        .anyMatch(each -> !policy.isNamespaced() || !each.isAnswered());
+                || !strayRequests(policy, Optional.empty()).isEmpty();
     }
 
     private List<HubObject> strayConfigMaps(ObjectKey policy, Optional<HubObject> live) {
@@ -62,9 +62,10 @@ record RolloutCleaner(RolloutContext context) {
     }
 
     private static CanonicalJson refusal(ObjectKey policy) {
-        String message = policy.isNamespaced()
-                ? "a request for a Propagation belongs in the namespace " + Ownership.SYSTEM_NAMESPACE
-                : "there was no " + policy + " with a rollout when the request was made";
+        String hint = Teams.isTeamPolicy(policy)
+                ? "; a request for a Propagation belongs in the namespace " + Ownership.SYSTEM_NAMESPACE
+                : "";
+        String message = "there was no " + policy + " with a rollout when the request was made" + hint;
         return new RequestRules.Answer(false, message, RevisionHistory.EMPTY).asStatus();
     }
 }

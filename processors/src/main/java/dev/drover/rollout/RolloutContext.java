@@ -3,8 +3,10 @@ package dev.drover.rollout;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
+import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.HookAnnotations;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
@@ -22,6 +24,8 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /** The caches and the collaborators that all rollouts share. */
 public final class RolloutContext {
@@ -36,6 +40,7 @@ public final class RolloutContext {
     final RevisionDrafter drafter;
     final StoredRolloutIndex storedRollouts;
     final RevisionResolver resolver;
+    final RolloutPolicyIndex policies;
 
     private final WriteFreeze writeFreeze;
     private final Clock clock;
@@ -60,6 +65,7 @@ public final class RolloutContext {
         this.clock = clock;
         this.drafter = new RevisionDrafter(placements);
         this.storedRollouts = new StoredRolloutIndex(hub);
+        this.policies = new RolloutPolicyIndex(hub);
         this.resolver = new RevisionResolver(placements, edgeStates, drafter);
     }
 
@@ -76,24 +82,62 @@ public final class RolloutContext {
         return hub.isSuspended(edge) ? Optional.of("the edge is suspended") : writeFreeze.reason(edge);
     }
 
+    /**
+     * Whether a policy's rollout and {@code after} apply to a copy. An admin's always do. A team's do not where the team
+     * has no say, or while an admin's rollout still delivers the copy from a revision.
+     */
+    boolean governs(Policy policy, CopyKey key, ObjectKey source) {
+        return !Teams.isTeamPolicy(policy.key())
+                || (placements.hasSay(policy, key, source)
+                        && !copies.matches(key, RolloutContext::isFromAdminsRevision));
+    }
+
+    /** Whether a desired state is a write that a team's policy asks for. */
+    static boolean isForTeam(DesiredState desired) {
+        return desired instanceof DesiredState.Put put && put.user().isPresent();
+    }
+
+    private static boolean isFromAdminsRevision(CopyState copy) {
+        CopyState.Rendering rendering = copy.rendering(true);
+        return rendering != null && !isForTeam(rendering.put());
+    }
+
+    /** Whether a policy has wanted a copy, and so paces its withdrawal. No admin's policy paces a team's copy. */
+    boolean hasWanted(Policy policy, CopyKey key, CopyState copy) {
+        return Teams.isTeamPolicy(policy.key())
+                ? governs(policy, key, copy.source()) && previousPolicies.wanted(policy, key, copy)
+                : copy.team().isEmpty() && !Teams.isBinding(key.object()) && previousPolicies.wanted(policy, key, copy);
+    }
+
     /** Whether an edge is known to hold no copy that is the policy's alone, Namespaces, CRDs and hooks aside. */
     boolean isEmptyOf(Policy policy, String edge) {
         EdgeState state = edgeStates.get(edge);
         return state.isOpen()
                 && state.isFullyListed()
-                && !copies.anyOn(
-                        edge,
-                        (object, copy) -> copy.observed() != null
-                                && !object.isContainer()
-                                && previousPolicies.wanted(policy, new CopyKey(edge, object), copy)
-                                && !HookAnnotations.isHook(
-                                        copy.observed().provenance().metadata())
-                                && !isSentByAnother(policy, edge, copy.source()));
+                && copiesInReach(
+                                policy,
+                                edge,
+                                (object, copy) -> copy.observed() != null
+                                        && !object.isContainer()
+                                        && hasWanted(policy, new CopyKey(edge, object), copy)
+                                        && !HookAnnotations.isHook(
+                                                copy.observed().provenance().metadata())
+                                        && !isSentByAnother(policy, edge, copy.source()))
+                        .findAny()
+                        .isEmpty();
+    }
+
+    /** The copies on an edge that pass a test. For a team's policy, only its own namespace is searched. */
+    Stream<CopyKey> copiesInReach(Policy policy, String edge, BiPredicate<ObjectKey, CopyState> test) {
+        return Teams.teamOf(policy.key())
+                .map(team -> copies.in(new CopyKey(edge, ObjectKey.ofNamespace(team)), test))
+                .orElseGet(() -> copies.on(edge, test));
     }
 
     private boolean isSentByAnother(Policy policy, String edge, ObjectKey source) {
         return placements.policyMatches().of(source).matching().stream()
                 .anyMatch(other -> !other.key().equals(policy.key())
+                        && Teams.isTeamPolicy(other.key()) == Teams.isTeamPolicy(policy.key())
                         && placements.decision(other).edges().contains(edge));
     }
 

@@ -7,6 +7,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.HookAnnotations;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.team.Teams;
 import dev.drover.gate.Gate;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.rollout.EdgeDirective.Mode;
@@ -24,8 +25,8 @@ import java.util.function.BiPredicate;
 /** The gate for {@code rollout} and {@code after}: holds a change until each of the copy's policies allows it. */
 public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) implements Gate {
 
-    /** A directive that is never in force, so that the next reconcile requeues a copy that was held on it. */
-    private static final EdgeDirective ASK_AGAIN = EdgeDirective.without(Mode.DEPARTING, "is asked again");
+    /** What a team is told in place of the cause, which names an admin's policy and edges. */
+    static final String KEPT_BY_ADMIN = "an admin's rollout has yet to let go of it on this edge";
 
     /** One policy's objection to a change. The cause is empty while the policy has yet to be reconciled for it. */
     private record Objection(String cause, boolean isFrozen) {
@@ -41,7 +42,8 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        if (context.hub.policiesWithRollout().isEmpty()) {
+        List<Policy> policies = context.policies.bearingOn(key.object());
+        if (policies.isEmpty()) {
             return desired;
         }
         CopyState copy = context.copies.get(key).orElse(null);
@@ -51,10 +53,10 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
         }
         List<Objection> objections = new ArrayList<>(0);
         Map<ObjectKey, RolloutState> rollouts = new LinkedHashMap<>();
-        for (Policy policy : context.hub.policiesWithRollout()) {
+        for (Policy policy : policies) {
             boolean isConcerned = desired instanceof DesiredState.Put put
                     ? put.origin().policies().contains(policy.key())
-                    : context.previousPolicies.wanted(policy, key, copy);
+                    : context.hasWanted(policy, key, copy);
             RolloutState state = isConcerned ? reconciler.stateOf(policy.key()).orElse(null) : null;
             if (state != null) {
                 askAfter(policy, state, key, copy, desired).ifPresent(objections::add);
@@ -62,9 +64,34 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
                     rollouts.put(policy.key(), state);
                     askRollout(policy, state, key, copy, desired).ifPresent(objections::add);
                 }
+            } else {
+                askBeforeTakeover(policy, key, desired).ifPresent(objections::add);
             }
         }
         return objections.isEmpty() ? desired : hold(key, desired, objections, rollouts);
+    }
+
+    /** A team takes a copy over from an admin's policy only once the edge's revision of that policy lacks it. */
+    private Optional<Objection> askBeforeTakeover(Policy policy, CopyKey key, DesiredState desired) {
+        if (Teams.isTeamPolicy(policy.key()) || !RolloutContext.isForTeam(desired)) {
+            return Optional.empty();
+        }
+        RolloutState state = reconciler.stateOf(policy.key()).orElse(null);
+        if (state == null || policy.rollout().isEmpty()) {
+            return Optional.empty();
+        }
+        EdgeDirective directive = state.directives.of(key.edge());
+        RevisionTarget target = directive.target();
+        boolean isInRevision = target == null
+                ? context.copies.observed(key).stream()
+                                .anyMatch(copy -> copy.provenance().namesPolicy(policy.key()))
+                        && context.placements.decision(policy).edges().contains(key.edge())
+                : target.revision().has(key.object());
+        if (!isInRevision) {
+            return Optional.empty();
+        }
+        state.directives.recordDependent(key, key.edge(), directive);
+        return Optional.of(new Objection(KEPT_BY_ADMIN, false));
     }
 
     private static DesiredState hold(
@@ -124,7 +151,7 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
                         ? allowsPut(policy, state, directive, key, copy, put)
                         : allowsRemoval(directive, key, copy));
         if (isAllowed && desired instanceof DesiredState.Put && awaitsOtherRevision(policy, directive, key, copy)) {
-            state.directives.recordDependent(key, key.edge(), ASK_AGAIN);
+            state.directives.recordDependent(key, key.edge(), EdgeDirective.ASK_AGAIN);
             return Optional.of(new Objection("", false));
         }
         if (isAllowed) {

@@ -55,6 +55,11 @@ record RolloutInputs(
                         item -> revision(item).map(revision -> new RevisionTarget(revision, isUndo, item.hasPassed())));
     }
 
+    /** Whether a draft cannot become a revision, because the team has no room to store it. */
+    boolean isOutOfRoomFor(RevisionDraft next) {
+        return stored.quota().isExhausted() && store().lacksBlobsOf(next);
+    }
+
     boolean isLost(RevisionHistory.Item item) {
         return !store().isWhole(item.digest());
     }

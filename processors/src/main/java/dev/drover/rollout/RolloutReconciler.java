@@ -1,11 +1,13 @@
 package dev.drover.rollout;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
+import dev.drover.core.team.Teams;
 import dev.drover.hub.StatusWriter;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.revision.RevisionDraft;
@@ -16,18 +18,21 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Reconciles each policy that has a rollout or comes after others, by deciding what its edges may take. The rollout
- * route reconciles one policy at a time under the lock. The gate and status read the result on any thread.
+ * Reconciles each policy that has a rollout or comes after others, by deciding what its edges may take. Each team has a
+ * lock, and the admins share one. All that this class keeps of a policy is changed under that policy's lock, so the
+ * policies that one comes after are under the same. The gate and status read the result on any thread.
  */
 public final class RolloutReconciler {
     /**
@@ -35,7 +40,11 @@ public final class RolloutReconciler {
      * reconcile the policy again, if at all.
      */
     public record Result(
-            List<CopyKey> woken, boolean isStatusDue, Optional<RolloutWrite> write, Optional<Duration> requeueAfter) {}
+            List<CopyKey> woken, boolean isStatusDue, Optional<RolloutWrite> write, Optional<Duration> requeueAfter) {
+        static Result postponed(Duration delay) {
+            return new Result(List.of(), false, Optional.empty(), Optional.of(delay));
+        }
+    }
 
     /** What only the reconciler keeps of one policy. */
     private static final class Planners {
@@ -66,14 +75,15 @@ public final class RolloutReconciler {
     private final RolloutCleaner cleaner;
     private final Map<ObjectKey, RolloutState> states = new ConcurrentHashMap<>();
 
-    @GuardedBy("this")
-    private final Map<ObjectKey, Planners> planners = new HashMap<>();
+    private final Map<ObjectKey, Planners> planners = new ConcurrentHashMap<>();
 
-    @GuardedBy("this")
-    private final Map<ObjectKey, EdgeRolloutProgress> edgeProgress = new HashMap<>();
+    private final Map<ObjectKey, EdgeRolloutProgress> edgeProgress = new ConcurrentHashMap<>();
 
-    @GuardedBy("this")
-    private final Map<ObjectKey, RolloutWriteTracker> writeTrackers = new HashMap<>();
+    private final Map<ObjectKey, RolloutWriteTracker> writeTrackers = new ConcurrentHashMap<>();
+
+    /** By the policies' namespace. A lock lives for as long as a thread refers to it. */
+    private final LoadingCache<String, Lock> locks =
+            Caffeine.newBuilder().weakValues().executor(Runnable::run).build(namespace -> new ReentrantLock());
 
     public RolloutReconciler(RolloutContext context) {
         this.context = context;
@@ -95,14 +105,15 @@ public final class RolloutReconciler {
 
     /** The policies whose admissions may change with the copies of this object. */
     public List<ObjectKey> affectedPolicies(ObjectKey object) {
-        if (context.hub.policiesWithRollout().isEmpty()) {
+        List<Policy> policies = context.policies.bearingOn(object);
+        if (policies.isEmpty()) {
             return List.of();
         }
         Set<ObjectKey> selecting = context.placements.policyMatches().of(object).policyKeys();
         // Any of the policies may have wanted a copy that is to go.
         boolean isLeaving = context.copies.of(object).stream()
                 .anyMatch(key -> context.copies.matches(key, copy -> !copy.isWanted()));
-        return context.hub.policiesWithRollout().stream()
+        return policies.stream()
                 .filter(policy -> isLeaving
                         || selecting.contains(policy.key())
                         || policy.after().stream().anyMatch(selecting::contains))
@@ -144,7 +155,33 @@ public final class RolloutReconciler {
         });
     }
 
-    public synchronized Result reconcile(ObjectKey key) {
+    /** A team's policy does not wait for its lock, so that a team never occupies more than one of the queue's threads. */
+    public Result reconcile(ObjectKey key) {
+        if (!Teams.isTeamPolicy(key)) {
+            return withLock(key, () -> reconcileLocked(key));
+        }
+        Lock lock = locks.get(key.namespace());
+        if (!lock.tryLock()) {
+            return Result.postponed(SHORTEST_INTERVAL);
+        }
+        try {
+            return reconcileLocked(key);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private <T> T withLock(ObjectKey policy, Supplier<T> step) {
+        Lock lock = locks.get(policy.namespace());
+        lock.lock();
+        try {
+            return step.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private Result reconcileLocked(ObjectKey key) {
         RolloutWriteTracker writes =
                 writeTrackers.computeIfAbsent(key, same -> new RolloutWriteTracker(context.hub, context.ticker));
         Planners own = plannersOf(key).orElse(null);
@@ -155,7 +192,7 @@ public final class RolloutReconciler {
         }
         long began = context.ticker.nanos();
         if (began - own.notBefore < 0) {
-            return new Result(List.of(), false, Optional.empty(), Optional.of(Duration.ofNanos(own.notBefore - began)));
+            return Result.postponed(Duration.ofNanos(own.notBefore - began));
         }
         Optional<RolloutSummary> summary = own.state.published().map(RolloutState.Published::summary);
         Optional<String> cycle = own.cycle;
@@ -193,7 +230,11 @@ public final class RolloutReconciler {
      * For a preview: decides what a policy's edges may take, as if the hub's present content were a revision. Returns
      * the copies that a running Drover would requeue.
      */
-    public synchronized List<CopyKey> simulate(ObjectKey key) {
+    public List<CopyKey> simulate(ObjectKey key) {
+        return withLock(key, () -> simulateLocked(key));
+    }
+
+    private List<CopyKey> simulateLocked(ObjectKey key) {
         Policy policy = Objects.requireNonNull(context.hub.policies().get(key));
         HubObject object = context.hub.get(key).orElseThrow();
         Planners own = plannersOf(key).orElseThrow();
@@ -206,21 +247,24 @@ public final class RolloutReconciler {
     }
 
     /** Records the hub's answer to a write, and returns the failure to log, if it is a new one. */
-    public synchronized Optional<String> recordResult(ObjectKey key, RolloutWrite write, StatusWriter.Result result) {
+    public Optional<String> recordResult(ObjectKey key, RolloutWrite write, StatusWriter.Result result) {
         boolean isWritten = result.outcome() == StatusWriter.Outcome.WRITTEN;
-        Optional.ofNullable(planners.get(key))
-                .flatMap(own -> own.rollout)
-                .ifPresent(rollout -> Optional.ofNullable(context.hub.policies().get(key))
-                        .ifPresent(policy -> rollout.recordResult(policy, write, isWritten)));
-        return Optional.ofNullable(writeTrackers.get(key)).flatMap(writes -> writes.record(write, result));
+        return withLock(key, () -> {
+            Optional.ofNullable(planners.get(key))
+                    .flatMap(own -> own.rollout)
+                    .ifPresent(rollout -> Optional.ofNullable(
+                                    context.hub.policies().get(key))
+                            .ifPresent(policy -> rollout.recordResult(policy, write, isWritten)));
+            return Optional.ofNullable(writeTrackers.get(key)).flatMap(writes -> writes.record(write, result));
+        });
     }
 
     /** Empty if the policy is gone, or has neither a rollout nor an {@code after}. */
-    @GuardedBy("this")
     @SuppressWarnings("ReferenceEquality")
     private Optional<Planners> plannersOf(ObjectKey key) {
-        boolean isNeeded = context.hub.policiesWithRollout().stream()
-                .anyMatch(policy -> policy.key().equals(key));
+        Policy policy = context.hub.policies().get(key);
+        boolean isNeeded = policy != null
+                && (policy.rollout().isPresent() || !policy.after().isEmpty());
         RolloutState state = isNeeded ? stateOf(key).orElse(null) : null;
         if (state == null) {
             return Optional.empty();
@@ -243,7 +287,6 @@ public final class RolloutReconciler {
     }
 
     /** Admissions that stay the same are put into force again, for a copy that was held on an outdated one. */
-    @GuardedBy("this")
     private List<CopyKey> replaceOthers(Planners own, Optional<EdgeRolloutProgress> perEdge) {
         RolloutState state = own.state;
         Stream.of(state.directives, state.hooks, state.after)
@@ -267,7 +310,6 @@ public final class RolloutReconciler {
         return woken;
     }
 
-    @GuardedBy("this")
     private Result forget(ObjectKey key, RolloutWriteTracker writes) {
         List<CopyKey> woken = Optional.ofNullable(planners.remove(key))
                 .map(own -> endRollout(key, own))
@@ -283,7 +325,7 @@ public final class RolloutReconciler {
         return new Result(woken, false, write, hasWork ? Optional.of(delay) : Optional.empty());
     }
 
-    private synchronized Optional<EdgeRolloutProgress> edgeProgressOf(Policy policy) {
+    private Optional<EdgeRolloutProgress> edgeProgressOf(Policy policy) {
         return RolloutSnapshot.of(policy, context.placements)
                 .map(now -> edgeProgress.compute(policy.key(), (same, last) -> {
                     if (last == null || !last.snapshot().isSameAs(now)) {

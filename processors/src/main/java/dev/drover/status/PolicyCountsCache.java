@@ -112,10 +112,11 @@ public final class PolicyCountsCache {
             if (isMatchUnknown) {
                 counts.addBlocker(new ProblemEntry(copy, unknownMatchProblem(policy)));
             } else if (tolerated.contains(edge)) {
-                Optional<Problem> notReady = reports.of(copy, source).notReadyProblem();
+                Optional<Problem> notReady =
+                        reports.forPolicy(policy, copy, source).notReadyProblem();
                 notReady.ifPresent(problem -> counts.addProblem(new ProblemEntry(copy, problem)));
             } else {
-                counts.add(reports.of(copy, source));
+                counts.add(reports.forPolicy(policy, copy, source));
             }
         }
         return counts;

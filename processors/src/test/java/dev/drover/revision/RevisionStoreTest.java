@@ -149,7 +149,7 @@ class RevisionStoreTest {
             }
             Set<String> digests =
                     kept.stream().map(each -> each.revision().digest()).collect(Collectors.toSet());
-            settle(store -> store.nextPrune(digests));
+            settle(store -> store.nextPrune(digests, Set.of()));
             assertThat(digests).allMatch(store()::isWhole);
         }
         Map<String, Supplier<CanonicalJson>> needed = new HashMap<>();

@@ -2,10 +2,13 @@ package dev.drover.rollout.rules;
 
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
 import dev.drover.spi.RevisionHistory;
 import dev.drover.spi.RolloutStrategy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
 
 /** Decides what a RolloutRequest does to a policy's revisions, and which requests are old enough to delete. */
@@ -71,10 +74,19 @@ public final class RequestRules {
         return new Answer(true, "every edge is sent revision " + to, history.with(undo));
     }
 
-    /** The answered requests to delete, given all of a policy's requests, oldest first. */
+    /**
+     * The answered requests to delete, given all of a policy's requests, oldest first. Of the approvals that say the
+     * same, only the newest is in force, since it covers every hook that the others do.
+     */
     public static List<RolloutRequest> obsolete(List<RolloutRequest> requests, int present) {
+        Map<List<Object>, ObjectKey> inForce = new HashMap<>();
+        requests.stream()
+                .filter(request -> request.isApprovalOf(present))
+                .forEach(each -> inForce.put(
+                        List.of(each.wave(), each.isNow()), each.object().key()));
         List<RolloutRequest> spent = requests.stream()
-                .filter(request -> request.isAnswered() && !request.isApprovalOf(present))
+                .filter(request -> request.isAnswered()
+                        && !inForce.containsValue(request.object().key()))
                 .toList();
         return spent.subList(0, Math.max(0, spent.size() - ANSWERED_TO_KEEP));
     }

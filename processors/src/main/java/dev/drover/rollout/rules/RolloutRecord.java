@@ -16,8 +16,6 @@ import java.util.stream.Collectors;
  * @param edges an edge is absent if its revision is not known
  */
 public record RolloutRecord(RevisionHistory history, Map<String, EdgePosition> edges) {
-    /** How many of the revisions that have passed are stored, besides those that are in use. */
-    public static final int PASSED_TO_KEEP = 10;
 
     public RolloutRecord {
         edges = Map.copyOf(edges);
@@ -28,7 +26,7 @@ public record RolloutRecord(RevisionHistory history, Map<String, EdgePosition> e
     }
 
     /** This record without the revisions that are no longer needed. */
-    public RolloutRecord pruned() {
+    public RolloutRecord pruned(StorageQuota quota) {
         Set<Integer> needed = new HashSet<>(Set.of(history.presentNumber()));
         history.lastGood().ifPresent(good -> needed.add(good.number()));
         history.undo().ifPresent(undo -> needed.addAll(List.of(undo.from(), undo.to())));
@@ -37,7 +35,7 @@ public record RolloutRecord(RevisionHistory history, Map<String, EdgePosition> e
                 .filter(RevisionHistory.Item::hasPassed)
                 .map(RevisionHistory.Item::number)
                 .sorted(Comparator.reverseOrder())
-                .limit(PASSED_TO_KEEP)
+                .limit(quota.passedToKeep())
                 .forEach(needed::add);
         List<RevisionHistory.Item> kept = history.revisions().stream()
                 .filter(each -> needed.contains(each.number()))

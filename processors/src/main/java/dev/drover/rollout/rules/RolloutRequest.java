@@ -38,16 +38,16 @@ public record RolloutRequest(
             .thenComparing(request -> request.object.resourceVersion().length())
             .thenComparing(request -> request.object.resourceVersion());
 
-    /** A request outside {@code drover-system} names a policy of its own namespace. */
+    /** A request in {@code drover-system} names a Propagation, and any other a TeamPropagation of its own namespace. */
     public static RolloutRequest of(HubObject object) {
         JsonNode spec = object.at("/spec");
         String namespace = object.key().namespace();
+        String name = Json.text(spec, "policy");
         return new RolloutRequest(
                 object,
-                new ObjectKey(
-                        Kind.PROPAGATION,
-                        namespace.equals(Ownership.SYSTEM_NAMESPACE) ? "" : namespace,
-                        Json.text(spec, "policy")),
+                namespace.equals(Ownership.SYSTEM_NAMESPACE)
+                        ? new ObjectKey(Kind.PROPAGATION, "", name)
+                        : new ObjectKey(Kind.TEAM_PROPAGATION, namespace, name),
                 Json.text(spec, "action"),
                 spec.path("revision").asInt(),
                 spec.path("wave").asInt(),

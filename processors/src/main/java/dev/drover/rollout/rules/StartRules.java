@@ -1,6 +1,7 @@
 package dev.drover.rollout.rules;
 
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.team.Teams;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutStrategy;
 import dev.drover.spi.RolloutWait;
@@ -49,8 +50,10 @@ public final class StartRules {
 
     /** Present if the wave needs an approval, and has none. */
     public Optional<RolloutWait> approval(int wave) {
+        String namespaceOption =
+                Teams.isTeamPolicy(policy.key()) ? " -n " + policy.key().namespace() : "";
         String message = "waits for the approval of wave " + wave + " for revision " + revision
-                + "; run `drover rollout approve " + policy.key().name() + "`";
+                + "; run `drover rollout approve " + policy.key().name() + namespaceOption + "`";
         return rollout.approve().contains(wave) && approvals.stream().noneMatch(each -> each.wave() == wave)
                 ? Optional.of(new RolloutWait(Reason.APPROVAL, wave, message))
                 : Optional.empty();

@@ -60,7 +60,7 @@ class RevisionHistoryRulesTest {
                 "canary",
                 EdgePosition.admitted(17, EdgePosition.settled(4), 0, Instant.EPOCH));
         assertThat(new RolloutRecord(history("ppffpppppfppppppff"), edges)
-                        .pruned()
+                        .pruned(StorageQuota.UNUSED)
                         .history()
                         .revisions())
                 .extracting(RevisionHistory.Item::number)
@@ -111,6 +111,17 @@ class RevisionHistoryRulesTest {
         assertThat(RequestRules.obsolete(requests, 2))
                 .extracting(each -> each.object().key().name())
                 .containsExactly("old-0", "old-1");
+    }
+
+    @Test
+    void onlyTheNewestOfApprovalsThatSayTheSameIsKeptForGood() {
+        List<RolloutRequest> requests =
+                new ArrayList<>(List.of(request("other-wave", "action: Approve, revision: 2, wave: 2", "Accepted")));
+        IntStream.range(0, 8)
+                .forEach(n -> requests.add(request("same-" + n, "action: Approve, revision: 2, wave: 1", "Accepted")));
+        assertThat(RequestRules.obsolete(requests, 2))
+                .extracting(each -> each.object().key().name())
+                .containsExactly("same-0", "same-1");
     }
 
     @Test
