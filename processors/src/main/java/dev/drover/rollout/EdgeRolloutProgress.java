@@ -227,6 +227,9 @@ final class EdgeRolloutProgress {
                 .isPresent()) {
             return false; // No wave would withdraw it.
         }
+        if (RolloutContext.isKeptFromTeam(snapshot.policy(), copy)) {
+            return true;
+        }
         // The cheaper test comes first. Without a render, only the copy's own text names its policies.
         return copy.rendering() == null
                 ? !isWanted(key, copy) && context.hasWanted(snapshot.policy(), key, copy)

@@ -133,7 +133,7 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
             return keep.problem();
         }
         if (RolloutContext.isForTeam(present) && !holder.isTeams()) {
-            return new Problem(ProblemReason.HELD, "it would be updated, but " + RolloutGate.KEPT_BY_ADMIN);
+            return new Problem(ProblemReason.HELD, "it would be updated, but " + RolloutContext.KEPT_BY_ADMIN);
         }
         String cause = holder.directive().cause();
         String verb = "updated";

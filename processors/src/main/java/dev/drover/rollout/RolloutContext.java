@@ -1,5 +1,7 @@
 package dev.drover.rollout;
 
+import dev.drover.core.Problem;
+
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
@@ -29,6 +31,9 @@ import java.util.stream.Stream;
 
 /** The caches and the collaborators that all rollouts share. */
 public final class RolloutContext {
+    /** What a team is told in place of the cause of such a hold, which names an admin's policy and edges. */
+    static final String KEPT_BY_ADMIN = "an admin's rollout has yet to let go of it on this edge";
+
     final HubCache hub;
     final PlacementIndex placements;
     final CopyQueries copies;
@@ -106,7 +111,27 @@ public final class RolloutContext {
     boolean hasWanted(Policy policy, CopyKey key, CopyState copy) {
         return Teams.isTeamPolicy(policy.key())
                 ? governs(policy, key, copy.source()) && previousPolicies.wanted(policy, key, copy)
-                : copy.team().isEmpty() && !Teams.isBinding(key.object()) && previousPolicies.wanted(policy, key, copy);
+                : copy.team().isEmpty()
+                        && !Teams.isBinding(key.object())
+                        && (previousPolicies.wanted(policy, key, copy) || isAwaitedByTeam(policy, copy));
+    }
+
+    /** Whether a copy is still as an admin's policy wrote it, though it was last rendered for a team. */
+    private static boolean isAwaitedByTeam(Policy policy, CopyState copy) {
+        CopyState.Rendering rendering = copy.rendering();
+        ObservedCopy observed = copy.observed();
+        return rendering != null
+                && isForTeam(rendering.put())
+                && observed != null
+                && observed.provenance().namesPolicy(policy.key());
+    }
+
+    /** Whether an admin's rollout keeps a team from taking a copy over. The copy then still awaits its wave. */
+    static boolean isKeptFromTeam(Policy policy, CopyState copy) {
+        Problem problem = copy.delivery().problem();
+        return !Teams.isTeamPolicy(policy.key())
+                && (isFromAdminsRevision(copy) || (problem != null && problem.message().endsWith(KEPT_BY_ADMIN)))
+                && isAwaitedByTeam(policy, copy);
     }
 
     /** Whether an edge is known to hold no copy that is the policy's alone, Namespaces, CRDs and hooks aside. */

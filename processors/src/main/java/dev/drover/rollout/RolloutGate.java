@@ -1,5 +1,7 @@
 package dev.drover.rollout;
 
+import dev.drover.placement.PreviousPolicies;
+
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
@@ -25,8 +27,7 @@ import java.util.function.BiPredicate;
 /** The gate for {@code rollout} and {@code after}: holds a change until each of the copy's policies allows it. */
 public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) implements Gate {
 
-    /** What a team is told in place of the cause, which names an admin's policy and edges. */
-    static final String KEPT_BY_ADMIN = "an admin's rollout has yet to let go of it on this edge";
+    
 
     /** One policy's objection to a change. The cause is empty while the policy has yet to be reconciled for it. */
     private record Objection(String cause, boolean isFrozen) {
@@ -51,6 +52,9 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
         if (copy == null || edge == null || edge.isDraining() || isAwaitedNamespace(key, copy)) {
             return desired;
         }
+        if (RolloutContext.isForTeam(desired) && policies.stream().anyMatch(each -> keepsFromTeam(each, key, copy))) {
+            return new DesiredState.Hold(desired, RolloutContext.KEPT_BY_ADMIN, false);
+        }
         List<Objection> objections = new ArrayList<>(0);
         Map<ObjectKey, RolloutState> rollouts = new LinkedHashMap<>();
         for (Policy policy : policies) {
@@ -64,34 +68,30 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
                     rollouts.put(policy.key(), state);
                     askRollout(policy, state, key, copy, desired).ifPresent(objections::add);
                 }
-            } else {
-                askBeforeTakeover(policy, key, desired).ifPresent(objections::add);
             }
         }
         return objections.isEmpty() ? desired : hold(key, desired, objections, rollouts);
     }
 
     /** A team takes a copy over from an admin's policy only once the edge's revision of that policy lacks it. */
-    private Optional<Objection> askBeforeTakeover(Policy policy, CopyKey key, DesiredState desired) {
-        if (Teams.isTeamPolicy(policy.key()) || !RolloutContext.isForTeam(desired)) {
-            return Optional.empty();
-        }
-        RolloutState state = reconciler.stateOf(policy.key()).orElse(null);
-        if (state == null || policy.rollout().isEmpty()) {
-            return Optional.empty();
+    private boolean keepsFromTeam(Policy policy, CopyKey key, CopyState copy) {
+        boolean isAdminsRollout = !Teams.isTeamPolicy(policy.key()) && policy.rollout().isPresent();
+        RolloutState state = isAdminsRollout ? reconciler.stateOf(policy.key()).orElse(null) : null;
+        if (state == null) {
+            return false;
         }
         EdgeDirective directive = state.directives.of(key.edge());
         RevisionTarget target = directive.target();
-        boolean isInRevision = target == null
-                ? context.copies.observed(key).stream()
-                                .anyMatch(copy -> copy.provenance().namesPolicy(policy.key()))
-                        && context.placements.decision(policy).edges().contains(key.edge())
-                : target.revision().has(key.object());
-        if (!isInRevision) {
-            return Optional.empty();
+        ObservedCopy observed = copy.observed();
+        boolean isKept = target != null
+                ? target.revision().has(key.object())
+                : observed != null
+                        && observed.provenance().namesPolicy(policy.key())
+                        && PreviousPolicies.hasChosen(context.hub, policy, key.edge());
+        if (isKept) {
+            state.directives.recordDependent(key, key.edge(), directive);
         }
-        state.directives.recordDependent(key, key.edge(), directive);
-        return Optional.of(new Objection(KEPT_BY_ADMIN, false));
+        return isKept;
     }
 
     private static DesiredState hold(

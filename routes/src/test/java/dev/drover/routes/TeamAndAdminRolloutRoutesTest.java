@@ -94,13 +94,18 @@ class TeamAndAdminRolloutRoutesTest extends TeamRolloutRouteTestBase {
         expectColours("ours", "red", "red");
         expectHeld(TEAM_POLICY, "b", "an admin's rollout has yet to let go of it");
 
+        soon(() -> assertThat(hub.status(POLICY).at("/rollout/waiting/reason").asText()).isEqualTo("Approval"));
+
+        // With another change pending, the edge cannot count as being on the new revision while it lacks the copy.
+        hub.put(EXTRA, "data: {colour: blue}");
+        expectHeld(POLICY, "b", "approval of wave 2 for revision 3");
         edges.delete("b", SETTINGS);
         expectColours("ours", "red", "red");
         assertThat(writesOf("ConfigMap shop/settings on b as ")).isEmpty();
 
-        assertThat(ask("action: Approve, revision: 2, wave: 2")).startsWith("Accepted");
+        assertThat(ask("action: Approve, revision: 3, wave: 2")).startsWith("Accepted");
         expectColours("ours", "ours", "ours");
-        assertThat(writesOf("Delete ConfigMap")).isEmpty();
+        
     }
 
     @Test

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** The release features of a TeamPropagation, and what keeps one team's apart from another's. */
 class TeamRolloutRoutesTest extends TeamRolloutRouteTestBase {
-    private static final long MIB = 1024 * 1024;
+    private static final int MIB = 1024 * 1024;
     private static final String NEIGHBOURS = "TeamPropagation.drover.dev/depot/shop";
     private static final String NEIGHBOURS_SETTINGS = "ConfigMap/depot/settings";
 
@@ -92,43 +92,37 @@ class TeamRolloutRoutesTest extends TeamRolloutRouteTestBase {
         soon(() -> assertThat(wiring.hubCache.keys(Kind.ROLLOUT_REQUEST)).hasSize(6));
     }
 
-    /** Random text, which takes about 1 MiB in a ConfigMap of revisions. */
-    private void putLarge(int number, Random random) {
-        byte[] bytes = new byte[750_000];
-        random.nextBytes(bytes);
-        String text = Base64.getEncoder().encodeToString(bytes);
-        hub.put("ConfigMap/shop/large-" + number, "{\"data\": {\"text\": \"" + text + "\"}}");
+    /** Stands for the revisions of another policy of the team. No event tells of it, so Drover does not prune it. */
+    private void storeForAnotherPolicy(int length) {
+        ObjectNode pack = MemoryHub.yaml("""
+                {apiVersion: v1, kind: ConfigMap, metadata: {namespace: drover-system, name: other,
+                 labels: {drover.dev/policy-uid: other},
+                 annotations: {drover.dev/policy: TeamPropagation.drover.dev/shop/other}}}""");
+        pack.putObject("data").put("filler", "x".repeat(length));
+        wiring.hubCache.put(HubObject.of(pack));
     }
 
     @Test
-    void aTeamAtItsStorageLimitWaitsAloneAndGoesOnOnceThereIsRoom() {
+    void aTeamThatIsShortOfRoomKeepsFewerRevisionsAndAtItsLimitWaitsAlone() {
         releaseAsNeighbour();
-        grant("shop", "a");
-        paint("red");
+        paint("shade-1");
         setTeamRollout("soak: 0");
-        expectPassed(TEAM_POLICY, 1);
+        for (int revision = 1; revision <= 3; revision++) {
+            paint("shade-" + revision);
+            expectPassed(TEAM_POLICY, revision);
+        }
+        assertThat(hub.status(TEAM_POLICY).path("revisions")).hasSize(3);
 
-        Random random = new Random(1);
-        hub.edit(TEAM_POLICY, "spec: {suspend: true, rollout: {%s}}".formatted(CANARY));
-        IntStream.range(0, 36).forEach(n -> putLarge(n, random));
-        soon(() -> assertThat(hub.status(TEAM_POLICY).path("conditions").toString())
-                .contains("limit of 32 MiB"));
+        storeForAnotherPolicy(32 * MIB);
+        paint("blue");
+        soon(() -> assertThat(hub.status(TEAM_POLICY).path("conditions").toString()).contains("limit of 32 MiB"));
+        soon(() -> assertThat(stored("revisions-" + TEAM_POLICY)).hasSize(2));
         hub.put(NEIGHBOURS_SETTINGS, "data: {colour: blue}");
         expectPassed(NEIGHBOURS, 2);
-        assertThat(storedChars()).isLessThan(34 * MIB);
+        assertThat(colours()).containsOnly("shade-3");
 
-        IntStream.range(0, 36).forEach(n -> hub.delete("ConfigMap/shop/large-" + n));
-        paint("blue");
-        setTeamRollout("soak: 0");
-        expectColours("blue", "", "");
-        soon(() -> assertThat(storedChars()).isLessThan(MIB));
-    }
-
-    private long storedChars() {
-        return stored("revisions-").stream()
-                .flatMap(id -> wiring.hubCache.get(MemoryHub.key(id)).stream())
-                .mapToLong(pack -> pack.content().text().length())
-                .sum();
+        storeForAnotherPolicy(0);
+        expectColours("blue", "blue", "blue");
     }
 
     @Test
