@@ -133,6 +133,14 @@ class TeamBrakeRoutesTest extends PullRouteTestBase {
         ledger.release();
         withAgent(() -> assertThat(presence("Namespace//red")).containsOnly(false));
         expectLeft("red", 0);
+    }
+
+    @Test
+    void aTeamsNamespaceCountsWithTheTeam() {
+        hub.delete(policyOf("red"));
+        expectEngaged("red");
+        ledger.release();
+        withAgent(() -> assertThat(presence("Namespace//red")).containsOnly(false));
         assertThat(wiring.brakeState.get().of(DeletionBrakes.ADMINS)).isEqualTo(DeletionBrake.IDLE);
     }
 }
