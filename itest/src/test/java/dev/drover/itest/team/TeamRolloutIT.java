@@ -1,4 +1,4 @@
-package dev.drover.itest.delivery;
+package dev.drover.itest.team;
 
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,14 +14,14 @@ import org.junit.jupiter.api.Test;
 /** Tests a team's rollout on real servers. The canary edge-1 is a push edge, and edge-2 is a pull edge. */
 @Tag("slow")
 @PullEdges("edge-2")
-class TeamRolloutIT extends FleetTestBase {
-    private static final String API = "drover.dev/v1alpha1";
-
-    private final ObjectRef grant = new ObjectRef(API, "EdgeGrant", "", ns);
-    private final ObjectRef teamPolicy = new ObjectRef(API, "TeamPropagation", ns, "app");
+class TeamRolloutIT extends TeamLimitsTestBase {
+    @Override
+    protected Object[] droverFlags() {
+        return new Object[] {"--set=drover.brake.edges=1"};
+    }
 
     private void request(String name, String fields) {
-        ObjectRef request = new ObjectRef(API, "RolloutRequest", ns, name);
+        ObjectRef request = new ObjectRef("drover.dev/v1alpha1", "RolloutRequest", ns, name);
         applyForThisTest(hub, request, "spec: {policy: app, %s}".formatted(fields));
         awaitField(hub, request, "/status/result", "Accepted");
     }
@@ -38,11 +38,11 @@ class TeamRolloutIT extends FleetTestBase {
     }
 
     @Test
-    void aTeamApprovesAndUndoesAndItsUndoEndsWithItsGrant() {
-        applyForThisTest(hub, grant, "spec: {namespaces: [%s], clusters: {}}".formatted(ns));
+    void aTeamApprovesAndUndoesAndOnlyItsBrakeOutlastsItsGrant() {
+        grant("");
         hub.apply(web, Manifests.deployment());
         hub.apply(settings, Manifests.RED);
-        applyForThisTest(hub, teamPolicy, "spec: {rollout: {waves: [{matchLabels: {name: edge-1}}], approve: [2]}}");
+        ship("rollout: {waves: [{matchLabels: {name: edge-1}}], approve: [2]}");
         awaitApprovalOf(1);
         awaitOn(web, edge1);
         request("first", "action: Approve, revision: 1, wave: 2");
@@ -65,6 +65,15 @@ class TeamRolloutIT extends FleetTestBase {
         awaitTrue(teamPolicy, "RolledBack");
 
         hub.delete(grant);
+        awaitGone(teamBinding);
+        awaitTeamProblem(web, "Held", "the brake of the team " + ns, edge1, edge2);
+        drover.kill();
+        drover.start(droverFlags());
+        letDroverCatchUp();
+        awaitTrue(ObjectRef.ofEdge(edge1.name()), "WithdrawalHeld");
+        assertThat(edgesHolding(web)).containsExactly(edge1, edge2);
+
+        fleet.command("release");
         awaitGone(settings);
         awaitGone(namespace);
     }
