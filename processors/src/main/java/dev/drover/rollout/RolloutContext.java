@@ -1,9 +1,8 @@
 package dev.drover.rollout;
 
-import dev.drover.core.Problem;
-
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.HookAnnotations;
@@ -130,7 +129,8 @@ public final class RolloutContext {
     static boolean isKeptFromTeam(Policy policy, CopyState copy) {
         Problem problem = copy.delivery().problem();
         return !Teams.isTeamPolicy(policy.key())
-                && (isFromAdminsRevision(copy) || (problem != null && problem.message().endsWith(KEPT_BY_ADMIN)))
+                && (isFromAdminsRevision(copy)
+                        || (problem != null && problem.message().endsWith(KEPT_BY_ADMIN)))
                 && isAwaitedByTeam(policy, copy);
     }
 

@@ -1,7 +1,5 @@
 package dev.drover.rollout;
 
-import dev.drover.placement.PreviousPolicies;
-
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
@@ -11,6 +9,7 @@ import dev.drover.core.copy.HookAnnotations;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.team.Teams;
 import dev.drover.gate.Gate;
+import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.rollout.EdgeDirective.Mode;
 import dev.drover.rollout.rules.RevisionRules;
@@ -26,8 +25,6 @@ import java.util.function.BiPredicate;
 
 /** The gate for {@code rollout} and {@code after}: holds a change until each of the copy's policies allows it. */
 public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) implements Gate {
-
-    
 
     /** One policy's objection to a change. The cause is empty while the policy has yet to be reconciled for it. */
     private record Objection(String cause, boolean isFrozen) {
@@ -75,7 +72,8 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
 
     /** A team takes a copy over from an admin's policy only once the edge's revision of that policy lacks it. */
     private boolean keepsFromTeam(Policy policy, CopyKey key, CopyState copy) {
-        boolean isAdminsRollout = !Teams.isTeamPolicy(policy.key()) && policy.rollout().isPresent();
+        boolean isAdminsRollout =
+                !Teams.isTeamPolicy(policy.key()) && policy.rollout().isPresent();
         RolloutState state = isAdminsRollout ? reconciler.stateOf(policy.key()).orElse(null) : null;
         if (state == null) {
             return false;

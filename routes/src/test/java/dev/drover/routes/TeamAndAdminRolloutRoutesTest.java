@@ -94,7 +94,8 @@ class TeamAndAdminRolloutRoutesTest extends TeamRolloutRouteTestBase {
         expectColours("ours", "red", "red");
         expectHeld(TEAM_POLICY, "b", "an admin's rollout has yet to let go of it");
 
-        soon(() -> assertThat(hub.status(POLICY).at("/rollout/waiting/reason").asText()).isEqualTo("Approval"));
+        soon(() -> assertThat(hub.status(POLICY).at("/rollout/waiting/reason").asText())
+                .isEqualTo("Approval"));
 
         // With another change pending, the edge cannot count as being on the new revision while it lacks the copy.
         hub.put(EXTRA, "data: {colour: blue}");
@@ -105,7 +106,6 @@ class TeamAndAdminRolloutRoutesTest extends TeamRolloutRouteTestBase {
 
         assertThat(ask("action: Approve, revision: 3, wave: 2")).startsWith("Accepted");
         expectColours("ours", "ours", "ours");
-        
     }
 
     @Test

@@ -14,9 +14,7 @@ import dev.drover.routes.support.TeamRolloutRouteTestBase;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutSummary;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -115,7 +113,8 @@ class TeamRolloutRoutesTest extends TeamRolloutRouteTestBase {
 
         storeForAnotherPolicy(32 * MIB);
         paint("blue");
-        soon(() -> assertThat(hub.status(TEAM_POLICY).path("conditions").toString()).contains("limit of 32 MiB"));
+        soon(() -> assertThat(hub.status(TEAM_POLICY).path("conditions").toString())
+                .contains("limit of 32 MiB"));
         soon(() -> assertThat(stored("revisions-" + TEAM_POLICY)).hasSize(2));
         hub.put(NEIGHBOURS_SETTINGS, "data: {colour: blue}");
         expectPassed(NEIGHBOURS, 2);
