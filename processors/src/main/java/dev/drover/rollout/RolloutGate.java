@@ -7,7 +7,9 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.HookAnnotations;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.team.Teams;
 import dev.drover.gate.Gate;
+import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.PolicyDependencyGraph;
 import dev.drover.rollout.EdgeDirective.Mode;
 import dev.drover.rollout.rules.RevisionRules;
@@ -24,9 +26,6 @@ import java.util.function.BiPredicate;
 /** The gate for {@code rollout} and {@code after}: holds a change until each of the copy's policies allows it. */
 public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) implements Gate {
 
-    /** A directive that is never in force, so that the next reconcile requeues a copy that was held on it. */
-    private static final EdgeDirective ASK_AGAIN = EdgeDirective.without(Mode.DEPARTING, "is asked again");
-
     /** One policy's objection to a change. The cause is empty while the policy has yet to be reconciled for it. */
     private record Objection(String cause, boolean isFrozen) {
         static Objection byRollout(Policy policy, String cause, boolean isFrozen) {
@@ -41,7 +40,8 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        if (context.hub.policiesWithRollout().isEmpty()) {
+        List<Policy> policies = context.policies.bearingOn(key.object());
+        if (policies.isEmpty()) {
             return desired;
         }
         CopyState copy = context.copies.get(key).orElse(null);
@@ -49,12 +49,15 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
         if (copy == null || edge == null || edge.isDraining() || isAwaitedNamespace(key, copy)) {
             return desired;
         }
+        if (RolloutContext.isForTeam(desired) && policies.stream().anyMatch(each -> keepsFromTeam(each, key, copy))) {
+            return new DesiredState.Hold(desired, RolloutContext.KEPT_BY_ADMIN, false);
+        }
         List<Objection> objections = new ArrayList<>(0);
         Map<ObjectKey, RolloutState> rollouts = new LinkedHashMap<>();
-        for (Policy policy : context.hub.policiesWithRollout()) {
+        for (Policy policy : policies) {
             boolean isConcerned = desired instanceof DesiredState.Put put
                     ? put.origin().policies().contains(policy.key())
-                    : context.previousPolicies.wanted(policy, key, copy);
+                    : context.hasWanted(policy, key, copy);
             RolloutState state = isConcerned ? reconciler.stateOf(policy.key()).orElse(null) : null;
             if (state != null) {
                 askAfter(policy, state, key, copy, desired).ifPresent(objections::add);
@@ -65,6 +68,28 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
             }
         }
         return objections.isEmpty() ? desired : hold(key, desired, objections, rollouts);
+    }
+
+    /** A team takes a copy over from an admin's policy only once the edge's revision of that policy lacks it. */
+    private boolean keepsFromTeam(Policy policy, CopyKey key, CopyState copy) {
+        boolean isAdminsRollout =
+                !Teams.isTeamPolicy(policy.key()) && policy.rollout().isPresent();
+        RolloutState state = isAdminsRollout ? reconciler.stateOf(policy.key()).orElse(null) : null;
+        if (state == null) {
+            return false;
+        }
+        EdgeDirective directive = state.directives.of(key.edge());
+        RevisionTarget target = directive.target();
+        ObservedCopy observed = copy.observed();
+        boolean isKept = target != null
+                ? target.revision().has(key.object())
+                : observed != null
+                        && observed.provenance().namesPolicy(policy.key())
+                        && PreviousPolicies.hasChosen(context.hub, policy, key.edge());
+        if (isKept) {
+            state.directives.recordDependent(key, key.edge(), directive);
+        }
+        return isKept;
     }
 
     private static DesiredState hold(
@@ -124,7 +149,7 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
                         ? allowsPut(policy, state, directive, key, copy, put)
                         : allowsRemoval(directive, key, copy));
         if (isAllowed && desired instanceof DesiredState.Put && awaitsOtherRevision(policy, directive, key, copy)) {
-            state.directives.recordDependent(key, key.edge(), ASK_AGAIN);
+            state.directives.recordDependent(key, key.edge(), EdgeDirective.ASK_AGAIN);
             return Optional.of(new Objection("", false));
         }
         if (isAllowed) {
