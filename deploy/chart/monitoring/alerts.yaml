@@ -73,7 +73,10 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The rollout of {{ $labels.policy }} cannot go on ({{ $labels.reason }}).
-          description: "`drover rollout status {{ $labels.policy }}` names the wave, the edges and the cause."
+          # A TeamPropagation's label is NAMESPACE/NAME.
+          description: >-
+            `drover rollout status {{ $labels.policy | reReplaceAll "(.*)/(.*)" "$2 -n $1" }}` names the wave, the edges
+            and the cause.
 
       - alert: DroverRolloutRolledBack
         expr: max by (namespace, job, policy) (drover_rollout_rolled_back) > 0
@@ -81,7 +84,9 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The edges of {{ $labels.policy }} are sent an earlier revision than the hub holds.
-          description: Fix the objects on the hub, or run `drover rollout resume {{ $labels.policy }}`.
+          description: >-
+            Fix the objects on the hub, or run
+            `drover rollout resume {{ $labels.policy | reReplaceAll "(.*)/(.*)" "$2 -n $1" }}`.
 
       - alert: DroverRolloutWindowInvalid
         expr: |
@@ -102,7 +107,8 @@ groups:
           description: Put the hub right or, if the deletion is meant, run `drover release`.
 
       - alert: DroverQueueBacklog
-        expr: max by (namespace, job, queue) (drover_queue_depth) > 100
+        # The Events of objects are created at a limited rate, and nothing waits for them.
+        expr: max by (namespace, job, queue) (drover_queue_depth{queue!="object-events"}) > 100
         for: 15m
         labels: {severity: warning}
         annotations:

@@ -144,6 +144,7 @@ tests:
     input_series:
       - {series: 'drover_queue_depth{namespace="bad", job="d", queue="copies"}', values: 101x20}
       - {series: 'drover_queue_depth{namespace="good", job="d", queue="copies"}', values: 9000-900x9 100x10}
+      - {series: 'drover_queue_depth{namespace="good", job="d", queue="object-events"}', values: 50000-1200x20}
     alert_rule_test:
       - {alertname: DroverQueueBacklog, eval_time: 14m}
       - alertname: DroverQueueBacklog
@@ -193,7 +194,7 @@ tests:
   - interval: 1m
     input_series:
       - {series: 'drover_rollout_waiting{namespace="bad", job="d", policy="shop", reason="Failed"}', values: 1x9}
-      - {series: 'drover_rollout_waiting{namespace="bad", job="d", policy="till", reason="Blocked"}', values: 1x9}
+      - {series: 'drover_rollout_waiting{namespace="bad", job="d", policy="team-a/till", reason="Blocked"}', values: 1x9}
       - {series: 'drover_rollout_waiting{namespace="bad", job="d", policy="night", reason="Window"}', values: 1x9}
       - {series: 'drover_rollout_rolled_back{namespace="bad", job="d", policy="web"}', values: 1x9}
       - {series: 'drover_rollout_waiting{namespace="good", job="d", policy="shop", reason="Failed"}', values: 1x2 stale}
@@ -206,10 +207,10 @@ tests:
             exp_annotations:
               summary: The rollout of shop cannot go on (Failed).
               description: "`drover rollout status shop` names the wave, the edges and the cause."
-          - exp_labels: {severity: warning, namespace: bad, job: d, policy: till, reason: Blocked}
+          - exp_labels: {severity: warning, namespace: bad, job: d, policy: team-a/till, reason: Blocked}
             exp_annotations:
-              summary: The rollout of till cannot go on (Blocked).
-              description: "`drover rollout status till` names the wave, the edges and the cause."
+              summary: The rollout of team-a/till cannot go on (Blocked).
+              description: "`drover rollout status till -n team-a` names the wave, the edges and the cause."
       - alertname: DroverRolloutRolledBack
         eval_time: 2m
         exp_alerts:

@@ -8,7 +8,7 @@ import { Panel } from "./panel.js";
 import { countDown, drawRollouts } from "./rollout.js";
 import { STATES } from "./states.js";
 import { drawStanding, drawStates, drawTotals } from "./summary.js";
-import { view } from "./view.js";
+import { COLUMNS_AT_ONCE, view } from "./view.js";
 
 const ROWS_AT_ONCE = 100;
 
@@ -22,6 +22,7 @@ const unfolded = new Set();
 let fleet;
 let state = "";
 let limit = ROWS_AT_ONCE;
+let columnLimit = COLUMNS_AT_ONCE;
 
 function filter() {
   return { edges: edgeField.value, policies: policyField.value, state };
@@ -31,11 +32,13 @@ function redraw() {
   if (!fleet) {
     return;
   }
-  const shown = view(fleet, filter(), unfolded);
+  const shown = view(fleet, filter(), unfolded, columnLimit);
   const all = count(fleet.edges.length, "edge");
   find("#fleet").hidden = fleet.edges.length + fleet.policies.length === 0;
   const matching = shown.edges === fleet.edges.length ? "" : `${number(shown.edges)} of ${all} match`;
   say(find("#shown"), shown.lacksPolicy ? "No policy matches" : matching);
+  find("#more-policies").hidden = shown.policiesLeft === 0;
+  say(find("#more-policies"), `Show more policies (${number(shown.policiesLeft)} left)`);
   drawRollouts(shown.policies, (policy) => panel.open({ policy, edges: [] }));
   drawStates(shown.states, state, (word) => {
     state = word;
@@ -56,6 +59,7 @@ function toggle(id) {
 
 function refilter() {
   limit = ROWS_AT_ONCE;
+  columnLimit = COLUMNS_AT_ONCE;
   redraw();
   const address = new URL(location.href);
   address.hash = String(new URLSearchParams(Object.entries(filter()).filter(([, value]) => value)));
@@ -74,6 +78,10 @@ edgeField.addEventListener("input", refilter);
 policyField.addEventListener("input", refilter);
 find("#more").addEventListener("click", () => {
   limit += ROWS_AT_ONCE;
+  redraw();
+});
+find("#more-policies").addEventListener("click", () => {
+  columnLimit += COLUMNS_AT_ONCE;
   redraw();
 });
 addEventListener("hashchange", readAddress);

@@ -121,6 +121,9 @@ export function stateOfPolicy(policy) {
   if (ready?.reason === "NoEdges" || ready?.reason === "NoObjects") {
     return { ...stateOf("Empty"), label: ready.reason === "NoEdges" ? "No edges" : "No objects" };
   }
+  if (ready?.reason === "NoGrant") {
+    return { ...stateOf("NotReady"), label: "No grant" };
+  }
   if (policy.rollout && (ready?.reason === "RolloutFailed" || ready?.reason === "RolledBack")) {
     return stateOfRollout(policy.rollout);
   }

@@ -1,7 +1,7 @@
 // Draws what stands above the grid: whether the page is live, the totals and the states to filter by.
 
 import { button, count, draw, element, find, number, say, shape } from "./dom.js";
-import { STATES, stateOf, sum, total } from "./states.js";
+import { STATES, stateOf, total } from "./states.js";
 
 /** @import {Contact, Fleet, Tally} from "./feed.js" */
 
@@ -74,11 +74,14 @@ export function drawStanding(fleet, contact) {
 
 /** @param {Fleet} fleet */
 export function drawTotals(fleet) {
-  const copies = sum(fleet.edges.flatMap((edge) => edge.cells.map((index) => fleet.tallies[index] ?? {})));
+  const uses = fleet.tallies.map(() => 0);
+  fleet.edges.forEach((edge) => edge.cells.forEach((index) => index >= 0 && uses[index]++));
+  const ready = fleet.tallies.reduce((all, tally, index) => all + uses[index] * (tally.Ready ?? 0), 0);
+  const copies = fleet.tallies.reduce((all, tally, index) => all + uses[index] * total(tally), 0);
   const parts = [
     count(fleet.edges.length, "edge"),
     count(fleet.policies.length, "policy", "policies"),
-    `${number(copies.Ready ?? 0)} of ${count(total(copies), "copy", "copies")} ready`,
+    `${number(ready)} of ${count(copies, "copy", "copies")} ready`,
   ];
   say(find("#totals"), fleet.edges.length + fleet.policies.length > 0 ? parts.join(" · ") : "");
 }

@@ -1,6 +1,6 @@
 // Computes the grid's rows and columns from the fleet and the filter, without touching the DOM.
 
-import { STATES, isOutOfSight, statesOf, sum } from "./states.js";
+import { STATES, isOutOfSight, stateOfPolicy, statesOf, sum } from "./states.js";
 
 /** @import {Edge, Fleet, Policy, Tally} from "./feed.js" */
 /**
@@ -13,7 +13,8 @@ import { STATES, isOutOfSight, statesOf, sum } from "./states.js";
  * @property {(Tally | null)[]} cells
  * @property {number} leftovers
  * @typedef {object} View
- * @property {Policy[]} policies
+ * @property {Policy[]} policies those that have a column
+ * @property {number} policiesLeft how many more pass the filter
  * @property {Row[]} rows
  * @property {number} edges how many pass the filter
  * @property {Tally} states how many edges are in each state, of those that match the filter's text
@@ -22,6 +23,9 @@ import { STATES, isOutOfSight, statesOf, sum } from "./states.js";
 
 /** More edges than this that look alike become one row, which leaves the screen to those that differ. */
 const MOST_UNFOLDED = 8;
+
+/** How many policies get a column at first, and how many more with each click. */
+export const COLUMNS_AT_ONCE = 40;
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -49,7 +53,7 @@ function matches(edge, term) {
  * An edge is ready only if Drover sees it, and no copy on it is anything else. It has nothing to send only if that holds
  * for every policy, so also for those that the filter hides.
  * @param {Edge} edge
- * @param {string[][]} cells the states in each of its cells that the filter shows
+ * @param {string[][]} cells the states in each of its cells whose policy passes the filter
  * @param {boolean} isEmpty
  */
 function wordsOf(edge, cells, isEmpty) {
@@ -73,6 +77,30 @@ function wordsOf(edge, cells, isEmpty) {
  */
 function rankOf(words) {
   return words.size === 0 ? STATES.length : STATES.findIndex((state) => words.has(state.word));
+}
+
+/**
+ * The policies that get a column. If there are too many, those are the ones in the worst state, worst first.
+ * @param {Fleet} fleet
+ * @param {number[]} matching the indexes of the policies that pass the filter
+ * @param {Edge[]} edges those that match the filter's text
+ * @param {string[][]} inTally the states in each of the fleet's tallies
+ * @param {number} limit
+ */
+function worstColumns(fleet, matching, edges, inTally, limit) {
+  if (matching.length <= COLUMNS_AT_ONCE) {
+    return matching;
+  }
+  const ofTally = inTally.map((words) => rankOf(new Set(words)));
+  const ranked = matching.map((column) => {
+    const { word } = stateOfPolicy(fleet.policies[column]);
+    const own = Math.max(0, STATES.findIndex((state) => state.word === word));
+    return { column, rank: edges.reduce((worst, edge) => Math.min(worst, ofTally[edge.cells[column]] ?? worst), own) };
+  });
+  return ranked
+    .sort((one, other) => one.rank - other.rank)
+    .slice(0, limit)
+    .map(({ column }) => column);
 }
 
 /**
@@ -101,17 +129,18 @@ function fold(id, members, unfolded) {
  * @param {Fleet} fleet
  * @param {Filter} filter
  * @param {Set<string>} unfolded the ids of the rows that the user has opened
+ * @param {number} limit how many policies may have a column
  * @returns {View}
  */
-export function view(fleet, filter, unfolded) {
+export function view(fleet, filter, unfolded, limit) {
   const policyTerms = terms(filter.policies);
   const edgeTerms = terms(filter.edges);
   const names = fleet.policies.map((policy) => policy.name.toLowerCase());
-  const columns = [...names.keys()].filter(
+  const matching = [...names.keys()].filter(
     (index) => policyTerms.length === 0 || policyTerms.some((term) => names[index].includes(term)),
   );
-  if (policyTerms.length > 0 && columns.length === 0) {
-    return { policies: [], rows: [], edges: 0, states: {}, lacksPolicy: true };
+  if (policyTerms.length > 0 && matching.length === 0) {
+    return { policies: [], policiesLeft: 0, rows: [], edges: 0, states: {}, lacksPolicy: true };
   }
   const inTally = fleet.tallies.map((tally) => statesOf(tally).map((state) => state.word));
   /** @type {Tally} */
@@ -120,15 +149,18 @@ export function view(fleet, filter, unfolded) {
   const alike = new Map();
   let edges = 0;
   const named = fleet.edges.filter((edge) => edgeTerms.every((term) => matches(edge, term)));
+  const columns = worstColumns(fleet, matching, named, inTally, limit);
   for (const edge of named.sort((one, other) => byName(one.name, other.name))) {
-    const cells = columns.map((column) => inTally[edge.cells[column]] ?? []);
+    const distinct = [...new Set(matching.map((column) => edge.cells[column]))];
     const isEmpty = edge.cells.every((index) => (inTally[index]?.[0] ?? "Empty") === "Empty");
-    const words = wordsOf(edge, cells, isEmpty);
+    const words = wordsOf(edge, distinct.map((index) => inTally[index] ?? []), isEmpty);
     words.forEach((word) => (states[word] = (states[word] ?? 0) + 1));
     if (filter.state === "" || words.has(filter.state)) {
       const notes = edge.notes.map((note) => note.word);
-      const look = [notes, edge.leftovers > 0, isEmpty, cells.map((cell) => cell[0])].join("|");
-      const group = alike.get(look) ?? { rank: rankOf(words), members: [] };
+      const rank = rankOf(words);
+      const worst = columns.map((column) => inTally[edge.cells[column]]?.[0]);
+      const look = [notes, edge.leftovers > 0, isEmpty, rank, worst].join("|");
+      const group = alike.get(look) ?? { rank, members: [] };
       alike.set(look, group);
       group.members.push({
         id: edge.name,
@@ -144,5 +176,6 @@ export function view(fleet, filter, unfolded) {
   const rows = [...alike]
     .sort(([, one], [, other]) => one.rank - other.rank)
     .flatMap(([look, { members }]) => fold(look, members, unfolded));
-  return { policies: columns.map((column) => fleet.policies[column]), rows, edges, states, lacksPolicy: false };
+  const policies = columns.map((column) => fleet.policies[column]);
+  return { policies, policiesLeft: matching.length - columns.length, rows, edges, states, lacksPolicy: false };
 }

@@ -29,6 +29,7 @@ final class PageJson {
         ObjectNode fleet =
                 Json.object().put("standing", pageState.phase().name()).put("detail", pageState.detail());
         Map<String, Long> namesakes = snapshot.policies().stream()
+                .filter(column -> !column.key().isNamespaced())
                 .collect(Collectors.groupingBy(column -> column.key().name(), Collectors.counting()));
         ArrayNode policies = fleet.putArray("policies");
         for (FleetSnapshot.Column column : snapshot.policies()) {
@@ -71,13 +72,13 @@ final class PageJson {
         return edge.set("notes", RECORDS.valueToTree(row.flags()));
     }
 
-    /** A column has little room, so its heading has the kind only where the name would not do. */
+    /** A column has little room, so its heading has the kind only for a namesake. A team's has its namespace. */
     private static ObjectNode policy(FleetSnapshot.Column column, boolean hasNamesake) {
         ObjectKey key = column.key();
         ObjectNode policy = Json.object()
                 .put("id", key.id())
                 .put("kind", key.kind().name())
-                .put("name", hasNamesake ? column.title() : key.name())
+                .put("name", hasNamesake || key.isNamespaced() ? column.title() : key.name())
                 .put("isSuspended", column.isSuspended());
         policy.set("conditions", RECORDS.valueToTree(column.conditions()));
         column.rollout().ifPresent(rollout -> policy.set("rollout", rollout(rollout)));
