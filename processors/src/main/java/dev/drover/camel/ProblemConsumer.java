@@ -15,6 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.camel.Message;
@@ -36,6 +39,13 @@ final class ProblemConsumer extends ChangeBusConsumer {
     private final HubQueries hub;
     private final List<Kind> kinds;
     private final ProblemNotifier notifier;
+
+    /** The policies and EdgeClusters whose status has changed since the last scan. */
+    private final Set<ObjectKey> changed = ConcurrentHashMap.newKeySet();
+
+    /** The statuses that show a problem. Only a scan uses it. */
+    private final Map<ObjectKey, ProblemSnapshot.Shown> shown = new TreeMap<>();
+
     private volatile ProblemNotifier.@Nullable Notification inFlight;
 
     ProblemConsumer(WatchEndpoint endpoint, Processor processor, Ticker ticker, HubQueries hub, Duration after) {
@@ -49,12 +59,18 @@ final class ProblemConsumer extends ChangeBusConsumer {
     @Override
     protected void onEvent(ChangeEvent event) {
         if (kinds.contains(event.kind())) {
+            if (event.key() instanceof ObjectKey key) {
+                changed.add(key);
+            } else {
+                changed.addAll(hub.keys(event.kind()));
+            }
             queue.addAfter(SCAN, DEBOUNCE);
         }
     }
 
     @Override
     protected void queueExisting() {
+        kinds.forEach(kind -> changed.addAll(hub.keys(kind)));
         queue.add(SCAN, false);
         endpoint.startWatches();
     }
@@ -96,12 +112,18 @@ final class ProblemConsumer extends ChangeBusConsumer {
 
     /** A partial list would pass for a recovery. The end of the list is an event, and brings the next scan. */
     private void scanStatuses() {
-        if (hub.hasListedControlKinds()) {
-            ProblemSnapshot snapshot = new ProblemSnapshot(kinds.stream()
-                    .flatMap(kind -> hub.keys(kind).stream())
-                    .flatMap(key -> hub.get(key).stream())
-                    .toList());
-            notifier.review(snapshot).forEach(problem -> queue.add(problem, false));
+        if (!hub.hasListedControlKinds()) {
+            return;
+        }
+        boolean hasChanged = false;
+        for (ObjectKey key : changed) {
+            changed.remove(key);
+            ProblemSnapshot.Shown next =
+                    hub.get(key).flatMap(ProblemSnapshot.Shown::by).orElse(null);
+            hasChanged |= !Objects.equals(next, next == null ? shown.remove(key) : shown.put(key, next));
+        }
+        if (hasChanged) {
+            notifier.review(new ProblemSnapshot(shown.values())).forEach(problem -> queue.add(problem, false));
         }
     }
 

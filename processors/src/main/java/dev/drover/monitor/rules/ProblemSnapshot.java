@@ -14,6 +14,7 @@ import dev.drover.status.rules.TopProblems;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -38,41 +39,57 @@ public final class ProblemSnapshot {
     /** A problem's message, the objects whose status shows it, and whether as a condition or in {@code problems}. */
     public record Entry(String message, SortedSet<ObjectKey> shownBy, boolean isCondition) {}
 
+    /**
+     * The problems that one stored status shows.
+     *
+     * @param conditions the conditions that count as problems
+     * @param listed the list {@code problems}
+     */
+    public record Shown(ObjectKey key, List<JsonNode> conditions, List<JsonNode> listed) {
+        /** Empty if the status of this policy or EdgeCluster shows no problem. */
+        public static Optional<Shown> by(HubObject object) {
+            JsonNode status = object.status().tree();
+            List<JsonNode> conditions = Conditions.all(status)
+                    .filter(condition -> isProblem(object.key(), condition))
+                    .toList();
+            List<JsonNode> listed = status.path("problems").valueStream().toList();
+            return Optional.of(new Shown(object.key(), conditions, listed))
+                    .filter(any -> !conditions.isEmpty() || !listed.isEmpty());
+        }
+    }
+
     private final Map<ProblemId, Entry> entries = new HashMap<>();
     private final Set<String> lostEdges = new HashSet<>();
 
     /** The last entry of each list that is full. A problem that sorts after it may exist without being listed. */
     private final Map<ObjectKey, ProblemEntry> lastListed = new HashMap<>();
 
-    public ProblemSnapshot(Collection<HubObject> policiesAndEdges) {
-        policiesAndEdges.forEach(this::read);
+    public ProblemSnapshot(Collection<Shown> statuses) {
+        statuses.forEach(this::read);
     }
 
-    private void read(HubObject object) {
-        ObjectKey key = object.key();
-        JsonNode status = object.status().tree();
-        for (JsonNode condition : status.path("conditions")) {
-            if (isProblem(key, condition)) {
-                String edge = key.is(Kind.EDGE) ? key.name() : "";
-                add(new ProblemId(edge, key.toString(), Conditions.reason(condition)), condition, key, true);
-                if (Conditions.type(condition).equals("Ready") && ListingFailure.meansOutage(condition)) {
-                    lostEdges.add(edge);
-                }
+    private void read(Shown status) {
+        ObjectKey key = status.key();
+        for (JsonNode condition : status.conditions()) {
+            String edge = key.is(Kind.EDGE) ? key.name() : "";
+            add(new ProblemId(edge, key.toString(), Conditions.reason(condition)), condition, key, true);
+            if (Conditions.type(condition).equals("Ready") && ListingFailure.meansOutage(condition)) {
+                lostEdges.add(edge);
             }
         }
-        JsonNode problems = status.path("problems");
+        List<JsonNode> problems = status.listed();
         problems.forEach(problem -> add(idOf(problem), problem, key, false));
         if (problems.size() >= TopProblems.LIMIT) {
             idOf(problems.get(problems.size() - 1)).sortKey().ifPresent(last -> lastListed.put(key, last));
         }
     }
 
-    /** Whether a condition counts as a problem. A policy's conditions only sum up its list, unless it is invalid. */
+    /** Whether a condition counts as a problem. Any other condition of a policy only sums up its list. */
     private static boolean isProblem(ObjectKey key, JsonNode condition) {
         return key.is(Kind.EDGE)
                 ? ConditionEvents.isWarning(condition)
                 : Conditions.type(condition).equals("Applied")
-                        && Conditions.reason(condition).equals("Invalid");
+                        && Set.of("Invalid", "NoGrant").contains(Conditions.reason(condition));
     }
 
     private static ProblemId idOf(JsonNode problem) {

@@ -45,7 +45,9 @@ class ProblemNotifierTest {
 
     /** Shows these statuses for a while, and returns what was sent meanwhile. */
     private List<String> show(Duration span, HubObject... objects) {
-        queued.addAll(notifier.review(new ProblemSnapshot(List.of(objects))));
+        queued.addAll(notifier.review(new ProblemSnapshot(Stream.of(objects)
+                .flatMap(object -> ProblemSnapshot.Shown.by(object).stream())
+                .toList())));
         now.addAndGet(span.toNanos());
         List<String> sent = new ArrayList<>();
         queued.forEach(trouble -> notifier.pendingFor(trouble)
