@@ -1,12 +1,21 @@
 # Counts the fleet for the metrics, and records a Kubernetes Event when status.yaml has changed a condition. Nothing
 # waits for these queues. The beans are in dev.drover.monitor.
 
+# The hub object in the body, or one of its copies, has changed. status.yaml calls this at most once in 200 ms for it.
+- route:
+    id: drover-monitor-object
+    from:
+      uri: direct:drover-monitor-object
+      steps:
+        - bean: {ref: metrics, method: markChanged}
+        - to: direct:drover-enqueue-problem-check
+
 - route:
     id: drover-count-fleet
     from:
       uri: work:census?key=fleet
       steps:
-        # The larger the fleet, the longer the pause between two counts.
+        # The more has changed, the longer the pause between two counts.
         - setHeader:
             name: DroverDelay
             method: {ref: metrics, method: recount}
@@ -24,20 +33,29 @@
             steps:
               - to: work:events
 
-# One at a time, so that the Events are stored in the order in which things happened.
+# One at a time in each namespace, so that an object's Events are stored in the order in which things happened. The
+# namespaces take turns, and one whose requests hang delays no other.
 - route:
     id: drover-events
     from:
-      uri: work:events
+      uri: work:events?maxBulkInFlight=2
       steps:
-        - setHeader: {name: DroverKubernetesEvent, simple: "${body}"}
-        - to: apply:event
+        - to: direct:drover-create-event
         # The hub is away or busy. An Event that the hub refuses is dropped, since the status says the same.
         - filter:
             simple: "${header.DroverHubOutcome} == 'FAILED'"
             steps:
               - to: work:events?keyHeader=DroverKubernetesEvent&backoff=true
-        # Only the first of a run of refusals is logged.
+
+- route:
+    id: drover-create-event
+    from:
+      uri: direct:drover-create-event
+      steps:
+        - setHeader: {name: DroverKubernetesEvent, simple: "${body}"}
+        - setBody: {simple: "${body.json}"}
+        - to: apply:event
+        # At most one refusal an hour is logged.
         - filter:
             method: {ref: events, method: recordOutcome}
             steps:

@@ -35,6 +35,7 @@
             completionInterval: 200
             steps:
               - to: work:status
+              - to: direct:drover-monitor-object
               - split:
                   method: {ref: rollouts, method: affectedPolicies}
                   steps:

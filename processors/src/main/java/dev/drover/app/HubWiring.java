@@ -18,6 +18,8 @@ import dev.drover.hub.StatusWriter;
 import dev.drover.monitor.EventBean;
 import dev.drover.monitor.FleetCounter;
 import dev.drover.monitor.MetricsBean;
+import dev.drover.monitor.ObjectEventBean;
+import dev.drover.monitor.ObjectProblemReader;
 import dev.drover.placement.OverlapIndex;
 import dev.drover.policy.OverlapPlanner;
 import dev.drover.policy.PolicyBean;
@@ -167,10 +169,11 @@ public final class HubWiring extends DeliveryWiring {
                 "withdrawals", new WithdrawalBean(gates, confirmationGate, brakeGate, safeguards, clusters.reader()));
         beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));
         installStatus(context, clusters, dialectContext, unreachableAfter);
-        FleetCounter counter =
-                new FleetCounter(hubCache, placements, copies, edgeStates, brakeState, reports, brakeGate);
-        beans.bind("metrics", new MetricsBean(counter, ticker, meters));
-        beans.bind("events", new EventBean(hubCache.dialects(), clock));
+        beans.bind("metrics", new MetricsBean(new FleetCounter(reports, brakeGate), ticker, meters));
+        beans.bind("events", new EventBean(hubCache, clock));
+        beans.bind(
+                "objectEvents",
+                new ObjectEventBean(new ObjectProblemReader(reports), clusters.reader(), ticker, clock));
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) HubWiring::takeBody);

@@ -1,5 +1,6 @@
 package dev.drover.hub;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.ObjectKey;
@@ -7,6 +8,7 @@ import dev.drover.state.HubCache;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** Reads from the hub's API server directly, for decisions that must not rely on the cache. */
 public interface HubReader {
@@ -21,4 +23,10 @@ public interface HubReader {
 
     /** The Secrets in which Helm records the revisions of a release that no later one has superseded. */
     CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release);
+
+    /**
+     * Passes on the metadata of each Event that has a label, in any namespace. The result never fails. It is false if
+     * the list is worth another try, and true if the hub has given the list or has refused it.
+     */
+    CompletableFuture<Boolean> eventMetadata(String label, Consumer<JsonNode> onEach);
 }

@@ -1,5 +1,6 @@
 package dev.drover.hub;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
@@ -9,7 +10,10 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemReason;
+import dev.drover.kube.ApiPaths;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.KubeClient;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.HubCache;
@@ -22,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -190,5 +195,24 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
     public CompletableFuture<List<ObjectNode>> helmRecords(String namespace, String release) {
         ApiResource secrets = cache.discovery().find(Kind.SECRET).orElseThrow();
         return hub.server().listLabelled(secrets, namespace, "owner=helm,status!=superseded,name=" + release);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> eventMetadata(String label, Consumer<JsonNode> onEach) {
+        String query = "?limit=" + KubeClient.PAGE_SIZE + "&labelSelector=" + ApiPaths.escape(label);
+        return eventPage(ApiPaths.collection("v1", "events", "") + query, "", onEach);
+    }
+
+    private CompletableFuture<Boolean> eventPage(String path, String from, Consumer<JsonNode> onEach) {
+        ApiRequest request = ApiRequest.get(path + "&continue=" + ApiPaths.escape(from));
+        return hub.server().send(request.forMetadataOfItems()).thenCompose(response -> {
+            if (!response.isOk()) {
+                return CompletableFuture.completedFuture(response.code() == 403 || response.isNotFound());
+            }
+            JsonNode page = response.json();
+            page.path("items").forEach(item -> onEach.accept(item.path("metadata")));
+            String next = page.at("/metadata/continue").asText();
+            return next.isEmpty() ? CompletableFuture.completedFuture(true) : eventPage(path, next, onEach);
+        });
     }
 }

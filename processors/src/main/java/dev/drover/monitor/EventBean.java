@@ -1,33 +1,39 @@
 package dev.drover.monitor;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.MessageText;
+import dev.drover.core.ObjectKey;
 import dev.drover.hub.StatusWriter;
 import dev.drover.monitor.rules.ConditionEvents;
+import dev.drover.monitor.rules.KubernetesEvent;
 import dev.drover.monitor.rules.RolloutEventRules;
-import dev.drover.spi.DialectSet;
+import dev.drover.state.HubQueries;
 import dev.drover.status.StatusBean;
 import dev.drover.status.StatusDecision;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.ExchangeProperty;
 import org.apache.camel.Header;
 
 /**
  * The bean {@code events}: turns a status write into Kubernetes Events on the policy or the EdgeCluster. The status
- * queue builds the Events, and the events queue records their outcomes one at a time.
+ * queue builds the Events, and any thread may record the hub's answer to an Event.
  */
 public final class EventBean {
     private static final int MAX_ROLLOUTS = 10_000;
 
-    private final DialectSet dialects;
+    /** One namespace may refuse Events while others take them, so refusals are logged by time and not by runs. */
+    private static final Duration BETWEEN_LOG_LINES = Duration.ofHours(1);
+
+    private final HubQueries hub;
     private final Clock clock;
-    private final AtomicBoolean wasLastRefused = new AtomicBoolean();
+    private final AtomicReference<Instant> quietUntil = new AtomicReference<>(Instant.MIN);
 
     /** For each rollout under way, by its policy's UID. The limit drops the policies that were deleted midway. */
     private final Map<String, Set<RolloutEventRules.Topic>> announced = Caffeine.newBuilder()
@@ -36,18 +42,19 @@ public final class EventBean {
             .<String, Set<RolloutEventRules.Topic>>build()
             .asMap();
 
-    public EventBean(DialectSet dialects, Clock clock) {
-        this.dialects = dialects;
+    public EventBean(HubQueries hub, Clock clock) {
+        this.hub = hub;
         this.clock = clock;
     }
 
     /** A write lands only on the version that it was computed from, so a change gives one Event, whoever leads. */
-    public List<CanonicalJson> ofWrite(
+    public List<KubernetesEvent> ofWrite(
             @ExchangeProperty(StatusBean.WRITE) StatusDecision.Write decided,
             @Header("DroverHubOutcome") StatusWriter.Outcome outcome) {
         HubObject object = decided.write().object();
         if (outcome != StatusWriter.Outcome.WRITTEN
-                || !dialects.reportingKinds().contains(object.key().kind())) {
+                || !hub.dialects().reportingKinds().contains(object.key().kind())
+                || !isInLiveNamespace(hub, object.key())) {
             return List.of();
         }
         RolloutEventRules.Decision decision = RolloutEventRules.decide(
@@ -58,13 +65,27 @@ public final class EventBean {
         return ConditionEvents.events(object, decision.notices(), clock.instant());
     }
 
-    /** Records the hub's answer to an Event. Returns whether it begins a run of refusals, which is logged once. */
-    public boolean recordOutcome(StatusWriter.Result result) {
-        boolean isRefused = result.outcome() == StatusWriter.Outcome.INVALID;
-        return !wasLastRefused.getAndSet(isRefused) && isRefused;
+    /** Whether an object is cluster-scoped, or its Namespace is neither terminating nor gone, and so takes Events. */
+    static boolean isInLiveNamespace(HubQueries hub, ObjectKey object) {
+        return !hub.isInDeletedNamespace(object)
+                && hub.get(ObjectKey.ofNamespace(object.namespace()))
+                        .filter(HubObject::isDeleting)
+                        .isEmpty();
     }
 
-    public String describeRefusal(StatusWriter.Result result) {
-        return MessageText.oneLine("The hub takes no Events; status is not affected: " + result.detail());
+    /** Records the hub's answer to an Event. Returns whether it is a refusal that is to be logged. */
+    public boolean recordOutcome(StatusWriter.Result result) {
+        // A Namespace can begin to terminate while its Event is on the way, which needs nobody's attention.
+        if (result.outcome() != StatusWriter.Outcome.INVALID || result.detail().contains("is being terminated")) {
+            return false;
+        }
+        Instant now = clock.instant();
+        Instant until = quietUntil.get();
+        return now.isAfter(until) && quietUntil.compareAndSet(until, now.plus(BETWEEN_LOG_LINES));
+    }
+
+    public String describeRefusal(StatusWriter.Result result, @Header("DroverKubernetesEvent") KubernetesEvent event) {
+        return MessageText.oneLine(
+                "The hub takes no Events in " + event.namespace() + "; status is not affected: " + result.detail());
     }
 }

@@ -15,6 +15,7 @@ import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.ListedProblems;
 import dev.drover.monitor.rules.RolloutReport;
 import dev.drover.monitor.rules.StoredStatusVerifier;
 import dev.drover.placement.PlacementIndex;
@@ -39,6 +40,8 @@ import java.util.stream.Stream;
 
 /** Answers the fleet page's queries from the caches. Only the page's thread calls it, and it holds no lock. */
 public final class FleetQueryService implements FleetQueries {
+    private record ParsedStatus(HubObject object, JsonNode status) {}
+
     private final HubQueries hub;
     private final PlacementIndex placements;
     private final CopyQueries copies;
@@ -46,6 +49,7 @@ public final class FleetQueryService implements FleetQueries {
     private final ReportBuilder reports;
     private final PolicyCountsCache policyCounts;
     private final Map<ObjectKey, PolicyGridCache> grids = new HashMap<>();
+    private final Map<ObjectKey, ParsedStatus> statuses = new HashMap<>();
 
     public FleetQueryService(
             HubQueries hub,
@@ -66,6 +70,7 @@ public final class FleetQueryService implements FleetQueries {
     public FleetSnapshot snapshot() {
         Map<ObjectKey, Policy> policies = hub.policies();
         grids.keySet().retainAll(policies.keySet());
+        statuses.keySet().retainAll(policies.keySet());
         Stream<EdgeClusterSpec> edges = hub.edges().stream().sorted(Comparator.comparing(EdgeClusterSpec::name));
         return new FleetSnapshot(
                 edges.map(this::row).toList(),
@@ -123,11 +128,17 @@ public final class FleetQueryService implements FleetQueries {
     }
 
     /** An object's stored status, or an empty one while that describes an earlier spec. */
+    @SuppressWarnings("ReferenceEquality")
     private JsonNode statusOf(ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
-        JsonNode status = object == null ? Json.object() : object.status().tree();
-        boolean isCurrent = object != null && status.path("observedGeneration").asLong() == object.generation();
-        return isCurrent ? status : Json.object();
+        if (object == null) {
+            return Json.object();
+        }
+        statuses.computeIfPresent(key, (same, last) -> last.object() == object ? last : null);
+        JsonNode status = statuses.computeIfAbsent(
+                        key, same -> new ParsedStatus(object, object.status().tree()))
+                .status();
+        return status.path("observedGeneration").asLong() == object.generation() ? status : Json.object();
     }
 
     @Override
@@ -140,16 +151,9 @@ public final class FleetQueryService implements FleetQueries {
         return withWorstPods(gridOf(policy).problems(edge), policy);
     }
 
-    /** Takes pod diagnoses from the stored status, since pods are read only for the problems that it lists. */
     private Stream<ProblemEntry> withWorstPods(Stream<ProblemEntry> problems, Policy policy) {
         JsonNode status = statusOf(policy.key());
-        return problems.map(entry -> {
-            Problem problem = entry.problem();
-            String listed = problem.reason() == ProblemReason.NOT_READY ? TopProblems.messageIn(status, entry) : "";
-            return listed.length() > problem.message().length() && listed.startsWith(problem.message())
-                    ? new ProblemEntry(entry.edge(), entry.object(), new Problem(problem.reason(), listed))
-                    : entry;
-        });
+        return problems.map(entry -> ListedProblems.withWorstPod(entry, status));
     }
 
     /** Adds the problems that only the stored status has, such as a cycle of policies or a refused status write. */

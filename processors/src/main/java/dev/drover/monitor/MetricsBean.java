@@ -1,5 +1,6 @@
 package dev.drover.monitor;
 
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -24,6 +25,7 @@ public final class MetricsBean {
     private static final int PAUSE_FACTOR = 50;
 
     private final FleetCounter counter;
+    private final CopyCountsCache copyCounts;
     private final Ticker ticker;
     private final MultiGauge problems;
     private final MultiGauge edges;
@@ -33,7 +35,8 @@ public final class MetricsBean {
     public MetricsBean(FleetCounter counter, Ticker ticker, MeterRegistry meters) {
         this.counter = counter;
         this.ticker = ticker;
-        this.rollouts = new RolloutGauges(meters);
+        this.copyCounts = new CopyCountsCache(counter.reports(), ticker);
+        this.rollouts = new RolloutGauges(counter.reports().hub(), meters);
         for (FleetCounter.State state : FleetCounter.State.values()) {
             Gauge.builder("drover.copies", () -> latest.copies().getOrDefault(state, 0L))
                     .description("Copies that are wanted or held")
@@ -51,10 +54,16 @@ public final class MetricsBean {
                 .register(meters);
     }
 
+    /** Has the next count read this hub object's copies again. Any thread may call it. */
+    public void markChanged(ObjectKey object) {
+        copyCounts.markChanged(object);
+    }
+
     /** Returns how long to wait before the next count. */
     public Duration recount() {
         long began = ticker.nanos();
-        latest = counter.count();
+        copyCounts.refresh();
+        latest = counter.count(copyCounts);
         problems.register(rows(
                 latest.problems().keySet(),
                 key -> Tags.of("edge", key.edge(), "reason", key.reason().text()),
@@ -63,13 +72,13 @@ public final class MetricsBean {
                 latest.edges().keySet(),
                 edge -> Tags.of("edge", edge),
                 edge -> latest.edges().getOrDefault(edge, false) ? 1 : 0));
-        rollouts.update(counter.rollouts());
+        rollouts.update();
         long pause = ticker.since(began).multipliedBy(PAUSE_FACTOR).toMillis();
         return Duration.ofMillis(Math.max(MIN_PAUSE.toMillis(), Math.min(MAX_PAUSE.toMillis(), pause)));
     }
 
     /** Each row reads the latest count when it is scraped, so it is never registered anew and no scrape misses it. */
-    static <K> List<MultiGauge.Row<?>> rows(Set<K> keys, Function<K, Tags> tags, ToLongFunction<K> value) {
+    private static <K> List<MultiGauge.Row<?>> rows(Set<K> keys, Function<K, Tags> tags, ToLongFunction<K> value) {
         return keys.stream()
                 .<MultiGauge.Row<?>>map(key -> MultiGauge.Row.of(tags.apply(key), () -> value.applyAsLong(key)))
                 .toList();

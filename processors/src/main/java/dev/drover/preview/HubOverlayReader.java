@@ -1,5 +1,6 @@
 package dev.drover.preview;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * Reads the hub's API server for a preview, as the hub would be once the user's manifests were applied. The command's
@@ -69,6 +71,11 @@ public final class HubOverlayReader {
             @Override
             public CompletableFuture<HubCache> snapshot(Collection<ObjectKey> keys) {
                 return hub.snapshot(keys);
+            }
+
+            @Override
+            public CompletableFuture<Boolean> eventMetadata(String label, Consumer<JsonNode> onEach) {
+                return hub.eventMetadata(label, onEach);
             }
 
             @Override

@@ -47,6 +47,7 @@ class MonitorRoutesTest extends RouteTestBase {
 
     private List<String> eventsOf(String name) {
         return hub.events.stream()
+                .filter(event -> event.at("/involvedObject/apiVersion").asText().startsWith("drover.dev/"))
                 .filter(event -> event.at("/involvedObject/name").asText().equals(name))
                 .map(event ->
                         event.path("type").asText() + " " + event.path("reason").asText())

@@ -18,7 +18,10 @@ public enum DeclaredQueue {
     FLEET, // One key: the edges have changed, so every policy chooses again.
     STATUS, // A hub object whose status is to be computed.
     PODS, // A copy that is not ready, and whose pods are to be read.
-    EVENTS, // A Kubernetes Event to create.
+    EVENTS, // A Kubernetes Event to create on a policy or an EdgeCluster.
+    OBJECT_PROBLEMS, // A hub object whose first problem may have changed.
+    OBJECT_EVENTS, // A hub object that is due an Event.
+    STORED_EVENTS, // One key: the Events of earlier terms are to be read.
     CENSUS, // One key: the gauges are to be refreshed.
     SAFEGUARDS, // One key: the brake and the hub's counter are to be reconciled.
     DISCOVERY, // One key: the hub is to be probed.

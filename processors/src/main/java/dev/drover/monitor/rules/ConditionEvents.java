@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
-import dev.drover.core.Json;
-import dev.drover.core.Ownership;
 import dev.drover.report.rules.Conditions;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -22,9 +20,6 @@ public final class ConditionEvents {
 
     /** Every change passes through these reasons, so they cause no Warning. */
     private static final Set<String> ROUTINE_REASONS = Set.of("Pending", "NotReady");
-
-    /** Leaves room for the suffix in the 253 characters of a name. */
-    private static final int MAX_PREFIX = 200;
 
     /**
      * A condition that is to be announced in an Event.
@@ -48,8 +43,8 @@ public final class ConditionEvents {
     }
 
     /** An Event for each notice. Equal reasons and messages share one Event. */
-    public static List<CanonicalJson> events(HubObject object, List<Notice> notices, Instant now) {
-        Map<List<JsonNode>, CanonicalJson> events = new LinkedHashMap<>();
+    public static List<KubernetesEvent> events(HubObject object, List<Notice> notices, Instant now) {
+        Map<List<JsonNode>, KubernetesEvent> events = new LinkedHashMap<>();
         for (Notice notice : notices) {
             events.computeIfAbsent(
                     List.of(
@@ -80,36 +75,13 @@ public final class ConditionEvents {
         return ROUTINE_REASONS.contains(Conditions.reason(condition));
     }
 
-    private static CanonicalJson event(HubObject object, Notice notice, Instant now) {
+    private static KubernetesEvent event(HubObject object, Notice notice, Instant now) {
         JsonNode condition = notice.condition();
         String state =
                 Conditions.type(condition) + " is " + condition.path("status").asText();
-        ObjectNode event = Json.object()
-                .put("apiVersion", "v1")
-                .put("kind", "Event")
-                .put("type", notice.isWarning() ? "Warning" : "Normal")
-                .put("reason", Conditions.reason(condition))
-                .put("message", state + notice.scope() + ": " + Conditions.message(condition))
-                .put("count", 1)
-                .put("firstTimestamp", Conditions.timestamp(now))
-                .put("lastTimestamp", Conditions.timestamp(now))
-                .put("reportingComponent", Ownership.MANAGER);
-        event.putObject("source").put("component", Ownership.MANAGER);
-        event.putObject("involvedObject")
-                .put("apiVersion", object.apiVersion())
-                .put("kind", object.key().kind().name())
-                .put("namespace", object.key().namespace())
-                .put("name", object.key().name())
-                .put("uid", object.uid())
-                .put("resourceVersion", object.resourceVersion());
-        // Named after its content, so that sending it twice stores it once.
-        String name = object.key().name();
-        String prefix = name.substring(0, Math.min(name.length(), MAX_PREFIX)).replaceFirst("[.-]+$", "");
-        String suffix = CanonicalJson.of(event).hash().substring(0, 16);
-        // The API server takes the Events of a cluster-scoped object in no other namespace.
-        event.putObject("metadata")
-                .put("namespace", object.key().isNamespaced() ? object.key().namespace() : "default")
-                .put("name", prefix + "." + suffix);
-        return CanonicalJson.of(event);
+        String message = state + notice.scope() + ": " + Conditions.message(condition);
+        ObjectNode event = KubernetesEvent.body(object, notice.isWarning(), Conditions.reason(condition), message, now);
+        return KubernetesEvent.named(
+                object.key(), event, CanonicalJson.of(event).text());
     }
 }

@@ -3,7 +3,6 @@ package dev.drover.monitor.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.core.CanonicalJson;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
 import dev.drover.report.rules.Conditions;
@@ -32,7 +31,7 @@ class ConditionEventsTest {
         edge.set("status", status(before, "then"));
         List<ConditionEvents.Notice> changes = ConditionEvents.changes(edge.path("status"), status(after, "now"));
         return ConditionEvents.events(HubObject.of(edge), changes, Instant.EPOCH).stream()
-                .map(CanonicalJson::tree)
+                .map(event -> event.json().tree())
                 .toList();
     }
 

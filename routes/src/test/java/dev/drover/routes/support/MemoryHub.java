@@ -35,6 +35,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A hub that is a map. What is put into it reaches the store as a watch would bring it. */
@@ -59,6 +60,9 @@ public final class MemoryHub implements HubReader, StatusWriter {
     public final AtomicInteger refusedWrites = new AtomicInteger();
     public final List<JsonNode> events = new CopyOnWriteArrayList<>();
     public final Queue<Outcome> eventVerdicts = new ConcurrentLinkedQueue<>();
+
+    /** An Event in a namespace that is in here gets this answer, and is not stored. */
+    public final Map<String, CompletableFuture<Result>> eventFaults = new ConcurrentHashMap<>();
 
     /** The id of the object of each amendment that was made. */
     public final List<String> amended = new CopyOnWriteArrayList<>();
@@ -197,6 +201,15 @@ public final class MemoryHub implements HubReader, StatusWriter {
     }
 
     @Override
+    public CompletableFuture<Boolean> eventMetadata(String label, Consumer<JsonNode> onEach) {
+        events.stream()
+                .map(event -> event.path("metadata"))
+                .filter(metadata -> metadata.path("labels").has(label))
+                .forEach(onEach);
+        return CompletableFuture.completedFuture(true);
+    }
+
+    @Override
     public CompletableFuture<CanonicalJson> inVersion(ObjectKey object, String other) {
         throw new UnsupportedOperationException("this hub serves one version of each kind");
     }
@@ -263,6 +276,11 @@ public final class MemoryHub implements HubReader, StatusWriter {
 
     @Override
     public CompletableFuture<Result> createEvent(CanonicalJson event, Duration timeout) {
+        CompletableFuture<Result> fault =
+                eventFaults.get(event.tree().at("/metadata/namespace").asText());
+        if (fault != null) {
+            return fault;
+        }
         Outcome verdict = Objects.requireNonNullElse(eventVerdicts.poll(), Outcome.WRITTEN);
         if (verdict == Outcome.WRITTEN) {
             events.add(event.tree());

@@ -99,6 +99,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
                 "status",
                 "status-upkeep",
                 "dialects",
+                "object-events",
                 "monitor")) {
             load(camel, file);
         }
