@@ -23,7 +23,7 @@ class RolloutMonitorRoutesTest extends RolloutRouteTestBase {
 
     private List<String> events() {
         return hub.events.stream()
-                .filter(event -> event.at("/involvedObject/name").asText().equals("shop"))
+                .filter(event -> event.at("/involvedObject/kind").asText().equals("Propagation"))
                 .map(event ->
                         event.path("type").asText() + " " + event.path("reason").asText())
                 .toList();

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 
 /**
  * Gives the fleet page made-up data, with no cluster behind it. The policy {@code checkout} is rolling out, and has
- * reached the first 400 edges. A few edges, named in the constants, have something wrong.
+ * reached the first 400 edges. A few edges, named in the constants, have something wrong. Policies beyond the
+ * first 30 are TeamPropagations, all of one name.
  */
 final class FakeFleet implements FleetQueries {
     static final String REFUSING = "shop-0002";
@@ -28,6 +29,7 @@ final class FakeFleet implements FleetQueries {
     static final String SLOW = "shop-0388";
     static final String DRAINING = "shop-0731";
     static final String SILENT = "shop-0005";
+    static final String FAILING_TEAM = "team-0900";
     static final int REFUSED = 25;
 
     private static final List<String> POLICIES = List.of("""
@@ -55,7 +57,11 @@ final class FakeFleet implements FleetQueries {
         edges = IntStream.rangeClosed(1, edgeCount)
                 .mapToObj("shop-%04d"::formatted)
                 .toList();
-        policies = POLICIES.stream().limit(policyCount).sorted().toList();
+        Stream<String> ofTeams = IntStream.range(0, policyCount).mapToObj("team-%04d/app"::formatted);
+        policies = Stream.concat(POLICIES.stream(), ofTeams)
+                .limit(policyCount)
+                .sorted()
+                .toList();
     }
 
     @Override
@@ -134,7 +140,10 @@ final class FakeFleet implements FleetQueries {
     }
 
     private static ObjectKey keyOf(String policy) {
-        return new ObjectKey(Kind.parse("Propagation.drover.dev"), "", policy);
+        String[] parts = policy.split("/");
+        return parts.length == 1
+                ? new ObjectKey(Kind.PROPAGATION, "", policy)
+                : new ObjectKey(Kind.TEAM_PROPAGATION, parts[0], parts[1]);
     }
 
     @Override
@@ -148,6 +157,9 @@ final class FakeFleet implements FleetQueries {
         }
         if (policy.name().equals("payments") && edge.equals(REFUSING) && !refusal.isEmpty()) {
             return findings(edge, REFUSED, ProblemReason.REJECTED, refusal);
+        }
+        if (policy.namespace().equals(FAILING_TEAM) && edge.equals(REFUSING)) {
+            return findings(edge, 1, ProblemReason.REJECTED, "the port is taken");
         }
         if (policy.name().equals("checkout") && edge.equals(SLOW)) {
             return findings(

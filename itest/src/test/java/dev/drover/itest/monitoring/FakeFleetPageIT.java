@@ -130,6 +130,26 @@ class FakeFleetPageIT {
     }
 
     @Test
+    void ofAThousandPoliciesTheWorstGetAColumnAndTeamsOfOneNameStayApart() throws IOException {
+        show(300, 1000);
+        String failing = FakeFleet.FAILING_TEAM + "/app";
+
+        browser.awaitText("#totals", "300 edges · 1,000 policies");
+        assertThat(browser.texts("thead .name")).hasSize(40).startsWith("payments", failing);
+        browser.click(labelled(failing + " on " + REFUSING + ": 1 failed, 39 ready"));
+        browser.awaitText("#panel", failing + " on " + REFUSING, "the port is taken");
+        browser.saveScreenshot("thousand-policies");
+
+        browser.click("#more-policies");
+        browser.awaitText("#more-policies", "920 left");
+        assertThat(browser.texts("thead .name")).hasSize(80);
+
+        browser.click("#policies");
+        browser.press("team-0899/");
+        assertThat(browser.texts("thead .name")).containsExactly("team-0899/app");
+    }
+
+    @Test
     void oneClickShowsAllOfACellsProblems() throws IOException {
         show(1000, 5);
         browser.saveScreenshot("readme");
