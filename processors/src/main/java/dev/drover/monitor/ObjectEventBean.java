@@ -162,7 +162,8 @@ public final class ObjectEventBean {
             update(object, before -> before.afterEvent(first.problem().reason(), now));
             return null;
         }
-        return ObjectEvents.event(object, problems, statuses, change.since(), clock.instant());
+        boolean isAdmins = reader.isAdminsInTeamNamespace(key, first.edge());
+        return ObjectEvents.event(object, problems, statuses, isAdmins, change.since(), clock.instant());
     }
 
     /** Records that the hub has taken an Event, or has refused it. Neither is sent again. */

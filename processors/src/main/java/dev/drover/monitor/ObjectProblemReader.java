@@ -3,12 +3,14 @@ package dev.drover.monitor;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
+import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.monitor.rules.ObjectProblems;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.rules.TeamRules;
 import dev.drover.report.ReportBuilder;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.state.CopyState;
@@ -55,6 +57,13 @@ public record ObjectProblemReader(ReportBuilder reports) {
                 && hub.edges().stream()
                         .noneMatch(edge ->
                                 reports.edgeStates().get(edge.name()).health().is(EdgeHealth.State.UNHEARD));
+    }
+
+    /** Whether a grant covers an object's namespace, and an admin's policy sends the object to this edge. */
+    boolean isAdminsInTeamNamespace(ObjectKey object, String edge) {
+        PlacementIndex placements = reports.placements();
+        return reports.hub().isGranted(object.namespace()) != MatchResult.NO
+                && TeamRules.isSentByAdmin(placements.policyMatches().of(object), edge, placements::decision);
     }
 
     /** The stored statuses of the policies that select an object, each in the form of a Propagation's. */

@@ -119,6 +119,22 @@ class ObjectEventRoutesTest extends RouteTestBase {
                 .anyMatch(event -> event.at("/metadata/namespace").asText().equals("small"));
     }
 
+    @Test
+    void aTeamIsNotToldWhyAnAdminsPolicyHoldsACopy() {
+        hub.put("EdgeGrant.drover.dev//shop", "spec: {namespaces: [shop], clusters: {}}");
+        deliverSettings();
+        hub.edit(POLICY, EVERYWHERE.replace("spec: {", "spec: {suspend: true, "));
+        eventually(() -> assertThat(hub.status(POLICY).path("observedGeneration"))
+                .hasToString(hub.get(POLICY).at("/metadata/generation").toString()));
+        hub.put(SETTINGS, "data: {colour: blue}");
+
+        soon(() -> assertThat(eventsIn("shop"))
+                .singleElement()
+                .asString()
+                .startsWith("settings Held On a")
+                .endsWith("an admin's policy sends this copy, and its status has the cause"));
+    }
+
     /** Whether a Drover that starts now finds an object due an Event, a minute later. */
     private boolean isDueAfterRestart(ObjectKey object) {
         AtomicLong nanos = new AtomicLong();

@@ -36,6 +36,11 @@ public final class ObjectEvents {
     private static final String WITHHELD =
             "the cause is withheld, since it may quote the Secret; the policy's status has it, with values masked";
 
+    /** The reasons whose messages name the policy, the overrides or the other edges of whoever sends the copy. */
+    private static final Set<ProblemReason> ABOUT_THE_POLICY = Set.of(ProblemReason.HELD, ProblemReason.RENDER_FAILED);
+
+    private static final String ADMINS_COPY = "an admin's policy sends this copy, and its status has the cause";
+
     /** Identifies an object. It has the Events' namespace, so an Event in one namespace says nothing of another. */
     public record Subject(String namespace, String uid) {
         public static Subject of(HubObject object) {
@@ -52,16 +57,23 @@ public final class ObjectEvents {
      * The Event for the first of an object's problems.
      *
      * @param statuses those of the object's policies, which may say why its pods are not ready
+     * @param isAdminsInTeamNamespace whether a team reads the Event, and an admin's policy sends the problem's copy
      * @param since when the problem began. It makes the Event's name, so that sending the Event twice stores it once
      */
     public static KubernetesEvent event(
-            HubObject object, ObjectProblems problems, List<JsonNode> statuses, Instant since, Instant now) {
+            HubObject object,
+            ObjectProblems problems,
+            List<JsonNode> statuses,
+            boolean isAdminsInTeamNamespace,
+            Instant since,
+            Instant now) {
         ProblemEntry first = problems.first().orElseThrow();
         Problem problem = first.problem();
         String reason = problem.reason().text();
         int others = problems.edgesWith(problem.reason()).size() - 1;
         String edges = first.edge() + (others == 0 ? "" : " and " + others + " other edge" + (others > 1 ? "s" : ""));
-        String message = "On " + edges + ": " + cause(object.key(), first, statuses);
+        boolean isHidden = isAdminsInTeamNamespace && ABOUT_THE_POLICY.contains(problem.reason());
+        String message = "On " + edges + ": " + (isHidden ? ADMINS_COPY : cause(object.key(), first, statuses));
         boolean awaitsTurn =
                 problem.reason() == ProblemReason.HELD && problem.message().contains(RolloutWait.HOLDER);
         ObjectNode event = KubernetesEvent.body(object, !awaitsTurn, reason, message, now);

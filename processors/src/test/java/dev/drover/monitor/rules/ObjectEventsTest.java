@@ -28,7 +28,7 @@ class ObjectEventsTest {
 
     private static JsonNode event(String id, List<JsonNode> statuses, Instant now, ProblemEntry... problems) {
         HubObject object = Fixtures.hubObject(id, "metadata: {uid: u-1}");
-        return ObjectEvents.event(object, new ObjectProblems(List.of(problems), true), statuses, NOW, now)
+        return ObjectEvents.event(object, new ObjectProblems(List.of(problems), true), statuses, false, NOW, now)
                 .json()
                 .tree();
     }
