@@ -120,7 +120,7 @@ public class DeliveryWiring {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
         context.addComponent("watch", new WatchComponent(hubCache, copies, edgeStates, edgeLocalCache, ticker));
-        WorkComponent queues = new WorkComponent(hubCache, ticker, meters);
+        WorkComponent queues = new WorkComponent(hubCache, copies, ticker, meters);
         context.addComponent("work", queues);
         context.getRegistry().bind("queues", queues);
         context.addComponent("apply", apply);

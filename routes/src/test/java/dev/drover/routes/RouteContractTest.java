@@ -73,7 +73,7 @@ class RouteContractTest {
 
     @Test
     void aQueueThatIsNotDeclaredCannotBeUsed() {
-        WorkComponent queues = new WorkComponent(null, System::nanoTime, null);
+        WorkComponent queues = new WorkComponent(null, null, System::nanoTime, null);
         queues.setCamelContext(new DefaultCamelContext());
 
         assertThatThrownBy(() -> queues.createEndpoint("work:copys"))

@@ -9,6 +9,10 @@ final class QueueEntry {
     final Object key;
     final QueuePartition partition;
     final QueuePartition.Group group;
+
+    /** Whose work the key is. The tenants of a partition take turns. */
+    final Object tenant;
+
     boolean isPending;
     boolean isUrgent;
     boolean isRunning;
@@ -19,15 +23,19 @@ final class QueueEntry {
     long runDueAt;
     long startedAt;
 
-    /** Of two waiting keys, the one with the lower position starts first. It must not change while the key waits. */
+    /** Of two waiting keys, the one in the earlier round starts first. It must not change while the key waits. */
+    long round;
+
+    /** The order within a round, lowest first. It must not change while the key waits. */
     long position;
 
     @Nullable
     Timer timer;
 
-    QueueEntry(Object key, QueuePartition partition, QueuePartition.Group group) {
+    QueueEntry(Object key, QueuePartition partition, QueuePartition.Group group, Object tenant) {
         this.key = key;
         this.partition = partition;
         this.group = group;
+        this.tenant = tenant;
     }
 }

@@ -11,9 +11,16 @@ import org.jspecify.annotations.Nullable;
  * The keys of a {@link WorkQueue} that share one concurrency limit, such as the copies on one edge. They fall into
  * groups, such as the copies of one kind. The limit applies to each group, and to the partition without its overdue
  * keys, so a group whose keys hang cannot block the other groups. The queue's lock guards every field.
+ *
+ * <p>Tenants, such as teams, take turns: each round has one key of each tenant. However many keys one tenant has
+ * added, another's first key waits for at most two of them.
  */
 final class QueuePartition {
-    private static final Comparator<QueueEntry> BY_POSITION = Comparator.comparingLong(entry -> entry.position);
+    /** How many urgent keys a team may have pending. More are one large change, which must not overtake others. */
+    private static final int MAX_URGENT = 32;
+
+    private static final Comparator<QueueEntry> BY_POSITION =
+            Comparator.<QueueEntry>comparingLong(entry -> entry.round).thenComparingLong(entry -> entry.position);
 
     /** An urgent key goes first, and then a key of the group that has the fewest keys running. */
     private static final Comparator<QueueEntry> BY_PRIORITY = Comparator.<QueueEntry>comparingInt(
@@ -37,8 +44,19 @@ final class QueuePartition {
         }
     }
 
+    /** One tenant's pending keys of one urgency. */
+    private static final class Backlog {
+        int size;
+        long lastRound;
+
+        /** Whether a bulk backlog has keys that were meant to be urgent. */
+        boolean hasOverflow;
+    }
+
     final Object name;
     private final Map<Object, Group> groups = new HashMap<>(4);
+    private final Map<Object, Backlog> urgentBacklogs = new HashMap<>(2);
+    private final Map<Object, Backlog> bulkBacklogs = new HashMap<>(2);
 
     /** How many of the partition's keys are running and not overdue. */
     int running;
@@ -51,10 +69,53 @@ final class QueuePartition {
         this.name = name;
     }
 
-    QueueEntry createEntry(Object key, Object groupName) {
+    QueueEntry createEntry(Object key, Object groupName, Object tenant) {
         Group group = groups.computeIfAbsent(groupName, Group::new);
         group.entries++;
-        return new QueueEntry(key, this, group);
+        return new QueueEntry(key, this, group, tenant);
+    }
+
+    /**
+     * Whether a key that is about to be added may be urgent. Once a team has too many urgent keys, all its further keys
+     * are bulk until it has no bulk key left. A steady stream of its edits thus starves nobody's bulk work.
+     */
+    boolean admitsAsUrgent(QueueEntry entry) {
+        if (entry.isUrgent || entry.tenant.equals(WorkQueue.MAIN_TENANT)) {
+            return true;
+        }
+        Backlog urgent = urgentBacklogs.get(entry.tenant);
+        if (urgent != null && urgent.size >= MAX_URGENT) {
+            bulkBacklogs.computeIfAbsent(entry.tenant, same -> new Backlog()).hasOverflow = true;
+        }
+        Backlog bulk = bulkBacklogs.get(entry.tenant);
+        return bulk == null || !bulk.hasOverflow;
+    }
+
+    /** Counts a key as pending, and returns its round: after the present one, and after its tenant's other keys. */
+    long addToBacklog(QueueEntry entry) {
+        Backlog backlog = backlogs(entry.isUrgent).computeIfAbsent(entry.tenant, same -> new Backlog());
+        backlog.size++;
+        backlog.lastRound = Math.max(backlog.lastRound, presentRound(entry.isUrgent)) + 1;
+        return backlog.lastRound;
+    }
+
+    void removeFromBacklog(QueueEntry entry) {
+        backlogs(entry.isUrgent)
+                .computeIfPresent(entry.tenant, (same, backlog) -> --backlog.size == 0 ? null : backlog);
+    }
+
+    private Map<Object, Backlog> backlogs(boolean isUrgent) {
+        return isUrgent ? urgentBacklogs : bulkBacklogs;
+    }
+
+    /** The earliest round of any waiting key, or 0 if none waits. */
+    private long presentRound(boolean isUrgent) {
+        long earliest = Long.MAX_VALUE;
+        for (Group group : groups.values()) {
+            NavigableSet<QueueEntry> waiting = group.waiting(isUrgent);
+            earliest = waiting.isEmpty() ? earliest : Math.min(earliest, waiting.first().round);
+        }
+        return earliest == Long.MAX_VALUE ? 0 : earliest;
     }
 
     void removeEntry(QueueEntry entry) {

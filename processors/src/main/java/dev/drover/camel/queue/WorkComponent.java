@@ -4,8 +4,12 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
 import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.MatchResult;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.PartitionedKey;
 import dev.drover.core.Ticker;
+import dev.drover.core.team.Teams;
+import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -22,14 +26,16 @@ import org.apache.camel.support.DefaultComponent;
 @Component("work")
 public final class WorkComponent extends DefaultComponent {
     private final HubQueries hub;
+    private final CopyQueries copies;
     private final Ticker ticker;
     private final MeterRegistry meters;
     private final Map<String, WorkQueue> queues = new ConcurrentHashMap<>();
 
     private final Set<WorkQueue> consumed = ConcurrentHashMap.newKeySet();
 
-    public WorkComponent(HubQueries hub, Ticker ticker, MeterRegistry meters) {
+    public WorkComponent(HubQueries hub, CopyQueries copies, Ticker ticker, MeterRegistry meters) {
         this.hub = hub;
+        this.copies = copies;
         this.ticker = ticker;
         this.meters = meters;
     }
@@ -67,12 +73,23 @@ public final class WorkComponent extends DefaultComponent {
     }
 
     private WorkQueue createQueue(String name) {
-        WorkQueue queue = new WorkQueue(ticker, WorkComponent::partitionOf, WorkComponent::groupOf);
+        WorkQueue queue = new WorkQueue(ticker, WorkComponent::partitionOf, WorkComponent::groupOf, this::tenantOf);
         Gauge.builder("drover.queue.depth", queue, WorkQueue::depth)
                 .description("Keys that are due and have not started")
                 .tag("queue", name)
                 .register(meters);
         return queue;
+    }
+
+    /** Each team is a tenant, so that its large change delays no other team. The admins together are one more. */
+    private Object tenantOf(Object key) {
+        Object object = key instanceof CopyKey copy ? copy.object() : key;
+        String namespace = object instanceof ObjectKey named ? named.ownNamespace() : "";
+        // An agent knows no grants, and tells a team's namespace by the team's RoleBinding.
+        boolean isTeams = hub.isGranted(namespace) == MatchResult.YES
+                || (key instanceof CopyKey copy
+                        && copies.get(Teams.bindingBeside(copy)).isPresent());
+        return isTeams ? namespace : WorkQueue.MAIN_TENANT;
     }
 
     /** An admission webhook that does not answer makes the writes of some kinds hang, and leaves the others alone. */

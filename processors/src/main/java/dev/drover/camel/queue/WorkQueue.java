@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * a slow edge delays no other. Urgent keys overtake bulk keys. {@link #addAfter} is the routes' only timer.
  */
 public final class WorkQueue {
+    /** The tenant of the admins' keys. Unlike a team's, any number of its keys can be urgent. */
+    static final String MAIN_TENANT = "";
+
     private static final Duration FIRST_RETRY = Duration.ofMillis(200);
     private static final Duration LAST_RETRY = Duration.ofSeconds(30);
 
@@ -46,6 +49,7 @@ public final class WorkQueue {
     private final long origin;
     private final UnaryOperator<Object> partitionOf;
     private final UnaryOperator<Object> groupOf;
+    private final UnaryOperator<Object> tenantOf;
 
     @GuardedBy("this")
     private final Map<Object, QueueEntry> entries = new HashMap<>();
@@ -91,11 +95,16 @@ public final class WorkQueue {
     private int depth;
 
     public WorkQueue(Ticker ticker, UnaryOperator<Object> partitionOf) {
-        this(ticker, partitionOf, key -> "");
+        this(ticker, partitionOf, key -> "", key -> MAIN_TENANT);
     }
 
-    public WorkQueue(Ticker ticker, UnaryOperator<Object> partitionOf, UnaryOperator<Object> groupOf) {
+    public WorkQueue(
+            Ticker ticker,
+            UnaryOperator<Object> partitionOf,
+            UnaryOperator<Object> groupOf,
+            UnaryOperator<Object> tenantOf) {
         this.groupOf = groupOf;
+        this.tenantOf = tenantOf;
         this.ticker = ticker;
         this.origin = ticker.nanos();
         this.partitionOf = partitionOf;
@@ -142,7 +151,8 @@ public final class WorkQueue {
     }
 
     public synchronized void add(Object key, boolean isUrgent) {
-        add(entry(key), isUrgent, isNewestFirst);
+        QueueEntry entry = entry(key);
+        add(entry, isUrgent && (isNewestFirst || entry.partition.admitsAsUrgent(entry)), isNewestFirst);
     }
 
     /** Runs a key after at most this delay. A run that starts sooner, for whatever reason, cancels the timer. */
@@ -200,6 +210,7 @@ public final class WorkQueue {
 
     private synchronized void start(QueueEntry entry, long now) {
         entry.group.waiting(entry.isUrgent).remove(entry);
+        entry.partition.removeFromBacklog(entry);
         cancelTimer(entry);
         entry.wasUrgent = entry.isUrgent;
         entry.isPending = false;
@@ -325,7 +336,7 @@ public final class WorkQueue {
 
     private synchronized QueueEntry createEntry(Object key) {
         QueuePartition partition = partitions.computeIfAbsent(partitionOf.apply(key), QueuePartition::new);
-        return partition.createEntry(key, groupOf.apply(key));
+        return partition.createEntry(key, groupOf.apply(key), tenantOf.apply(key));
     }
 
     private synchronized void add(QueueEntry entry, boolean isUrgent, boolean goesAhead) {
@@ -335,11 +346,14 @@ public final class WorkQueue {
         if (!entry.isPending) {
             depth++;
             entry.pendingSince = ticker.nanos();
-        } else if (!entry.isRunning) {
+        } else {
             entry.group.waiting(entry.isUrgent).remove(entry);
+            entry.partition.removeFromBacklog(entry);
         }
         entry.isPending = true;
         entry.isUrgent |= isUrgent;
+        long round = entry.partition.addToBacklog(entry);
+        entry.round = goesAhead ? 0 : round;
         entry.position = goesAhead ? - ++sequence : ++sequence;
         if (!entry.isRunning) {
             enqueue(entry);

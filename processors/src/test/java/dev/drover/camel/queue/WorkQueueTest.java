@@ -56,7 +56,7 @@ class WorkQueueTest {
     @Test
     void aGroupWhoseKeysHangKeepsItsLimitAndLetsAnotherRun() {
         WorkQueue grouped =
-                new WorkQueue(now::get, key -> "", key -> key.toString().charAt(0));
+                new WorkQueue(now::get, key -> "", key -> key.toString().charAt(0), key -> "");
         grouped.setLimits(lane -> 2);
         List.of("s1", "s2", "s3").forEach(key -> grouped.add(key, true));
         assertThat(List.of(grouped.poll(), grouped.poll())).containsExactly(Optional.of("s1"), Optional.of("s2"));
@@ -86,6 +86,76 @@ class WorkQueueTest {
         assertThat(startAll()).containsExactly("a4", "a1");
         pass(500);
         assertThat(startAll()).containsExactly("a-bulk", "a-retry");
+    }
+
+    /** A key's tenant is its first letter, and its group is its last. One key runs at a time. */
+    private WorkQueue queueOfTenants() {
+        return new WorkQueue(
+                now::get,
+                key -> "",
+                key -> key.toString().charAt(key.toString().length() - 1),
+                key -> key.toString().charAt(0));
+    }
+
+    private static List<Object> run(WorkQueue subject, int keys) {
+        return Stream.generate(() -> subject.poll().orElseThrow())
+                .peek(subject::done)
+                .limit(keys)
+                .toList();
+    }
+
+    @Test
+    void aTeamsStreamOfEditsStarvesNeitherAnEditNorBulkWorkOfAnotherTeam() {
+        WorkQueue shared = queueOfTenants();
+        IntStream.range(0, 1000).forEach(index -> shared.add("a" + index + "x", true));
+        shared.add("b-edit-x", true);
+        shared.add("c-bulk-x", false);
+
+        List<Object> started = new ArrayList<>();
+        for (int index = 1000; index < 1040; index++) {
+            started.addAll(run(shared, 1));
+            shared.add("a" + index + "x", true);
+        }
+
+        assertThat(started.indexOf("b-edit-x")).isEqualTo(2);
+        assertThat(started).contains("c-bulk-x");
+    }
+
+    @Test
+    void aTeamsEditOvertakesItsOwnBulkWorkOnceItsBurstOfEditsIsDone() {
+        WorkQueue shared = queueOfTenants();
+        IntStream.range(0, 100).forEach(index -> shared.add("a" + index + "x", true));
+        run(shared, 100);
+        IntStream.range(0, 100).forEach(index -> shared.add("a" + index + "x", false));
+
+        shared.add("a-edit-x", true);
+
+        assertThat(run(shared, 1)).containsExactly("a-edit-x");
+    }
+
+    @Test
+    void aTenantWaitsForAtMostTwoKeysOfAnotherTenantsBacklog() {
+        WorkQueue shared = queueOfTenants();
+        IntStream.range(0, 1000).forEach(index -> shared.add("a" + index + (index % 2 == 0 ? "x" : "y"), false));
+        run(shared, 100);
+
+        shared.add("b0x", false);
+        shared.add("b1x", false);
+
+        assertThat(run(shared, 6)).containsExactly("a100x", "a101y", "b0x", "a102x", "b1x", "a103y");
+    }
+
+    @Test
+    void keysThatHaveBecomeUrgentDoNotCountAgainstTheirTenantsLaterBulkKeys() {
+        WorkQueue shared = queueOfTenants();
+        IntStream.range(0, 100).forEach(index -> shared.add("a" + index + "x", false));
+        IntStream.range(0, 20).forEach(index -> shared.add("b" + index + "x", false));
+        IntStream.range(0, 20).forEach(index -> shared.add("b" + index + "x", true));
+        run(shared, 20);
+
+        shared.add("b-later-x", false);
+
+        assertThat(run(shared, 3)).containsExactly("a0x", "a1x", "b-later-x");
     }
 
     @Test
