@@ -68,10 +68,11 @@
     from:
       uri: direct:drover-policy-changed
       steps:
-        - to: work:policies
+        # An edit overtakes the policies that only choose again because something about the edges has changed.
+        - to: work:policies?urgent=true
         # Before this change, the policy may have been holding copies whose hub objects are gone.
         - split:
-            method: {ref: dependents, method: unwanted}
+            method: {ref: dependents, method: unwantedUnder}
             steps:
               - to: work:copies
 

@@ -5,7 +5,8 @@
 - route:
     id: drover-policies
     from:
-      uri: work:policies?concurrency=4
+      # The second thread keeps the placement of one large policy from delaying all others.
+      uri: work:policies?concurrency=4&threads=2
       steps:
         # The policy's status is due whether or not it can choose now.
         - to: work:status?after=500ms

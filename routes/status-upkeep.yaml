@@ -11,9 +11,10 @@
             method: {ref: status, method: policiesOf}
             steps:
               - to: work:status?after=500ms
-        # A policy that has ceased to select an object still counts it. This route is the cursor's only reader.
+        # A policy that has ceased to select an object still counts it, and a team's lists the copies that cannot be
+        # withdrawn from its namespace. This route is the only reader of the two cursors.
         - split:
-            method: {ref: status, method: advanceDeselectionCursor}
+            method: {ref: status, method: advanceCursors}
             steps:
               - to: work:status?after=500ms
 

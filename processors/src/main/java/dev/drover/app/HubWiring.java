@@ -196,7 +196,12 @@ public final class HubWiring extends DeliveryWiring {
                         placements, counts, versions, diagnoses, rollouts, dialectContext, planner, clock),
                 new WorkloadStatusReconciler(hub, reports, statuses, planner, ticker, clock, isLoadedRoute));
         StatusBean status = new StatusBean(
-                hub, placements, placements.policyMatches().newDeselectionCursor(), reconciler, statuses);
+                hub,
+                placements,
+                placements.policyMatches().newDeselectionCursor(),
+                copies.newStuckCursor(),
+                reconciler,
+                statuses);
         context.getRegistry().bind("status", status);
         context.getRegistry().bind("pods", new PodBean(diagnoses, clusters.pods()));
     }

@@ -65,6 +65,10 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
             whole.add(Kind.NAMESPACE); // Their labels can select a CRD's objects.
         }
         whole.forEach(kind -> listed.put(kind, ""));
+        // No other team's policy can select these objects.
+        List<String> namespaces =
+                objects.stream().map(ObjectKey::ownNamespace).distinct().toList();
+        listed.computeIfPresent(Kind.TEAM_PROPAGATION, (same, all) -> namespaces.size() == 1 ? namespaces.get(0) : all);
         listed.keySet().forEach(kind -> wanted.putIfAbsent(kind, Set.of()));
         Stream<CompletableFuture<Void>> reads = wanted.keySet().stream()
                 .flatMap(kind -> discovery.find(kind).stream()

@@ -8,6 +8,7 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.TransportType;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.state.ChangeEvent;
@@ -56,15 +57,22 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
     public List<ObjectKey> contentsOf(ObjectKey namespace) {
         return !namespace.is(Kind.NAMESPACE) || hub.policies().isEmpty()
                 ? List.of()
-                : Stream.concat(hub.keys(), unwanted().stream().map(this::sourceOf))
+                : Stream.concat(
+                                hub.keysIn(namespace.name()).stream(),
+                                unwantedFrom(namespace.name()).map(this::sourceOf))
                         .filter(key -> key.namespace().equals(namespace.name()))
                         .distinct()
                         .toList();
     }
 
+    /** Only the policies of other dialects give a Namespace another name on an edge. */
+    private Stream<CopyKey> unwantedFrom(String namespace) {
+        return (hub.dialects().names().isEmpty() ? copies.unwantedIn(namespace) : copies.unwanted()).stream();
+    }
+
     /** The objects in other namespaces that a Secret may select, if it is the record of a Helm release. */
     public List<ObjectKey> selectedByHelmRecord(ObjectKey secret) {
-        return hub.helmRecords().objectsDependingOn(secret);
+        return hub.selectedByHelmRecord(secret);
     }
 
     /** The objects whose selection has waited for Helm's records, if the kind that has been listed is Secret. */
@@ -93,8 +101,9 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
                 .toList();
     }
 
-    public List<CopyKey> unwanted() {
-        return copies.unwanted();
+    /** The unwanted copies that a policy may have been holding. */
+    public List<CopyKey> unwantedUnder(ObjectKey policy) {
+        return Teams.teamOf(policy).map(copies::unwantedIn).orElseGet(copies::unwanted);
     }
 
     public List<CopyKey> copiesOfKind(ChangeEvent.EdgeKind listed) {

@@ -15,6 +15,7 @@ import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.core.team.GrantResult;
+import dev.drover.core.team.NamespaceGrants;
 import dev.drover.core.team.Teams;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PlacementRules;
@@ -32,12 +33,12 @@ import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import dev.drover.state.HubCache;
 import dev.drover.state.HubQueries;
+import dev.drover.state.PolicyIndex;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
@@ -45,6 +46,15 @@ import java.util.stream.Stream;
  * edges that it has chosen. The policies route commits the choices, and any thread may ask.
  */
 public final class PlacementIndex {
+    /**
+     * Versions of the edges, the CRDs, some policies with their choices, and a namespace's EdgeGrants. Whatever was
+     * computed from those is valid while the epoch stays equal.
+     */
+    public record Epoch(long ofFleet, long teamEdits, long teamCommits, NamespaceGrants grants) {}
+
+    /** The key of the admins among those of the teams. No namespace has this name. */
+    private static final String ADMINS = "";
+
     private record Decided(Policy policy, PlacementDecision decision) {}
 
     private final HubCache hub;
@@ -54,7 +64,7 @@ public final class PlacementIndex {
 
     private final ReplicaShareCache replicaShares = new ReplicaShareCache();
     private final AutoscaledReplicas autoscaledReplicas;
-    private final AtomicLong commits = new AtomicLong();
+    private final Map<String, Long> commits = new ConcurrentHashMap<>();
 
     public PlacementIndex(HubCache hub, CopyIndex copies) {
         this.hub = hub;
@@ -88,33 +98,64 @@ public final class PlacementIndex {
     public void commit(Policy policy, PlacementDecision decision) {
         hub.countEdit(policy.key()); // The choice is in the policy's status, which a backup can lack.
         decisions.put(policy.key(), new Decided(policy, decision));
-        commits.incrementAndGet();
+        commits.merge(Teams.teamOf(policy.key()).orElse(ADMINS), 1L, Long::sum);
     }
 
     public void forget(ObjectKey policy) {
         decisions.remove(policy);
+        Teams.teamOf(policy)
+                .ifPresent(team -> commits.computeIfPresent(
+                        team,
+                        (same, count) -> hub.policyIndex().ofTeam(team).all().isEmpty() ? null : count));
     }
 
-    /** Rises after each change of a policy, its choice, an EdgeCluster or a CRD. Read it before what it stands for. */
-    public long epoch() {
-        return commits.get() + hub.controlEdits();
+    /** Changes with the policies of this one's team, or of the admins. Read it before what it stands for. */
+    public Epoch epochOf(Policy policy) {
+        return epochOf(policy.key().namespace(), !Teams.isTeamPolicy(policy.key()), Teams.isTeamPolicy(policy.key()));
     }
 
-    /** Whether every policy is known and has made its choice. */
+    /**
+     * Changes with whatever decides the copies of an object that has these matches. The policies of the admins, and
+     * those of the object's team, count only if one of them is among the matches. Read it before what it stands for.
+     */
+    public Epoch epochOf(ObjectKey object, MatchingPolicies matches) {
+        return epochOf(
+                object.ownNamespace(),
+                matches.policies().anyMatch(policy -> !Teams.isTeamPolicy(policy.key())),
+                matches.policies().anyMatch(policy -> Teams.isTeamPolicy(policy.key())));
+    }
+
+    private Epoch epochOf(String namespace, boolean withAdmins, boolean withTeam) {
+        PolicyIndex policies = hub.policyIndex();
+        return new Epoch(
+                hub.controlEdits() + (withAdmins ? policies.ofAdmins().version() + commitsOf(ADMINS) : 0),
+                withTeam ? policies.ofTeam(namespace).version() : 0,
+                withTeam ? commitsOf(namespace) : 0,
+                hub.grantsOf(namespace));
+    }
+
+    private long commitsOf(String team) {
+        return commits.getOrDefault(team, 0L);
+    }
+
+    /** Whether every policy is known, and the admins' have made their choice. No team's policy can hold this up. */
     public boolean isDecided() {
-        return hub.hasSynced()
-                && hub.policies().values().stream().noneMatch(policy -> decision(policy) instanceof Waiting);
+        return hub.hasSynced() && haveChosen(hub.policyIndex().ofAdmins());
     }
 
-    /** Whether the admins' policies, and the TeamPropagations of one namespace, are known and have made their choice. */
+    /** Whether the admins' policies, and the TeamPropagations of one namespace, are known and have chosen. */
     public boolean isDecided(String namespace) {
-        return hub.hasSynced()
-                && hub.policies().values().stream()
-                        .filter(policy -> Teams.teamOf(policy.key()).stream().allMatch(namespace::equals))
-                        .noneMatch(policy -> decision(policy) instanceof Waiting);
+        return isDecided() && haveChosen(hub.policyIndex().ofTeam(namespace));
     }
 
-    /** Whether every copy on a draining edge is known, and no policy will add one. */
+    private boolean haveChosen(PolicyIndex.Group policies) {
+        return policies.all().stream().noneMatch(policy -> decision(policy) instanceof Waiting);
+    }
+
+    /**
+     * Whether every copy on a draining edge is known, and no policy will add one. A team's undecided policy is not
+     * waited for, since no choice of a team that has a draining edge is put into force.
+     */
     public boolean isDrainCounted(EdgeClusterSpec edge, EdgeState state) {
         return edge.isDraining()
                 && state.isFullyListed()
@@ -194,8 +235,7 @@ public final class PlacementIndex {
         if (object == null) {
             return unlisted.orElseGet(PlacementVerdict.Unwanted::new);
         }
-        Optional<PlacementVerdict> maybeNeeded =
-                hub.policiesWithDependencies().isEmpty() ? Optional.empty() : unknownIfMaybeNeeded(source, copy.edge());
+        Optional<PlacementVerdict> maybeNeeded = unknownIfMaybeNeeded(source, copy.edge());
         MatchingPolicies matches = TeamRules.withinGrant(policyMatches.of(source), grant);
         PlacementRules.OverrideSource overrides = overridesOf(hub.candidate(object), copy.edge());
         // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
@@ -279,12 +319,13 @@ public final class PlacementIndex {
 
     /** An unknown verdict if an object of a kind that is not fully listed might depend on this one on the edge. */
     private Optional<PlacementVerdict> unknownIfMaybeNeeded(ObjectKey source, String edge) {
-        if (!PodTemplateReferences.canBeDependency(source.kind())) {
+        List<Policy> sending = hub.policyIndex().withDependencies(source.namespace());
+        if (sending.isEmpty() || !PodTemplateReferences.canBeDependency(source.kind())) {
             return Optional.empty();
         }
         return hub.sync().unlisted().stream()
                 .filter(resource -> PodTemplateReferences.canDependOn(resource, source))
-                .filter(resource -> hub.policiesWithDependencies().stream()
+                .filter(resource -> sending.stream()
                         .anyMatch(policy ->
                                 policy.mightSelect(resource) && PlacementRules.mayInclude(decision(policy), edge)))
                 .findFirst()

@@ -1,10 +1,13 @@
 package dev.drover.placement;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
 import dev.drover.core.HubObject;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.rules.BuiltInExclusions;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PodTemplateReferences;
@@ -13,8 +16,11 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import dev.drover.state.ChangeLog;
 import dev.drover.state.HubQueries;
+import dev.drover.state.PolicyIndex;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,24 +31,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * Caches which policies select which hub objects. Any thread may call it, and a read recomputes an entry that is stale.
  *
- * <p>An entry is valid while the revisions of the object and its Namespace, the object's API resource, the version of
- * Helm's records, the version of the dependency index and the identity of the hub's map of policies all stay the same.
+ * <p>An entry is valid while its {@link Inputs} stay the same. No edit of another team's objects, policies or EdgeGrants
+ * changes those.
  */
 public final class PolicyMatchIndex {
-    /** An object's entry: {@code direct} by the policies' rules alone, and {@code matches} also as a dependency. */
-    private record CachedMatch(
+
+    /** All that a policy's rules can read of an object. */
+    private record ObjectVersion(
             String revision,
             String namespaceRevision,
             MatchResult inTeamNamespace,
             long helmEpoch,
-            ApiResource resource,
-            Map<ObjectKey, Policy> policies,
-            MatchingPolicies direct,
-            long dependencyVersion,
-            MatchingPolicies matches) {}
+            ApiResource resource) {}
 
-    /** The policies that are new, edited or gone, in each of their forms. */
-    private record Difference(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to, List<Policy> changed) {}
+    /** All that an object's matches follow from. */
+    private record Inputs(ObjectVersion object, PolicyIndex.Group admins, PolicyIndex.Group team, long dependencyVersion) {
+
+        /** Compares the groups' versions, where {@code equals} would compare every policy. */
+        boolean isSameAs(Inputs other) {
+            return object.equals(other.object)
+                    && admins.version() == other.admins.version()
+                    && team.version() == other.team.version()
+                    && dependencyVersion == other.dependencyVersion;
+        }
+    }
+
+    /** An object's entry: {@code direct} by the policies' rules alone, and {@code matches} also as a dependency. */
+    private record CachedMatch(Inputs inputs, MatchingPolicies direct, MatchingPolicies matches) {}
+
+    /** The policies that are new, edited or gone since an earlier version of a group, in each of their forms. */
+    private record Difference(long toVersion, List<Policy> changed) {}
+
+    /** The dependency version of an object that no policy could send as a dependency. */
+    private static final long NO_DEPENDENCY = -1;
 
     private final HubQueries hub;
     private final Map<ObjectKey, CachedMatch> cache = new ConcurrentHashMap<>();
@@ -59,11 +80,10 @@ public final class PolicyMatchIndex {
     @GuardedBy("this")
     private final Set<ObjectKey> changedDependencies = new HashSet<>();
 
-    @GuardedBy("this")
-    private Map<ObjectKey, Policy> scanned = new HashMap<>();
+    /** The version of each team's policies for which all its objects have been matched. The admins' key is empty. */
+    private final Map<String, Long> scanned = new ConcurrentHashMap<>();
 
-    @GuardedBy("this")
-    private Difference difference = new Difference(Map.of(), Map.of(), List.of());
+    private final Cache<PolicyIndex.Group, Difference> differences = IdentityCaches.create();
 
     public PolicyMatchIndex(HubQueries hub) {
         this.hub = hub;
@@ -71,12 +91,10 @@ public final class PolicyMatchIndex {
     }
 
     /** The policies that select the object as the hub's cache has it now, and those for which that is unknown. */
-    @SuppressWarnings("ReferenceEquality")
     public MatchingPolicies of(ObjectKey key) {
         CachedMatch cached = cache.get(key);
-        return cached != null && cached.policies() == hub.policies() && cached == compute(key, cached)
-                ? cached.matches()
-                : refresh(key);
+        Inputs now = cached == null ? null : inputsOf(key, hub.get(key).orElse(null), namespaceOf(key));
+        return cached != null && now != null && now.isSameAs(cached.inputs()) ? cached.matches() : refresh(key);
     }
 
     /** The policies that certainly select an object. */
@@ -84,51 +102,53 @@ public final class PolicyMatchIndex {
         return of(key).matching().stream().map(Policy::key).toList();
     }
 
-    @SuppressWarnings("ReferenceEquality") // The hub's cache replaces its map whenever a policy changes.
-    private @Nullable CachedMatch compute(ObjectKey key, @Nullable CachedMatch known) {
-        HubObject object = hub.get(key).orElse(null);
+    private @Nullable HubObject namespaceOf(ObjectKey key) {
+        return hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
+    }
+
+    /** Null if no policy can select the object, as when the hub does not have it. */
+    private @Nullable Inputs inputsOf(ObjectKey key, @Nullable HubObject object, @Nullable HubObject namespace) {
         ApiResource resource = hub.discovery().find(key.kind()).orElse(null);
         if (object == null || resource == null || hub.isInDeletedNamespace(key)) {
             return null;
         }
-        HubObject namespace = hub.get(ObjectKey.ofNamespace(key.namespace())).orElse(null);
-        String namespaceRevision = namespace == null ? "" : namespace.revision();
-        Map<ObjectKey, Policy> policies = hub.policies();
-        boolean mayBeNeeded =
-                !hub.policiesWithDependencies().isEmpty() && PodTemplateReferences.canBeDependency(key.kind());
-        long dependencyVersion = mayBeNeeded ? hub.dependencies().version() : -1;
-        MatchResult inTeamNamespace = hub.isGranted(key.namespace());
-        long helmEpoch = hub.helmRecords().epochFor(key);
-        boolean isObjectUnchanged = known != null
-                && known.revision().equals(object.revision())
-                && known.namespaceRevision().equals(namespaceRevision)
-                && known.inTeamNamespace() == inTeamNamespace
-                && known.helmEpoch() == helmEpoch
-                && known.resource().equals(resource);
-        CachedMatch reusable = isObjectUnchanged ? known : null;
-        if (reusable != null && reusable.policies() == policies && reusable.dependencyVersion() == dependencyVersion) {
-            return reusable;
+        PolicyIndex.Group admins = hub.policyIndex().ofAdmins();
+        PolicyIndex.Group team = hub.policyIndex().ofTeam(key.namespace());
+        boolean mayBeNeeded = !(admins.withDependencies().isEmpty() && team.withDependencies().isEmpty())
+                && PodTemplateReferences.canBeDependency(key.kind());
+        ObjectVersion version = new ObjectVersion(
+                object.revision(),
+                namespace == null ? "" : namespace.revision(),
+                hub.isGranted(key.namespace()),
+                hub.helmRecords().epochFor(key),
+                resource);
+        return new Inputs(version, admins, team, mayBeNeeded ? hub.dependencies().versionFor(key) : NO_DEPENDENCY);
+    }
+
+    private @Nullable CachedMatch compute(ObjectKey key, @Nullable CachedMatch known) {
+        HubObject object = hub.get(key).orElse(null);
+        HubObject namespace = namespaceOf(key);
+        Inputs now = inputsOf(key, object, namespace);
+        if (object == null || now == null) {
+            return null;
         }
-        SelectionCandidate candidate =
-                MatchingPolicies.candidate(object, resource, namespace, inTeamNamespace, hub.helmRecords());
+        if (known != null && now.isSameAs(known.inputs())) {
+            return known;
+        }
+        SelectionCandidate candidate = MatchingPolicies.candidate(
+                object, now.object().resource(), namespace, now.object().inTeamNamespace(), hub.helmRecords());
         // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
-        MatchingPolicies direct = reusable != null
-                        && (reusable.policies() == policies
-                                || matchesNone(candidate, changed(reusable.policies(), policies)))
-                ? reusable.direct()
-                : MatchingPolicies.of(candidate, policies.values(), hub.dialects());
-        MatchingPolicies matches = dependencyVersion < 0 ? direct : withDependents(candidate, direct, policies);
-        String revision = object.revision();
-        return new CachedMatch(
-                revision,
-                namespaceRevision,
-                inTeamNamespace,
-                helmEpoch,
-                resource,
-                policies,
-                direct,
-                dependencyVersion,
-                matches);
+        MatchingPolicies direct = known != null
+                        && known.inputs().object().equals(now.object())
+                        && matchesNone(candidate, changed(known.inputs().admins(), now.admins()))
+                        && matchesNone(candidate, changed(known.inputs().team(), now.team()))
+                ? known.direct()
+                : MatchingPolicies.of(candidate, PolicyIndex.join(now.admins().all(), now.team().all()), hub.dialects());
+        if (now.dependencyVersion() == NO_DEPENDENCY) {
+            return new CachedMatch(now, direct, direct);
+        }
+        List<Policy> sending = PolicyIndex.join(now.admins().withDependencies(), now.team().withDependencies());
+        return new CachedMatch(now, direct, withDependents(candidate, direct, sending));
     }
 
     private boolean matchesNone(SelectionCandidate candidate, List<Policy> policies) {
@@ -137,7 +157,7 @@ public final class PolicyMatchIndex {
 
     /** Adds the policies that send the object because one of their own objects depends on it. */
     private MatchingPolicies withDependents(
-            SelectionCandidate candidate, MatchingPolicies direct, Map<ObjectKey, Policy> policies) {
+            SelectionCandidate candidate, MatchingPolicies direct, List<Policy> sendingDependencies) {
         HubObject object = candidate.object();
         List<ObjectKey> dependents = hub.dependencies().dependentsOf(object.key());
         if (dependents.isEmpty()
@@ -146,11 +166,9 @@ public final class PolicyMatchIndex {
             return direct;
         }
         MatchingPolicies matches = direct;
-        for (Policy policy : policies.values()) {
+        for (Policy policy : sendingDependencies) {
             MatchResult need = MatchResult.NO;
-            for (int next = 0;
-                    policy.sendsDependencies() && need != MatchResult.YES && next < dependents.size();
-                    next++) {
+            for (int next = 0; need != MatchResult.YES && next < dependents.size(); next++) {
                 need = need.or(of(dependents.get(next)).matchOf(policy.key()));
             }
             if (need != MatchResult.NO) {
@@ -161,14 +179,21 @@ public final class PolicyMatchIndex {
         return matches;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    private synchronized List<Policy> changed(Map<ObjectKey, Policy> from, Map<ObjectKey, Policy> to) {
-        if (difference.from() != from || difference.to() != to) {
-            List<Policy> changed = Stream.concat(
-                            from.values().stream().filter(policy -> to.get(policy.key()) != policy),
-                            to.values().stream().filter(policy -> from.get(policy.key()) != policy))
-                    .toList();
-            difference = new Difference(from, to, changed);
+    private List<Policy> changed(PolicyIndex.Group from, PolicyIndex.Group to) {
+        if (from.version() == to.version()) {
+            return List.of();
+        }
+        Difference difference = differences.getIfPresent(from);
+        if (difference == null || difference.toVersion() != to.version()) {
+            Set<Policy> changed = Collections.newSetFromMap(new IdentityHashMap<>());
+            changed.addAll(from.all());
+            for (Policy policy : to.all()) {
+                if (!changed.remove(policy)) {
+                    changed.add(policy);
+                }
+            }
+            difference = new Difference(to.version(), List.copyOf(changed));
+            differences.put(from, difference);
         }
         return difference.changed();
     }
@@ -198,14 +223,21 @@ public final class PolicyMatchIndex {
         return matches;
     }
 
-    /** The objects that a policy selects, or cannot tell about. */
-    @SuppressWarnings("ReferenceEquality")
-    public synchronized List<ObjectKey> objectsOf(ObjectKey policy) {
-        Map<ObjectKey, Policy> policies = hub.policies();
-        if (scanned != policies) {
-            scanned = policies;
-            hub.keys().forEach(this::refresh);
+    /**
+     * The objects that a policy selects, or cannot tell about. After an edit of a team's policy, this matches that
+     * team's objects again, and after an admin's all objects. It locks for one object at a time.
+     */
+    public List<ObjectKey> objectsOf(ObjectKey policy) {
+        String team = Teams.teamOf(policy).orElse("");
+        PolicyIndex.Group group = hub.policyIndex().groupOf(policy);
+        if (scanned.getOrDefault(team, -1L) != group.version()) {
+            (team.isEmpty() ? hub.keys() : hub.keysIn(team).stream()).forEach(this::of);
+            scanned.compute(team, (same, old) -> group.all().isEmpty() ? null : group.version());
         }
+        return indexedUnder(policy);
+    }
+
+    private synchronized List<ObjectKey> indexedUnder(ObjectKey policy) {
         return List.copyOf(byPolicy.getOrDefault(policy, Set.of()));
     }
 
@@ -221,9 +253,14 @@ public final class PolicyMatchIndex {
         return List.copyOf(changedDependencies);
     }
 
-    /** The objects that some policy has ceased to select. Each stays listed until {@link #markPlaced}. */
-    public synchronized List<ObjectKey> deselected() {
-        return List.copyOf(deselected);
+    /**
+     * The objects that some policy has ceased to select, as far as this policy's team can select them. Each stays listed
+     * until {@link #markPlaced}.
+     */
+    public synchronized List<ObjectKey> deselected(ObjectKey policy) {
+        return deselected.stream()
+                .filter(key -> !Teams.isTeamPolicy(policy) || key.namespace().equals(policy.namespace()))
+                .toList();
     }
 
     /** Follows the policies that cease to select an object. */
@@ -245,11 +282,12 @@ public final class PolicyMatchIndex {
     }
 
     private Stream<Policy> ifListed(ObjectKey key, Set<HelmRecords.Answer> answers) {
-        Stream<Policy> needing = hub.policiesWithDependencies().isEmpty()
-                ? Stream.empty()
-                : hub.dependencies().dependentsOf(key).stream()
-                        .flatMap(dependent -> selectingIfListed(dependent, answers))
-                        .filter(policy -> policy.sendsDependencies() && !excepts(policy, key));
+        Stream<Policy> needing =
+                hub.policyIndex().withDependencies(key.namespace()).isEmpty()
+                        ? Stream.empty()
+                        : hub.dependencies().dependentsOf(key).stream()
+                                .flatMap(dependent -> selectingIfListed(dependent, answers))
+                                .filter(policy -> policy.sendsDependencies() && !excepts(policy, key));
         return Stream.concat(selectingIfListed(key, answers), needing);
     }
 
@@ -265,7 +303,7 @@ public final class PolicyMatchIndex {
         return hub.get(key).flatMap(hub::candidate).stream()
                 .map(known -> known.with(assumed))
                 .flatMap(candidate -> MatchingPolicies.of(
-                                candidate, hub.policies().values(), hub.dialects())
+                                candidate, hub.policyIndex().concerning(key.namespace()), hub.dialects())
                         .policies())
                 .filter(policy -> of(key).matchOf(policy.key()) == MatchResult.NO);
     }

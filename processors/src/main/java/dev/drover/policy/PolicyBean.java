@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
+import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HeaderCases;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.team.Teams;
 import dev.drover.hub.StatusWrite;
 import dev.drover.hub.StatusWriter;
 import dev.drover.placement.CachedSchedulingContext;
@@ -149,11 +151,20 @@ public final class PolicyBean {
             saved.put(key, proposal);
             hasNewOverlaps = overlaps.put(key, proposal.overlaps());
         }
-        boolean isNewDecision = !proposal.decision().equals(placements.decision(proposal.policy()));
+        boolean isNewDecision =
+                !proposal.decision().equals(placements.decision(proposal.policy())) && !isOvertakenByDrain(proposal);
         if (isNewDecision) {
             placements.commit(proposal.policy(), proposal.decision());
         }
         return isNewDecision || hasNewOverlaps;
+    }
+
+    /** A drain waits for no team's choice, so one that was made before the drain is dropped. The team chooses again. */
+    private boolean isOvertakenByDrain(Proposal proposal) {
+        return Teams.isTeamPolicy(proposal.policy().key())
+                && proposal.decision().edges().stream()
+                        .flatMap(edge -> hub.edge(edge).stream())
+                        .anyMatch(EdgeClusterSpec::isDraining);
     }
 
     /** Puts the choice into force, and returns the objects whose copies that, or an edit of the rules, can change. */
@@ -167,7 +178,7 @@ public final class PolicyBean {
         } else if (putIntoForce(key, proposal)) {
             objects.addAll(policyMatches.objectsOf(key));
         }
-        objects.addAll(policyMatches.deselected());
+        objects.addAll(policyMatches.deselected(key));
         // Namespaces and CRDs go first, so that little has to wait for them.
         return objects.stream()
                 .sorted(Comparator.comparing(object -> !object.isContainer()))

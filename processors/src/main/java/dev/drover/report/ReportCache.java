@@ -3,6 +3,7 @@ package dev.drover.report;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.MatchingPolicies;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +19,13 @@ import java.util.function.BiFunction;
 public final class ReportCache<T> {
     /** The matches are a new instance after an edit of the object, of its Namespace, or of a policy that matches. */
     private record Entry<T>(
-            long epoch, long changedAt, long settings, MatchingPolicies matches, String revision, T value) {}
+            PlacementIndex.Epoch epoch,
+            long outages,
+            long changedAt,
+            long settings,
+            MatchingPolicies matches,
+            String revision,
+            T value) {}
 
     private final ReportBuilder reports;
 
@@ -32,23 +39,26 @@ public final class ReportCache<T> {
     @SuppressWarnings("ReferenceEquality")
     public Optional<T> get(ObjectKey key, BiFunction<HubObject, MatchingPolicies, T> compute) {
         // The versions are read before the data, so that a change in between has the value computed again.
-        long epoch = reports.placements().epoch() + reports.edgeStates().outageVersion();
+        long outages = reports.edgeStates().outageVersion();
         long changedAt = reports.copies().changedAt(key);
         long settings = reports.restarts().settingsVersion(key);
         MatchingPolicies matches = reports.placements().policyMatches().of(key);
+        PlacementIndex.Epoch epoch = reports.placements().epochOf(key, matches);
         HubObject source = reports.hub().get(key).orElse(null);
         if (source == null) {
             return Optional.empty();
         }
         Entry<T> entry = entries.get(key);
         if (entry == null
-                || entry.epoch() != epoch
+                || !entry.epoch().equals(epoch)
+                || entry.outages() != outages
                 || entry.changedAt() != changedAt
                 || entry.settings() != settings
                 || entry.matches() != matches
                 || !entry.revision().equals(source.revision())
                 || key.is(Kind.JOB)) { // A Job's report also depends on the record of its run.
-            entry = new Entry<>(epoch, changedAt, settings, matches, source.revision(), compute.apply(source, matches));
+            entry = new Entry<>(
+                    epoch, outages, changedAt, settings, matches, source.revision(), compute.apply(source, matches));
             entries.put(key, entry);
         }
         return Optional.of(entry.value());

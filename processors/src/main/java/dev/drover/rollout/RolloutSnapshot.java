@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RolloutSnapshot {
     private final Policy policy;
     private final PlacementDecision decision;
-    private final long epoch;
+    private final PlacementIndex.Epoch epoch;
     private final Map<ObjectKey, HubObject> objects;
     private final String hash;
 
@@ -38,7 +38,11 @@ final class RolloutSnapshot {
     private @Nullable List<HubObject> workloads;
 
     private RolloutSnapshot(
-            Policy policy, PlacementDecision decision, long epoch, Map<ObjectKey, HubObject> objects, String hash) {
+            Policy policy,
+            PlacementDecision decision,
+            PlacementIndex.Epoch epoch,
+            Map<ObjectKey, HubObject> objects,
+            String hash) {
         this.policy = policy;
         this.decision = decision;
         this.epoch = epoch;
@@ -50,7 +54,7 @@ final class RolloutSnapshot {
     static Optional<RolloutSnapshot> of(Policy policy, PlacementIndex placements) {
         // The epoch is read first. Were it read last, an edit in between would count as covered, and an edge that was
         // admitted to the old state could get a copy too early.
-        long epoch = placements.epoch();
+        PlacementIndex.Epoch epoch = placements.epochOf(policy);
         PlacementDecision decision = placements.decision(policy);
         if (!(decision instanceof PlacementDecision.Chosen)) {
             return Optional.empty();
@@ -115,18 +119,18 @@ final class RolloutSnapshot {
     }
 
     boolean isSameAs(RolloutSnapshot other) {
-        return epoch == other.epoch && hash.equals(other.hash);
+        return epoch.equals(other.epoch) && hash.equals(other.hash);
     }
 
     boolean wants(String edge, ObjectKey source) {
         return objects.containsKey(source) && edges().contains(edge);
     }
 
-    /** Whether a copy was last rendered from this snapshot's object. Never so once the placement epoch has risen. */
+    /** Whether a copy was last rendered from this snapshot's object. Never so once the placement epoch has changed. */
     boolean covers(CopyState copy, PlacementIndex placements) {
         HubObject source = objects.get(copy.source());
         CopyState.Rendering last = copy.rendering();
-        return epoch == placements.epoch()
+        return epoch.equals(placements.epochOf(policy))
                 && source != null
                 && last != null
                 && source.revision().equals(last.inputs().revision());

@@ -27,7 +27,7 @@ public record PendingWithdrawals(
         PreviousPolicies previousPolicies,
         GateChain gates) {
     /**
-     * Whether any withdrawal is pending. This may scan every copy in the fleet. A copy that waits for its wave counts.
+     * Whether any withdrawal is pending. For an admin's policy, this may scan every copy in the fleet. A copy that waits for its wave counts.
      * A copy that is stuck for another reason, or whose edge is away, does not, since it has a problem of its own and
      * may stay for good.
      */
@@ -35,7 +35,7 @@ public record PendingWithdrawals(
         return hub.edges().stream()
                 .map(EdgeClusterSpec::name)
                 .filter(edge -> edgeStates.get(edge).isOpen())
-                .anyMatch(edge -> copies.anyOn(edge, (key, copy) -> {
+                .anyMatch(edge -> copies.anyWithinReachOf(policy.key(), edge, (key, copy) -> {
                     boolean isTargeted =
                             objects.contains(copy.source()) && decision.edges().contains(edge);
                     return copy.observed() != null

@@ -11,7 +11,6 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.rules.Action;
 import dev.drover.placement.rules.AutoscalerKinds;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,14 +40,11 @@ public final class CopyIndex implements CopyQueries {
         volatile long changedAt;
     }
 
-    private final Map<String, Map<ObjectKey, CopyState>> byEdge = new ConcurrentHashMap<>();
+    private final CopyTable records = new CopyTable();
     private final Map<ObjectKey, SourceCopies> bySource = new ConcurrentHashMap<>();
 
     @GuardedBy("this")
-    private final Set<CopyKey> unwanted = new HashSet<>();
-
-    @GuardedBy("this")
-    private final Map<String, Map<CopyKey, Problem>> stuck = new HashMap<>();
+    private final LeftoverIndex leftovers = new LeftoverIndex();
 
     private final Map<String, Long> edgeVersions = new ConcurrentHashMap<>();
     /**
@@ -71,7 +67,7 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public Optional<CopyState> get(CopyKey key) {
-        return Optional.ofNullable(byEdge.getOrDefault(key.edge(), Map.of()).get(key.object()));
+        return Optional.ofNullable(records.get(key));
     }
 
     @Override
@@ -241,28 +237,13 @@ public final class CopyIndex implements CopyQueries {
 
     @GuardedBy("this")
     private CopyState put(CopyKey key, CopyState copy) {
-        CopyState before = byEdge.computeIfAbsent(key.edge(), same -> new ConcurrentHashMap<>())
-                .put(key.object(), copy);
+        CopyState before = records.put(key, copy);
         if (before != null && !(before.isWanted() && copy.isWanted())) {
-            index(key, copy.isWanted() ? null : copy.problem(), copy.isUnwanted());
+            leftovers.put(key, copy.isWanted() ? null : copy.problem(), copy.isUnwanted());
         }
         Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
         edgeVersions.put(key.edge(), ++changes);
         return copy;
-    }
-
-    @GuardedBy("this")
-    private void index(CopyKey key, @Nullable Problem problem, boolean isUnwanted) {
-        if (problem == null) {
-            stuck.computeIfPresent(key.edge(), (same, all) -> all.remove(key) != null && all.isEmpty() ? null : all);
-        } else {
-            stuck.computeIfAbsent(key.edge(), same -> new HashMap<>()).put(key, problem);
-        }
-        if (isUnwanted) {
-            unwanted.add(key);
-        } else {
-            unwanted.remove(key);
-        }
     }
 
     public void forget(CopyKey key) {
@@ -292,12 +273,11 @@ public final class CopyIndex implements CopyQueries {
     private synchronized boolean forgetIf(CopyKey key, Predicate<CopyState> test) {
         Optional<CopyState> found = get(key).filter(test);
         found.ifPresent(copy -> {
-            byEdge.computeIfPresent(
-                    key.edge(), (same, all) -> all.remove(key.object()) != null && all.isEmpty() ? null : all);
+            records.remove(key);
             removeFromSource(key, copy.source());
-            index(key, null, false);
+            leftovers.put(key, null, false);
             mailboxPolicies.remove(key);
-            if (byEdge.containsKey(key.edge())) {
+            if (records.count(key.edge()) > 0) {
                 edgeVersions.put(key.edge(), ++changes);
             } else {
                 emptyEdgeVersion = ++changes;
@@ -360,40 +340,56 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public Stream<CopyKey> on(String edge, BiPredicate<ObjectKey, CopyState> test) {
-        return byEdge.getOrDefault(edge, Map.of()).entrySet().stream()
-                .filter(entry -> test.test(entry.getKey(), entry.getValue()))
-                .map(entry -> new CopyKey(edge, entry.getKey()));
+        return records.on(edge, test);
+    }
+
+    @Override
+    public Stream<CopyKey> in(CopyKey namespace, BiPredicate<ObjectKey, CopyState> test) {
+        return records.in(namespace.edge(), namespace.object().name(), test);
     }
 
     @Override
     public Stream<CopyKey> all(BiPredicate<ObjectKey, CopyState> test) {
-        return byEdge.keySet().stream().flatMap(edge -> on(edge, test));
+        return records.all(test);
     }
 
     @Override
     public void forEach(String edge, BiConsumer<CopyKey, CopyState> action) {
-        byEdge.getOrDefault(edge, Map.of()).forEach((object, copy) -> action.accept(new CopyKey(edge, object), copy));
+        records.forEach(edge, action);
     }
 
     @Override
     public int count(String edge) {
-        return byEdge.getOrDefault(edge, Map.of()).size();
+        return records.count(edge);
     }
 
     @Override
     public synchronized List<CopyKey> unwanted() {
-        return List.copyOf(unwanted);
+        return leftovers.unwanted();
+    }
+
+    @Override
+    public synchronized List<CopyKey> unwantedIn(String namespace) {
+        return leftovers.unwantedIn(namespace);
     }
 
     @Override
     public synchronized Map<CopyKey, Problem> stuck() {
-        Map<CopyKey, Problem> all = new HashMap<>();
-        stuck.values().forEach(all::putAll);
-        return all;
+        return leftovers.stuck();
     }
 
     @Override
     public synchronized Map<CopyKey, Problem> stuck(String edge) {
-        return Map.copyOf(stuck.getOrDefault(edge, Map.of()));
+        return leftovers.stuckOn(edge);
+    }
+
+    @Override
+    public synchronized Map<CopyKey, Problem> stuckIn(String namespace) {
+        return leftovers.stuckIn(namespace);
+    }
+
+    /** Follows the namespaces for which {@link #stuckIn} has changed. */
+    public synchronized ChangeLog<String>.Cursor newStuckCursor() {
+        return leftovers.newStuckCursor();
     }
 }

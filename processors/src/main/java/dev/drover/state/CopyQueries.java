@@ -4,6 +4,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.copy.ObservedCopy;
+import dev.drover.core.team.Teams;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,9 +53,15 @@ public interface CopyQueries {
     }
 
     /** The copies in one Namespace on its edge that pass the test. */
-    default Stream<CopyKey> in(CopyKey namespace, BiPredicate<ObjectKey, CopyState> test) {
-        String name = namespace.object().name();
-        return on(namespace.edge(), (key, copy) -> key.namespace().equals(name) && test.test(key, copy));
+    Stream<CopyKey> in(CopyKey namespace, BiPredicate<ObjectKey, CopyState> test);
+
+    /** As {@link #anyOn}, but for a team's policy among only the copies in that team's namespace. */
+    default boolean anyWithinReachOf(ObjectKey policy, String edge, BiPredicate<ObjectKey, CopyState> test) {
+        return Teams.teamOf(policy)
+                .map(team -> in(new CopyKey(edge, ObjectKey.ofNamespace(team)), test))
+                .orElseGet(() -> on(edge, test))
+                .findAny()
+                .isPresent();
     }
 
     Stream<CopyKey> all(BiPredicate<ObjectKey, CopyState> test);
@@ -65,8 +72,14 @@ public interface CopyQueries {
 
     List<CopyKey> unwanted();
 
+    /** The unwanted copies in a namespace on any edge, and those of the Namespace itself. */
+    List<CopyKey> unwantedIn(String namespace);
+
     /** The problems of the copies that no policy is known to want. */
     Map<CopyKey, Problem> stuck();
 
     Map<CopyKey, Problem> stuck(String edge);
+
+    /** As {@link #stuck()}, for the copies in a namespace on any edge, and those of the Namespace itself. */
+    Map<CopyKey, Problem> stuckIn(String namespace);
 }

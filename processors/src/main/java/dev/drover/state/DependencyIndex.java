@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.Collectors;
 
 /**
@@ -23,6 +24,10 @@ public final class DependencyIndex {
     private final Map<ObjectKey, Set<ObjectKey>> namedBy = new HashMap<>();
 
     private final ChangeLog<ObjectKey> changes = new ChangeLog<>();
+
+    /** Counts the changes by the hash of the dependency's namespace. A collision only costs a cached answer. */
+    private final AtomicLongArray versions = new AtomicLongArray(1024);
+
     private final HubQueries hub;
     private final CrdIndex crds;
 
@@ -34,22 +39,33 @@ public final class DependencyIndex {
     /** Call this after the cache shows the edit, so that whoever sees the new version also sees its cause. */
     void recordEdit(ObjectKey key, Set<ObjectKey> references) {
         Set<ObjectKey> affected = replace(key, references);
-        if (!hub.policiesWithDependencies().isEmpty()) {
+        if (hub.policyIndex().doesAnySendDependencies()) {
             crds.definitionOf(key.kind()).ifPresent(affected::add);
-            if (key.is(Kind.NAMESPACE)) { // Its labels can select the custom objects in it.
+            // The labels of a Namespace, and a grant of it, decide which of its custom objects are selected.
+            if (key.is(Kind.NAMESPACE) || key.is(Kind.EDGE_GRANT)) {
                 affected.addAll(crds.definitions());
                 affected.add(key);
             }
-            affected.addAll(dependenciesOf(hub.helmRecords().objectsDependingOn(key)));
-            changes.append(affected);
+            affected.addAll(dependenciesOf(hub.selectedByHelmRecord(key)));
+            append(affected);
         }
     }
 
     /** Helm's records are Secrets, so their first listing can change which objects are selected. */
     void recordSecretsListed() {
-        if (!hub.policiesWithDependencies().isEmpty()) {
-            changes.append(dependenciesOf(hub.helmRecords().objects()));
+        if (hub.policyIndex().doesAnySendDependencies()) {
+            append(dependenciesOf(hub.helmRecords().objects()));
         }
+    }
+
+    /** The versions rise first, or a cursor's reader could find its cached answer still valid. */
+    private void append(Set<ObjectKey> affected) {
+        affected.forEach(key -> versions.incrementAndGet(slotOf(key)));
+        changes.append(affected);
+    }
+
+    private int slotOf(ObjectKey key) {
+        return Math.floorMod(key.namespace().hashCode(), versions.length());
     }
 
     /** Returns the object's new references together with its old ones. */
@@ -93,8 +109,8 @@ public final class DependencyIndex {
         return changes.newCursor();
     }
 
-    /** Rises after each change that a cursor would show. A cached answer about a dependency is valid until then. */
-    public long version() {
-        return changes.version();
+    /** Rises with each change in the object's namespace. A cached answer about the object is valid until then. */
+    public long versionFor(ObjectKey key) {
+        return versions.get(slotOf(key));
     }
 }

@@ -11,8 +11,9 @@ import dev.drover.spi.HelmRelease;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +34,9 @@ public final class HelmRecordIndex implements HelmRecords {
     private final BooleanSupplier areSecretsListed;
     private final Map<HelmRelease, Map<Integer, StoredRevision>> revisions = new ConcurrentHashMap<>();
     private final Map<ObjectKey, String> releaseNames = new ConcurrentHashMap<>();
-    private final AtomicLong recordEdits = new AtomicLong();
+
+    /** Counts the edits of records by the hash of their release's name. A collision only costs a cached answer. */
+    private final AtomicLongArray recordEdits = new AtomicLongArray(1024);
 
     HelmRecordIndex(BooleanSupplier areSecretsListed) {
         this.areSecretsListed = areSecretsListed;
@@ -49,7 +52,7 @@ public final class HelmRecordIndex implements HelmRecords {
                 next.compute(number, (same, old) -> object == null ? null : new StoredRevision(number, object));
                 return next.isEmpty() ? null : next;
             });
-            recordEdits.incrementAndGet();
+            recordEdits.incrementAndGet(slotOf(record.group(1)));
         } else if (!key.ownNamespace().isEmpty()) {
             String name = object == null ? null : HelmRelease.nameOn(object).orElse(null);
             releaseNames.compute(key, (same, old) -> name);
@@ -63,7 +66,12 @@ public final class HelmRecordIndex implements HelmRecords {
 
     /** A number that changes whenever {@link #lookUp} may give another answer about an unchanged object. */
     public long epochFor(ObjectKey key) {
-        return namesRelease(key) && areSecretsListed.getAsBoolean() ? recordEdits.get() : -1;
+        String release = releaseNames.get(key);
+        return release != null && areSecretsListed.getAsBoolean() ? recordEdits.get(slotOf(release)) : -1;
+    }
+
+    private int slotOf(String release) {
+        return Math.floorMod(release.hashCode(), recordEdits.length());
     }
 
     /** The objects that name any release. */
@@ -80,12 +88,12 @@ public final class HelmRecordIndex implements HelmRecords {
                 .toList();
     }
 
-    /** The objects whose selection depends on a Secret. There are none unless the Secret is a release's record. */
-    public List<ObjectKey> objectsDependingOn(ObjectKey secret) {
+    /** The release of which a Secret is a record, if it has the name of one. */
+    static Optional<HelmRelease> releaseRecordedIn(ObjectKey secret) {
         Matcher record = RECORD_NAME.matcher(secret.name());
         return secret.is(Kind.SECRET) && record.matches()
-                ? objectsOutside(new HelmRelease(secret.namespace(), record.group(1)))
-                : List.of();
+                ? Optional.of(new HelmRelease(secret.namespace(), record.group(1)))
+                : Optional.empty();
     }
 
     @Override

@@ -13,13 +13,11 @@ import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.Policy;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -31,13 +29,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Three counters invalidate what others cache. {@link #edits} rises <em>before</em> the cache shows an edit, so that
  * no copy is sent under a hub counter that lacks the edit. {@link #editCount} rises <em>after</em> the cache shows it,
- * and {@link #controlEdits} after the parsed policies, edges and CRDs do. Read those two before the data.
+ * and {@link #controlEdits} after the parsed edges and CRDs do. Read those two before the data.
  */
 public final class HubCache implements HubQueries {
     private final String id;
     private final DialectSet dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
     private final Map<String, EdgeClusterSpec> edges = new ConcurrentHashMap<>();
+    private final Map<String, Set<ObjectKey>> keysByNamespace = new ConcurrentHashMap<>();
+    private final PolicyIndex policies = new PolicyIndex();
     private final HubCacheSync sync;
     private final CrdIndex crds = new CrdIndex();
     private final GrantIndex grants = new GrantIndex();
@@ -49,15 +49,6 @@ public final class HubCache implements HubQueries {
     private final AtomicLong controlEdits = new AtomicLong();
     private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
     private volatile ApiDiscovery servedKinds = ApiDiscovery.EMPTY;
-
-    /**
-     * Identity is the version here: the map is replaced whenever any policy changes, and a {@link Policy} whenever that
-     * policy does. Readers compare both with {@code ==} to tell whether what they have cached is still valid.
-     */
-    private volatile Map<ObjectKey, Policy> policies = Map.of();
-
-    private volatile List<Policy> policiesWithDependencies = List.of();
-    private volatile List<Policy> policiesWithRollout = List.of();
 
     public HubCache(String id, DialectSet dialects) {
         this.id = id;
@@ -80,6 +71,11 @@ public final class HubCache implements HubQueries {
             AutoscalerKinds.targetOf(key, object.content()).ifPresent(workload -> scaleTargets.put(key, workload));
         }
         objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
+        if (before == null && key.isNamespaced()) {
+            keysByNamespace
+                    .computeIfAbsent(key.namespace(), same -> ConcurrentHashMap.newKeySet())
+                    .add(key);
+        }
         if (isEdit) {
             afterEdit(key, PodTemplateReferences.of(object));
         }
@@ -89,6 +85,8 @@ public final class HubCache implements HubQueries {
     public synchronized void remove(ObjectKey key) {
         countEdit(key);
         objects.getOrDefault(key.kind(), new HashMap<>()).remove(key);
+        keysByNamespace.computeIfPresent(
+                key.namespace(), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
         parse(key, null);
         helmRecords.update(key, null);
         afterEdit(key, Set.of());
@@ -148,7 +146,7 @@ public final class HubCache implements HubQueries {
     private void parse(ObjectKey key, @Nullable HubObject object) {
         Dialect dialect = dialects.of(key.kind()).orElse(null);
         if (dialect != null) {
-            setPolicy(key, object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
+            policies.put(key, object == null ? null : dialect.policy(object).checkedAgainst(servedKinds));
         }
         if (key.is(Kind.EDGE)) {
             edges.compute(key.name(), (same, old) -> object == null ? null : EdgeClusterSpec.of(object));
@@ -159,21 +157,10 @@ public final class HubCache implements HubQueries {
         } else if (key.is(Kind.CRD)) {
             crds.remove(key);
         }
-        if (key.is(Kind.CRD) || dialects.controlKinds().contains(key.kind())) {
+        boolean hasOwnVersion = dialect != null || key.is(Kind.EDGE_GRANT);
+        if (key.is(Kind.CRD) || (!hasOwnVersion && dialects.controlKinds().contains(key.kind()))) {
             controlEdits.incrementAndGet();
         }
-    }
-
-    @GuardedBy("this")
-    private void setPolicy(ObjectKey key, @Nullable Policy parsed) {
-        Map<ObjectKey, Policy> next = new TreeMap<>(policies);
-        next.compute(key, (same, old) -> parsed);
-        policiesWithDependencies =
-                next.values().stream().filter(Policy::sendsDependencies).toList();
-        policiesWithRollout = next.values().stream()
-                .filter(each -> each.rollout().isPresent() || !each.after().isEmpty())
-                .toList();
-        policies = Collections.unmodifiableMap(next);
     }
 
     @GuardedBy("this")
@@ -231,23 +218,33 @@ public final class HubCache implements HubQueries {
     }
 
     @Override
+    public List<ObjectKey> keysIn(String namespace) {
+        return List.copyOf(keysByNamespace.getOrDefault(namespace, Set.of()));
+    }
+
+    @Override
     public int count(Kind kind) {
         return objects.getOrDefault(kind, Map.of()).size();
     }
 
     @Override
     public Map<ObjectKey, Policy> policies() {
+        return policies.byKey();
+    }
+
+    @Override
+    public PolicyIndex policyIndex() {
         return policies;
     }
 
     @Override
     public List<Policy> policiesWithDependencies() {
-        return policiesWithDependencies;
+        return policies.everyone().withDependencies();
     }
 
     @Override
     public List<Policy> policiesWithRollout() {
-        return policiesWithRollout;
+        return policies.everyone().withRollout();
     }
 
     @Override

@@ -38,14 +38,23 @@ public interface HubQueries extends HubView {
     /** A deleted autoscaler stays listed until it is forgotten, as its copies scale until they are withdrawn. */
     ScaleTargetIndex<ObjectKey> scaleTargets();
 
+    /** The policies by team. Whatever runs for each object, copy or policy asks this, and not for all policies. */
+    PolicyIndex policyIndex();
+
     /** The policies that send their objects' dependencies along. */
     List<Policy> policiesWithDependencies();
 
     /** The policies that have a rollout, or come after others. */
     List<Policy> policiesWithRollout();
 
-    /** Rises after each edit of a policy, an edge, its values or a CRD, any of which can affect every copy. */
+    /**
+     * Rises after each edit that can affect every copy, such as that of an edge, its values or a CRD. The edit of a
+     * policy or an EdgeGrant is no such edit.
+     */
     long controlEdits();
+
+    /** The objects of every kind in a namespace. */
+    List<ObjectKey> keysIn(String namespace);
 
     int count(Kind kind);
 
@@ -112,6 +121,15 @@ public interface HubQueries extends HubView {
         boolean areNamespacesListed = hasListed(Kind.NAMESPACE);
         return grants().covering(
                         namespace, get(ObjectKey.ofNamespace(namespace)).orElse(null), areNamespacesListed);
+    }
+
+    /** The objects in other namespaces that a Secret may select, as the record of a release that a policy names. */
+    default List<ObjectKey> selectedByHelmRecord(ObjectKey secret) {
+        return HelmRecordIndex.releaseRecordedIn(secret)
+                .filter(release -> policyIndex().ofAdmins().all().stream()
+                        .anyMatch(policy -> policy.helmReleases().contains(release)))
+                .map(helmRecords()::objectsOutside)
+                .orElse(List.of());
     }
 
     /** Whether an object is a Helm hook that is no longer to be created. */

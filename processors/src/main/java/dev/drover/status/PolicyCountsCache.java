@@ -7,6 +7,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.placement.rules.MatchingPolicies;
@@ -144,7 +145,10 @@ public final class PolicyCountsCache {
 
     /** The problems of copies that remain on their edges, though the policy no longer wants them or may not. */
     public Stream<ProblemEntry> leftovers(Policy policy, PlacementDecision decision) {
-        return copies.stuck().entrySet().stream()
+        Optional<String> team = Teams.teamOf(policy.key());
+        return team.map(copies::stuckIn).orElseGet(copies::stuck).entrySet().stream()
+                .filter(stuck ->
+                        copies.matches(stuck.getKey(), copy -> copy.team().equals(team)))
                 .filter(stuck -> belongsTo(policy, decision, stuck.getKey()))
                 .map(stuck -> new ProblemEntry(stuck.getKey(), stuck.getValue()));
     }

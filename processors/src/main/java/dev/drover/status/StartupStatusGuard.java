@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Json;
+import dev.drover.core.ObjectKey;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.List;
@@ -40,7 +41,8 @@ final class StartupStatusGuard {
     }
 
     /** Whether a stored status lists a copy that has yet to be reconciled, or whose edge has yet to be listed. */
-    static boolean listsUnreconciledCopy(JsonNode stored, CopyQueries copies, Predicate<String> awaitsFirstList) {
+    static boolean listsUnreconciledCopy(
+            ObjectKey owner, JsonNode stored, CopyQueries copies, Predicate<String> awaitsFirstList) {
         return stored
                 .path("problems")
                 .valueStream()
@@ -50,11 +52,12 @@ final class StartupStatusGuard {
                 .entrySet()
                 .stream()
                 .anyMatch(listed -> awaitsFirstList.test(listed.getKey())
-                        || isAnyUnreconciled(listed.getKey(), listed.getValue(), copies));
+                        || isAnyUnreconciled(owner, listed.getKey(), listed.getValue(), copies));
     }
 
-    private static boolean isAnyUnreconciled(String edge, Set<String> objects, CopyQueries copies) {
-        return copies.anyOn(edge, (key, copy) -> !hasBeenReconciled(copy) && objects.contains(key.toString()));
+    private static boolean isAnyUnreconciled(ObjectKey owner, String edge, Set<String> objects, CopyQueries copies) {
+        return copies.anyWithinReachOf(
+                owner, edge, (key, copy) -> !hasBeenReconciled(copy) && objects.contains(key.toString()));
     }
 
     /** A copy that has been wanted since the start counts, though its verdict may now be unknown. */

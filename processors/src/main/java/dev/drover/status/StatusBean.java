@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangeProperty;
 import org.apache.camel.Header;
@@ -28,6 +29,7 @@ public record StatusBean(
         HubQueries hub,
         PlacementIndex placements,
         ChangeLog<ObjectKey>.Cursor deselectingPolicies,
+        ChangeLog<String>.Cursor stuckNamespaces,
         StatusReconciler reconciler,
         StatusWriter writer) {
     /** The exchange property with the {@link StatusDecision.Write} that {@link #reconcile} decided on. */
@@ -40,8 +42,9 @@ public record StatusBean(
     public Set<ObjectKey> policiesOf(@Header(Headers.OBJECT) ObjectKey object) {
         Set<ObjectKey> policies =
                 new HashSet<>(placements.policyMatches().of(object).policyKeys());
-        if (object.is(Kind.EDGE)) { // An edge's problems are those of unwanted copies, which policies list too.
-            hub.policies().values().stream()
+        // An edge's problems are those of unwanted copies, which policies list too. For teams, see advanceCursors.
+        if (object.is(Kind.EDGE)) {
+            hub.policyIndex().ofAdmins().all().stream()
                     .filter(policy -> placements.decision(policy).edges().contains(object.name()))
                     .forEach(policy -> policies.add(policy.key()));
         }
@@ -54,9 +57,15 @@ public record StatusBean(
         return policies;
     }
 
-    /** Returns the policies that have ceased to select an object since the last call. */
-    public Collection<ObjectKey> advanceDeselectionCursor() {
-        return deselectingPolicies.advance();
+    /**
+     * Returns the policies that have ceased to select an object since the last call, and those of the teams whose
+     * unwanted copies have other problems now.
+     */
+    public Collection<ObjectKey> advanceCursors() {
+        Stream<ObjectKey> ofTeams = stuckNamespaces.advance().stream()
+                .flatMap(team -> hub.policyIndex().ofTeam(team).all().stream())
+                .map(Policy::key);
+        return Stream.concat(deselectingPolicies.advance().stream(), ofTeams).toList();
     }
 
     public ObjectKey edgeCluster(@Header(Headers.EDGE) String edge) {

@@ -42,7 +42,8 @@ public record StatusWritePlanner(
     /** Whether {@link StartupStatusGuard} protects the problems in an object's stored status. */
     boolean isGuarded(HubObject object) {
         return debouncer.isStartingUp()
-                && StartupStatusGuard.listsUnreconciledCopy(object.status().tree(), copies, debouncer::awaitsFirstList);
+                && StartupStatusGuard.listsUnreconciledCopy(
+                        object.key(), object.status().tree(), copies, debouncer::awaitsFirstList);
     }
 
     /**

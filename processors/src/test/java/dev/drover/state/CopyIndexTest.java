@@ -5,7 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.core.copy.RemovalMode;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CopyIndexTest {
@@ -23,6 +30,44 @@ class CopyIndexTest {
         assertThat(copies.track(RENAMED).source()).isEqualTo(SOURCE);
         assertThat(copies.track(RENAMED.namespace()).source()).isEqualTo(key("Namespace//shop"));
         assertThat(copies.sourceOf(new CopyKey("b", RENAMED.object()))).isEqualTo(RENAMED.object());
+    }
+
+    @Test
+    void aQuestionAboutOneNamespaceReadsNoOtherCopy() {
+        IntStream.range(0, 100).forEach(team -> copies.track(new CopyKey("a", key("ConfigMap/team-" + team + "/x"))));
+        copies.track(RENAMED);
+        copies.track(RENAMED.namespace());
+        copies.track(new CopyKey("b", RENAMED.object()));
+        List<ObjectKey> read = new ArrayList<>();
+
+        assertThat(copies.in(RENAMED.namespace(), (object, copy) -> read.add(object)))
+                .containsExactly(RENAMED);
+        assertThat(read).containsExactly(RENAMED.object());
+        assertThat(copies.count("a")).isEqualTo(102);
+    }
+
+    @Test
+    void aNamespaceIsReportedWhenAProblemOfItsUnwantedCopiesComesOrGoes() {
+        ChangeLog<String>.Cursor cursor = copies.newStuckCursor();
+        Problem held = new Problem(ProblemReason.HELD, "the brake holds it");
+        copies.track(RENAMED);
+        copies.recordVerdict(RENAMED, new PlacementVerdict.Unwanted(), RemovalMode.AS_RECORDED, 0);
+        assertThat(copies.unwantedIn("other")).containsExactly(RENAMED);
+        assertThat(copies.unwantedIn("shop")).isEmpty();
+        assertThat(cursor.advance()).isEmpty();
+
+        copies.recordProblem(RENAMED, held);
+        assertThat(cursor.advance()).containsExactly("other");
+        assertThat(copies.stuckIn("other")).isEqualTo(Map.of(RENAMED, held));
+        assertThat(copies.stuckIn("shop")).isEmpty();
+
+        copies.recordProblem(RENAMED, held);
+        assertThat(cursor.advance()).isEmpty();
+
+        copies.forget(RENAMED);
+        assertThat(cursor.advance()).containsExactly("other");
+        assertThat(copies.stuckIn("other")).isEmpty();
+        assertThat(copies.unwanted()).isEmpty();
     }
 
     @Test

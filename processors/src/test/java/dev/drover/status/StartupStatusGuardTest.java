@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
@@ -40,7 +41,7 @@ class StartupStatusGuardTest {
     }
 
     private boolean isGuardedWhileListing(String edge) {
-        return StartupStatusGuard.listsUnreconciledCopy(stored, copies, edge::equals);
+        return StartupStatusGuard.listsUnreconciledCopy(ObjectKey.ofEdge("a"), stored, copies, edge::equals);
     }
 
     @Test
