@@ -119,6 +119,18 @@ class BenchIT {
     }
 
     @Test
+    void everyTeamsEditsArriveBesideOtherTeams(@TempDir Path folder) throws IOException {
+        JsonNode figures =
+                measure(folder, "teams", "--teams=3", "--team-edits=1", "--idle=0", "--quiet=1", "--patience=120");
+
+        assertThat(figures.at("/teams: copies applied/drover").asInt()).isEqualTo(30);
+        assertThat(figures.path("teams: edit of an object, p50, ms").has("ratio"))
+                .isTrue();
+        assertThat(figures.path("teams: edit of the policy, p50, ms").has("ratio"))
+                .isTrue();
+    }
+
+    @Test
     void onRealEdgesEachCopyArrivesAndGoesAndARestartWritesNothing(@TempDir Path folder) throws IOException {
         JsonNode figures = measure(
                 folder, "real", "--real-edges=1", "--real-objects=10", "--real-edits=2", "--quiet=1", "--patience=120");

@@ -15,6 +15,7 @@ import dev.drover.benchmark.scenario.FloorClient;
 import dev.drover.benchmark.scenario.MailboxScenario;
 import dev.drover.benchmark.scenario.RealEdgeScenario;
 import dev.drover.benchmark.scenario.RolloutScenarios;
+import dev.drover.benchmark.scenario.TeamScenario;
 import dev.drover.benchmark.simulator.SimulatorClient;
 import dev.drover.benchmark.workload.BenchWorkload;
 import dev.drover.sandbox.Sandbox;
@@ -89,6 +90,15 @@ public final class BenchmarkMain implements Callable<Integer> {
                     "--real-edges must be from 1 to " + Sandbox.MAX_EDGES
                             + ", and --real-objects and --real-edits at least 1");
         }
+        if (options.teamEdges < 1
+                || options.teamEdges > Sandbox.MAX_EDGES
+                || options.teams < 1
+                || options.teamEdits < 1) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--team-edges must be from 1 to " + Sandbox.MAX_EDGES
+                            + ", and --teams and --team-edits at least 1");
+        }
         if (options.revisionObjects < 1 || (options.includes(Scenario.ROLLOUT) && options.objects < 10)) {
             throw new ParameterException(
                     spec.commandLine(),
@@ -107,6 +117,9 @@ public final class BenchmarkMain implements Callable<Integer> {
             }
             if (options.includes(Scenario.REAL)) {
                 RealEdgeScenario.measure(bench);
+            }
+            if (options.includes(Scenario.TEAMS)) {
+                TeamScenario.measure(bench);
             }
             if (options.needsSimulator()) {
                 warmUp(bench);

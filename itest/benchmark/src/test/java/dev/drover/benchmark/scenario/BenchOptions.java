@@ -29,11 +29,13 @@ public final class BenchOptions {
         POLICIES,
         MAILBOXES,
         AGENT,
-        REAL
+        REAL,
+        TEAMS
     }
 
     /** The scenarios that use no simulated edge. They run only if they are named. */
-    public static final Set<Scenario> WITHOUT_SIMULATOR = Set.of(Scenario.MAILBOXES, Scenario.AGENT, Scenario.REAL);
+    public static final Set<Scenario> WITHOUT_SIMULATOR =
+            Set.of(Scenario.MAILBOXES, Scenario.AGENT, Scenario.REAL, Scenario.TEAMS);
 
     public enum Side {
         DROVER,
@@ -45,7 +47,7 @@ public final class BenchOptions {
     @Parameters(
             paramLabel = "SCENARIO",
             description = "fanout, delay, growth, faults, return, overtake, revisions, rollout or policies, which"
-                    + " are the default; mailboxes or agent, for pull mode; or real, for real edges.")
+                    + " are the default; mailboxes or agent, for pull mode; or real or teams, for real edges.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
@@ -74,6 +76,15 @@ public final class BenchOptions {
 
     @Option(names = "--real-edits", paramLabel = "N", description = "Edits in 'real'. Default: ${DEFAULT-VALUE}.")
     public int realEdits = 200;
+
+    @Option(names = "--teams", paramLabel = "N", description = "Teams in 'teams'. Default: ${DEFAULT-VALUE}.")
+    public int teams = 1000;
+
+    @Option(names = "--team-edges", paramLabel = "N", description = "Edges in 'teams'. Default: ${DEFAULT-VALUE}.")
+    public int teamEdges = 1;
+
+    @Option(names = "--team-edits", paramLabel = "N", description = "Edits in 'teams'. Default: ${DEFAULT-VALUE}.")
+    public int teamEdits = 100;
 
     @Option(names = "--policies", paramLabel = "N", description = "Policies in 'policies'. Default: ${DEFAULT-VALUE}.")
     int policies = 1000;
@@ -109,7 +120,7 @@ public final class BenchOptions {
     @Option(
             names = "--java",
             paramLabel = "OPTIONS",
-            description = "JVM options for Drover and the floor, beside the launcher's; 'real' ignores them."
+            description = "JVM options for Drover and the floor, beside the launcher's; 'real' and 'teams' ignore them."
                     + " Default, as for 1,000 edges: ${DEFAULT-VALUE}")
     String java = "-XX:TieredStopAtLevel=4 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=120 -XX:InlineSmallCode=800"
             + " -XX:+UseParallelGC -Xms680m -Xmx680m -Xmn330m";

@@ -82,6 +82,10 @@ public final class DroverUnderTest implements BenchSubject {
         awaitAll(ObjectPaths.POLICIES, policy -> hasReady(policy, "True"));
     }
 
+    void awaitTeamPolicies() {
+        awaitAll(ObjectPaths.TEAM_POLICIES, policy -> hasCondition(policy, "Applied", "True"));
+    }
+
     /** Waits until the policy of the fleet's workload passes a test. */
     void awaitPolicy(Predicate<JsonNode> isDone) {
         awaitObject(ObjectPaths.POLICIES + "/" + BenchFleet.NAMESPACE, isDone);
@@ -94,13 +98,12 @@ public final class DroverUnderTest implements BenchSubject {
                     .path("items")
                     .valueStream()
                     .filter(isDone.negate())
-                    .map(object -> object.at("/metadata/name").asText())
+                    .map(ObjectPaths::of)
                     .toList();
             if (pending.isEmpty()) {
                 return;
             }
-            String name = pending.get(ThreadLocalRandom.current().nextInt(pending.size()));
-            awaitObject(collection + "/" + name, isDone);
+            awaitObject(pending.get(ThreadLocalRandom.current().nextInt(pending.size())), isDone);
         }
     }
 
@@ -128,9 +131,13 @@ public final class DroverUnderTest implements BenchSubject {
     }
 
     private static boolean hasReady(JsonNode object, String status) {
+        return hasCondition(object, "Ready", status);
+    }
+
+    private static boolean hasCondition(JsonNode object, String type, String status) {
         return object.at("/status/conditions")
                 .valueStream()
-                .anyMatch(condition -> condition.path("type").asText().equals("Ready")
+                .anyMatch(condition -> condition.path("type").asText().equals(type)
                         && condition.path("status").asText().equals(status));
     }
 

@@ -58,6 +58,21 @@ public record BenchWorkload(String namespace, int size) {
         return policy;
     }
 
+    /** Builds an EdgeGrant that gives a namespace every edge, and is named after the namespace. */
+    public static ObjectNode grant(String namespace) {
+        ObjectNode grant = named("drover.dev/v1alpha1", "EdgeGrant", "", namespace);
+        grant.withArray("/spec/namespaces").add(namespace);
+        grant.withObject("/spec/clusters");
+        return grant;
+    }
+
+    /** Builds a TeamPropagation that sends all of its namespace to every edge that it may. */
+    public static ObjectNode teamPolicy(String namespace) {
+        ObjectNode policy = named("drover.dev/v1alpha1", "TeamPropagation", namespace, "app");
+        policy.putObject("spec");
+        return policy;
+    }
+
     public static ObjectNode named(String apiVersion, String kind, String namespace, String name) {
         ObjectNode object = JsonBytes.object().put("apiVersion", apiVersion).put("kind", kind);
         ObjectNode metadata = object.putObject("metadata").put("name", name);

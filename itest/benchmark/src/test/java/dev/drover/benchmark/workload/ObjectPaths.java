@@ -8,6 +8,8 @@ public final class ObjectPaths {
     public static final String EDGES = "/apis/drover.dev/v1alpha1/edgeclusters";
     public static final String POLICIES = "/apis/drover.dev/v1alpha1/propagations";
 
+    public static final String TEAM_POLICIES = "/apis/drover.dev/v1alpha1/teampropagations";
+
     private ObjectPaths() {}
 
     public static String of(JsonNode object) {
