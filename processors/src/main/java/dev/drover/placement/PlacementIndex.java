@@ -149,6 +149,31 @@ public final class PlacementIndex {
         return isDecided() && haveChosen(hub.policyIndex().ofTeam(namespace));
     }
 
+    /** Whether every policy that could still choose a copy's edge for the copy's namespace has made its choice. */
+    public boolean isDecided(CopyKey copy) {
+        String namespace = copy.object().ownNamespace();
+        boolean isClosedToTeam =
+                isDraining(copy.edge()) || hub.grantFor(namespace, copy.edge()).isDenied();
+        return isClosedToTeam ? isDecided() : isDecided(namespace);
+    }
+
+    private boolean isDraining(String edge) {
+        return hub.edge(edge).filter(EdgeClusterSpec::isDraining).isPresent();
+    }
+
+    /**
+     * Whether a team's policy has no choice in force, and so would keep its copies on a draining edge for as long as
+     * that lasts. A policy with an overlap is waited for, since its next choice may keep the copies for a while.
+     */
+    private boolean wouldHoldUpDrain(Policy policy, String edge) {
+        if (!Teams.isTeamPolicy(policy.key()) || !isDraining(edge)) {
+            return false;
+        }
+        PlacementDecision decision = decision(policy);
+        return decision instanceof PlacementDecision.Failed
+                || (decision instanceof Waiting && policy.overlap().isZero());
+    }
+
     private boolean haveChosen(PolicyIndex.Group policies) {
         return policies.all().stream().noneMatch(policy -> decision(policy) instanceof Waiting);
     }
@@ -241,7 +266,8 @@ public final class PlacementIndex {
             return unlisted.orElseGet(PlacementVerdict.Unwanted::new);
         }
         Optional<PlacementVerdict> maybeNeeded = unknownIfMaybeNeeded(source, copy.edge());
-        MatchingPolicies matches = TeamRules.withinGrant(policyMatches.of(source), grant);
+        MatchingPolicies matches = TeamRules.withinGrant(policyMatches.of(source), grant)
+                .where(policy -> !wouldHoldUpDrain(policy, copy.edge()));
         PlacementRules.OverrideSource overrides = overridesOf(hub.candidate(object), copy.edge());
         // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
         MatchingPolicies sound = matches.where(policy -> !isStuck(policy, matches) || hasWanted(policy, copy));

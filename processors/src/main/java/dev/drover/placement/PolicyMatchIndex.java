@@ -45,7 +45,8 @@ public final class PolicyMatchIndex {
             ApiResource resource) {}
 
     /** All that an object's matches follow from. */
-    private record Inputs(ObjectVersion object, PolicyIndex.Group admins, PolicyIndex.Group team, long dependencyVersion) {
+    private record Inputs(
+            ObjectVersion object, PolicyIndex.Group admins, PolicyIndex.Group team, long dependencyVersion) {
 
         /** Compares the groups' versions, where {@code equals} would compare every policy. */
         boolean isSameAs(Inputs other) {
@@ -114,15 +115,17 @@ public final class PolicyMatchIndex {
         }
         PolicyIndex.Group admins = hub.policyIndex().ofAdmins();
         PolicyIndex.Group team = hub.policyIndex().ofTeam(key.namespace());
-        boolean mayBeNeeded = !(admins.withDependencies().isEmpty() && team.withDependencies().isEmpty())
-                && PodTemplateReferences.canBeDependency(key.kind());
+        boolean mayBeNeeded =
+                !(admins.withDependencies().isEmpty() && team.withDependencies().isEmpty())
+                        && PodTemplateReferences.canBeDependency(key.kind());
         ObjectVersion version = new ObjectVersion(
                 object.revision(),
                 namespace == null ? "" : namespace.revision(),
                 hub.isGranted(key.namespace()),
                 hub.helmRecords().epochFor(key),
                 resource);
-        return new Inputs(version, admins, team, mayBeNeeded ? hub.dependencies().versionFor(key) : NO_DEPENDENCY);
+        return new Inputs(
+                version, admins, team, mayBeNeeded ? hub.dependencies().versionFor(key) : NO_DEPENDENCY);
     }
 
     private @Nullable CachedMatch compute(ObjectKey key, @Nullable CachedMatch known) {
@@ -143,11 +146,15 @@ public final class PolicyMatchIndex {
                         && matchesNone(candidate, changed(known.inputs().admins(), now.admins()))
                         && matchesNone(candidate, changed(known.inputs().team(), now.team()))
                 ? known.direct()
-                : MatchingPolicies.of(candidate, PolicyIndex.join(now.admins().all(), now.team().all()), hub.dialects());
+                : MatchingPolicies.of(
+                        candidate,
+                        PolicyIndex.join(now.admins().all(), now.team().all()),
+                        hub.dialects());
         if (now.dependencyVersion() == NO_DEPENDENCY) {
             return new CachedMatch(now, direct, direct);
         }
-        List<Policy> sending = PolicyIndex.join(now.admins().withDependencies(), now.team().withDependencies());
+        List<Policy> sending =
+                PolicyIndex.join(now.admins().withDependencies(), now.team().withDependencies());
         return new CachedMatch(now, direct, withDependents(candidate, direct, sending));
     }
 

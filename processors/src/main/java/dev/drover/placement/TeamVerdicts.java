@@ -43,7 +43,7 @@ public record TeamVerdicts(HubQueries hub, PlacementIndex placements, CopyQuerie
         if (isBindingNeeded(key)) {
             return TeamRules.binding(team, rights);
         }
-        return placements.isDecided(team) ? withoutSource : PlacementVerdict.Unknown.PENDING;
+        return placements.isDecided(key) ? withoutSource : PlacementVerdict.Unknown.PENDING;
     }
 
     /** Whether a team with a grant has a copy beside its RoleBinding that is, or may be, wanted. */

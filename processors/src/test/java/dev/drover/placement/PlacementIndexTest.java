@@ -41,7 +41,7 @@ class PlacementIndexTest {
 
     PlacementIndexTest() {
         hub.setDiscovery(Fixtures.catalog(resource(CONFIG_MAP, true)));
-        List.of(CONFIG_MAP, PROPAGATION, Kind.EDGE, Kind.CRD)
+        List.of(CONFIG_MAP, PROPAGATION, Kind.TEAM_PROPAGATION, Kind.EDGE_GRANT, Kind.EDGE, Kind.CRD)
                 .forEach(kind -> hub.setListing(kind, CacheSyncState.COMPLETE));
         hub.put(hubObject(SETTINGS.id(), "{}"));
         hub.put(hubObject(Kind.EDGE + "//a", "{}"));

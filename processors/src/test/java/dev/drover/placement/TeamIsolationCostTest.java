@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.Fixtures;
 import dev.drover.InMemoryHubState;
+import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.dialect.drover.DroverDialect;
 import dev.drover.report.ReportCache;
 import dev.drover.spi.Dialect;
@@ -208,6 +210,19 @@ class TeamIsolationCostTest {
         state.put(ADMINS_POLICY.id(), "spec: {objects: []}");
 
         assertThat(placements.isDecided("team-1")).isFalse();
+    }
+
+    @Test
+    void anUndecidedTeamKeepsItsCopiesExceptOnADrainingEdge() {
+        CopyKey copy = new CopyKey("edge", key("ConfigMap/" + EDITOR + "/settings"));
+        state.put(policyKey(EDITOR).id(), "spec: {}");
+        assertThat(placements.verdict(copy, copy.object(), false)).isEqualTo(PlacementVerdict.Unknown.PENDING);
+        assertThat(placements.isDecided(copy.namespace())).isFalse();
+
+        state.put(Kind.EDGE + "//edge", "spec: {drain: true}");
+
+        assertThat(placements.verdict(copy, copy.object(), false)).isEqualTo(new PlacementVerdict.Unwanted());
+        assertThat(placements.isDecided(copy.namespace())).isTrue();
     }
 
     @Test
