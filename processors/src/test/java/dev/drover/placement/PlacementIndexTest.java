@@ -133,7 +133,14 @@ class PlacementIndexTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ConfigMap", "Propagation.drover.dev", "EdgeCluster.drover.dev"})
+    @ValueSource(
+            strings = {
+                "ConfigMap",
+                "Propagation.drover.dev",
+                "TeamPropagation.drover.dev",
+                "EdgeGrant.drover.dev",
+                "EdgeCluster.drover.dev"
+            })
     void nothingIsUnwantedOnAListingThatIsNotComplete(String kind) {
         hub.remove(SETTINGS);
         assertThat(verdict(SETTINGS, false)).isEqualTo(new PlacementVerdict.Unwanted());
