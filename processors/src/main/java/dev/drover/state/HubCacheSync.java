@@ -31,7 +31,8 @@ public final class HubCacheSync {
     synchronized void setDiscovery(ApiDiscovery discovery) {
         hasSynced = hasSynced && hasSyncedAll(discovery); // Never true for a kind that is not listed.
         unlisted = unlistedIn(discovery);
-        this.discovery = discovery;
+        // Cached matches refer to the old resources, and the same instance is the quickest to compare.
+        this.discovery = discovery.equals(this.discovery) ? this.discovery : discovery;
         hasSynced = hasSyncedAll(discovery);
     }
 

@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
  * groups, such as the copies of one kind. The limit applies to each group, and to the partition without its overdue
  * keys, so a group whose keys hang cannot block the other groups. The queue's lock guards every field.
  *
- * <p>Tenants, such as teams, take turns: each round has one key of each tenant. However many keys one tenant has
- * added, another's first key waits for at most two of them.
+ * <p>Tenants, such as teams, take turns, and each round has one turn of each tenant. However many keys one tenant has
+ * added, another's first key waits for at most two of its turns.
  */
 final class QueuePartition {
     /** How many urgent keys a team may have pending. More are one large change, which must not overtake others. */
     private static final int MAX_URGENT = 32;
+
+    /** The keys in one turn at bulk work. A small team is done in one turn, and so its status is written only once. */
+    private static final int BULK_TURN = 16;
 
     private static final Comparator<QueueEntry> BY_POSITION =
             Comparator.<QueueEntry>comparingLong(entry -> entry.round).thenComparingLong(entry -> entry.position);
@@ -48,6 +51,7 @@ final class QueuePartition {
     private static final class Backlog {
         int size;
         long lastRound;
+        int inLastRound;
 
         /** Whether a bulk backlog has keys that were meant to be urgent. */
         boolean hasOverflow;
@@ -91,11 +95,16 @@ final class QueuePartition {
         return bulk == null || !bulk.hasOverflow;
     }
 
-    /** Counts a key as pending, and returns its round: after the present one, and after its tenant's other keys. */
+    /** Counts a key as pending, and returns its round: that of its tenant's last turn if that has room, or a later one. */
     long addToBacklog(QueueEntry entry) {
         Backlog backlog = backlogs(entry.isUrgent).computeIfAbsent(entry.tenant, same -> new Backlog());
+        long present = presentRound(entry.isUrgent);
+        if (entry.isUrgent || backlog.size == 0 || backlog.inLastRound == BULK_TURN || backlog.lastRound < present) {
+            backlog.lastRound = Math.max(backlog.lastRound, present) + 1;
+            backlog.inLastRound = 0;
+        }
         backlog.size++;
-        backlog.lastRound = Math.max(backlog.lastRound, presentRound(entry.isUrgent)) + 1;
+        backlog.inLastRound++;
         return backlog.lastRound;
     }
 

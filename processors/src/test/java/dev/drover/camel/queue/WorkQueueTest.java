@@ -112,7 +112,7 @@ class WorkQueueTest {
         shared.add("c-bulk-x", false);
 
         List<Object> started = new ArrayList<>();
-        for (int index = 1000; index < 1040; index++) {
+        for (int index = 1000; index < 1070; index++) {
             started.addAll(run(shared, 1));
             shared.add("a" + index + "x", true);
         }
@@ -134,7 +134,7 @@ class WorkQueueTest {
     }
 
     @Test
-    void aTenantWaitsForAtMostTwoKeysOfAnotherTenantsBacklog() {
+    void aTenantWaitsForAtMostTwoTurnsOfAnotherTenantsBacklog() {
         WorkQueue shared = queueOfTenants();
         IntStream.range(0, 1000).forEach(index -> shared.add("a" + index + (index % 2 == 0 ? "x" : "y"), false));
         run(shared, 100);
@@ -142,7 +142,8 @@ class WorkQueueTest {
         shared.add("b0x", false);
         shared.add("b1x", false);
 
-        assertThat(run(shared, 6)).containsExactly("a100x", "a101y", "b0x", "a102x", "b1x", "a103y");
+        // Twelve keys are left of the turn that is under way, and the next has sixteen.
+        assertThat(run(shared, 31)).endsWith("a127y", "b0x", "b1x", "a128x");
     }
 
     @Test
@@ -155,7 +156,7 @@ class WorkQueueTest {
 
         shared.add("b-later-x", false);
 
-        assertThat(run(shared, 3)).containsExactly("a0x", "a1x", "b-later-x");
+        assertThat(run(shared, 33)).endsWith("a31x", "b-later-x");
     }
 
     @Test
