@@ -40,7 +40,11 @@ public final class RolloutEventRules {
     public static Decision decide(JsonNode stored, JsonNode status, Set<Topic> announced) {
         RolloutReport now = RolloutReport.read(status).orElse(null);
         if (now == null) {
-            return new Decision(ConditionEvents.changes(stored, status), Set.of());
+            // A rollout can hold a copy before its first revision is in the status, and can be another policy's.
+            List<Notice> notices = ConditionEvents.changes(stored, status).stream()
+                    .map(each -> isHeldByRollout(each.condition(), NONE) ? new Notice(each.condition(), false, "") : each)
+                    .toList();
+            return new Decision(notices, Set.of());
         }
         RolloutReport before = RolloutReport.read(stored).orElse(NONE);
         List<Notice> notices = new ArrayList<>();

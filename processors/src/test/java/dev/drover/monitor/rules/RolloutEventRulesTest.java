@@ -135,4 +135,15 @@ class RolloutEventRulesTest {
 
         assertThat(events).containsExactly("Normal Soak", "Warning Held", "Normal Complete");
     }
+
+    @Test
+    void aRolloutsHoldIsNoWarningThoughTheStatusShowsNoRolloutYet() {
+        ObjectNode status = Json.object();
+        status.putArray("conditions")
+                .add(Conditions.of("Applied", false, "Held", "it would be created, but the rollout of shop waits"));
+
+        assertThat(RolloutEventRules.decide(Json.object(), status, Set.of()).notices())
+                .map(ConditionEvents.Notice::isWarning)
+                .containsExactly(false);
+    }
 }
