@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.DoubleSupplier;
 import java.util.function.ObjDoubleConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Runs the scenario {@code teams} on real API servers. It times one team's edits while that team is alone, adds the
@@ -90,16 +91,28 @@ public final class TeamScenario implements AutoCloseable {
         return role.path("rules").toString().contains("\"secrets\"");
     }
 
-    /** Waits until every team's policy is Applied. None becomes Ready, since the edges run no controllers. */
+    /**
+     * Waits until every team's policy is Applied. Every second team has only ConfigMaps, and so becomes Ready. The others
+     * have a Deployment that never does, since the edges run no controllers.
+     */
     private void addTeams(DroverUnderTest drover, List<BenchWorkload> teams) {
         List<String> names = teams.stream().map(BenchWorkload::namespace).toList();
         hub.applyAll(names.stream().map(BenchWorkload::namespace).toList());
         hub.applyAll(names.stream().map(BenchWorkload::grant).toList());
-        hub.applyAll(teams.stream().flatMap(team -> team.objects().stream()).toList());
+        hub.applyAll(IntStream.range(0, teams.size())
+                .boxed()
+                .flatMap(index -> objectsOf(teams.get(index), index % 2 == 0))
+                .toList());
         report.note("the hub has the objects of " + teams.size() + " more teams");
         hub.applyAll(names.stream().map(BenchWorkload::teamPolicy).toList());
         drover.awaitTeamPolicies();
         awaitQuiet();
+    }
+
+    /** A workload's tenth object is a Deployment, and its eleventh a ConfigMap. */
+    private static Stream<ObjectNode> objectsOf(BenchWorkload team, boolean hasOnlyConfigMaps) {
+        return IntStream.range(0, OBJECTS_PER_TEAM)
+                .mapToObj(index -> team.object(index == 9 && hasOnlyConfigMaps ? 10 : index, 0));
     }
 
     private void timeEdits(DroverUnderTest drover, ObjDoubleConsumer<BenchReport.Row> column) {
@@ -132,10 +145,10 @@ public final class TeamScenario implements AutoCloseable {
                 1000 * (cpuSeconds(drover) - cpu) / millis.length);
     }
 
-    /** Edits any object but the first, whose annotation the policy overrides. Returns the seconds until it arrives. */
+    /** Edits a ConfigMap other than the first, which the policy overrides. Returns the seconds until it arrives. */
     private double editObject() {
         rev++;
-        ObjectNode edit = timed.object(1 + rev % (OBJECTS_PER_TEAM - 1), rev);
+        ObjectNode edit = timed.object(1 + rev % 8, rev);
         return copies.secondsUntilEachHolds(edit, () -> hub.apply(edit));
     }
 
