@@ -15,7 +15,6 @@ import dev.drover.core.copy.RemovalMode;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.core.team.GrantResult;
-import dev.drover.core.team.NamespaceGrants;
 import dev.drover.core.team.Teams;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.placement.rules.PlacementRules;
@@ -46,15 +45,6 @@ import java.util.stream.Stream;
  * edges that it has chosen. The policies route commits the choices, and any thread may ask.
  */
 public final class PlacementIndex {
-    /**
-     * Versions of the edges, the CRDs, some policies with their choices, and a namespace's EdgeGrants. Whatever was
-     * computed from those is valid while the epoch stays equal.
-     */
-    public record Epoch(long ofFleet, long teamEdits, long teamCommits, NamespaceGrants grants) {}
-
-    /** The key of the admins among those of the teams. No namespace has this name. */
-    private static final String ADMINS = "";
-
     private record Decided(Policy policy, PlacementDecision decision) {}
 
     private final HubCache hub;
@@ -64,11 +54,12 @@ public final class PlacementIndex {
 
     private final ReplicaShareCache replicaShares = new ReplicaShareCache();
     private final AutoscaledReplicas autoscaledReplicas;
-    private final Map<String, Long> commits = new ConcurrentHashMap<>();
+    private final PlacementEpochs epochs;
 
     public PlacementIndex(HubCache hub, CopyIndex copies) {
         this.hub = hub;
         this.copies = copies;
+        this.epochs = new PlacementEpochs(hub);
         this.policyMatches = new PolicyMatchIndex(hub);
         this.autoscaledReplicas =
                 new AutoscaledReplicas(hub, copies, this::targets, copy -> isSentByAdmin(copy, copy.object()));
@@ -99,44 +90,16 @@ public final class PlacementIndex {
     public void commit(Policy policy, PlacementDecision decision) {
         hub.countEdit(policy.key()); // The choice is in the policy's status, which a backup can lack.
         decisions.put(policy.key(), new Decided(policy, decision));
-        commits.merge(Teams.teamOf(policy.key()).orElse(ADMINS), 1L, Long::sum);
+        epochs.recordCommit(policy.key());
     }
 
     public void forget(ObjectKey policy) {
         decisions.remove(policy);
-        Teams.teamOf(policy)
-                .ifPresent(team -> commits.computeIfPresent(
-                        team,
-                        (same, count) -> hub.policyIndex().ofTeam(team).all().isEmpty() ? null : count));
+        epochs.forget(policy);
     }
 
-    /** Changes with the policies of this one's team, or of the admins. Read it before what it stands for. */
-    public Epoch epochOf(Policy policy) {
-        return epochOf(policy.key().namespace(), !Teams.isTeamPolicy(policy.key()), Teams.isTeamPolicy(policy.key()));
-    }
-
-    /**
-     * Changes with whatever decides the copies of an object that has these matches. The policies of the admins, and
-     * those of the object's team, count only if one of them is among the matches. Read it before what it stands for.
-     */
-    public Epoch epochOf(ObjectKey object, MatchingPolicies matches) {
-        return epochOf(
-                object.ownNamespace(),
-                matches.policies().anyMatch(policy -> !Teams.isTeamPolicy(policy.key())),
-                matches.policies().anyMatch(policy -> Teams.isTeamPolicy(policy.key())));
-    }
-
-    private Epoch epochOf(String namespace, boolean withAdmins, boolean withTeam) {
-        PolicyIndex policies = hub.policyIndex();
-        return new Epoch(
-                hub.controlEdits() + (withAdmins ? policies.ofAdmins().version() + commitsOf(ADMINS) : 0),
-                withTeam ? policies.ofTeam(namespace).version() : 0,
-                withTeam ? commitsOf(namespace) : 0,
-                hub.grantsOf(namespace));
-    }
-
-    private long commitsOf(String team) {
-        return commits.getOrDefault(team, 0L);
+    public PlacementEpochs epochs() {
+        return epochs;
     }
 
     /** Whether every policy is known, and the admins' have made their choice. No team's policy can hold this up. */

@@ -3,7 +3,7 @@ package dev.drover.report;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.PlacementEpochs;
 import dev.drover.placement.rules.MatchingPolicies;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +19,7 @@ import java.util.function.BiFunction;
 public final class ReportCache<T> {
     /** The matches are a new instance after an edit of the object, of its Namespace, or of a policy that matches. */
     private record Entry<T>(
-            PlacementIndex.Epoch epoch,
+            PlacementEpochs.Epoch epoch,
             long outages,
             long changedAt,
             long settings,
@@ -43,7 +43,7 @@ public final class ReportCache<T> {
         long changedAt = reports.copies().changedAt(key);
         long settings = reports.restarts().settingsVersion(key);
         MatchingPolicies matches = reports.placements().policyMatches().of(key);
-        PlacementIndex.Epoch epoch = reports.placements().epochOf(key, matches);
+        PlacementEpochs.Epoch epoch = reports.placements().epochs().of(key, matches);
         HubObject source = reports.hub().get(key).orElse(null);
         if (source == null) {
             return Optional.empty();

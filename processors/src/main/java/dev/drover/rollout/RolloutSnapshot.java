@@ -7,6 +7,7 @@ import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
+import dev.drover.placement.PlacementEpochs;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.spi.PlacementDecision;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class RolloutSnapshot {
     private final Policy policy;
     private final PlacementDecision decision;
-    private final PlacementIndex.Epoch epoch;
+    private final PlacementEpochs.Epoch epoch;
     private final Map<ObjectKey, HubObject> objects;
     private final String hash;
 
@@ -40,7 +41,7 @@ final class RolloutSnapshot {
     private RolloutSnapshot(
             Policy policy,
             PlacementDecision decision,
-            PlacementIndex.Epoch epoch,
+            PlacementEpochs.Epoch epoch,
             Map<ObjectKey, HubObject> objects,
             String hash) {
         this.policy = policy;
@@ -54,7 +55,7 @@ final class RolloutSnapshot {
     static Optional<RolloutSnapshot> of(Policy policy, PlacementIndex placements) {
         // The epoch is read first. Were it read last, an edit in between would count as covered, and an edge that was
         // admitted to the old state could get a copy too early.
-        PlacementIndex.Epoch epoch = placements.epochOf(policy);
+        PlacementEpochs.Epoch epoch = placements.epochs().of(policy);
         PlacementDecision decision = placements.decision(policy);
         if (!(decision instanceof PlacementDecision.Chosen)) {
             return Optional.empty();
@@ -130,7 +131,7 @@ final class RolloutSnapshot {
     boolean covers(CopyState copy, PlacementIndex placements) {
         HubObject source = objects.get(copy.source());
         CopyState.Rendering last = copy.rendering();
-        return epoch.equals(placements.epochOf(policy))
+        return epoch.equals(placements.epochs().of(policy))
                 && source != null
                 && last != null
                 && source.revision().equals(last.inputs().revision());

@@ -119,13 +119,13 @@ class TeamIsolationCostTest {
         return recounted;
     }
 
-    private Map<ObjectKey, PlacementIndex.Epoch> epochs() {
-        return hub.policies().values().stream().collect(Collectors.toMap(Policy::key, placements::epochOf));
+    private Map<ObjectKey, PlacementEpochs.Epoch> epochs() {
+        return hub.policies().values().stream().collect(Collectors.toMap(Policy::key, placements.epochs()::of));
     }
 
-    private List<ObjectKey> policiesWithOtherEpochThan(Map<ObjectKey, PlacementIndex.Epoch> before) {
+    private List<ObjectKey> policiesWithOtherEpochThan(Map<ObjectKey, PlacementEpochs.Epoch> before) {
         return hub.policies().values().stream()
-                .filter(policy -> !placements.epochOf(policy).equals(before.get(policy.key())))
+                .filter(policy -> !placements.epochs().of(policy).equals(before.get(policy.key())))
                 .map(Policy::key)
                 .toList();
     }
@@ -140,7 +140,7 @@ class TeamIsolationCostTest {
 
     @Test
     void anEditOfATeamsPolicyCostsOnlyThatTeam() {
-        Map<ObjectKey, PlacementIndex.Epoch> before = epochs();
+        Map<ObjectKey, PlacementEpochs.Epoch> before = epochs();
 
         editPolicy(EDITOR, "suspend: true");
 
@@ -151,7 +151,7 @@ class TeamIsolationCostTest {
 
     @Test
     void aTeamsNewChoiceOfEdgesCostsOnlyThatTeam() {
-        Map<ObjectKey, PlacementIndex.Epoch> before = epochs();
+        Map<ObjectKey, PlacementEpochs.Epoch> before = epochs();
 
         placements.commit(policy(EDITOR), new PlacementDecision.Chosen(Set.of()));
 
@@ -169,7 +169,7 @@ class TeamIsolationCostTest {
 
     @Test
     void anEditOfAGrantCostsOnlyItsTeam() {
-        Map<ObjectKey, PlacementIndex.Epoch> before = epochs();
+        Map<ObjectKey, PlacementEpochs.Epoch> before = epochs();
 
         state.put(Kind.EDGE_GRANT + "//" + EDITOR, "spec: {namespaces: [%s], clusterRole: view}".formatted(EDITOR));
 
@@ -179,7 +179,7 @@ class TeamIsolationCostTest {
 
     @Test
     void anAdminsEditRecountsOnlyTheTeamsWithWhichItSharesAnObject() {
-        Map<ObjectKey, PlacementIndex.Epoch> before = epochs();
+        Map<ObjectKey, PlacementEpochs.Epoch> before = epochs();
 
         editAdminsPolicy("[platform, " + EDITOR + "]");
         assertThat(recountedNamespaces()).containsExactlyInAnyOrder("platform", EDITOR);
@@ -191,7 +191,7 @@ class TeamIsolationCostTest {
 
     @Test
     void anEditOfAnEdgeConcernsEveryone() {
-        Map<ObjectKey, PlacementIndex.Epoch> before = epochs();
+        Map<ObjectKey, PlacementEpochs.Epoch> before = epochs();
 
         state.put(Kind.EDGE + "//edge", "metadata: {labels: {region: eu}}");
 
