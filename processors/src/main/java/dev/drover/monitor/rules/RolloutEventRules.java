@@ -42,7 +42,8 @@ public final class RolloutEventRules {
         if (now == null) {
             // A rollout can hold a copy before its first revision is in the status, and can be another policy's.
             List<Notice> notices = ConditionEvents.changes(stored, status).stream()
-                    .map(each -> isHeldByRollout(each.condition(), NONE) ? new Notice(each.condition(), false, "") : each)
+                    .map(each ->
+                            isHeldByRollout(each.condition(), NONE) ? new Notice(each.condition(), false, "") : each)
                     .toList();
             return new Decision(notices, Set.of());
         }
