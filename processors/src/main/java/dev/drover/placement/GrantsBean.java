@@ -4,7 +4,7 @@ import dev.drover.core.CopyKey;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.team.NamespaceGrants;
-import dev.drover.core.team.Teams;
+import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import java.util.HashMap;
@@ -50,17 +50,16 @@ public final class GrantsBean {
 
     /** The TeamPropagations of these namespaces, and the admins' policies, whose rules count there in another way. */
     public List<ObjectKey> policiesOf(Set<String> namespaces) {
-        return hub.policies().keySet().stream()
-                .filter(policy ->
-                        !namespaces.isEmpty() && Teams.teamOf(policy).stream().allMatch(namespaces::contains))
-                .toList();
+        Stream<Policy> ofAdmins = namespaces.isEmpty() ? Stream.empty() : hub.policyIndex().ofAdmins().all().stream();
+        Stream<Policy> ofTeams = namespaces.stream().flatMap(team -> hub.policyIndex().ofTeam(team).all().stream());
+        return Stream.concat(ofTeams, ofAdmins).map(Policy::key).toList();
     }
 
     /** The hub objects in these namespaces. */
     public List<ObjectKey> objectsOf(Set<String> namespaces) {
-        return namespaces.isEmpty()
-                ? List.of()
-                : hub.keys().filter(key -> namespaces.contains(key.namespace())).toList();
+        return namespaces.stream()
+                .flatMap(namespace -> hub.keysIn(namespace).stream())
+                .toList();
     }
 
     /** The copies in these namespaces, and the Namespaces themselves, whether or not a hub object stands behind them. */

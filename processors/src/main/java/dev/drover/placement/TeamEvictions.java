@@ -96,9 +96,7 @@ public final class TeamEvictions {
             handovers.remove(key);
             return;
         }
-        Problem problem = copy.problem();
-        boolean isStuck = isWritable(key.edge())
-                && (problem == null ? !copy.isWanted() : problem.reason() != ProblemReason.UNREACHABLE);
+        boolean isStuck = isWritable(key.edge()) && isFailing(copy);
         handovers.compute(key, (same, before) -> {
             if (before != null && before.hasFailed()) {
                 return before;
@@ -107,6 +105,15 @@ public final class TeamEvictions {
                     ? new Handover(ticker.nanos(), false)
                     : new Handover(before.since(), ticker.hasPassed(HANDOVER_LIMIT, before.since()));
         });
+    }
+
+    /** A wanted copy that is held waits for an admin, as for a rollout or a newer agent. That is no failure. */
+    private static boolean isFailing(CopyState copy) {
+        Problem problem = copy.problem();
+        return !copy.isWanted()
+                || (problem != null
+                        && problem.reason() != ProblemReason.HELD
+                        && problem.reason() != ProblemReason.UNREACHABLE);
     }
 
     private boolean isWritable(String edge) {
