@@ -18,8 +18,8 @@
         - split:
             method: {ref: grants, method: objectsOf}
             steps:
-              - to: direct:drover-place-in-bulk
               - to: work:status?after=500ms
+              - to: direct:drover-place-in-bulk
         # The Namespace and the RoleBinding follow the grant, and a team's copies leave an edge that it has lost.
         - split:
             method: {ref: grants, method: copiesOf}
