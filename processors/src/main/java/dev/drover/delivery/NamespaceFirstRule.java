@@ -1,7 +1,6 @@
 package dev.drover.delivery;
 
 import dev.drover.core.CopyKey;
-import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.delivery.rules.Action;
@@ -11,7 +10,6 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiPredicate;
 
 /**
  * The rule that a Namespace is created on an edge before the copies in it: which copies wait for their Namespace, and
@@ -53,10 +51,8 @@ public final class NamespaceFirstRule {
         if (!copies.matches(namespace, NamespaceFirstRule::isResolved)) {
             return List.of();
         }
-        String name = namespace.object().name();
-        BiPredicate<ObjectKey, CopyState> isParked = (key, copy) ->
-                copy.delivery().isParkedForNamespace() && key.namespace().equals(name);
-        return copies.on(namespace.edge(), isParked).toList();
+        return copies.in(namespace, (key, copy) -> copy.delivery().isParkedForNamespace())
+                .toList();
     }
 
     /** Whether a Namespace exists, or its create has failed. Either way, its contents wait no longer. */

@@ -29,7 +29,10 @@ public record PreviousPolicies(HubQueries hub, PlacementIndex placements, CopyQu
     public Optional<Policy> suspended(CopyKey key) {
         return find(key, SyncOptions::isSuspended)
                 .or(() -> copies.observed(key)
-                        .flatMap(observed -> hub.policies().values().stream()
+                        .flatMap(observed -> hub
+                                .policyIndex()
+                                .concerning(key.object().namespace())
+                                .stream()
                                 .filter(policy -> policy.syncOptions().isSuspended()
                                         && observed.provenance().namesPolicy(policy.key())
                                         && hasSay(policy, key))
@@ -73,7 +76,7 @@ public record PreviousPolicies(HubQueries hub, PlacementIndex placements, CopyQu
 
     private Optional<Policy> find(CopyKey key, Predicate<SyncOptions> test) {
         return copies.get(key)
-                .flatMap(copy -> hub.policies().values().stream()
+                .flatMap(copy -> hub.policyIndex().concerning(key.object().namespace()).stream()
                         .filter(policy ->
                                 test.test(policy.syncOptions()) && wanted(policy, key, copy) && hasSay(policy, key))
                         .findFirst());

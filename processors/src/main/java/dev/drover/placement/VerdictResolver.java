@@ -78,10 +78,9 @@ public record VerdictResolver(
         if (own.equals(Unknown.PENDING)) {
             return own;
         }
-        Predicate<ObjectKey> isInside = contents(key);
         // A copy that only the edge's revision wants needs its Namespace created, and otherwise just keeps it.
         Predicate<CopyState> needsIt = copy -> copy.isWanted() || (!isHeld && copy.fromRevision() != null);
-        if (isNamespace && copies.anyOn(key.edge(), (object, copy) -> isInside.test(object) && needsIt.test(copy))) {
+        if (isNamespace && containsAny(key, needsIt)) {
             // Were the Namespace created before the hub's own is seen, its first pods would start without its labels.
             boolean isLate =
                     hub.get(source).isEmpty() && hub.syncState(Kind.NAMESPACE).problem() == null;
@@ -90,15 +89,22 @@ public record VerdictResolver(
         if (own instanceof Unknown) {
             return own;
         }
-        if (hasContents(key) || !placements.isDecided(key.object().ownNamespace())) {
+        if (hasContents(key) || !placements.isDecided(key)) {
             return Unknown.PENDING;
         }
         return isHeld ? unlistedContents(key).orElse(own) : own;
     }
 
     private boolean hasContents(CopyKey container) {
-        Predicate<ObjectKey> isInside = contents(container);
-        return copies.anyOn(container.edge(), (object, copy) -> isInside.test(object));
+        if (container.object().is(Kind.NAMESPACE)) {
+            return containsAny(container, copy -> true);
+        }
+        Set<Kind> kinds = kindsDefinedBy(container);
+        return copies.anyOn(container.edge(), (object, copy) -> kinds.contains(object.kind()));
+    }
+
+    private boolean containsAny(CopyKey namespace, Predicate<CopyState> test) {
+        return copies.in(namespace, (object, copy) -> test.test(copy)).findAny().isPresent();
     }
 
     private boolean usesExistingNamespace(CopyKey namespace) {
@@ -107,10 +113,7 @@ public record VerdictResolver(
 
     /** Whether a Namespace contains a wanted copy that no suspended policy holds. */
     private boolean isNeededNow(CopyKey namespace) {
-        Predicate<ObjectKey> isInside = contents(namespace);
-        return copies.anyOn(
-                namespace.edge(),
-                (object, copy) -> isInside.test(object) && (copy.isWantedNow() || copy.fromRevision() != null));
+        return containsAny(namespace, copy -> copy.isWantedNow() || copy.fromRevision() != null);
     }
 
     /** An unknown verdict if the edge has not listed some kind, since copies of that kind may be in the container. */
@@ -121,16 +124,12 @@ public record VerdictResolver(
                 .findFirst();
     }
 
-    private Predicate<ObjectKey> contents(CopyKey container) {
-        if (container.object().is(Kind.NAMESPACE)) {
-            return object -> object.namespace().equals(container.object().name());
-        }
-        Set<Kind> kinds = Stream.of(edgeStates.get(container.edge()).discovery(), hub.discovery())
+    private Set<Kind> kindsDefinedBy(CopyKey definition) {
+        return Stream.of(edgeStates.get(definition.edge()).discovery(), hub.discovery())
                 .flatMap(discovery -> discovery.resources().values().stream())
-                .filter(resource -> resource.crdKey().equals(container.object()))
+                .filter(resource -> resource.crdKey().equals(definition.object()))
                 .map(ApiResource::kind)
                 .collect(Collectors.toSet());
-        return object -> kinds.contains(object.kind());
     }
 
     /** The Namespace and the CRD that a copy lived in, and its team's RoleBinding, where Drover has them too. */
