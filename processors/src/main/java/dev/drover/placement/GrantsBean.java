@@ -5,14 +5,15 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.team.NamespaceGrants;
 import dev.drover.spi.Policy;
+import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -22,11 +23,13 @@ import java.util.stream.Stream;
 public final class GrantsBean {
     private final HubQueries hub;
     private final CopyQueries copies;
+    private final ChangeLog<String>.Cursor edited;
     private volatile Map<String, NamespaceGrants> known = Map.of();
 
     public GrantsBean(HubQueries hub, CopyQueries copies) {
         this.hub = hub;
         this.copies = copies;
+        this.edited = hub.grants().newCursor();
     }
 
     /** Whether a change of a hub object can change which grants cover a namespace. */
@@ -35,17 +38,22 @@ public final class GrantsBean {
                 || (changed.is(Kind.NAMESPACE) && !hub.grants().isEmpty());
     }
 
-    /** The namespaces whose grants differ from those at the last call. */
+    /**
+     * The namespaces whose grants differ from those at the last call, or have differed in between. A copy may have been
+     * written under a grant that came and went between two calls.
+     */
     public Set<String> changedNamespaces() {
+        Set<String> changed = new HashSet<>(edited.advance());
         Map<String, NamespaceGrants> before = known;
         Map<String, NamespaceGrants> now = new HashMap<>();
         Stream.concat(hub.keys(Kind.NAMESPACE).stream().map(ObjectKey::name), hub.grants().namedNamespaces().stream())
                 .forEach(namespace -> now.put(namespace, hub.grantsOf(namespace)));
         now.values().removeIf(NamespaceGrants.NONE::equals);
         known = now;
-        return Stream.concat(before.keySet().stream(), now.keySet().stream())
+        Stream.concat(before.keySet().stream(), now.keySet().stream())
                 .filter(namespace -> !Objects.equals(before.get(namespace), now.get(namespace)))
-                .collect(Collectors.toSet());
+                .forEach(changed::add);
+        return changed;
     }
 
     /** The TeamPropagations of these namespaces, and the admins' policies, whose rules count there in another way. */

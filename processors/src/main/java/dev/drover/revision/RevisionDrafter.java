@@ -181,8 +181,8 @@ public final class RevisionDrafter {
     }
 
     private List<ObjectNode> recordsOf(HelmRelease release) {
-        return hub.keys(Kind.SECRET).stream()
-                .filter(key -> key.namespace().equals(release.namespace()))
+        return hub.keysIn(release.namespace()).stream()
+                .filter(key -> key.is(Kind.SECRET))
                 .flatMap(key -> hub.get(key).stream())
                 .filter(secret -> "helm".equals(secret.labels().get("owner"))
                         && release.name().equals(secret.labels().get("name"))

@@ -157,7 +157,7 @@ public final class StoredRolloutIndex {
         long edits = hub.editCount(Kind.CONFIG_MAP);
         if (edits != configMapEdits) {
             configMapEdits = edits;
-            List<HubObject> all = hub.keys(Kind.CONFIG_MAP).stream()
+            List<HubObject> all = hub.keysIn(Ownership.SYSTEM_NAMESPACE).stream()
                     .flatMap(key -> configMapOfRollout(key).stream())
                     .sorted(Comparator.comparing(HubObject::key))
                     .toList();

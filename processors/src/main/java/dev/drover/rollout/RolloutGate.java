@@ -235,10 +235,11 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
 
     /** A copy that no rollout holds back gets its Namespace, whichever policy selects that. */
     private boolean isAwaitedNamespace(CopyKey key, CopyState copy) {
-        String name = key.object().name();
-        BiPredicate<ObjectKey, CopyState> awaitsIt = (object, inside) ->
-                inside.delivery().isParkedForNamespace() && object.namespace().equals(name);
-        return key.object().is(Kind.NAMESPACE) && copy.observed() == null && context.copies.anyOn(key.edge(), awaitsIt);
+        BiPredicate<ObjectKey, CopyState> awaitsIt =
+                (object, inside) -> inside.delivery().isParkedForNamespace();
+        return key.object().is(Kind.NAMESPACE)
+                && copy.observed() == null
+                && context.copies.in(key, awaitsIt).findAny().isPresent();
     }
 
     private Optional<Objection> askAfter(

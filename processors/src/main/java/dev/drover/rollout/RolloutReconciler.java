@@ -63,6 +63,7 @@ public final class RolloutReconciler {
 
     private static final Duration ACTIVE_INTERVAL = Duration.ofMillis(500);
     private static final Duration IDLE_INTERVAL = Duration.ofSeconds(5);
+    private static final Duration IDLE_INTERVAL_PER_POLICY = Duration.ofMillis(50);
     private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(50);
 
     /** After a reconcile, a policy pauses for this many times as long as the reconcile took. */
@@ -215,7 +216,7 @@ public final class RolloutReconciler {
                 .map(left -> left.isNegative()
                         ? ACTIVE_INTERVAL
                         : Collections.min(List.of(left.plus(SHORTEST_INTERVAL), ACTIVE_INTERVAL)))
-                .orElse(isIdle ? IDLE_INTERVAL : ACTIVE_INTERVAL);
+                .orElse(isIdle ? idleInterval(policy) : ACTIVE_INTERVAL);
         return new Result(
                 woken.stream()
                         .distinct()
@@ -224,6 +225,20 @@ public final class RolloutReconciler {
                 !summary.equals(own.state.published().map(RolloutState.Published::summary)) || !cycle.equals(own.cycle),
                 step.write().or(() -> cleaner.next(key, live, writes)),
                 Optional.of(delay));
+    }
+
+    /**
+     * An idle rollout with no window and no {@code after} is moved on by events alone. Teams' policies of that sort are
+     * checked less often the more policies there are, so that together they cost at most 20 reconciles a second.
+     */
+    private Duration idleInterval(Policy policy) {
+        boolean needsOnlyEvents = Teams.isTeamPolicy(policy.key())
+                && policy.after().isEmpty()
+                && policy.rollout().stream()
+                        .allMatch(rollout -> rollout.windows().isEmpty());
+        Duration shared = IDLE_INTERVAL_PER_POLICY.multipliedBy(
+                context.hub.policiesWithRollout().size());
+        return needsOnlyEvents && shared.compareTo(IDLE_INTERVAL) > 0 ? shared : IDLE_INTERVAL;
     }
 
     /**

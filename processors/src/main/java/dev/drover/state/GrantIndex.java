@@ -32,6 +32,7 @@ public final class GrantIndex {
 
     private final Map<String, EdgeGrant> byName = new ConcurrentHashMap<>();
     private final Map<String, List<EdgeGrant>> byNamespace = new ConcurrentHashMap<>();
+    private final ChangeLog<String> changes = new ChangeLog<>();
     private volatile BySelector bySelector = new BySelector(List.of());
 
     /** Adds or replaces a grant, or removes it if {@code next} is null. */
@@ -54,6 +55,16 @@ public final class GrantIndex {
     private static List<EdgeGrant> replace(List<EdgeGrant> grants, String name, @Nullable EdgeGrant next) {
         Stream<EdgeGrant> others = grants.stream().filter(each -> !each.name().equals(name));
         return Stream.concat(others, Stream.ofNullable(next)).sorted(BY_NAME).toList();
+    }
+
+    /** Call this after the cache shows the edit that has changed the grants of these namespaces. */
+    void recordChange(List<String> namespaces) {
+        changes.append(namespaces);
+    }
+
+    /** Follows the namespaces whose grants an edit has changed. */
+    public ChangeLog<String>.Cursor newCursor() {
+        return changes.newCursor();
     }
 
     public boolean isEmpty() {

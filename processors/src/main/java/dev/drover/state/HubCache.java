@@ -5,21 +5,26 @@ import dev.drover.core.ApiDiscovery;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
 import dev.drover.core.Kind;
+import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.team.EdgeGrant;
+import dev.drover.core.team.NamespaceGrants;
 import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.Policy;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +69,7 @@ public final class HubCache implements HubQueries {
             return Optional.empty();
         }
         boolean isEdit = before == null || !before.revision().equals(object.revision());
+        Map<String, NamespaceGrants> grantsBefore = isEdit ? grantsAtStake(key, before, object) : Map.of();
         if (isEdit) {
             countEdit(key);
             parse(key, object);
@@ -77,19 +83,20 @@ public final class HubCache implements HubQueries {
                     .add(key);
         }
         if (isEdit) {
-            afterEdit(key, PodTemplateReferences.of(object));
+            afterEdit(key, PodTemplateReferences.of(object), grantsBefore);
         }
         return Optional.of(isEdit ? ChangeEvent.Type.CHANGED : ChangeEvent.Type.STATUS);
     }
 
     public synchronized void remove(ObjectKey key) {
+        Map<String, NamespaceGrants> grantsBefore = grantsAtStake(key, get(key).orElse(null), null);
         countEdit(key);
         objects.getOrDefault(key.kind(), new HashMap<>()).remove(key);
         keysByNamespace.computeIfPresent(
                 key.namespace(), (same, keys) -> keys.remove(key) && keys.isEmpty() ? null : keys);
         parse(key, null);
         helmRecords.update(key, null);
-        afterEdit(key, Set.of());
+        afterEdit(key, Set.of(), grantsBefore);
     }
 
     /** Sets all that the hub serves. Returns the policies in which that reveals or clears an error. */
@@ -163,8 +170,28 @@ public final class HubCache implements HubQueries {
         }
     }
 
+    /** The present grants of each namespace for which an edit of an EdgeGrant or a Namespace can change them. */
+    private Map<String, NamespaceGrants> grantsAtStake(
+            ObjectKey key, @Nullable HubObject before, @Nullable HubObject after) {
+        if (!key.is(Kind.EDGE_GRANT)) {
+            return key.is(Kind.NAMESPACE) ? Map.of(key.name(), grantsOf(key.name())) : Map.of();
+        }
+        Set<String> namespaces = new HashSet<>();
+        Stream.of(before, after).filter(Objects::nonNull).map(EdgeGrant::of).forEach(grant -> {
+            namespaces.addAll(grant.namespaces());
+            grant.namespaceSelector()
+                    .ifPresent(selector -> objects.getOrDefault(Kind.NAMESPACE, Map.of()).values().stream()
+                            .filter(namespace -> selector.test(namespace.labels()) != MatchResult.NO)
+                            .forEach(namespace -> namespaces.add(namespace.key().name())));
+        });
+        return namespaces.stream().collect(Collectors.toMap(name -> name, this::grantsOf));
+    }
+
     @GuardedBy("this")
-    private void afterEdit(ObjectKey key, Set<ObjectKey> references) {
+    private void afterEdit(ObjectKey key, Set<ObjectKey> references, Map<String, NamespaceGrants> grantsBefore) {
+        grants.recordChange(grantsBefore.keySet().stream()
+                .filter(namespace -> !grantsOf(namespace).equals(grantsBefore.get(namespace)))
+                .toList());
         editsByKind.merge(key.kind(), 1L, Long::sum);
         if (key.is(Kind.SECRET) && key.namespace().equals(Ownership.SYSTEM_NAMESPACE)) {
             controlEdits.incrementAndGet(); // The Secret may hold an edge's values.

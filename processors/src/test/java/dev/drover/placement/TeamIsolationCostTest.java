@@ -15,6 +15,7 @@ import dev.drover.spi.Dialect;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
+import dev.drover.state.CopyIndex;
 import dev.drover.state.HubCache;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -175,6 +176,18 @@ class TeamIsolationCostTest {
 
         assertOnlyTheEditorWasRecounted();
         assertThat(policiesWithOtherEpochThan(before)).containsExactly(policyKey(EDITOR));
+    }
+
+    @Test
+    void aGrantThatComesAndGoesBetweenTwoChecksRequeuesItsNamespaceAlone() {
+        GrantsBean grants = new GrantsBean(hub, new CopyIndex());
+        grants.changedNamespaces();
+
+        hub.remove(state.put(Kind.EDGE_GRANT + "//brief", "spec: {namespaces: [platform]}")
+                .key());
+
+        assertThat(grants.changedNamespaces()).containsExactly("platform");
+        assertThat(grants.changedNamespaces()).isEmpty();
     }
 
     @Test
