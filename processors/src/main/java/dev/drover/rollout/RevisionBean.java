@@ -32,7 +32,7 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
 
     /** Whether the copy could be, or has been, delivered from a revision. */
     public boolean mayApply(@Header(Headers.COPY) CopyKey key) {
-        return !context.policies.bearingOn(key.object()).isEmpty()
+        return !context.policiesBearingOn(key.object()).isEmpty()
                 || copies.matches(key, copy -> copy.fromRevision() != null);
     }
 
@@ -98,7 +98,7 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
 
     private List<Holder> holders(CopyKey key) {
         List<Holder> holders = new ArrayList<>(1);
-        for (Policy policy : context.policies.bearingOn(key.object())) {
+        for (Policy policy : context.policiesBearingOn(key.object())) {
             RolloutState state = policy.rollout().isEmpty()
                     ? null
                     : reconciler.stateOf(policy.key()).orElse(null);

@@ -24,6 +24,7 @@ import dev.drover.state.WriteFreeze;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
@@ -44,7 +45,6 @@ public final class RolloutContext {
     final RevisionDrafter drafter;
     final StoredRolloutIndex storedRollouts;
     final RevisionResolver resolver;
-    final RolloutPolicyIndex policies;
 
     private final WriteFreeze writeFreeze;
     private final Clock clock;
@@ -69,7 +69,6 @@ public final class RolloutContext {
         this.clock = clock;
         this.drafter = new RevisionDrafter(placements);
         this.storedRollouts = new StoredRolloutIndex(hub);
-        this.policies = new RolloutPolicyIndex(hub);
         this.resolver = new RevisionResolver(placements, edgeStates, drafter);
     }
 
@@ -84,6 +83,14 @@ public final class RolloutContext {
             return Optional.of("the policy is suspended");
         }
         return hub.isSuspended(edge) ? Optional.of("the edge is suspended") : writeFreeze.reason(edge);
+    }
+
+    /**
+     * The policies with a rollout or an {@code after} that can bear on an object, the admins' first. No team's policy
+     * bears on the team's Namespace, and no policy on its RoleBinding.
+     */
+    List<Policy> policiesBearingOn(ObjectKey object) {
+        return Teams.isBinding(object) ? List.of() : hub.policyIndex().withRollout(object.namespace());
     }
 
     /**

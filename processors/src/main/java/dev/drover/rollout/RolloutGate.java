@@ -40,7 +40,7 @@ public record RolloutGate(RolloutContext context, RolloutReconciler reconciler) 
 
     @Override
     public DesiredState pass(CopyKey key, DesiredState desired) {
-        List<Policy> policies = context.policies.bearingOn(key.object());
+        List<Policy> policies = context.policiesBearingOn(key.object());
         if (policies.isEmpty()) {
             return desired;
         }

@@ -105,7 +105,7 @@ public final class RolloutReconciler {
 
     /** The policies whose admissions may change with the copies of this object. */
     public List<ObjectKey> affectedPolicies(ObjectKey object) {
-        List<Policy> policies = context.policies.bearingOn(object);
+        List<Policy> policies = context.policiesBearingOn(object);
         if (policies.isEmpty()) {
             return List.of();
         }

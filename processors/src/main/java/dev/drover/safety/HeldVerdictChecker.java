@@ -3,9 +3,7 @@ package dev.drover.safety;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.safety.rules.DeletionBrake;
-import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.safety.rules.PendingDeletion;
-import dev.drover.spi.PlacementDecision;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -16,21 +14,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Tells whether the verdict on every copy that a brake holds is known. An instance serves one review on one thread, and
- * reads the policies and each edge's copies once for all the brakes.
+ * reads each edge's copies once for all the brakes.
  */
 final class HeldVerdictChecker {
 
     private final HubQueries hub;
+    private final PlacementIndex placements;
     private final CopyQueries copies;
     private final EdgeStateQueries edgeStates;
-
-    /** The owners that have a policy which has yet to choose its edges. */
-    private final Set<String> undecided;
 
     /** By edge and by owner, the digests of the objects whose copies have no known verdict. */
     private final Map<String, Map<String, List<String>>> unknown = new HashMap<>();
@@ -39,18 +33,12 @@ final class HeldVerdictChecker {
         this.hub = placements.hub();
         this.copies = copies;
         this.edgeStates = edgeStates;
-        this.undecided = !hub.hasSynced()
-                ? Set.of(DeletionBrakes.ADMINS)
-                : hub.policies().values().stream()
-                        .filter(policy -> placements.decision(policy) instanceof PlacementDecision.Waiting)
-                        .map(policy -> PendingDeletionBuilder.ownerOf(policy.key()))
-                        .collect(Collectors.toSet());
+        this.placements = placements;
     }
 
     /** An admin's policy may come to send a team's copy, so a team's brake also waits for the admins' policies. */
     boolean isFullyKnown(String owner, DeletionBrake.Scope held) {
-        return !undecided.contains(DeletionBrakes.ADMINS)
-                && !undecided.contains(owner)
+        return placements.isDecided(owner)
                 && hub.edges().stream()
                         .map(EdgeClusterSpec::name)
                         .filter(held::hasEdge)
