@@ -3,6 +3,7 @@ package dev.drover.routes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.app.HubWiring;
+import dev.drover.core.Kind;
 import dev.drover.core.team.Teams;
 import dev.drover.ledger.HubLedgerCodec;
 import dev.drover.report.rules.Conditions;
@@ -68,6 +69,18 @@ class TeamBrakeRoutesTest extends PullRouteTestBase {
         objectsIn(namespace).subList(0, count).forEach(hub::delete);
     }
 
+    /**
+     * Releases the brake, and keeps the agent from syncing until its mailbox has the held deletions. The scripted agent
+     * reports each copy with the latest counter, as if it had been written after the release.
+     */
+    private void release(int heldObjects) {
+        ledger.release();
+        eventually(() -> assertThat(
+                        mailboxes.cache.of("p").index().stream().flatMap(index -> index.removals().keySet().stream()))
+                .filteredOn(key -> key.is(Kind.CONFIG_MAP) && key.namespace().equals("red"))
+                .hasSize(heldObjects));
+    }
+
     private void expectEngaged(String... owners) {
         withAgent(() -> assertThat(HubLedgerCodec.brakes(ledger.read().join()).engagedOwners())
                 .containsExactly(owners));
@@ -89,7 +102,7 @@ class TeamBrakeRoutesTest extends PullRouteTestBase {
         expectLeft("shop", 2);
         expectLeft("red", 5);
 
-        ledger.release();
+        release(4);
         expectLeft("red", 1);
         expectEngaged();
     }
@@ -130,7 +143,7 @@ class TeamBrakeRoutesTest extends PullRouteTestBase {
         expectProblem(policyOf("red"), "the brake of the team red holds its deletion");
         expectLeft("red", 5);
 
-        ledger.release();
+        release(5);
         withAgent(() -> assertThat(presence("Namespace//red")).containsOnly(false));
         expectLeft("red", 0);
     }
@@ -139,7 +152,7 @@ class TeamBrakeRoutesTest extends PullRouteTestBase {
     void aTeamsNamespaceCountsWithTheTeam() {
         hub.delete(policyOf("red"));
         expectEngaged("red");
-        ledger.release();
+        release(5);
         withAgent(() -> assertThat(presence("Namespace//red")).containsOnly(false));
         assertThat(wiring.brakeState.get().of(DeletionBrakes.ADMINS)).isEqualTo(DeletionBrake.IDLE);
     }

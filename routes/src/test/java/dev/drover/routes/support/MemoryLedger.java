@@ -20,7 +20,9 @@ public final class MemoryLedger implements HubLedger.Storage {
 
     /** As {@code drover release} asks for it, and the discovery route then reads it. */
     public void release() {
-        write(read().join().withValue(HubLedger.RELEASE, "now"));
+        synchronized (this) {
+            write(stored.withValue(HubLedger.RELEASE, "now"));
+        }
         ledger.refresh().join();
     }
 
