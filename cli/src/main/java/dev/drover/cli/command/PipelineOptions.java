@@ -54,7 +54,7 @@ final class PipelineOptions {
                 if (answersForTeam.test(hub)) {
                     return;
                 }
-                HubInstaller.PLURALS.forEach(hub::requireInstalled);
+                new HubInstaller(hub).requireControlKinds();
                 try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes)) {
                     work.accept(hub, preview);
                 }

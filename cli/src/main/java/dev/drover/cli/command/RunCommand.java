@@ -44,7 +44,7 @@ public final class RunCommand extends HubCommand implements Runnable {
                 DaemonRuntime daemon = new DaemonRuntime(hub.clients().vertx(), settings)) {
             LeaderLoop leaderLoop = new LeaderLoop(hub, settings, userRoutes, daemon);
             int port = daemon.listen(leaderLoop::notReadyReason, Optional.of(leaderLoop::pageState));
-            HubInstaller.PLURALS.forEach(hub::requireInstalled);
+            new HubInstaller(hub).requireControlKinds();
             leaderLoop.run(LeaseIdentity.name(settings.httpHost(), port), settings.httpHost() + ":" + port);
         }
     }

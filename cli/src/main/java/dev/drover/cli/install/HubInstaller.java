@@ -20,8 +20,7 @@ import java.util.Optional;
 
 /** Applies Drover's Namespace, CRDs and ClusterRoles to the hub, and waits until the CRDs are served. */
 public record HubInstaller(BlockingKubeClient hub) {
-    /** The CRDs that every command needs. */
-    public static final List<String> PLURALS = List.of("edgeclusters", "propagations");
+    private static final List<String> PLURALS = List.of("edgeclusters", "propagations");
 
     /** The CRD that approvals and undo need. */
     public static final String ROLLOUT_REQUESTS = "rolloutrequests";
@@ -98,6 +97,12 @@ public record HubInstaller(BlockingKubeClient hub) {
         return isOurs
                 ? new PartOutcome(", MailboxIndex, ManifestWork" + rest, Optional.empty())
                 : new PartOutcome(", MailboxIndex" + rest, Optional.of(leftAlone("ManifestWork")));
+    }
+
+    /** Throws unless the account may list every kind that decides where objects go. No copy is sent without them. */
+    public void requireControlKinds() {
+        PLURALS.forEach(hub::requireInstalled);
+        TEAM_PLURALS.forEach(hub::requireInstalled);
     }
 
     public void requirePullMode() {
