@@ -14,6 +14,7 @@ import dev.drover.routes.support.TeamRolloutRouteTestBase;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RolloutSummary;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,42 @@ class TeamRolloutRoutesTest extends TeamRolloutRouteTestBase {
         expectColours("blue", "blue", "blue");
 
         assertThat(writesOf("ConfigMap")).isNotEmpty().allMatch(write -> write.endsWith(" as drover:team:shop"));
+    }
+
+    @Test
+    void aTeamsWindowHoldsItsRevisionAndItsHookUntilTheTeamSetsItAside() {
+        String hook = "ConfigMap/shop/hook";
+        clockShift.set(Duration.between(Instant.now(), Instant.parse("2040-01-10T12:00:00Z")));
+        releaseAsTeam();
+        setTeamRollout("approve: [], windows: [{start: '0 2 * * *', duration: 2h}]");
+        paint("blue");
+        hub.put(
+                hook,
+                "metadata: {creationTimestamp: '2040-01-10T11:59:00Z', annotations: {helm.sh/hook: pre-upgrade}}");
+        expectHeld(TEAM_POLICY, "a", "waits for a window, which opens at 2040-01-11T02:00Z");
+        soon(() -> assertThat(hub.status(TEAM_POLICY).path("problems").toString())
+                .contains("shop/hook\",\"reason\":\"Held"));
+        soon(() -> assertThat(hub.status(TEAM_POLICY).path("revisions")).hasSize(2));
+
+        assertThat(askIn("shop", "action: Approve, revision: 2, now: true")).startsWith("Accepted");
+        expectColours("blue", "blue", "blue");
+        expectOn("c", hook, true);
+        assertThat(writesOf("ConfigMap")).allMatch(write -> write.endsWith(" as drover:team:shop"));
+    }
+
+    @Test
+    void aTeamsCanaryThatMissesItsDeadlineIsRolledBack() {
+        releaseAsTeam();
+        setTeamRollout("approve: [], deadline: 10m, onFailure: Rollback");
+        paint("broken");
+        expectColours("broken", "red", "red");
+        soon(() -> assertThat(Conditions.describe(Conditions.find(hub.status(TEAM_POLICY), "RollingOut")))
+                .startsWith("RollingOut is True: NotReady"));
+
+        clockShift.set(Duration.ofMinutes(10));
+
+        expectColours("red", "red", "red");
+        assertThat(writesOf("ConfigMap")).allMatch(write -> write.endsWith(" as drover:team:shop"));
     }
 
     @Test

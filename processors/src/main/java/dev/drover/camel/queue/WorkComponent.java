@@ -87,6 +87,7 @@ public final class WorkComponent extends DefaultComponent {
         String namespace = object instanceof ObjectKey named ? named.ownNamespace() : "";
         // An agent knows no grants, and tells a team's namespace by the team's RoleBinding.
         boolean isTeams = hub.isGranted(namespace) == MatchResult.YES
+                || (key instanceof ObjectKey policy && Teams.isTeamPolicy(policy))
                 || (key instanceof CopyKey copy
                         && copies.get(Teams.bindingBeside(copy)).isPresent());
         return isTeams ? namespace : WorkQueue.MAIN_TENANT;

@@ -60,10 +60,12 @@ final class AdoptionRules {
         if (hubId.startsWith(Ownership.ROUTE)) {
             return conflict("the edge has an object of this name that the route does not own; delete it there");
         }
+        String remedy = put.options().team() == null
+                ? "delete it there, or set onConflict: Adopt"
+                : "choose another name, or ask the edge's admin to delete it";
         return put.options().adopts()
                 ? adopt(object, put, INSTALLERS.asMatchPredicate())
-                : conflict("the edge has an object of this name that Drover does not own;"
-                        + " delete it there, or set onConflict: Adopt");
+                : conflict("the edge has an object of this name that Drover does not own; " + remedy);
     }
 
     /** A level that the edge has set itself is never lowered. */

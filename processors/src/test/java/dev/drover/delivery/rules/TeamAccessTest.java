@@ -70,6 +70,13 @@ class TeamAccessTest {
                 .isEqualTo(new Action.EnforcePodSecurity("u", "7", PodSecurityLevel.BASELINE));
     }
 
+    @Test
+    void aTeamsConflictSuggestsNoFieldThatTheTeamLacks() {
+        assertThat(AdoptionRules.decide(object(SETTINGS, "{}"), PUT, "hub-1").toString())
+                .contains("choose another name")
+                .doesNotContain("onConflict");
+    }
+
     private static Action meetNamespace(String label, String level) {
         String fields = "metadata: {uid: u, resourceVersion: '7', labels: {%s: '%s', %s: '%s'}}"
                 .formatted(Teams.NAMESPACE_LABEL, label, PodSecurityLevel.LABEL, level);
