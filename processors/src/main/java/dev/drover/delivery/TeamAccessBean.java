@@ -93,7 +93,7 @@ public final class TeamAccessBean {
         return new Problem(problem.reason(), "it waits for the team's " + kind + ": " + problem.message());
     }
 
-    /** Starts to track the Namespace and the RoleBinding that a copy waits for. Returns those that are not under way. */
+    /** Starts to track the Namespace and the RoleBinding that a copy waits for. Returns those not under way. */
     public List<CopyKey> requirePrerequisites(@Header(Headers.COPY) CopyKey copy) {
         List<CopyKey> missing = new ArrayList<>();
         if (NamespaceFirstRule.mustWaitOnPullEdge(copies, copy)) {

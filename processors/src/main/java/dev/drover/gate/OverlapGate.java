@@ -16,7 +16,8 @@ import java.util.Optional;
 
 /**
  * The gate for {@code clusters.overlap}: holds the withdrawal of a replaced edge's copies until the replacement is
- * ready. A copy of an object that the policy no longer selects is not held, since no replacement will have it. A team's policy holds only the team's copies, and only while its grant lasts.
+ * ready. A copy of an object that the policy no longer selects is not held, since no replacement will have it. A team's
+ * policy holds only the team's copies, and only while its grant lasts.
  */
 public record OverlapGate(PlacementIndex placements, CopyQueries copies, OverlapIndex overlaps, Clock clock)
         implements Gate {

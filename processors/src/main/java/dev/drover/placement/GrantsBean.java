@@ -70,7 +70,7 @@ public final class GrantsBean {
                 .toList();
     }
 
-    /** The copies in these namespaces, and the Namespaces themselves, whether or not a hub object stands behind them. */
+    /** The copies in these namespaces, and the Namespaces themselves, with or without a hub object behind them. */
     public List<CopyKey> copiesOf(Set<String> namespaces) {
         return hub.edges().stream()
                 .flatMap(edge -> namespaces.stream().map(name -> new CopyKey(edge.name(), ObjectKey.ofNamespace(name))))

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Caches which policies select which hub objects. Any thread may call it, and a read recomputes an entry that is stale.
  *
- * <p>An entry is valid while its {@link Inputs} stay the same. No edit of another team's objects, policies or EdgeGrants
- * changes those.
+ * <p>An entry is valid while its {@link Inputs} stay the same. No edit of another team's objects, policies or
+ * EdgeGrants changes those.
  */
 public final class PolicyMatchIndex {
 
@@ -261,8 +261,8 @@ public final class PolicyMatchIndex {
     }
 
     /**
-     * The objects that some policy has ceased to select, as far as this policy's team can select them. Each stays listed
-     * until {@link #markPlaced}.
+     * The objects that some policy has ceased to select, as far as this policy's team can select them. Each stays
+     * listed until {@link #markPlaced}.
      */
     public synchronized List<ObjectKey> deselected(ObjectKey policy) {
         return deselected.stream()

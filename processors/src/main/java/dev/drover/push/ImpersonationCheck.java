@@ -44,7 +44,7 @@ final class ImpersonationCheck {
         });
     }
 
-    /** Asks, as the user, for a right that Drover has and that no role in a namespace gives: to impersonate the user. */
+    /** Asks, as the user, for a right that Drover has and no role in a namespace gives: to impersonate the user. */
     private static ApiRequest request(String user) {
         ObjectNode review =
                 Json.object().put("apiVersion", "authorization.k8s.io/v1").put("kind", "SelfSubjectAccessReview");

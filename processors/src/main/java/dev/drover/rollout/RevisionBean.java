@@ -80,8 +80,8 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
     }
 
     /**
-     * The policy whose revision on the edge has the object. Empty if several have it, or if the copy is paused. A team's
-     * revision counts only where no admin's has the object, and the team has a say in the copy.
+     * The policy whose revision on the edge has the object. Empty if several have it, or if the copy is paused. A
+     * team's revision counts only where no admin's has the object, and the team has a say in the copy.
      */
     private Optional<Holder> soleHolder(CopyKey key) {
         List<Holder> all = holders(key);

@@ -94,8 +94,8 @@ public final class RolloutContext {
     }
 
     /**
-     * Whether a policy's rollout and {@code after} apply to a copy. An admin's always do. A team's do not where the team
-     * has no say, or while an admin's rollout still delivers the copy from a revision.
+     * Whether a policy's rollout and {@code after} apply to a copy. An admin's always do. A team's do not where the
+     * team has no say, or while an admin's rollout still delivers the copy from a revision.
      */
     boolean governs(Policy policy, CopyKey key, ObjectKey source) {
         return !Teams.isTeamPolicy(policy.key())

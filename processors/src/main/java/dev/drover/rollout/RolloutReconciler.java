@@ -156,7 +156,7 @@ public final class RolloutReconciler {
         });
     }
 
-    /** A team's policy does not wait for its lock, so that a team never occupies more than one of the queue's threads. */
+    /** A team's policy does not wait for its lock, so that a team occupies at most one of the queue's threads. */
     public Result reconcile(ObjectKey key) {
         if (!Teams.isTeamPolicy(key)) {
             return withLock(key, () -> reconcileLocked(key));

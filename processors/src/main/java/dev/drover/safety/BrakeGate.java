@@ -26,8 +26,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * The gate that holds a deletion while the {@link DeletionBrake} of its owner is engaged. It also shows the brakes which copies wait
- * to be deleted. It keeps no state but its start time, and any thread may call it.
+ * The gate that holds a deletion while the {@link DeletionBrake} of its owner is engaged. It also shows the brakes
+ * which copies wait to be deleted. It keeps no state but its start time, and any thread may call it.
  */
 public final class BrakeGate implements Gate {
     /** How long after a start the brake waits for every edge to answer, before it counts without them. */

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  */
 public record PendingDeletionBuilder(
         HubQueries hub, CopyQueries copies, VerdictResolver verdicts, UndoIndex undos, GateChain earlierGates) {
-    /** The owner of the brake that counts a copy. A team's Namespace is the team's, unless an admin's policy sent it. */
+    /** The owner of the brake that counts a copy. A team's Namespace is the team's, unless an admin sent it. */
     static String ownerOf(CopyState copy) {
         ObservedCopy observed = copy.observed();
         boolean isTeamNamespace = copy.source().is(Kind.NAMESPACE)

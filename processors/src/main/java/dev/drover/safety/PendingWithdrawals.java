@@ -27,9 +27,9 @@ public record PendingWithdrawals(
         PreviousPolicies previousPolicies,
         GateChain gates) {
     /**
-     * Whether any withdrawal is pending. For an admin's policy, this may scan every copy in the fleet. A copy that waits for its wave counts.
-     * A copy that is stuck for another reason, or whose edge is away, does not, since it has a problem of its own and
-     * may stay for good.
+     * Whether any withdrawal is pending. For an admin's policy, this may scan every copy in the fleet. A copy that
+     * waits for its wave counts. A copy that is stuck for another reason, or whose edge is away, does not, since it has
+     * a problem of its own and may stay for good.
      */
     public boolean exist(Policy policy, PlacementDecision decision, Set<ObjectKey> objects) {
         return hub.edges().stream()

@@ -63,7 +63,7 @@ public record HubInstaller(BlockingKubeClient hub) {
         teams.remark().ifPresent(terminal::line);
     }
 
-    /** Installs what only teams need: two CRDs, and the ClusterRoles that open a hub namespace's policies to its team. */
+    /** Installs what only teams need: two CRDs, and the ClusterRoles that open a namespace's policies to its team. */
     private PartOutcome installTeams() {
         List<JsonNode> objects = new ArrayList<>();
         TEAM_PLURALS.forEach(plural -> objects.add(BundledManifests.definition(plural)));

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows the guide to a new team, with a push canary and a pull edge. The team has only its ServiceAccount's token. */
+/** Follows the guide to a new team, with a push canary and a pull edge. The team has only its own account's token. */
 @Tag("slow")
 @PullEdges("edge-2")
 class TeamGuideIT extends GuideTestBase {

@@ -36,7 +36,8 @@ abstract class TeamLimitsTestBase extends FleetTestBase {
     }
 
     static String bindingTo(String clusterRole, String subject) {
-        return "{roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}, subjects: [{kind: User, name: '%s'}]}"
+        return ("{roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s},"
+                        + " subjects: [{kind: User, name: '%s'}]}")
                 .formatted(clusterRole, subject);
     }
 

@@ -95,7 +95,9 @@ final class QueuePartition {
         return bulk == null || !bulk.hasOverflow;
     }
 
-    /** Counts a key as pending, and returns its round: that of its tenant's last turn if that has room, or a later one. */
+    /**
+     * Counts a key as pending, and returns its round: that of its tenant's last turn if that has room, or a later one.
+     */
     long addToBacklog(QueueEntry entry) {
         Backlog backlog = backlogs(entry.isUrgent).computeIfAbsent(entry.tenant, same -> new Backlog());
         long present = presentRound(entry.isUrgent);

@@ -19,7 +19,7 @@ public record TeamRights(String clusterRole, PodSecurityLevel podSecurity) {
         return Json.object().put("clusterRole", clusterRole).put("podSecurity", podSecurity.text());
     }
 
-    /** The value of {@link Teams#ROLE_ANNOTATION}. A role's name can be too long for the annotations that are cached. */
+    /** The value of {@link Teams#ROLE_ANNOTATION}. A role's name can be too long for a cached annotation. */
     public String roleDigest() {
         return new CanonicalJson(clusterRole).hash();
     }

@@ -126,7 +126,7 @@ public sealed interface Action {
     @WireName("TakeOver")
     record TakeOverFields(String uid, String resourceVersion, String managedFields) implements Write {}
 
-    /** Raises the Pod Security level of a Namespace that Drover does not own, and that the edge has opened to a team. */
+    /** Raises the Pod Security level of an unowned Namespace that the edge has opened to a team. */
     @WireName("EnforcePodSecurity")
     record EnforcePodSecurity(String uid, String resourceVersion, PodSecurityLevel level) implements Write {}
 

@@ -32,8 +32,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TeamPropagationTest extends InMemoryHubState {
     private static final String TEAM = "TeamPropagation.drover.dev/shop/app";
     private static final String ADMIN = "Propagation.drover.dev//base";
-    private static final String HELM =
-            "metadata: {labels: {app: web}, annotations: {meta.helm.sh/release-name: web, meta.helm.sh/release-namespace: shop}}";
+    private static final String HELM = "metadata: {labels: {app: web},"
+            + " annotations: {meta.helm.sh/release-name: web, meta.helm.sh/release-namespace: shop}}";
 
     TeamPropagationTest() {
         super(new DroverDialect());

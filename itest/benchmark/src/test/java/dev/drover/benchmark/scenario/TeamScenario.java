@@ -92,8 +92,8 @@ public final class TeamScenario implements AutoCloseable {
     }
 
     /**
-     * Waits until every team's policy is Applied. Every second team has only ConfigMaps, and so becomes Ready. The others
-     * have a Deployment that never does, since the edges run no controllers.
+     * Waits until every team's policy is Applied. Every second team has only ConfigMaps, and so becomes Ready. The
+     * others have a Deployment that never does, since the edges run no controllers.
      */
     private void addTeams(DroverUnderTest drover, List<BenchWorkload> teams) {
         List<String> names = teams.stream().map(BenchWorkload::namespace).toList();
