@@ -116,7 +116,7 @@ final class ProblemConsumer extends ChangeBusConsumer {
             return;
         }
         boolean hasChanged = false;
-        for (ObjectKey key : changed) {
+        for (ObjectKey key : List.copyOf(changed)) {
             changed.remove(key);
             ProblemSnapshot.Shown next =
                     hub.get(key).flatMap(ProblemSnapshot.Shown::by).orElse(null);

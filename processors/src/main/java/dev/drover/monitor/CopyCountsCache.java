@@ -70,7 +70,7 @@ final class CopyCountsCache {
     /** Brings the counts up to date. */
     void refresh() {
         Set<ObjectKey> due = new HashSet<>();
-        for (ObjectKey object : changed) {
+        for (ObjectKey object : Set.copyOf(changed)) {
             changed.remove(object);
             due.add(object);
         }
