@@ -202,6 +202,9 @@ class TeamRolloutRoutesTest extends TeamRolloutRouteTestBase {
         hub.delete("EdgeGrant.drover.dev//shop");
         List.of("a", "b", "c").forEach(edge -> expectOn(edge, SHOP, false));
         assertThat(edges.get("a", EXTRA).isMissingNode()).isTrue();
+        soon(() -> assertThat(List.of("Applied", "Ready", "RollingOut"))
+                .map(type -> Conditions.reason(Conditions.find(hub.status(TEAM_POLICY), type)))
+                .containsOnly("NoGrant"));
     }
 
     @Test

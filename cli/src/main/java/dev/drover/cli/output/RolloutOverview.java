@@ -8,6 +8,7 @@ import dev.drover.cli.hub.StatusCondition;
 import dev.drover.spi.RolloutProgress;
 import dev.drover.spi.RolloutProgress.WaveCounts;
 import dev.drover.spi.RolloutWait;
+import dev.drover.status.rules.PolicyStatus;
 import dev.drover.status.rules.RolloutStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +35,7 @@ public record RolloutOverview(
         List<WaveCounts> waves,
         List<String> failed) {
 
-    /** A rollout is Pending while its status does not describe what the hub holds. */
+    /** A rollout is Pending while its status does not describe what the hub holds, or its team has no grant. */
     public enum Phase {
         PENDING("Pending"),
         PROGRESSING("Progressing"),
@@ -60,6 +61,9 @@ public record RolloutOverview(
         StatusCondition rolledBack = status.condition(RolloutStatus.ROLLED_BACK);
         if (!status.isSpecObserved()) {
             return pending(status, ready.message());
+        }
+        if (ready.reason().equals(PolicyStatus.NO_GRANT)) {
+            return of(status, Phase.PENDING, ready);
         }
         if (rolledBack.isTrue()) {
             return of(status, Phase.ROLLED_BACK, rolledBack);

@@ -36,6 +36,7 @@ class RolloutPrinterTest {
         "Pending,       False, Complete,   False, PENDING",
         "Invalid,       False, Complete,   False, PENDING",
         "NoEdges,       False, Idle,       False, PROGRESSING",
+        "NoGrant,       False, NoGrant,    True,  PENDING",
         "Held,          True,  Approval,   False, PROGRESSING",
         "RolloutFailed, True,  Failed,     False, HALTED",
         "RolledBack,    True,  Updating,   True,  ROLLED_BACK"

@@ -10,6 +10,7 @@ import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
 import dev.drover.report.rules.Conditions;
 import dev.drover.report.rules.ListingFailure;
+import dev.drover.status.rules.PolicyStatus;
 import dev.drover.status.rules.TopProblems;
 import java.util.Collection;
 import java.util.HashMap;
@@ -89,7 +90,7 @@ public final class ProblemSnapshot {
         return key.is(Kind.EDGE)
                 ? ConditionEvents.isWarning(condition)
                 : Conditions.type(condition).equals("Applied")
-                        && Set.of("Invalid", "NoGrant").contains(Conditions.reason(condition));
+                        && Set.of("Invalid", PolicyStatus.NO_GRANT).contains(Conditions.reason(condition));
     }
 
     private static ProblemId idOf(JsonNode problem) {

@@ -17,10 +17,13 @@ import java.util.stream.Stream;
 
 /** Builds a policy's status from its summary: counts, rollout, problems and conditions. A dialect may add to it. */
 public final class PolicyStatus {
+    /** The reason of a TeamPropagation's conditions while no grant gives its namespace an edge. */
+    public static final String NO_GRANT = "NoGrant";
+
     /** The reasons for not being ready that may pass with no change to the policy, its objects or an edge's setup. */
     private static final Set<String> TRANSIENT_REASONS = Set.of(
             "Pending",
-            "NoGrant",
+            NO_GRANT,
             "NoEdges",
             "NoObjects",
             ProblemReason.NOT_READY.text(),
@@ -64,9 +67,9 @@ public final class PolicyStatus {
         if (summary.decision() instanceof PlacementDecision.Waiting) {
             return notApplied("Pending", "its edges have not been chosen yet");
         }
-        if (summary.decision().details() instanceof PlacementDecision.NoGrant) {
-            return notApplied(
-                    "NoGrant", "no EdgeGrant gives this namespace an edge; an admin of the fleet can add one");
+        Optional<ObjectNode> ungranted = withoutGrant("Applied", summary);
+        if (ungranted.isPresent()) {
+            return ungranted.get();
         }
         if (summary.decision().edges().isEmpty()) {
             String noObjects = summary.objects() == 0 ? ", and no object matches the rules" : "";
@@ -81,6 +84,14 @@ public final class PolicyStatus {
         }
         boolean isApplied = summary.applied() >= summary.desired();
         return Conditions.of("Applied", isApplied, isApplied ? "Applied" : "Pending", counts);
+    }
+
+    /** The condition of the given type for a team that has no grant. Whatever else the policy waits for comes later. */
+    static Optional<ObjectNode> withoutGrant(String type, PolicySummary summary) {
+        String message = "no EdgeGrant gives this namespace an edge; an admin of the fleet can add one";
+        return summary.decision().details() instanceof PlacementDecision.NoGrant
+                ? Optional.of(Conditions.of(type, false, NO_GRANT, message))
+                : Optional.empty();
     }
 
     private static ObjectNode notApplied(String reason, String message) {

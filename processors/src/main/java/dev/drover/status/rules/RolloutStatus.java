@@ -73,6 +73,10 @@ public final class RolloutStatus {
                 || rollout.map(each -> each.history().revisions().isEmpty()).orElse(true)) {
             return storedCondition(ROLLING_OUT);
         }
+        Optional<ObjectNode> ungranted = PolicyStatus.withoutGrant(ROLLING_OUT, summary);
+        if (ungranted.isPresent()) {
+            return ungranted;
+        }
         if (waiting().isPresent()) {
             RolloutWait wait = waiting().get();
             return Optional.of(Conditions.of(ROLLING_OUT, true, wait.reason().text(), describe(wait)));
@@ -145,7 +149,8 @@ public final class RolloutStatus {
                 : rollout.get().unsaved();
         // Copies that are pending or held may be waiting for the very write that is due.
         boolean isUnsavedShown = Set.of("Ready", "Pending", "Held").contains(Conditions.reason(byCopies));
-        return invalid.or(() -> rolledBack().map(undo -> notReady(ROLLED_BACK, Conditions.message(undo))))
+        return invalid.or(() -> PolicyStatus.withoutGrant("Ready", summary))
+                .or(() -> rolledBack().map(undo -> notReady(ROLLED_BACK, Conditions.message(undo))))
                 .or(() -> waiting()
                         .filter(wait -> wait.reason() == Reason.FAILED)
                         .map(wait -> notReady("RolloutFailed", describe(wait))))
