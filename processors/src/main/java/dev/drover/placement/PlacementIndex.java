@@ -33,11 +33,13 @@ import dev.drover.state.EdgeState;
 import dev.drover.state.HubCache;
 import dev.drover.state.HubQueries;
 import dev.drover.state.PolicyIndex;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -85,6 +87,15 @@ public final class PlacementIndex {
     public PlacementDecision decision(Policy policy) {
         Decided decided = decisions.get(policy.key());
         return decided != null && decided.policy() == policy ? decided.decision() : new Waiting();
+    }
+
+    /**
+     * The decisions for one computation on one thread. Each policy keeps the answer that it gave first, so a choice
+     * that is committed meanwhile cannot make a result of two halves, such as no targets that count as certain.
+     */
+    public Function<Policy, PlacementDecision> stableDecisions() {
+        IdentityHashMap<Policy, PlacementDecision> read = new IdentityHashMap<>(2);
+        return policy -> read.computeIfAbsent(policy, this::decision);
     }
 
     public void commit(Policy policy, PlacementDecision decision) {
@@ -234,16 +245,17 @@ public final class PlacementIndex {
         PlacementRules.OverrideSource overrides = overridesOf(hub.candidate(object), copy.edge());
         // A stuck policy keeps any copy from being withdrawn, but only its own copies from being written.
         MatchingPolicies sound = matches.where(policy -> !isStuck(policy, matches) || hasWanted(policy, copy));
-        MatchingPolicies effective = TeamRules.deciding(sound, copy.edge(), this::decision);
-        PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, this::decision, overrides);
+        Function<Policy, PlacementDecision> choices = stableDecisions();
+        MatchingPolicies effective = TeamRules.deciding(sound, copy.edge(), choices);
+        PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, choices, overrides);
         if (verdict instanceof Wanted wanted) {
-            PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, this::decision);
+            PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, choices);
             PlacementVerdict scaled =
                     divided instanceof Wanted shared ? autoscaledReplicas.apply(shared, copy) : divided;
             return TeamRules.underGrant(scaled, grant);
         }
         if (verdict instanceof PlacementVerdict.Unwanted && !effective.equals(matches)) {
-            verdict = PlacementRules.verdict(copy, object, matches, this::decision, overrides);
+            verdict = PlacementRules.verdict(copy, object, matches, choices, overrides);
         }
         return verdict instanceof PlacementVerdict.Unwanted
                 ? unlisted.or(() -> maybeNeeded)

@@ -18,6 +18,7 @@ import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -39,8 +40,9 @@ public record StatusTargets(
         for (Policy policy : requesters.matching()) {
             mode = mode.or(policy.statusReturnMode(candidate));
         }
-        Set<CopyKey> targets = PlacementRules.targets(object.key(), requesters, placements::decision);
-        return new StatusTargets(requesters, mode, targets, PlacementRules.isCertain(requesters, placements::decision));
+        Function<Policy, PlacementDecision> decisions = placements.stableDecisions();
+        Set<CopyKey> targets = PlacementRules.targets(object.key(), requesters, decisions);
+        return new StatusTargets(requesters, mode, targets, PlacementRules.isCertain(requesters, decisions));
     }
 
     /**

@@ -17,6 +17,8 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.edge.watch.ObservedCopyMapper;
 import dev.drover.edge.watch.ValueInterner;
+import dev.drover.placement.rules.MatchingPolicies;
+import dev.drover.placement.rules.PlacementRules;
 import dev.drover.spi.DialectSet;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
@@ -72,6 +74,20 @@ class PlacementIndexTest {
         assertThat(wanted.requests()).hasSize(2);
         assertThat(wanted.options().adopts()).isFalse();
         assertThat(placements.targets(SETTINGS)).map(CopyKey::edge).containsExactly("a", "b");
+    }
+
+    @Test
+    void aChoiceThatIsCommittedDuringAComputationCountsOnlyForTheNext() {
+        Policy policy = policy("plain", "Refuse");
+        MatchingPolicies matches = placements.policyMatches().of(SETTINGS);
+        var decisions = placements.stableDecisions();
+        assertThat(PlacementRules.targets(SETTINGS, matches, decisions)).isEmpty();
+
+        placements.commit(policy, new PlacementDecision.Chosen(Set.of("a")));
+
+        assertThat(PlacementRules.isCertain(matches, decisions)).isFalse();
+        assertThat(PlacementRules.isCertain(matches, placements.stableDecisions()))
+                .isTrue();
     }
 
     @Test
