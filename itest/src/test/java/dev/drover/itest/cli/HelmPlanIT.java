@@ -110,6 +110,8 @@ class HelmPlanIT extends FleetTestBase {
                 .doesNotContainKey(settings.named("on-test").toString());
 
         write("chart/crds/gadgets.yaml", crd.replace("metadata: {", "metadata: {labels: {changed: 'yes'}, "));
+        // The plan covers the whole fleet, and so would list a Namespace that an earlier test has left to be withdrawn.
+        eventually(() -> plan("--fail-on", "delete").orFail());
         Path forKubectl = render(SECOND.replace("a: x, a: z", "a: z"));
         ChildProcess.Exit plain = plan("-f", forKubectl, "-n", ns, "--fail-on", "DELETE,problem", "--summary");
         assertThat(plain.orFail()).contains("No policy selects", ns + "/new", "--helm-release " + ns + "/shop");

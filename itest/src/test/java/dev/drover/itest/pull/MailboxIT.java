@@ -122,7 +122,7 @@ class MailboxIT extends FleetTestBase {
                 .isTrue());
 
         ObjectNode strange = older.get(INDEX).deepCopy();
-        strange.put("format", 2)
+        strange.put("format", 99)
                 .put("count", Long.MAX_VALUE)
                 .putArray("withdraw")
                 .add("ConfigMap/" + ns + "/extra");
