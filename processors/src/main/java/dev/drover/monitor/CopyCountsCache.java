@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -70,7 +71,7 @@ final class CopyCountsCache {
     /** Brings the counts up to date. */
     void refresh() {
         Set<ObjectKey> due = new HashSet<>();
-        for (ObjectKey object : Set.copyOf(changed)) {
+        for (ObjectKey object : List.copyOf(changed)) {
             changed.remove(object);
             due.add(object);
         }

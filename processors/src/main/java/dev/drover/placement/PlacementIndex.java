@@ -90,8 +90,9 @@ public final class PlacementIndex {
     }
 
     /**
-     * The decisions for one computation on one thread. Each policy keeps the answer that it gave first, so a choice
-     * that is committed meanwhile cannot make a result of two halves, such as no targets that count as certain.
+     * Like {@link #decision}, but reads each policy's decision only once. Use it for one computation on one thread.
+     * With two reads, a policy could be waiting when its targets are listed, and have chosen when they are checked for
+     * completeness, so that an object would seem to have no targets.
      */
     public Function<Policy, PlacementDecision> stableDecisions() {
         IdentityHashMap<Policy, PlacementDecision> read = new IdentityHashMap<>(2);

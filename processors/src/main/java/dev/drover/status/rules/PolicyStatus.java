@@ -86,7 +86,7 @@ public final class PolicyStatus {
         return Conditions.of("Applied", isApplied, isApplied ? "Applied" : "Pending", counts);
     }
 
-    /** The condition of the given type for a team that has no grant. Whatever else the policy waits for comes later. */
+    /** A False condition with the reason NoGrant, or empty unless the policy is a TeamPropagation with no grant. */
     static Optional<ObjectNode> withoutGrant(String type, PolicySummary summary) {
         String message = "no EdgeGrant gives this namespace an edge; an admin of the fleet can add one";
         return summary.decision().details() instanceof PlacementDecision.NoGrant
