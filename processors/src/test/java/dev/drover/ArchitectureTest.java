@@ -30,7 +30,8 @@ class ArchitectureTest {
             kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger
             state camel.contract camel.queue
             placement hub render restart report gate revision rollout safety delivery edge.watch edge push
-            pull.format pull.cache pull.hub pull.agent
+            pull.format pull.cache gateway.api pull.gateway.protocol pull.hub pull.gateway pull.agent
+            gateway.access gateway.server gateway.client
             status policy dialect monitor monitor.web preview preview.explain kamelet camel app
             dialect.drover dialect.kcp dialect.kubestellar.template dialect.kubestellar.cel dialect.kubestellar
             """.strip().split("\\s+"));
