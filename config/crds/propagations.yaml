@@ -511,11 +511,17 @@ spec:
                   format: int64
                   default: -1
                 clusters:
-                  description: The names of the chosen edges, sorted.
+                  description: The names of the first 1,000 chosen edges, sorted.
                   type: array
                   x-kubernetes-list-type: atomic
                   items:
                     type: string
+                clustersRest:
+                  description: The edges of clusters beyond the first 1,000.
+                  type: object
+                  properties:
+                    count: {description: How many they are., type: integer}
+                    gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
                 overlaps:
                   description: With clusters.overlap, the moves in which replaced edges still keep their copies.
                   type: array
@@ -526,6 +532,18 @@ spec:
                       since: {description: When the edges were replaced., type: string, format: date-time}
                       from: {description: The replaced edges., type: array, items: {type: string}}
                       to: {description: The edges that must be ready first., type: array, items: {type: string}}
+                      fromRest:
+                        description: The edges of from beyond the first 1,000.
+                        type: object
+                        properties:
+                          count: {description: How many they are., type: integer}
+                          gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
+                      toRest:
+                        description: The edges of to beyond the first 1,000.
+                        type: object
+                        properties:
+                          count: {description: How many they are., type: integer}
+                          gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
                 copies:
                   description: Counts of copies, one copy being one object on one edge.
                   type: object
@@ -571,18 +589,36 @@ spec:
                       x-kubernetes-list-type: atomic
                       items:
                         type: string
+                    waitingForRest:
+                      description: The edges of waitingFor beyond the first 1,000.
+                      type: object
+                      properties:
+                        count: {description: How many they are., type: integer}
+                        gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
                     inFlight:
                       description: With maxInFlight, the edges that were given a slot and have not passed since.
                       type: array
                       x-kubernetes-list-type: atomic
                       items:
                         type: string
+                    inFlightRest:
+                      description: The edges of inFlight beyond the first 1,000.
+                      type: object
+                      properties:
+                        count: {description: How many they are., type: integer}
+                        gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
                     soakingSince:
                       description: For each edge that is soaking, when it became ready with the current copies.
                       type: object
                       additionalProperties:
                         type: string
                         format: date-time
+                    soakingSinceRest:
+                      description: The edges of soakingSince beyond the first 1,000.
+                      type: object
+                      properties:
+                        count: {description: How many they are., type: integer}
+                        gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
                     hubCounter:
                       description: >-
                         With a soak, the highest drover.dev/count on the edges that are soaking or have passed. After a
@@ -609,6 +645,12 @@ spec:
                       x-kubernetes-list-type: atomic
                       items:
                         type: string
+                    failedRest:
+                      description: The edges of failed beyond the first 1,000.
+                      type: object
+                      properties:
+                        count: {description: How many they are., type: integer}
+                        gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
                     waiting:
                       description: What the rollout waits for. Absent when it waits for nothing.
                       type: object

@@ -139,10 +139,16 @@ spec:
                   x-kubernetes-list-type: atomic
                   items: {type: string}
                 clusters:
-                  description: The names of the chosen edges, sorted.
+                  description: The names of the first 1,000 chosen edges, sorted.
                   type: array
                   x-kubernetes-list-type: atomic
                   items: {type: string}
+                clustersRest:
+                  description: The edges of clusters beyond the first 1,000.
+                  type: object
+                  properties:
+                    count: {description: How many they are., type: integer}
+                    gzip: {description: "A line for each, compressed with gzip and encoded in base64.", type: string}
                 copies:
                   description: Counts of copies, one copy being one object on one edge.
                   type: object

@@ -8,6 +8,8 @@ import dev.drover.core.Json;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.safety.rules.DeletionBrakes;
+import dev.drover.spi.EdgeListCodec;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,13 @@ public final class HubLedgerCodec {
     /** The most objects stored per set. A restart forgets the rest, which can only make the brake hold more. */
     private static final int MOST_OBJECTS = 10_000;
 
+    /** The room for the packed edges of one scope. A brake has two scopes. */
+    private static final int MOST_PACKED_CHARS = 96 * 1024;
+
+    /** Limits the memory that a damaged count of edges can take. */
+    private static final int MOST_EDGES = 1_000_000;
+
+    private static final String EDGES = "edges";
     private static final String TEAM_BRAKES = "teamBrakes";
 
     /** The room for all teams' brakes. The admins' brake may need half of a ConfigMap's 1 MiB. */
@@ -138,16 +147,28 @@ public final class HubLedgerCodec {
             return fromSummary(brake.path("summary"), tripped);
         }
         Map<String, Long> objects = times(brake.path("objects"));
-        Map<String, Long> edges = times(brake.path("edges"));
+        Map<String, Long> edges = new HashMap<>(times(brake.path(EDGES)));
+        JsonNode tally = brake.path("edgeTally");
+        int counted = Math.min(tally.path(0).asInt(), MOST_EDGES);
+        for (int n = 0; edges.size() < counted; n++) {
+            edges.putIfAbsent("#" + n, tally.path(1).asLong());
+        }
         return new DeletionBrake(objects, edges, tripped, scope(brake.path("held")), 0, scope(brake.path("released")));
     }
 
     private static ObjectNode inFull(DeletionBrake brake) {
         ObjectNode json = Json.object();
-        put(json, "objects", brake.objects());
-        put(json, "edges", brake.edges());
-        put(json, "held", brake.held());
-        put(json, "released", brake.released());
+        put(json, "objects", brake.objects(), MOST_OBJECTS);
+        put(json, EDGES, brake.edges(), EdgeListCodec.MOST_NAMED);
+        if (brake.edges().size() > EdgeListCodec.MOST_NAMED) { // The others still count after a restart, unnamed.
+            json.putArray("edgeTally")
+                    .add(brake.edges().size())
+                    .add(Collections.max(brake.edges().values()));
+        }
+        if (!put(json, "held", brake.held())) {
+            json.withArray("/held/edges").add(DeletionBrake.Scope.ANY);
+        }
+        put(json, "released", brake.released()); // An edge that is left out is not released after a restart.
         return withTripped(json, brake);
     }
 
@@ -165,23 +186,32 @@ public final class HubLedgerCodec {
 
     private static DeletionBrake.Scope scope(JsonNode scope) {
         Set<String> objects = Set.copyOf(Json.strings(scope.path("objects")));
-        Set<String> edges = Set.copyOf(Json.strings(scope.path("edges")));
+        Set<String> edges = Set.copyOf(EdgeListCodec.names(scope, EDGES));
         long time = scope.path("time").asLong();
         return new DeletionBrake.Scope(objects, edges, time, scope.path("count").asLong());
     }
 
-    private static void put(ObjectNode json, String key, Map<String, Long> times) {
+    private static void put(ObjectNode json, String key, Map<String, Long> times, int most) {
         new TreeMap<>(times)
                 .entrySet().stream()
-                        .limit(MOST_OBJECTS)
+                        .limit(most)
                         .forEach(each -> json.withObjectProperty(key).put(each.getKey(), each.getValue()));
     }
 
-    private static void put(ObjectNode json, String key, DeletionBrake.Scope scope) {
-        if (!scope.equals(DeletionBrake.Scope.NONE)) {
-            ObjectNode node = json.putObject(key).put("time", scope.time()).put("count", scope.count());
-            scope.objects().stream().sorted().limit(MOST_OBJECTS).forEach(node.putArray("objects")::add);
-            scope.edges().stream().sorted().forEach(node.putArray("edges")::add);
+    /** Returns whether there was room for all the scope's edges. */
+    private static boolean put(ObjectNode json, String key, DeletionBrake.Scope scope) {
+        if (scope.equals(DeletionBrake.Scope.NONE)) {
+            return true;
         }
+
+        ObjectNode node = json.putObject(key).put("time", scope.time()).put("count", scope.count());
+        scope.objects().stream().sorted().limit(MOST_OBJECTS).forEach(node.putArray("objects")::add);
+        EdgeListCodec.putNames(node, EDGES, scope.edges());
+        String rest = EdgeListCodec.restOf(EDGES);
+        boolean fits = !node.has(rest) || Json.itemSize(node.get(rest)) <= MOST_PACKED_CHARS;
+        if (!fits) {
+            node.remove(rest);
+        }
+        return fits;
     }
 }

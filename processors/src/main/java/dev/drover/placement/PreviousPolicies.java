@@ -11,7 +11,6 @@ import dev.drover.core.copy.DeletionPolicy;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.copy.SyncOptions;
 import dev.drover.core.team.Teams;
-import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
@@ -114,8 +113,6 @@ public record PreviousPolicies(HubQueries hub, PlacementIndex placements, CopyQu
 
     /** Whether a policy's saved choice has the edge. This is asked before the first choice is in force. */
     public static boolean hasChosen(HubQueries hub, Policy policy, String edge) {
-        return hub.get(policy.key())
-                .filter(object -> PlacementDecision.savedIn(object).contains(edge))
-                .isPresent();
+        return hub.savedEdges(policy.key()).contains(edge);
     }
 }

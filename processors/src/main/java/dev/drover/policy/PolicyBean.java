@@ -135,7 +135,9 @@ public final class PolicyBean {
     private static boolean isSaved(
             PlacementDecision decision, Optional<PlacementDecision> last, HubObject policy, Dialect dialect) {
         return dialect.isSaved(policy, decision)
-                && last.map(dialect::decisionAsStatus).stream().allMatch(dialect.decisionAsStatus(decision)::equals);
+                && last.stream()
+                        .allMatch(before -> before.equals(decision)
+                                || dialect.decisionAsStatus(before).equals(dialect.decisionAsStatus(decision)));
     }
 
     public void requireSaved(StatusWriter.Result result) {

@@ -80,8 +80,7 @@ final class EdgeObserver {
      */
     private boolean isStillDeparting(EdgeClusterSpec edge, Function<String, EdgeSummary> measure) {
         String name = edge.name();
-        boolean wasAwaited =
-                saved.map(RolloutProgress::waitingFor).orElse(List.of()).contains(name);
+        boolean wasAwaited = saved.filter(progress -> progress.waitsFor(name)).isPresent();
         boolean mayHoldCopies = wasAwaited && !reported.contains(name);
         return !edge.isDraining()
                 && !context.edgeStates.isDown(name)

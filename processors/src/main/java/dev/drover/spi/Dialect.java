@@ -42,8 +42,9 @@ public interface Dialect {
 
     /** The merge patch that saves a decision in a policy's status, for {@link PlacementDecision#savedIn} to read. */
     default ObjectNode decisionAsStatus(PlacementDecision decision) {
-        ObjectNode status = Json.object();
-        decision.edges().forEach(status.putArray("clusters")::add);
+        // The null removes the rest of an earlier choice that had more edges.
+        ObjectNode status = Json.object().putNull(EdgeListCodec.restOf(PlacementDecision.STATUS_FIELD));
+        EdgeListCodec.putNames(status, PlacementDecision.STATUS_FIELD, decision.edges());
         return status;
     }
 

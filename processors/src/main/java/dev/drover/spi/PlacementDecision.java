@@ -2,7 +2,6 @@ package dev.drover.spi;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
-import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -12,6 +11,9 @@ import java.util.TreeSet;
 
 /** The result of scheduling a policy: the edges that it has chosen, or why it has chosen none yet. */
 public sealed interface PlacementDecision {
+    /** The field of a policy's status that holds its choice, as {@link EdgeListCodec} writes it. */
+    String STATUS_FIELD = "clusters";
+
     /**
      * What a dialect decides beside the edges. An implementation must be a value: a decision whose details differ is a
      * new decision, and its copies are requeued.
@@ -64,8 +66,8 @@ public sealed interface PlacementDecision {
         return new CopyKey(edge, details().identityOf(source));
     }
 
-    /** Reads the edges that a policy's {@code status.clusters} holds. */
+    /** Reads the edges that a policy's status holds. */
     static Set<String> savedIn(HubObject policy) {
-        return Set.copyOf(Json.strings(policy.status().tree().path("clusters")));
+        return Set.copyOf(EdgeListCodec.names(policy.status().tree(), STATUS_FIELD));
     }
 }

@@ -1,6 +1,7 @@
 package dev.drover.spi;
 
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +37,17 @@ public record RolloutProgress(
     /** How many edges a wave has, and how many of those have the change, have passed with it, and have failed. */
     public record WaveCounts(int edges, int updated, int passed, int failed) {}
 
+    public RolloutProgress {
+        waitingFor = waitingFor.stream().sorted().toList();
+        failed = failed.stream().sorted().toList();
+    }
+
+    public boolean waitsFor(String edge) {
+        return Collections.binarySearch(waitingFor, edge) >= 0;
+    }
+
     public boolean hasPassed(String edge, int waveOfEdge) {
-        return !failed.contains(edge) && (waveOfEdge < wave || (waveOfEdge == wave && !waitingFor.contains(edge)));
+        return Collections.binarySearch(failed, edge) < 0
+                && (waveOfEdge < wave || (waveOfEdge == wave && !waitsFor(edge)));
     }
 }

@@ -1,9 +1,11 @@
 package dev.drover.state;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.HubObject;
+import dev.drover.core.IdentityCaches;
 import dev.drover.core.Kind;
 import dev.drover.core.MatchResult;
 import dev.drover.core.ObjectKey;
@@ -14,6 +16,7 @@ import dev.drover.placement.rules.AutoscalerKinds;
 import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.spi.Dialect;
 import dev.drover.spi.DialectSet;
+import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,6 +44,7 @@ public final class HubCache implements HubQueries {
     private final DialectSet dialects;
     private final Map<Kind, Map<ObjectKey, HubObject>> objects = new ConcurrentHashMap<>();
     private final Map<String, EdgeClusterSpec> edges = new ConcurrentHashMap<>();
+    private final Cache<HubObject, Set<String>> savedChoices = IdentityCaches.create();
     private final Map<String, Set<ObjectKey>> keysByNamespace = new ConcurrentHashMap<>();
     private final PolicyIndex policies = new PolicyIndex();
     private final HubCacheSync sync;
@@ -277,6 +281,13 @@ public final class HubCache implements HubQueries {
     @Override
     public List<EdgeClusterSpec> edges() {
         return List.copyOf(edges.values());
+    }
+
+    @Override
+    public Set<String> savedEdges(ObjectKey policy) {
+        return get(policy)
+                .map(object -> savedChoices.get(object, PlacementDecision::savedIn))
+                .orElse(Set.of());
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Read access to the {@link HubCache} and its indexes, for the engine. Any thread may call it. */
 public interface HubQueries extends HubView {
@@ -61,6 +62,9 @@ public interface HubQueries extends HubView {
     List<EdgeClusterSpec> edges();
 
     int edgeCount();
+
+    /** The choice of edges that a policy's status holds. */
+    Set<String> savedEdges(ObjectKey policy);
 
     /** All that the hub's discovery shows, with the kinds that are never watched, such as Events. */
     ApiDiscovery servedKinds();

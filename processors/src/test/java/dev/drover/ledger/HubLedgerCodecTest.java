@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.drover.Fixtures;
+import dev.drover.core.CanonicalJson;
 import dev.drover.core.copy.HubEpoch;
 import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.safety.rules.DeletionBrake.Scope;
@@ -111,6 +112,42 @@ class HubLedgerCodecTest {
         Ledger stored = withTeams(10_000, counting(1, 1), Map.of("zebra", holding(600)));
         assertThat(stored.value("teamBrakes").length()).isLessThanOrEqualTo(HubLedgerCodec.MOST_TEAM_CHARS);
         assertThat(HubLedgerCodec.brakes(stored).engagedOwners()).containsExactly("zebra");
+    }
+
+    private static Ledger withEdges(Set<String> edges) {
+        Scope scope = new Scope(Set.of("x"), edges, NOW, 0);
+        Map<String, Long> times = edges.stream().collect(Collectors.toMap(edge -> edge, edge -> NOW));
+        DeletionBrake brake = new DeletionBrake(Map.of(), times, DeletionBrake.Limit.EDGES, scope, 0, scope);
+        return HubLedgerCodec.with(Ledger.blank("l"), new DeletionBrakes(Map.of(DeletionBrakes.ADMINS, brake)));
+    }
+
+    @Test
+    void tenThousandEdgesStayHeldReleasedAndCountedOverTwoRestarts() {
+        Set<String> edges = times("edge-", 10_000).keySet();
+        Ledger stored = withEdges(edges);
+
+        DeletionBrakes first = HubLedgerCodec.brakes(stored);
+        DeletionBrake second =
+                HubLedgerCodec.brakes(HubLedgerCodec.with(stored, first)).of(DeletionBrakes.ADMINS);
+
+        assertThat(stored.value("brake").length()).isLessThan(128 * 1024);
+        assertThat(second.held().edges()).isEqualTo(edges);
+        assertThat(second.released().edges()).isEqualTo(edges);
+        assertThat(second.edges().values()).hasSize(10_000).containsOnly(NOW);
+    }
+
+    @Test
+    void edgesThatDoNotFitAreHeldAndNotReleased() {
+        Set<String> edges = IntStream.range(0, 20_000)
+                .mapToObj(n -> new CanonicalJson("edge " + n).hash())
+                .collect(Collectors.toSet());
+        Ledger stored = withEdges(edges);
+
+        DeletionBrake read = HubLedgerCodec.brakes(stored).of(DeletionBrakes.ADMINS);
+
+        assertThat(stored.value("brake").length()).isLessThan(128 * 1024);
+        assertThat(edges).allMatch(read.held()::hasEdge);
+        assertThat(edges).filteredOn(read.released()::hasEdge).hasSize(1000);
     }
 
     @Test

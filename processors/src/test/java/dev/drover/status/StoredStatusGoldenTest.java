@@ -75,7 +75,8 @@ class StoredStatusGoldenTest {
         PolicySummary summary = new PolicySummary(decision, 1, 3, 1, 1, held, List.of(held), Set.of(), ofRollout);
 
         GoldenFiles.assertMatches(
-                "policy-status", PolicyStatus.of(policyWith(dialect.decisionAsStatus(decision)), summary, NOW));
+                "policy-status",
+                PolicyStatus.of(policyWith(dialect.decisionAsStatus(decision).removeNulls()), summary, NOW));
 
         HubObject stored = policyWith(GoldenFiles.read("policy-status"));
         assertThat(PlacementDecision.savedIn(stored)).isEqualTo(decision.edges());

@@ -16,6 +16,8 @@ import dev.drover.core.Ownership;
 import dev.drover.core.team.Teams;
 import dev.drover.spi.DialectKind;
 import dev.drover.spi.DialectSet;
+import dev.drover.spi.EdgeListCodec;
+import dev.drover.spi.PlacementDecision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -83,7 +85,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
     public static FleetOverview readTeam(BlockingKubeClient hub, String namespace) {
         List<JsonNode> policies = hub.list(TeamOption.TEAM_POLICIES, namespace);
         Set<String> chosen = policies.stream()
-                .flatMap(policy -> Json.strings(policy.at("/status/clusters")).stream())
+                .flatMap(policy -> chosenEdges(policy).stream())
                 .collect(Collectors.toSet());
         List<JsonNode> edges = hub.list(EDGES).stream()
                 .filter(edge -> chosen.contains(edge.at("/metadata/name").asText()))
@@ -140,7 +142,7 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
                 dialects.nameOf(key),
                 StatusCondition.of(policy, "Applied"),
                 StatusCondition.of(policy, "Ready"),
-                Json.strings(policy.at("/status/clusters")),
+                chosenEdges(policy),
                 new Copies(
                         copies.path("desired").asLong(),
                         copies.path("applied").asLong(),
@@ -148,6 +150,10 @@ public record FleetOverview(List<Edge> edges, List<Policy> policies) {
                 problems(policy),
                 key.kind().group(),
                 rollout.hasRollout() ? RolloutOverview.of(rollout) : null);
+    }
+
+    public static List<String> chosenEdges(JsonNode policy) {
+        return EdgeListCodec.names(policy.path("status"), PlacementDecision.STATUS_FIELD);
     }
 
     public static List<Problem> problems(JsonNode object) {

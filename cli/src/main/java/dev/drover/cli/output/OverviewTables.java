@@ -4,20 +4,25 @@ import dev.drover.cli.hub.StatusCondition;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.MessageText;
+import dev.drover.spi.EdgeListCodec;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** Prints the tables of {@code drover status}: edges, policies, unfinished rollouts, and then the problems. */
 public final class OverviewTables {
+    /** How many edges of a large fleet the tables list. */
+    private static final int MOST_EDGES_OF_MANY = 100;
+
     private OverviewTables() {}
 
     public static void print(FleetOverview overview, Terminal terminal) {
         if (overview.edges().isEmpty()) {
             terminal.line("No edges. Add one with `drover join`.");
         } else {
-            terminal.table(edges(overview));
+            printEdges(overview, terminal);
         }
         terminal.blank();
         if (overview.policies().isEmpty()) {
@@ -33,7 +38,7 @@ public final class OverviewTables {
     /** Prints one team's part of the fleet. It has no edges if the account may not read them. */
     public static void printTeam(FleetOverview overview, String namespace, Terminal terminal) {
         if (!overview.edges().isEmpty()) {
-            terminal.table(edges(overview));
+            printEdges(overview, terminal);
             terminal.blank();
         }
         if (overview.policies().isEmpty()) {
@@ -43,6 +48,33 @@ public final class OverviewTables {
         }
         printRollouts(overview, terminal);
         printProblems(problems(overview), terminal);
+    }
+
+    private static void printEdges(FleetOverview overview, Terminal terminal) {
+        List<FleetOverview.Edge> shown = shownEdges(overview);
+        terminal.table(edges(shown));
+        if (shown.size() < overview.edges().size()) {
+            long ready = overview.edges().stream()
+                    .filter(edge -> edge.ready().isTrue())
+                    .count();
+            terminal.line(ready + " of " + overview.edges().size() + " edges are Ready. These are the worst "
+                    + shown.size() + "; `-o json` has all.");
+        }
+    }
+
+    /** Every edge, or the worst of a large fleet. */
+    private static List<FleetOverview.Edge> shownEdges(FleetOverview overview) {
+        if (overview.edges().size() <= EdgeListCodec.MOST_NAMED) {
+            return overview.edges();
+        }
+
+        return overview.edges().stream()
+                .sorted(Comparator.comparing(
+                                (FleetOverview.Edge edge) -> edge.ready().isTrue())
+                        .thenComparing(edge -> edge.problems().isEmpty())
+                        .thenComparing(edge -> edge.state().equals("Active")))
+                .limit(MOST_EDGES_OF_MANY)
+                .toList();
     }
 
     private static void printRollouts(FleetOverview overview, Terminal terminal) {
@@ -76,13 +108,12 @@ public final class OverviewTables {
                 .toList();
     }
 
-    private static List<List<String>> edges(FleetOverview overview) {
-        boolean hasAgents =
-                overview.edges().stream().anyMatch(edge -> edge.mode().equals("pull"));
+    private static List<List<String>> edges(List<FleetOverview.Edge> edges) {
+        boolean hasAgents = edges.stream().anyMatch(edge -> edge.mode().equals("pull"));
         List<List<String>> rows = hasAgents
                 ? table("EDGE", "READY", "STATE", "VERSION", "MODE", "AGENT", "LABELS")
                 : table("EDGE", "READY", "STATE", "VERSION", "LABELS");
-        for (FleetOverview.Edge edge : overview.edges()) {
+        for (FleetOverview.Edge edge : edges) {
             String labels = edge.labels().entrySet().stream()
                     .map(label -> label.getKey() + "=" + label.getValue())
                     .collect(Collectors.joining(","));
@@ -111,7 +142,7 @@ public final class OverviewTables {
 
     private static List<List<String>> problems(FleetOverview overview) {
         List<List<String>> rows = new ArrayList<>();
-        for (FleetOverview.Edge edge : overview.edges()) {
+        for (FleetOverview.Edge edge : shownEdges(overview)) {
             StatusCondition ready = edge.ready();
             if (!ready.isTrue()) {
                 rows.add(row(ready.reason(), "", edge.name(), "", ready.message()));

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.cli.hub.PolicyNames;
 import dev.drover.cli.hub.StatusCondition;
 import dev.drover.cli.output.FleetOverview;
-import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemReason;
@@ -12,6 +11,7 @@ import dev.drover.status.rules.TopProblems;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
@@ -22,18 +22,19 @@ import java.util.stream.Collectors;
  * @param objects the objects that the policy selects, as far as the account may list them
  * @param outdatedKinds the kinds that have changed on the hub since the status said Ready
  */
-public record TeamPolicyReport(ObjectKey key, JsonNode policy, Set<ObjectKey> objects, List<Kind> outdatedKinds) {
+public record TeamPolicyReport(
+        ObjectKey key, JsonNode policy, Set<ObjectKey> objects, List<Kind> outdatedKinds, Set<String> edges) {
     static final String READY = "Ready";
 
     /** A state as {@code explain} prints it, and its cause. */
     record CopyOutcome(String state, String message) {}
 
-    String title() {
-        return PolicyNames.title(key);
+    public TeamPolicyReport(ObjectKey key, JsonNode policy, Set<ObjectKey> objects, List<Kind> outdatedKinds) {
+        this(key, policy, objects, outdatedKinds, new TreeSet<>(FleetOverview.chosenEdges(policy)));
     }
 
-    List<String> edges() {
-        return Json.strings(policy.at("/status/clusters"));
+    String title() {
+        return PolicyNames.title(key);
     }
 
     List<FleetOverview.Problem> problems() {
@@ -75,7 +76,6 @@ public record TeamPolicyReport(ObjectKey key, JsonNode policy, Set<ObjectKey> ob
         long desired = policy.at("/status/copies/desired").asLong();
         long notReady = desired - policy.at("/status/copies/ready").asLong();
         Set<String> names = objects.stream().map(ObjectKey::toString).collect(Collectors.toSet());
-        List<String> edges = edges();
         // The counts leave out tolerated edges, so they then fall short of the copies, and prove nothing.
         boolean countsEveryCopy = desired >= (long) objects.size() * edges.size();
         long listed = problems().stream()

@@ -6,9 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.Json;
+import dev.drover.spi.EdgeListCodec;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class FleetOverviewTest {
@@ -60,6 +63,35 @@ class FleetOverviewTest {
         assertThat(json.fieldNames()).toIterable().startsWith("name", "kind", "applied");
         assertThat(List.of(json.path("name").asText(), json.path("kind").asText()))
                 .containsExactly("shop", "BindingPolicy");
+    }
+
+    @Test
+    void ofALargeFleetTheTablesListTheWorstAndTheJsonHasAll() {
+        List<String> names =
+                IntStream.range(0, 1500).mapToObj("e%04d"::formatted).toList();
+        List<JsonNode> edges = new ArrayList<>();
+        for (String name : names) {
+            ObjectNode edge = EDGE.deepCopy();
+            edge.withObject("/metadata").put("name", name);
+            edge.withObject("/status/conditions/0").put("status", name.equals("e1400") ? "False" : "True");
+            edges.add(edge);
+        }
+        ObjectNode policy = POLICY.deepCopy();
+        EdgeListCodec.putNames(policy.withObject("/status"), "clusters", names);
+        FleetOverview large = FleetOverview.of(edges, List.of(policy));
+        StringWriter text = new StringWriter();
+
+        OverviewTables.print(large, new Terminal(new PrintWriter(text), ""));
+
+        assertThat(text.toString().lines().filter(line -> line.matches("e\\d{4} .*")))
+                .hasSize(100)
+                .first()
+                .asString()
+                .startsWith("e1400");
+        assertThat(text.toString()).contains("1499 of 1500 edges are Ready", "e0004 and 1495 more");
+        JsonNode json = Json.parse(OutputOption.json(large));
+        assertThat(json.path("edges")).hasSize(1500);
+        assertThat(Json.strings(json.at("/policies/0/clusters"))).isEqualTo(names);
     }
 
     @Test

@@ -16,12 +16,13 @@ import dev.drover.spi.SelectionCandidate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Builds a BindingPolicy's Binding, which lists the selected objects and edges. No delivery waits for it. */
 final class BindingBuilder {
     /** Exceeds the bytes of an entry beside its names, so that most Bindings are known to fit without being built. */
     private static final int ENTRY_OVERHEAD = 256;
+
+    private static final int DESTINATION_OVERHEAD = Json.itemSize(Json.object().put("clusterId", ""));
 
     private static final Comparator<SelectionCandidate> ORDER = Comparator.comparing(
                     (SelectionCandidate each) -> each.resource().kind().group())
@@ -85,9 +86,12 @@ final class BindingBuilder {
     static Optional<String> truncationWarning(BindingPolicy policy, DialectContext context) {
         long each = ENTRY_OVERHEAD
                 + 4L * String.join(",", policy.allModulations().collectors()).length();
-        Stream<String> ids = context.objectsOf(policy.key()).stream().map(ObjectKey::id);
-        Stream<String> entries = Stream.concat(context.edgesOf(policy).stream(), ids);
-        long upperBound = entries.mapToLong(names -> each + names.length()).sum();
+        long upperBound = context.objectsOf(policy.key()).stream()
+                        .mapToLong(key -> each + key.id().length())
+                        .sum()
+                + context.edgesOf(policy).stream()
+                        .mapToLong(edge -> DESTINATION_OVERHEAD + edge.length())
+                        .sum();
         boolean mayBeCut = policy.key().is(KubeStellarKinds.POLICY) && upperBound > GeneratedObjects.MAX_LIST_BYTES;
         return mayBeCut && new BindingBuilder(policy, context).isTruncated
                 ? Optional.of("the Binding's lists are cut at 1 MiB; what they leave out is delivered all the same")

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.HubObject;
 import dev.drover.core.Json;
+import dev.drover.spi.EdgeListCodec;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -39,7 +40,7 @@ public record Overlap(Instant since, List<String> from, List<String> to) {
     private static Stream<Overlap> read(JsonNode entry) {
         try {
             Instant since = Instant.parse(Json.text(entry, "since"));
-            return Stream.of(new Overlap(since, Json.strings(entry.path("from")), Json.strings(entry.path("to"))));
+            return Stream.of(new Overlap(since, EdgeListCodec.names(entry, "from"), EdgeListCodec.names(entry, "to")));
         } catch (DateTimeParseException unreadable) {
             return Stream.empty();
         }
@@ -50,8 +51,8 @@ public record Overlap(Instant since, List<String> from, List<String> to) {
         ArrayNode entries = Json.array();
         for (Overlap overlap : overlaps) {
             ObjectNode entry = entries.addObject().put("since", overlap.since().toString());
-            overlap.from().forEach(entry.putArray("from")::add);
-            overlap.to().forEach(entry.putArray("to")::add);
+            EdgeListCodec.putNames(entry, "from", overlap.from());
+            EdgeListCodec.putNames(entry, "to", overlap.to());
         }
         patch.set(FIELD, entries.isEmpty() ? patch.nullNode() : entries);
     }

@@ -8,6 +8,7 @@ import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
 import dev.drover.placement.rules.Overlap;
 import dev.drover.report.rules.Conditions;
+import dev.drover.spi.EdgeListCodec;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.PolicySummary;
 import java.time.Instant;
@@ -33,8 +34,9 @@ public final class PolicyStatus {
     private PolicyStatus() {}
 
     public static ObjectNode of(HubObject policy, PolicySummary summary, Instant now) {
-        ObjectNode status =
-                policy.status().tree().retain("clusters", Overlap.FIELD).put("observedGeneration", policy.generation());
+        String choice = PlacementDecision.STATUS_FIELD;
+        ObjectNode status = policy.status().tree().retain(choice, EdgeListCodec.restOf(choice), Overlap.FIELD);
+        status.put("observedGeneration", policy.generation());
         status.putObject("copies")
                 .put("desired", summary.desired())
                 .put("applied", summary.applied())

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.report.rules.Conditions;
+import dev.drover.spi.EdgeListCodec;
 import dev.drover.spi.RolloutProgress;
 import dev.drover.spi.RolloutWait;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -27,12 +29,13 @@ public final class RolloutStatusCodec {
                 .put("wave", progress.wave())
                 .put("waves", progress.waves())
                 .put("updated", progress.updated());
-        progress.waitingFor().forEach(rollout.putArray("waitingFor")::add);
-        progress.inFlight()
-                .forEach(edge -> rollout.withArrayProperty("inFlight").add(edge));
-        progress.soakingSince()
-                .forEach((edge, time) ->
-                        rollout.withObjectProperty(SOAKING_SINCE).put(edge, time.toString()));
+        EdgeListCodec.putNames(rollout, "waitingFor", progress.waitingFor());
+        putUnlessEmpty(rollout, "inFlight", progress.inFlight());
+        if (!progress.soakingSince().isEmpty()) {
+            Map<String, String> texts = new HashMap<>();
+            progress.soakingSince().forEach((edge, time) -> texts.put(edge, time.toString()));
+            EdgeListCodec.putValues(rollout, SOAKING_SINCE, texts);
+        }
         progress.hubCounter().ifPresent(count -> rollout.put(HUB_COUNTER, count));
         progress.byWave()
                 .forEach(counts -> rollout.withArrayProperty("byWave")
@@ -41,7 +44,7 @@ public final class RolloutStatusCodec {
                         .put("updated", counts.updated())
                         .put("passed", counts.passed())
                         .put("failed", counts.failed()));
-        progress.failed().forEach(edge -> rollout.withArrayProperty("failed").add(edge));
+        putUnlessEmpty(rollout, "failed", progress.failed());
         progress.waiting().ifPresent(wait -> {
             ObjectNode waiting = rollout.putObject("waiting")
                     .put("reason", wait.reason().text())
@@ -52,6 +55,12 @@ public final class RolloutStatusCodec {
         return rollout;
     }
 
+    private static void putUnlessEmpty(ObjectNode rollout, String field, List<String> edges) {
+        if (!edges.isEmpty()) {
+            EdgeListCodec.putNames(rollout, field, edges);
+        }
+    }
+
     /** Reads from a policy's status. A soak whose time cannot be read, as after an edit by hand, starts again. */
     public static Optional<RolloutProgress> read(JsonNode status) {
         return Optional.ofNullable(status.get(ROLLOUT))
@@ -60,14 +69,14 @@ public final class RolloutStatusCodec {
                         rollout.path("wave").asInt(),
                         rollout.path("waves").asInt(),
                         rollout.path("updated").asInt(),
-                        Json.strings(rollout.path("waitingFor")),
-                        Json.strings(rollout.path("inFlight")),
-                        times(rollout.path(SOAKING_SINCE)),
+                        EdgeListCodec.names(rollout, "waitingFor"),
+                        EdgeListCodec.names(rollout, "inFlight"),
+                        times(EdgeListCodec.values(rollout, SOAKING_SINCE)),
                         rollout.has(HUB_COUNTER)
                                 ? OptionalLong.of(rollout.path(HUB_COUNTER).asLong())
                                 : OptionalLong.empty(),
                         Json.list(rollout.path("byWave"), RolloutStatusCodec::waveCounts),
-                        Json.strings(rollout.path("failed")),
+                        EdgeListCodec.names(rollout, "failed"),
                         waiting(rollout.path("waiting"))));
     }
 
@@ -88,10 +97,9 @@ public final class RolloutStatusCodec {
                         Conditions.parseTime(Json.text(waiting, "until"))));
     }
 
-    private static Map<String, Instant> times(JsonNode byEdge) {
+    private static Map<String, Instant> times(Map<String, String> byEdge) {
         Map<String, Instant> times = new HashMap<>();
-        byEdge.forEachEntry(
-                (edge, text) -> Conditions.parseTime(text.asText()).ifPresent(time -> times.put(edge, time)));
+        byEdge.forEach((edge, text) -> Conditions.parseTime(text).ifPresent(time -> times.put(edge, time)));
         return Map.copyOf(times);
     }
 }
