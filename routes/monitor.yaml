@@ -20,6 +20,13 @@
             name: DroverDelay
             method: {ref: metrics, method: recount}
         - to: work:census?key=fleet&afterHeader=DroverDelay
+        # In a large fleet, the edges whose conditions change together share an Event and a line in the log.
+        - split:
+            method: {ref: events, method: ofManyEdges}
+            steps:
+              - to: work:events
+              - bean: {ref: events, method: describe}
+              - log: {logName: dev.drover.edges, message: "${body}"}
 
 # One Event for each condition of a policy or an EdgeCluster that a status write has changed. While a rollout
 # goes through a wave, each reason is announced only once.

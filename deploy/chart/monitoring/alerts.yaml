@@ -35,10 +35,9 @@ groups:
           description: Changes do not reach it. `kubectl describe edge {{ $labels.edge }}` says why.
 
       - alert: DroverManyEdgesNotReady
-        # Whole counts are compared, because avg rounds exactly a quarter up or down with the order of the series.
         expr: |
-          count by (namespace, job) (max by (namespace, job, edge) (drover_edge_ready) == 0) >= 3
-          > count by (namespace, job) (max by (namespace, job, edge) (drover_edge_ready)) / 4
+          max by (namespace, job) (drover_edges{state="NotReady"}) >= 3
+          > max by (namespace, job) (sum without (state) (drover_edges)) / 4
         for: 5m
         labels: {severity: critical}
         annotations:
@@ -55,10 +54,11 @@ groups:
 
       - alert: DroverCopiesNotReady
         # Throughout a long rollout some edge is starting its pods. So only an edge that also had such copies a quarter
-        # of an hour ago counts, and one that stays broken fires the alert after 30 minutes.
+        # of an hour ago counts, and one that stays broken fires the alert after 30 minutes. The sum of a large
+        # fleet's unnamed edges is no edge.
         expr: |
           sum by (namespace, job) (
-            max by (namespace, job, edge) (drover_problems{reason="NotReady"})
+            max by (namespace, job, edge) (drover_problems{reason="NotReady", edge!="(others)"})
             and max by (namespace, job, edge) (drover_problems{reason="NotReady"} offset 15m)
           ) > 0
         for: 15m

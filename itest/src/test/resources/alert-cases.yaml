@@ -63,24 +63,12 @@ tests:
 
   - interval: 1m
     input_series:
-      - {series: 'drover_edge_ready{namespace="bad", job="d", edge="e1"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="bad", job="d", edge="e2"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="bad", job="d", edge="e3"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="bad", job="d", edge="e4"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="small", job="d", edge="e1"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="small", job="d", edge="e2"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e1"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e2"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e3"}', values: 0x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e4"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e5"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e6"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e7"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e8"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e9"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e10"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e11"}', values: 1x9}
-      - {series: 'drover_edge_ready{namespace="large", job="d", edge="e12"}', values: 1x9}
+      - {series: 'drover_edges{namespace="bad", job="d", state="NotReady"}', values: 3x9}
+      - {series: 'drover_edges{namespace="bad", job="d", state="Ready"}', values: 1x9}
+      - {series: 'drover_edges{namespace="small", job="d", state="NotReady"}', values: 2x9}
+      - {series: 'drover_edges{namespace="small", job="d", state="Ready"}', values: 0x9}
+      - {series: 'drover_edges{namespace="large", job="d", state="NotReady"}', values: 3x9}
+      - {series: 'drover_edges{namespace="large", job="d", state="Ready"}', values: 9x9}
     alert_rule_test:
       - {alertname: DroverManyEdgesNotReady, eval_time: 4m}
       - alertname: DroverManyEdgesNotReady
@@ -112,6 +100,7 @@ tests:
     input_series:
       - {series: 'drover_problems{namespace="bad", job="d", edge="e1", reason="NotReady"}', values: 2x40}
       - {series: 'drover_problems{namespace="good", job="d", edge="e1", reason="NotReady"}', values: 2x20 stale}
+      - {series: 'drover_problems{namespace="huge", job="d", edge="(others)", reason="NotReady"}', values: 9x40}
       # A healthy rollout, in which one edge after another takes 12 minutes to be ready.
       - {series: 'drover_problems{namespace="rollout", job="d", edge="e1", reason="NotReady"}', values: 2x12 stale}
       - {series: 'drover_problems{namespace="rollout", job="d", edge="e2", reason="NotReady"}', values: _x12 2x12 stale}

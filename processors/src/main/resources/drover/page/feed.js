@@ -7,7 +7,8 @@
  * @typedef {{edges: number, updated: number, passed: number, failed: number}} Wave
  * @typedef {{reason: string, wave: number, message: string, until?: number}} Wait until is a Unix time in ms
  * @typedef {{from: number, to: number, isAutomatic: boolean}} Undo
- * @typedef {{revision: number, waves: Wave[], failed: string[], waiting?: Wait, undo?: Undo}} Rollout
+ * @typedef {{revision: number, waves: Wave[], failed: string[], failedCount: number, waiting?: Wait,
+ *   undo?: Undo}} Rollout
  * @typedef {{edge: string, object: string, reason: string, message: string}} Problem
  * @typedef {{problems: Problem[], total: number}} Problems the first ones, and how many there are
  * @typedef {object} Edge
@@ -24,7 +25,14 @@
  * @property {boolean} isSuspended
  * @property {Condition[]} conditions
  * @property {Rollout} [rollout]
+ * @typedef {object} Listing the totals of a large fleet, of which Drover sends only some edges
+ * @property {number} edges
+ * @property {number} matching how many edges pass the filter
+ * @property {number} offset how many of those come before the ones that were sent
+ * @property {Tally} states how many edges are in each state, of those that match the filter's text
+ * @property {Tally} copies
  * @typedef {object} Fleet
+ * @property {Listing} [listing]
  * @property {"STARTING" | "LIVE" | "STANDBY" | "HUB_LOST"} standing
  * @property {string} detail
  * @property {Edge[]} edges
@@ -69,8 +77,10 @@ export async function fetchProblems({ policy = "", edge = "" }) {
  * Polls the fleet while the page is visible. The connection's state is reported on a timer, since a request can hang.
  * @param {(fleet: Fleet) => void} onFleet called after each change
  * @param {(contact: Contact) => void} onContact called every second
+ * @param {() => string} query what to ask a large fleet for; empty for all that Drover sends by default
+ * @returns {() => void} polls at once, unless a request is under way
  */
-export function follow(onFleet, onContact) {
+export function follow(onFleet, onContact, query) {
   let tag = "";
   let askedAt = 0;
   let countedAt = 0;
@@ -85,7 +95,7 @@ export function follow(onFleet, onContact) {
     isAsking = true;
     askedAt = Date.now();
     try {
-      const response = await ask("fleet.json", tag ? { "If-None-Match": tag } : {});
+      const response = await ask(query() ? `fleet.json?${query()}` : "fleet.json", tag ? { "If-None-Match": tag } : {});
       clockOffset = Number(response.headers.get("Drover-Time") ?? Date.now()) - Date.now();
       if (response.ok) {
         onFleet(await response.json());
@@ -111,4 +121,5 @@ export function follow(onFleet, onContact) {
   setInterval(tick, INTERVAL_MS);
   document.addEventListener("visibilitychange", tick);
   tick();
+  return tick;
 }

@@ -122,7 +122,8 @@ export class Panel {
     say(find("#subject"), [policy?.name ?? id, name].filter(Boolean).join(" on "));
     draw(find("#facts"), [{ id, name, policy, edge, tally }], () => {
       if ((id && !policy) || (name && !edge)) {
-        return element("p", {}, "It is no longer in the fleet.");
+        const isUnlisted = name && !edge && fleet.listing;
+        return element("p", {}, isUnlisted ? "It is not among the edges shown." : "It is no longer in the fleet.");
       }
       const copies = tally ? entry(badge(statesOf(tally)[0]), inWords(tally), "") : element("p", {}, "Not chosen.");
       return element("div", {}, ...(edge ? [copies, ...edgeFacts(edge)] : policyFacts(policy)));

@@ -54,13 +54,13 @@ function countdown(wait) {
 
 /** @param {Rollout} rollout */
 function badges(rollout) {
-  const failed = { ...stateOf("Failed"), label: `${count(rollout.failed.length, "edge")} failed` };
+  const failed = { ...stateOf("Failed"), label: `${count(rollout.failedCount, "edge")} failed` };
   return element(
     "span",
     { class: "badges" },
     badge(stateOfRollout(rollout)),
     countdown(rollout.waiting),
-    rollout.failed.length > 0 && badge(failed),
+    rollout.failedCount > 0 && badge(failed),
   );
 }
 
@@ -130,10 +130,12 @@ function waveBars({ waves, waiting, undo }, caption) {
  * @param {Condition[]} conditions
  */
 export function rolloutDetails(rollout, conditions) {
+  const unnamed = rollout.failedCount - rollout.failed.length;
+  const more = unnamed > 0 ? ` and ${number(unnamed)} more` : "";
   const messages = [
     rollout.waiting?.message,
     conditions.find(({ type }) => type === "RolledBack")?.message,
-    rollout.failed.length > 0 && `Missed the deadline: ${rollout.failed.join(", ")}`,
+    rollout.failedCount > 0 && `Missed the deadline: ${rollout.failed.join(", ")}${more}`,
   ];
   return element(
     "div",
@@ -152,7 +154,7 @@ export function rolloutDetails(rollout, conditions) {
  */
 export function drawRollouts(policies, open) {
   const notable = policies.flatMap(({ id, name, rollout }) =>
-    rollout && (rollout.waiting || rollout.undo || rollout.failed.length > 0) ? [{ id, name, rollout }] : [],
+    rollout && (rollout.waiting || rollout.undo || rollout.failedCount > 0) ? [{ id, name, rollout }] : [],
   );
   draw(find("#rollouts"), notable, ({ id, name, rollout }) =>
     button(

@@ -1,7 +1,7 @@
 // Draws what stands above the grid: whether the page is live, the totals and the states to filter by.
 
 import { button, count, draw, element, find, number, say, shape } from "./dom.js";
-import { STATES, stateOf, total } from "./states.js";
+import { STATES, stateOf, sum, total } from "./states.js";
 
 /** @import {Contact, Fleet, Tally} from "./feed.js" */
 
@@ -11,13 +11,18 @@ const NOTABLE_AGE_S = 3;
 /** From this age of the answer on, the page no longer calls itself live. */
 const DELAYED_AGE_S = 10;
 
+/** @param {Fleet} fleet */
+export function edgeCount(fleet) {
+  return fleet.listing?.edges ?? fleet.edges.length;
+}
+
 /**
  * @param {Fleet | undefined} fleet
  * @param {boolean} isConnected
  * @returns {{word: string, tone: string, notice: string}}
  */
 function standingOf(fleet, isConnected) {
-  const stale = fleet?.edges.length ? " What is shown may be out of date." : "";
+  const stale = fleet && edgeCount(fleet) > 0 ? " What is shown may be out of date." : "";
   if (!isConnected) {
     return { word: "Not connected", tone: "bad", notice: `Drover does not answer this page. Trying again.${stale}` };
   }
@@ -45,7 +50,7 @@ function standingOf(fleet, isConnected) {
 
 /** @param {Fleet} fleet */
 function adviceOn(fleet) {
-  if (fleet.edges.length === 0) {
+  if (edgeCount(fleet) === 0) {
     return "No edge has joined yet. Add one with: drover join NAME --edge-kubeconfig FILE";
   }
   return fleet.policies.length === 0 ? "There is no policy yet. Apply a Propagation to the hub." : "";
@@ -74,16 +79,14 @@ export function drawStanding(fleet, contact) {
 
 /** @param {Fleet} fleet */
 export function drawTotals(fleet) {
-  const uses = fleet.tallies.map(() => 0);
-  fleet.edges.forEach((edge) => edge.cells.forEach((index) => index >= 0 && uses[index]++));
-  const ready = fleet.tallies.reduce((all, tally, index) => all + uses[index] * (tally.Ready ?? 0), 0);
-  const copies = fleet.tallies.reduce((all, tally, index) => all + uses[index] * total(tally), 0);
+  const tallies = fleet.edges.flatMap(({ cells }) => cells.map((index) => fleet.tallies[index] ?? {}));
+  const copies = fleet.listing?.copies ?? sum(tallies);
   const parts = [
-    count(fleet.edges.length, "edge"),
+    count(edgeCount(fleet), "edge"),
     count(fleet.policies.length, "policy", "policies"),
-    `${number(ready)} of ${count(copies, "copy", "copies")} ready`,
+    `${number(copies.Ready ?? 0)} of ${count(total(copies), "copy", "copies")} ready`,
   ];
-  say(find("#totals"), fleet.edges.length + fleet.policies.length > 0 ? parts.join(" · ") : "");
+  say(find("#totals"), edgeCount(fleet) + fleet.policies.length > 0 ? parts.join(" · ") : "");
 }
 
 /**

@@ -174,7 +174,7 @@ public final class HubWiring extends DeliveryWiring {
         beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));
         installStatus(context, clusters, dialectContext, unreachableAfter);
         beans.bind("metrics", new MetricsBean(new FleetCounter(reports, brakeGate), ticker, meters));
-        beans.bind("events", new EventBean(hubCache, clock));
+        beans.bind("events", new EventBean(hubCache, ticker, clock));
         beans.bind(
                 "objectEvents",
                 new ObjectEventBean(new ObjectProblemReader(reports), clusters.reader(), ticker, clock));

@@ -1,59 +1,73 @@
 package dev.drover.monitor;
 
-import com.github.benmanes.caffeine.cache.Interner;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
+import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.PlacementVerdict;
-import dev.drover.monitor.FleetCounter.ProblemLabels;
 import dev.drover.monitor.FleetCounter.State;
 import dev.drover.report.ReportBuilder;
+import dev.drover.spi.EdgeListCodec;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.CopyState;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Keeps the fleet's counts of copies and problems, and recounts only the hub objects that have changed. Any thread may
- * mark an object as changed. The queue {@code census} makes all other calls, one at a time.
+ * Keeps the fleet's counts of copies and problems. An edit costs the copies of one object, an outage costs those of
+ * one edge, and what exceeds the budget of one refresh waits for the next. Any thread may mark an object as changed.
+ * The queue {@code census} makes all other calls, one at a time.
  */
 final class CopyCountsCache {
-    /** A copy's state also depends on a few facts that mark no object, such as the schema of its CRD. */
-    private static final Duration BETWEEN_FULL_COUNTS = Duration.ofMinutes(1);
+    /** A copy's state also depends on a few facts that change no copy, such as the schema of its CRD. */
+    private static final Duration BETWEEN_ROUTINE_COUNTS = Duration.ofMinutes(1);
 
-    /** The counts of one hub object's copies. */
-    private record Tally(Map<State, Long> states, Map<ProblemLabels, Long> problems) {}
+    /** About how many copies one refresh reads because they may have changed. */
+    static final int BUDGET = 250_000;
+
+    /** About how many copies one refresh reads as a routine, while the fleet is at rest. */
+    static final int ROUTINE_BUDGET = 10_000;
+
+    /** One edge's tally, and how the edge was when all its copies were last read. */
+    private static final class CountedEdge {
+        final String name;
+        EdgeCopyTally tally = new EdgeCopyTally(0);
+        long version = -1;
+        long countedAt;
+        boolean wasDown;
+        boolean wasShort;
+
+        CountedEdge(String name) {
+            this.name = name;
+        }
+    }
 
     private final ReportBuilder reports;
     private final CopyQueries copies;
     private final Ticker ticker;
     private final Set<ObjectKey> changed = ConcurrentHashMap.newKeySet();
-    private final Map<ObjectKey, Tally> byObject = new HashMap<>();
-    private final Tally total = new Tally(new EnumMap<>(State.class), new HashMap<>());
 
-    /** Most objects have the same counts, also when many edges are lost. */
-    private final Interner<Tally> tallies = Interner.newWeakInterner();
+    /** The edge that was read longest ago comes first. */
+    private final Map<String, CountedEdge> edges = new LinkedHashMap<>();
 
-    private Set<String> edges = Set.of();
-    private long outageVersion;
-    private long fullCountAt;
-    private boolean wasSumWrong;
+    private long copiesRead;
 
     CopyCountsCache(ReportBuilder reports, Ticker ticker) {
         this.reports = reports;
         this.copies = reports.copies();
         this.ticker = ticker;
-        this.fullCountAt = ticker.nanos();
     }
 
     void markChanged(ObjectKey object) {
@@ -61,92 +75,125 @@ final class CopyCountsCache {
     }
 
     Map<State, Long> states() {
-        return Map.copyOf(total.states());
+        Map<State, Long> sums = new EnumMap<>(State.class);
+        edges.values()
+                .forEach(edge -> edge.tally.forEachState((state, count) -> sums.merge(state, (long) count, Long::sum)));
+        return sums;
     }
 
-    Map<ProblemLabels, Long> problems() {
-        return Map.copyOf(total.problems());
+    /** For each edge that has problems, how many copies have each reason. */
+    Map<String, Map<ProblemReason, Long>> problems() {
+        Map<String, Map<ProblemReason, Long>> byEdge = new HashMap<>();
+        edges.forEach((name, edge) -> edge.tally.forEachReason(
+                (reason, count) -> byEdge.computeIfAbsent(name, same -> new EnumMap<>(ProblemReason.class))
+                        .put(reason, (long) count)));
+        return byEdge;
     }
 
-    /** Brings the counts up to date. */
-    void refresh() {
-        Set<ObjectKey> due = new HashSet<>();
-        for (ObjectKey object : List.copyOf(changed)) {
-            changed.remove(object);
-            due.add(object);
-        }
+    /** Brings the counts up to date, as far as the budget goes. Returns how many copies it has read. */
+    long refresh() {
+        copiesRead = 0;
+        // The marks are taken first. The edges' versions then show every change that has led to one of them.
+        List<ObjectKey> marked = new ArrayList<>(changed);
+        marked.forEach(changed::remove);
+
         Set<String> present =
                 reports.hub().edges().stream().map(EdgeClusterSpec::name).collect(Collectors.toSet());
-        long outages = reports.edgeStates().outageVersion();
-        boolean isFull = !present.equals(edges)
-                || outages != outageVersion
-                || ticker.hasPassed(BETWEEN_FULL_COUNTS, fullCountAt);
-        edges = present;
-        outageVersion = outages;
-        if (!isFull) {
-            due.forEach(this::recount);
-            // A copy that still waits for its first reconcile has not marked its object. Most do so within a second.
-            boolean isSumWrong = edges.stream().mapToLong(copies::count).sum()
-                    != total.states().values().stream()
-                            .mapToLong(Long::longValue)
-                            .sum();
-            isFull = isSumWrong && wasSumWrong;
-            wasSumWrong = isSumWrong;
+        edges.keySet().retainAll(present);
+        present.forEach(name -> edges.computeIfAbsent(name, CountedEdge::new));
+
+        recountEdges(this::needsRecount, BUDGET);
+        long onChangedEdges = edges.values().stream()
+                .filter(this::hasChanged)
+                .mapToLong(edge -> edge.tally.size())
+                .sum();
+        boolean areEdgesCheaper = onChangedEdges <= (long) marked.size() * edges.size();
+        if (edges.size() > EdgeListCodec.MOST_NAMED && areEdgesCheaper) {
+            // An edge that returns marks all its objects, whose copies on the other edges are as they were.
+            if (!recountEdges(this::hasChanged, BUDGET)) {
+                changed.addAll(marked);
+            }
+        } else {
+            marked.forEach(this::recountObject);
         }
-        if (isFull) {
-            due.addAll(byObject.keySet());
-            edges.forEach(edge -> copies.forEach(edge, (key, copy) -> due.add(copy.source())));
-            due.forEach(this::recount);
-            fullCountAt = ticker.nanos();
-            wasSumWrong = false;
-        }
+
+        recountEdges(
+                edge -> hasChanged(edge) || ticker.hasPassed(BETWEEN_ROUTINE_COUNTS, edge.countedAt),
+                copiesRead + ROUTINE_BUDGET);
+        return copiesRead;
     }
 
-    private void recount(ObjectKey object) {
-        Tally tally = new Tally(new EnumMap<>(State.class), new HashMap<>());
+    private boolean hasChanged(CountedEdge edge) {
+        return edge.version != copies.changedAt(edge.name);
+    }
+
+    /** Whether the edge has changed in a way that no marked object would show. */
+    private boolean needsRecount(CountedEdge edge) {
+        int count = copies.count(edge.name);
+        // A copy that still waits for its first reconcile has not marked its object. Most do so within a second.
+        boolean isStillShort = edge.wasShort && edge.tally.size() < count;
+        edge.wasShort = edge.tally.size() < count;
+        return isStillShort
+                || edge.tally.size() > count
+                || edge.wasDown != reports.edgeStates().isDown(edge.name);
+    }
+
+    /** Reads edges until this refresh has read {@code limit} copies. Returns whether it has read all that are due. */
+    private boolean recountEdges(Predicate<CountedEdge> isDue, long limit) {
+        for (CountedEdge edge : edges.values().stream().filter(isDue).toList()) {
+            if (copiesRead >= limit) {
+                return false;
+            }
+
+            edge.version = copies.changedAt(edge.name);
+            edge.wasDown = reports.edgeStates().isDown(edge.name);
+            edge.wasShort = false;
+            edge.countedAt = ticker.nanos();
+            edge.tally = new EdgeCopyTally(copies.count(edge.name));
+            copies.forEach(edge.name, (key, copy) -> count(edge, key, copy));
+            edges.remove(edge.name);
+            edges.put(edge.name, edge);
+        }
+        return true;
+    }
+
+    private void recountObject(ObjectKey object) {
+        if (copiesRead >= BUDGET) {
+            changed.add(object);
+            return;
+        }
+
         for (CopyKey key : copies.of(object)) {
-            if (edges.contains(key.edge())) {
-                copies.get(key).ifPresent(copy -> count(key, copy, tally));
+            CountedEdge edge = edges.get(key.edge());
+            if (edge != null) {
+                copies.get(key).ifPresent(copy -> count(edge, key, copy));
+                edge.wasShort &= edge.tally.size() < copies.count(edge.name);
             }
         }
-        Tally before = tally.states().isEmpty() ? byObject.remove(object) : byObject.put(object, tallies.intern(tally));
-        if (before != null) {
-            addToTotal(before, -1);
-        }
-        addToTotal(tally, 1);
     }
 
-    private void count(CopyKey key, CopyState copy, Tally tally) {
+    private void count(CountedEdge edge, CopyKey key, CopyState copy) {
         State state = State.UNWANTED;
         Problem problem = copy.problem();
-        if (!isUnwanted(key, copy)) {
+        if (!isUnwanted(edge, key, copy)) {
             CopyReport report = reports.asLastReconciled(key, copy);
             state = State.of(report);
             problem = report.notReadyProblem().orElse(null);
         }
-        tally.states().merge(state, 1L, Long::sum);
-        if (problem != null) {
-            tally.problems().merge(new ProblemLabels(key.edge(), problem.reason()), 1L, Long::sum);
-        }
+
+        edge.tally.put(key.object(), state, problem == null ? null : problem.reason());
+        copiesRead++;
     }
 
     /** A Namespace or CRD is not marked as unwanted until its contents have gone, so placement is asked directly. */
-    private boolean isUnwanted(CopyKey key, CopyState copy) {
+    private boolean isUnwanted(CountedEdge edge, CopyKey key, CopyState copy) {
         if (copy.isUnwanted() || !key.object().isContainer() || copy.isWanted() || copy.problem() != null) {
             return copy.isUnwanted();
         }
-        changed.add(copy.source()); // The verdict can change while the copy does not.
+
+        // The verdict can change while the copy does not.
+        changed.add(copy.source());
+        edge.version = -1;
         return reports.placements().verdict(key, copy.source(), false) instanceof PlacementVerdict.Unwanted;
-    }
-
-    private void addToTotal(Tally tally, int sign) {
-        addTo(total.states(), tally.states(), sign);
-        addTo(total.problems(), tally.problems(), sign);
-    }
-
-    /** A count that reaches zero is removed. */
-    private static <K> void addTo(Map<K, Long> sums, Map<K, Long> counts, int sign) {
-        counts.forEach(
-                (key, count) -> sums.merge(key, sign * count, (sum, more) -> sum + more == 0 ? null : sum + more));
     }
 }

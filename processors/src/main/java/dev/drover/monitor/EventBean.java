@@ -2,12 +2,17 @@ package dev.drover.monitor;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.core.HubObject;
+import dev.drover.core.Json;
+import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.Ticker;
 import dev.drover.hub.StatusWriter;
 import dev.drover.monitor.rules.ConditionEvents;
+import dev.drover.monitor.rules.EdgeEventLimiter;
 import dev.drover.monitor.rules.KubernetesEvent;
 import dev.drover.monitor.rules.RolloutEventRules;
+import dev.drover.spi.EdgeListCodec;
 import dev.drover.state.HubQueries;
 import dev.drover.status.StatusBean;
 import dev.drover.status.StatusDecision;
@@ -33,6 +38,7 @@ public final class EventBean {
 
     private final HubQueries hub;
     private final Clock clock;
+    private final EdgeEventLimiter edgeLimiter;
     private final AtomicReference<Instant> quietUntil = new AtomicReference<>(Instant.MIN);
 
     /** For each rollout under way, by its policy's UID. The limit drops the policies that were deleted midway. */
@@ -42,7 +48,8 @@ public final class EventBean {
             .<String, Set<RolloutEventRules.Topic>>build()
             .asMap();
 
-    public EventBean(HubQueries hub, Clock clock) {
+    public EventBean(HubQueries hub, Ticker ticker, Clock clock) {
+        this.edgeLimiter = new EdgeEventLimiter(ticker);
         this.hub = hub;
         this.clock = clock;
     }
@@ -62,7 +69,23 @@ public final class EventBean {
                 decided.write().status().tree(),
                 announced.getOrDefault(object.uid(), Set.of()));
         announced.compute(object.uid(), (same, old) -> decision.announced().isEmpty() ? null : decision.announced());
-        return ConditionEvents.events(object, decision.notices(), clock.instant());
+        boolean isLimited = object.key().is(Kind.EDGE) && hub.edgeCount() > EdgeListCodec.MOST_NAMED;
+        List<ConditionEvents.Notice> notices = decision.notices().stream()
+                .filter(notice -> !isLimited || edgeLimiter.admit(object, notice))
+                .toList();
+        return ConditionEvents.events(object, notices, clock.instant());
+    }
+
+    /** The Events that each stand for many edges of a large fleet, and are due now. */
+    public List<KubernetesEvent> ofManyEdges() {
+        return edgeLimiter.takeShared().stream()
+                .flatMap(shared ->
+                        ConditionEvents.events(shared.edge(), List.of(shared.notice()), clock.instant()).stream())
+                .toList();
+    }
+
+    public String describe(KubernetesEvent event) {
+        return MessageText.oneLine(Json.text(event.json().tree(), "message"));
     }
 
     /** Whether an object is cluster-scoped, or its Namespace is neither terminating nor gone, and so takes Events. */

@@ -18,9 +18,10 @@ public record FleetCounter(ReportBuilder reports, BrakeGate brakeGate) {
      * The counts at one moment. A count of zero is left out.
      *
      * @param edges whether each edge is Ready, leaving out those that have not answered or failed since the start
-     * @param held how many deletions the brake holds
+     * @param problems for each edge that has problems, how many copies have each reason
      */
-    record Counts(Map<State, Long> copies, Map<ProblemLabels, Long> problems, Map<String, Boolean> edges, long held) {}
+    record Counts(
+            Map<State, Long> copies, Map<String, Map<ProblemReason, Long>> problems, Map<String, Boolean> edges) {}
 
     /** The state of a copy, as the label {@code state} and the fleet page give it. Each copy is in exactly one. */
     enum State {
@@ -56,8 +57,6 @@ public record FleetCounter(ReportBuilder reports, BrakeGate brakeGate) {
         }
     }
 
-    record ProblemLabels(String edge, ProblemReason reason) {}
-
     /** Takes the counts of copies and problems from a cache that has just been refreshed. */
     Counts count(CopyCountsCache cache) {
         Map<String, Boolean> edges = new HashMap<>();
@@ -67,10 +66,7 @@ public record FleetCounter(ReportBuilder reports, BrakeGate brakeGate) {
                 edges.put(edge.name(), isReady(edge, health));
             }
         }
-        long held = reports.brakeState().get().isEngaged()
-                ? reports.copies().unwanted().stream().filter(brakeGate::holds).count()
-                : 0;
-        return new Counts(cache.states(), cache.problems(), edges, held);
+        return new Counts(cache.states(), cache.problems(), edges);
     }
 
     /** Agrees with the EdgeCluster's condition Ready, which neither a short silence nor one failed list changes. */

@@ -2,6 +2,7 @@ package dev.drover.monitor;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.camel.contract.Headers;
+import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.PartitionedKey;
@@ -54,6 +55,7 @@ public final class ObjectEventBean {
     private final HubReader hubReader;
     private final Ticker ticker;
     private final Clock clock;
+    private final ReadPacer<ObjectKey> pacer;
     private final long startReading;
     private final Instant start;
 
@@ -69,6 +71,7 @@ public final class ObjectEventBean {
         this.hubReader = hubReader;
         this.ticker = ticker;
         this.clock = clock;
+        this.pacer = new ReadPacer<>(ticker);
         this.startReading = ticker.nanos();
         this.start = clock.instant();
     }
@@ -113,9 +116,18 @@ public final class ObjectEventBean {
         HubObject object = hub.get(key).filter(this::takesEvents).orElse(null);
         if (object == null) {
             tracked.remove(key);
+            pacer.recordRead(key, 0);
             return null;
         }
-        ObjectProblems problems = reader.problemsOf(key);
+
+        // In a large fleet some edge is always coming or going, and each has every one of its objects checked.
+        Duration turn = pacer.delayOf(key);
+        if (!turn.isZero()) {
+            return turn;
+        }
+        List<CopyKey> copies = reader.reports().copies().of(key);
+        pacer.recordRead(key, copies.size());
+        ObjectProblems problems = reader.problemsOf(copies);
         Announcement last = earlier.remove(Subject.of(object));
         if (last != null) {
             tracked.put(key, new Tracked(object.uid(), ObjectEventState.ofStoredEvent(last.reason())));
@@ -147,7 +159,7 @@ public final class ObjectEventBean {
         if (object == null) {
             return null;
         }
-        ObjectProblems problems = reader.problemsOf(key);
+        ObjectProblems problems = reader.problemsOf(reader.reports().copies().of(key));
         Instant now = now();
         ObjectEventState state = update(object, before -> before.observe(problems, now));
         ObjectEventState.Change change = state.due(now).orElse(null);

@@ -21,10 +21,10 @@ import java.util.List;
 /** Reads the problems of one hub object's copies from the caches, whichever policies send it. It holds no lock. */
 public record ObjectProblemReader(ReportBuilder reports) {
     /** The problems that the last reconcile of each copy found. */
-    ObjectProblems problemsOf(ObjectKey object) {
+    ObjectProblems problemsOf(List<CopyKey> copies) {
         List<ProblemEntry> entries = new ArrayList<>();
         boolean isComplete = true;
-        for (CopyKey key : reports.copies().of(object)) {
+        for (CopyKey key : copies) {
             CopyState copy = reports.copies().get(key).orElse(null);
             if (copy == null || reports.hub().edge(key.edge()).isEmpty()) {
                 continue;

@@ -81,6 +81,7 @@ class MonitorRoutesTest extends RouteTestBase {
 
         wiring.edgeStates.recordHealth("b", new EdgeHealth(EdgeHealth.State.DOWN, "Unreachable", "it is away"));
         expect("drover.edge.ready", Map.of("a", 1));
+        expect("drover.edges", Map.of("Ready", 1, "NotReady", 1));
         expect("drover.copies", Map.of("Ready", 2, "Unreachable", 2));
         expect("drover.problems", Map.of("b Unreachable", 2));
 

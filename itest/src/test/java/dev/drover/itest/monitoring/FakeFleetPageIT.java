@@ -130,6 +130,32 @@ class FakeFleetPageIT {
     }
 
     @Test
+    void ofAFleetOfThousandsDroverSendsTheWorstAndFiltersTheRest() throws IOException {
+        show(9000, 5);
+
+        browser.awaitText("#totals", "9,000 edges · 5 policies");
+        browser.awaitText("#pager", "Edges 1 to 1,000");
+        assertThat(browser.texts(ROWS)).startsWith(REFUSING, SLOW, AWAY);
+        browser.saveScreenshot("nine-thousand");
+
+        browser.click("#later");
+
+        browser.awaitText("#pager", "Edges 1,001 to 2,000");
+        assertThat(browser.texts(ROWS)).doesNotContain(REFUSING);
+
+        browser.click("#edges");
+        browser.press("898 region=us");
+
+        browser.awaitText("#shown", "3 of 9,000 edges match");
+        assertThat(browser.texts(ROWS)).containsExactly("shop-8980", "shop-8984", "shop-8988");
+
+        browser.open(address + "#state=Failed");
+
+        browser.awaitText("#shown", "1 of 9,000 edges match");
+        assertThat(browser.texts(ROWS)).containsExactly(REFUSING);
+    }
+
+    @Test
     void ofAThousandPoliciesTheWorstGetAColumnAndTeamsOfOneNameStayApart() throws IOException {
         show(300, 1000);
         String failing = FakeFleet.FAILING_TEAM + "/app";

@@ -3,7 +3,9 @@ package dev.drover.monitor.web;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemSample;
+import dev.drover.monitor.rules.EdgeListing;
 import dev.drover.monitor.rules.FleetQueries;
+import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.monitor.rules.PageState;
 import io.netty.util.NetUtil;
 import io.vertx.core.Future;
@@ -79,9 +81,10 @@ final class FleetPage implements AutoCloseable {
             request.response()
                     .putHeader("Content-Type", type + "; charset=utf-8")
                     .end(file);
+        } else if (!isWellEncoded(request)) {
+            refuse(request, 400, "The query is not well encoded.");
         } else if (path.equals("/fleet.json")) {
-            PageState pageState = pageStates.get();
-            answer(request, pageState, List.of(), () -> PageJson.fleet(pageState));
+            serveFleet(request);
         } else {
             serveProblems(request);
         }
@@ -107,16 +110,40 @@ final class FleetPage implements AutoCloseable {
         return address != null && address.isLoopbackAddress();
     }
 
-    private void serveProblems(HttpServerRequest request) {
-        String policy;
-        String edge;
+    private static boolean isWellEncoded(HttpServerRequest request) {
         try {
-            policy = request.getParam("policy", "");
-            edge = request.getParam("edge", "");
+            request.params();
+            return true;
         } catch (IllegalArgumentException e) {
-            refuse(request, 400, "The query is not well encoded.");
+            return false;
+        }
+    }
+
+    /** All filters are applied to one snapshot, so that a viewer who types does not have the fleet counted again. */
+    private void serveFleet(HttpServerRequest request) {
+        String offset = request.getParam("offset", "0");
+        if (!offset.matches("[0-9]{1,9}")) {
+            refuse(request, 400, "The offset is not a number of edges.");
             return;
         }
+
+        EdgeListing.EdgeFilter filter = new EdgeListing.EdgeFilter(
+                request.getParam("edges", ""),
+                request.getParam("policies", ""),
+                request.getParam("state", ""),
+                Integer.parseInt(offset));
+        PageState pageState = pageStates.get();
+        answer(request, pageState, List.of(filter.edges(), filter.policies(), filter.state(), offset), () -> {
+            FleetSnapshot snapshot = queryExecutor.snapshot(
+                    keyOf(pageState),
+                    () -> pageState.queries().map(FleetQueries::snapshot).orElse(FleetSnapshot.EMPTY));
+            return PageJson.fleet(pageState, snapshot, filter);
+        });
+    }
+
+    private void serveProblems(HttpServerRequest request) {
+        String policy = request.getParam("policy", "");
+        String edge = request.getParam("edge", "");
         Optional<ObjectKey> key = ObjectKey.parse(policy);
         PageState pageState = pageStates.get();
         FleetQueries queries = pageState.queries().orElse(null);
@@ -138,11 +165,15 @@ final class FleetPage implements AutoCloseable {
      * The cache key includes the page state, so no answer outlives the state that it was computed in. The key holds
      * only a hash of the queries, so that it does not keep the caches of an earlier leadership term alive.
      */
+    private static List<String> keyOf(PageState pageState) {
+        int term = pageState.queries().map(System::identityHashCode).orElse(0);
+        return List.of(pageState.phase().name(), pageState.detail(), String.valueOf(term));
+    }
+
     private void answer(
             HttpServerRequest request, PageState pageState, List<String> parameters, Supplier<JsonNode> query) {
-        int term = pageState.queries().map(System::identityHashCode).orElse(0);
-        Stream<String> state = Stream.of(pageState.phase().name(), pageState.detail(), String.valueOf(term));
-        List<String> cacheKey = Stream.concat(state, parameters.stream()).toList();
+        List<String> cacheKey =
+                Stream.concat(keyOf(pageState).stream(), parameters.stream()).toList();
         Future.fromCompletionStage(queryExecutor.submit(cacheKey, query), Vertx.currentContext())
                 .onSuccess(answer -> send(request, answer))
                 .onFailure(cause -> refuse(request, 503, "Drover cannot answer just now."));

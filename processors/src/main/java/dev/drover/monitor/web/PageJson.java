@@ -6,11 +6,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemSample;
-import dev.drover.monitor.rules.FleetQueries;
+import dev.drover.monitor.rules.EdgeListing;
 import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.monitor.rules.RolloutReport;
+import dev.drover.spi.EdgeListCodec;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -24,8 +27,7 @@ final class PageJson {
     private PageJson() {}
 
     /** Most cells are alike, so each distinct one is written once, in {@code tallies}, and the others point to it. */
-    static ObjectNode fleet(PageState pageState) {
-        FleetSnapshot snapshot = pageState.queries().map(FleetQueries::snapshot).orElse(FleetSnapshot.EMPTY);
+    static ObjectNode fleet(PageState pageState, FleetSnapshot snapshot, EdgeListing.EdgeFilter filter) {
         ObjectNode fleet =
                 Json.object().put("standing", pageState.phase().name()).put("detail", pageState.detail());
         Map<String, Long> namesakes = snapshot.policies().stream()
@@ -35,9 +37,18 @@ final class PageJson {
         for (FleetSnapshot.Column column : snapshot.policies()) {
             policies.add(policy(column, namesakes.getOrDefault(column.key().name(), 0L) > 1));
         }
+
+        List<FleetSnapshot.Row> rows = snapshot.edges();
+        if (rows.size() > EdgeListCodec.MOST_NAMED) {
+            EdgeListing listing =
+                    EdgeListing.of(snapshot, Json.list(policies, each -> Json.text(each, "name")), filter);
+            fleet.set("listing", listing(listing, snapshot));
+            rows = listing.rows();
+        }
+
         Map<Map<String, Integer>, Integer> distinct = new LinkedHashMap<>();
         ArrayNode edges = fleet.putArray("edges");
-        for (FleetSnapshot.Row row : snapshot.edges()) {
+        for (FleetSnapshot.Row row : rows) {
             ObjectNode edge = edge(row);
             ArrayNode cells = edge.putArray("cells");
             for (FleetSnapshot.Column column : snapshot.policies()) {
@@ -49,6 +60,22 @@ final class PageJson {
         ArrayNode tallies = fleet.putArray("tallies");
         distinct.keySet().forEach(cell -> cell.forEach(tallies.addObject()::put));
         return fleet;
+    }
+
+    /** What the page cannot add up by itself, since it has only some of the edges. */
+    private static ObjectNode listing(EdgeListing listing, FleetSnapshot snapshot) {
+        ObjectNode json = Json.object()
+                .put("edges", snapshot.edges().size())
+                .put("matching", listing.matching())
+                .put("offset", listing.offset());
+        listing.states().forEach(json.putObject("states")::put);
+
+        Map<String, Long> copies = new HashMap<>();
+        snapshot.policies().stream()
+                .flatMap(column -> column.cells().values().stream())
+                .forEach(cell -> cell.forEach((state, count) -> copies.merge(state, (long) count, Long::sum)));
+        copies.forEach(json.putObject("copies")::put);
+        return json;
     }
 
     static ObjectNode problems(ProblemSample sample) {
@@ -88,7 +115,8 @@ final class PageJson {
     private static ObjectNode rollout(RolloutReport report) {
         ObjectNode rollout = Json.object().put("revision", report.revision());
         rollout.set("waves", RECORDS.valueToTree(report.waves()));
-        report.failed().forEach(rollout.putArray("failed")::add);
+        rollout.put("failedCount", report.failed().size());
+        report.failed().stream().limit(EdgeListCodec.MOST_NAMED).forEach(rollout.putArray("failed")::add);
         report.undo().ifPresent(undo -> rollout.set("undo", RECORDS.valueToTree(undo)));
         report.waiting().ifPresent(wait -> {
             ObjectNode waiting = rollout.putObject("waiting")

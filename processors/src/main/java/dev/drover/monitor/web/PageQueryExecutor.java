@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.Ticker;
+import dev.drover.monitor.rules.FleetSnapshot;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +17,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the fleet page's queries one at a time and caches their answers. Event loops submit them, and they run on the
@@ -34,8 +36,10 @@ final class PageQueryExecutor implements AutoCloseable {
     /** Keeps empty answers, to queries for names that do not exist, from piling up. */
     private static final int MIN_WEIGHT = 16 << 10;
 
-    /** {@code tag} is the body's ETag, and {@code began} the ticker's reading when the query began. */
+    /** {@code tag} is the body's ETag, and {@code began} the ticker's reading when its data was read. */
     record Answer(Buffer body, String tag, long began, Duration cost) {}
+
+    private record SharedSnapshot(List<String> key, FleetSnapshot snapshot, long began, Duration timeToLive) {}
 
     private final Ticker ticker;
     private final Ticker cpuTime;
@@ -46,6 +50,11 @@ final class PageQueryExecutor implements AutoCloseable {
                 return thread;
             });
     private final AsyncCache<List<String>, Answer> recent;
+
+    /** Only a running query uses these two: the last snapshot, and when the data of that query was read. */
+    private volatile @Nullable SharedSnapshot shared;
+
+    private volatile long dataReadAt;
 
     /** Cost is the calling thread's CPU time, so that a busy machine does not make an answer seem more expensive. */
     PageQueryExecutor(Ticker ticker, Ticker cpuTime) {
@@ -74,11 +83,26 @@ final class PageQueryExecutor implements AutoCloseable {
         return ticker.since(answer.began());
     }
 
+    /** Gives a running query the last snapshot of this key, or a new one once that has outlived its cost. */
+    FleetSnapshot snapshot(List<String> key, Supplier<FleetSnapshot> take) {
+        SharedSnapshot last = shared;
+        if (last != null && last.key().equals(key) && !ticker.hasPassed(last.timeToLive(), last.began())) {
+            dataReadAt = last.began();
+            return last.snapshot();
+        }
+
+        long spent = cpuTime.nanos();
+        FleetSnapshot snapshot = take.get();
+        shared = new SharedSnapshot(
+                key, snapshot, dataReadAt, cpuTime.since(spent).multipliedBy(COST_FACTOR));
+        return snapshot;
+    }
+
     private Answer run(Supplier<JsonNode> query) {
-        long began = ticker.nanos();
+        dataReadAt = ticker.nanos();
         long spent = cpuTime.nanos();
         CanonicalJson body = CanonicalJson.of(query.get());
-        return new Answer(Buffer.buffer(body.text()), '"' + body.hash() + '"', began, cpuTime.since(spent));
+        return new Answer(Buffer.buffer(body.text()), '"' + body.hash() + '"', dataReadAt, cpuTime.since(spent));
     }
 
     private static Duration timeToLive(Answer answer) {

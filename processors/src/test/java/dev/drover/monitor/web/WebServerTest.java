@@ -103,7 +103,8 @@ class WebServerTest implements FleetQueries {
                 .contains(
                         "'notes':[{'message':'why','word':'Cordoned'}]",
                         "'conditions':[{'isTrue':true,'message':'all','reason':'Ready','type':'Ready'}]",
-                        "'rollout':{'failed':['a'],'revision':7,'undo':{'from':7,'isAutomatic':true,'to':6}",
+                        "'rollout':{'failed':['a'],'failedCount':1,'revision':7",
+                        "'undo':{'from':7,'isAutomatic':true,'to':6}",
                         "'waiting':{'message':'why','reason':'Soak','until':9000,'wave':1}",
                         "'waves':[{'edges':4,'failed':1,'passed':2,'updated':3}]");
     }
