@@ -61,8 +61,9 @@
             method: {ref: dependents, method: unplacedDependencies}
             steps:
               - to: direct:drover-place-in-bulk
+        - bean: {ref: dependents, method: awaitingListing}
         - split:
-            method: {ref: dependents, method: awaitingListing}
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: work:copies
 
@@ -80,8 +81,9 @@
     from:
       uri: direct:drover-requeue-edge
       steps:
+        - bean: {ref: dependents, method: copiesOn}
         - split:
-            method: {ref: dependents, method: copiesOn}
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: direct:drover-queue-in-bulk
 
@@ -93,7 +95,7 @@
         - enrich:
             expression: {constant: "direct:drover-placement"}
         - split:
-            simple: "${body}"
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: direct:drover-queue-in-bulk
 

@@ -8,7 +8,7 @@
       steps:
         - setHeader: {name: DroverEdge, simple: "${body}"}
         - bean: {ref: edges, method: rememberState}
-        # Forgets an edge that is deleted or has switched between push and pull. Nothing on the edge is touched.
+        # Forgets an edge that is deleted or has switched to another transport. Nothing on the edge is touched.
         - bean: {ref: transports, method: resetIfSwitched}
         - bean: {ref: transports, method: select}
         - choice:
@@ -20,6 +20,9 @@
                       steps:
                         - to: work:mailroom?key=hub
                   - to: direct:drover-import-reports
+              - simple: "${header.DroverTransport} == 'GATEWAY'"
+                steps:
+                  - to: direct:drover-check-gateway-edge
               - simple: "${header.DroverTransport} == 'PUSH'"
                 steps:
                   - to: direct:drover-contact-edge

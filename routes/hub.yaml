@@ -48,6 +48,8 @@
         - enrich:
             expression: {constant: "direct:drover-placement"}
         # One key for each edge. An edit is urgent, so it overtakes bulk work such as a new policy's fan-out.
+        # The copies on gateway edges go to gateway.yaml, which sends on those that need render.yaml.
+        - bean: {ref: gatewayBacklog, method: takeUrgent}
         - split:
             simple: "${body}"
             steps:

@@ -52,6 +52,9 @@
               - simple: "${header.DroverTransport} == 'PULL'"
                 steps:
                   - to: direct:drover-deliver-by-mailbox
+              - simple: "${header.DroverTransport} == 'GATEWAY'"
+                steps:
+                  - to: direct:drover-deliver-by-gateway
             otherwise:
               steps:
                 - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverTransport}"}

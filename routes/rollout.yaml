@@ -14,7 +14,7 @@
         - bean: {ref: rollouts, method: reconcile}
         # The copies whose edge has another revision now, or waits for another reason.
         - split:
-            simple: "${body}"
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: work:copies
         - filter:

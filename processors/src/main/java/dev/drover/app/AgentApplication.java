@@ -18,7 +18,6 @@ import dev.drover.pull.agent.MailboxHubFacts;
 import dev.drover.pull.agent.OfflineMailboxStore;
 import dev.drover.pull.agent.WorkStatusReporter;
 import dev.drover.pull.cache.MailboxCache;
-import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.push.PushPodReader;
 import dev.drover.push.PushWriter;
@@ -62,8 +61,7 @@ public final class AgentApplication implements AutoCloseable {
         this.unreachableAfter =
                 index.map(first -> first.hubInfo().unreachableAfter()).orElse(settings.unreachableAfter());
         this.wiring = new DeliveryWiring(hubId, index.isEmpty(), new DialectSet(List.of()), ticker);
-        this.mailbox =
-                new AgentMailbox(edge, hubId, index, cache, MailboxWatches.ofOne(clients.hub(), ticker, cache, edge));
+        this.mailbox = new AgentMailbox(edge, hubId, index, cache, clients.link(ticker, cache, unreachableAfter));
         this.desiredState = new AgentDesiredState(
                 wiring.hubCache,
                 wiring.copies,
@@ -114,7 +112,7 @@ public final class AgentApplication implements AutoCloseable {
         AgentHubConnection hubConnection =
                 new AgentHubConnection(mailbox, unreachableAfter, ticker, heartbeats, acceptor);
         context.addComponent(
-                "mailbox", new MailboxComponent(ticker, mailbox.cache().changes(), clients.hub()::send));
+                "mailbox", new MailboxComponent(ticker, mailbox.cache().changes(), mailbox.link()));
         Registry beans = context.getRegistry();
         wiring.installEdgeBeans(beans, reconcilers);
         beans.bind("agent", new AgentBean(mailbox, acceptor, desiredState, reporter, hubConnection, edge.ledger()));
@@ -151,7 +149,7 @@ public final class AgentApplication implements AutoCloseable {
     @Override
     public void close() {
         HubApplication.stop(main, () -> {
-            mailbox.watches().close();
+            mailbox.link().close();
             reconcilers.close();
             clients.hub().close();
         });

@@ -8,6 +8,7 @@ import dev.drover.delivery.TransportBean;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.edge.HubFacts;
+import dev.drover.gateway.api.AgentSessions;
 import dev.drover.hub.DialectChangeDetector;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubLedger;
@@ -54,6 +55,7 @@ public final class HubApplication implements AutoCloseable {
 
     private final MailboxWatches mailboxWatches;
     private final PullWiring pull;
+    private final GatewayWiring gateway;
     private final Map<TransportType, EdgeTransport> transports;
     private final KameletRuntime runtime;
     private final FleetQueries queries;
@@ -67,13 +69,16 @@ public final class HubApplication implements AutoCloseable {
                 wiring.ticker, edge -> !wiring.edgeStates.get(edge).isOpen());
         this.mailboxWatches = MailboxWatches.ofAll(hub.server(), wiring.hubCache, wiring.ticker, mailboxes);
         this.pull = PullWiring.of(wiring, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
+        this.gateway = GatewayWiring.of(wiring, hubFacts, settings.unreachableAfter());
         this.edges = wiring.newEdgeReconcilers(
                 hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
         this.transports = Map.of(
                 TransportType.PUSH,
                 new PushTransport(edges, new PushPodReader(wiring.edgeStates, edges)),
                 TransportType.PULL,
-                pull.reports().transport());
+                pull.reports().transport(),
+                TransportType.GATEWAY,
+                gateway.transport());
         this.runtime = KameletRuntime.besidePipeline(
                 wiring.hubCache, wiring.writeFreeze, wiring.ticker, hub, clients, settings.credentialCommands());
         this.queries = new FleetQueryService(
@@ -184,7 +189,13 @@ public final class HubApplication implements AutoCloseable {
                         wiring.jobRuns,
                         wiring.restoreGuard));
         beans.bind("mailboxWatches", new MailboxWatchBean(wiring.hubCache, hub, mailboxWatches));
-        pull.install(context, hub.server()::send);
+        pull.install(context, (edge, write) -> hub.server().send(write.request(edge)));
+        gateway.install(context);
+    }
+
+    /** Takes the connections of the gateway's agents. */
+    public AgentSessions sessions() {
+        return gateway.transport();
     }
 
     /** Why Drover cannot do its work now, if it cannot. */

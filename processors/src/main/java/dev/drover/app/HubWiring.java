@@ -2,10 +2,13 @@ package dev.drover.app;
 
 import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.ApplyEndpoint;
+import dev.drover.camel.queue.DeclaredQueue;
+import dev.drover.camel.queue.WorkComponent;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.dialect.DefaultDialectContext;
 import dev.drover.dialect.DialectBean;
+import dev.drover.edge.HubFacts;
 import dev.drover.gate.Gate;
 import dev.drover.gate.GateBean;
 import dev.drover.gate.GateChain;
@@ -25,6 +28,11 @@ import dev.drover.placement.GrantsBean;
 import dev.drover.placement.OverlapIndex;
 import dev.drover.policy.OverlapPlanner;
 import dev.drover.policy.PolicyBean;
+import dev.drover.pull.gateway.GatewayBacklog;
+import dev.drover.pull.hub.AgentReportImporter;
+import dev.drover.pull.hub.DesiredMailboxes;
+import dev.drover.pull.hub.MailboxIndexBuilder;
+import dev.drover.pull.hub.PullDeliveryRecorder;
 import dev.drover.render.PendingRenders;
 import dev.drover.render.RenderBean;
 import dev.drover.render.TransformBean;
@@ -95,6 +103,7 @@ public final class HubWiring extends DeliveryWiring {
     public final DeletionConfirmationGate confirmationGate;
     public final RestartPlanner restarts;
 
+    final GatewayBacklog gatewayBacklog = new GatewayBacklog(hubCache, copies);
     private final RestartKey restartKey = new RestartKey(hubCache);
     private final OverlapIndex overlaps = new OverlapIndex();
     private final RevisionBean revisions;
@@ -145,6 +154,18 @@ public final class HubWiring extends DeliveryWiring {
                 new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);
     }
 
+    AgentReportImporter.Caches reportCaches() {
+        return new AgentReportImporter.Caches(hubCache, copies, edgeStates, jobRuns, restoreGuard);
+    }
+
+    MailboxIndexBuilder newIndexBuilder(HubFacts hubFacts, Duration unreachableAfter) {
+        return new MailboxIndexBuilder(hubCache, copies, restoreGuard, brakeState, hubFacts, unreachableAfter);
+    }
+
+    PullDeliveryRecorder newPullRecorder(DesiredMailboxes transport) {
+        return new PullDeliveryRecorder(transport, hubCache, copies, edgeStates, jobRuns, brakeGate);
+    }
+
     /** Registers the components and beans of the hub's routes, except those that hold connections. */
     public void install(CamelContext context, ClusterAccess clusters, MeterRegistry meters, Duration unreachableAfter) {
         installDelivery(context, clusters.edges(), meters, new ApplyComponent(clusters.edges(), clusters.statuses()));
@@ -163,6 +184,9 @@ public final class HubWiring extends DeliveryWiring {
                 "policies",
                 new PolicyBean(hubCache, placements, copies, edgeStates, jobRuns, overlapPlanner, overlaps));
         installRendering(context, clusters.reader());
+        gatewayBacklog.queueEdgesOn(
+                context.getComponent("work", WorkComponent.class).queue(DeclaredQueue.GATEWAY));
+        beans.bind("gatewayBacklog", gatewayBacklog);
         beans.bind("grants", new GrantsBean(hubCache, copies));
         // This gate only orders deletions that the others have let through, so no plan or status asks it.
         beans.bind("gates", new GateBean(gates.then(List.of(new TeamBindingGate(hubCache, copies))), clock));

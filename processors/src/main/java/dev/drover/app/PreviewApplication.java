@@ -7,6 +7,8 @@ import dev.drover.core.TransportType;
 import dev.drover.delivery.PodReader;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeReconcilers;
+import dev.drover.edge.HubFacts;
+import dev.drover.gateway.api.GatewaySnapshots;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubSnapshotReader;
@@ -60,7 +62,8 @@ public final class PreviewApplication implements AutoCloseable {
     private final Map<TransportType, AgentSnapshotReader> agents;
     private final HubOverlayReader hubReader;
 
-    public PreviewApplication(KubeClient server, Settings settings, List<UserRouteReader.Source> userRoutes) {
+    public PreviewApplication(
+            KubeClient server, Settings settings, List<UserRouteReader.Source> userRoutes, GatewaySnapshots gateway) {
         this.settings = settings;
         this.userRoutes = userRoutes;
         this.hub = new HubConnection(
@@ -71,12 +74,14 @@ public final class PreviewApplication implements AutoCloseable {
         DialectSet dialects = InstalledDialects.read(
                 hub.server(), HubLedger.open(hub, hubId).join().current());
         this.wiring = new HubWiring(hubId, HubWiring.SafetySettings.of(settings), dialects, () -> now);
+        HubFacts hubFacts = new CachedHubFacts(hub, wiring.placements);
         this.connections = wiring.newEdgeReconcilers(
-                new CachedHubFacts(hub, wiring.placements),
-                clients,
-                settings.credentialCommands(),
-                settings.unreachableAfter());
-        this.agents = Map.of(TransportType.PULL, PullWiring.snapshotReader(wiring, hub, settings.unreachableAfter()));
+                hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
+        this.agents = Map.of(
+                TransportType.PULL,
+                PullWiring.snapshotReader(wiring, hub, settings.unreachableAfter()),
+                TransportType.GATEWAY,
+                GatewayWiring.of(wiring, hubFacts, settings.unreachableAfter()).snapshotReader(gateway));
         this.hubReader = new HubOverlayReader(hub.server());
     }
 

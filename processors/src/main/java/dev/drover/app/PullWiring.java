@@ -15,7 +15,6 @@ import dev.drover.pull.hub.MailboxBean;
 import dev.drover.pull.hub.MailboxIndexBuilder;
 import dev.drover.pull.hub.PullDeliveryRecorder;
 import dev.drover.pull.hub.PullTransport;
-import dev.drover.state.CopyIndex;
 import dev.drover.state.HubQueries;
 import java.time.Duration;
 import org.apache.camel.CamelContext;
@@ -29,13 +28,9 @@ public record PullWiring(Ticker ticker, MailboxBean mailboxes, AgentReportBean r
             MailboxCacheSync cacheSync,
             Duration unreachableAfter) {
         HubQueries hub = wiring.hubCache;
-        CopyIndex copies = wiring.copies;
-        MailboxIndexBuilder indexBuilder = new MailboxIndexBuilder(
-                hub, copies, wiring.restoreGuard, wiring.brakeState, hubFacts, unreachableAfter);
-        PullTransport transport = new PullTransport(
-                hub, copies, wiring.edgeStates, wiring.jobRuns, wiring.restoreGuard, wiring.ticker, indexBuilder);
-        PullDeliveryRecorder recorder =
-                new PullDeliveryRecorder(transport, hub, copies, wiring.edgeStates, wiring.jobRuns, wiring.brakeGate);
+        MailboxIndexBuilder indexBuilder = wiring.newIndexBuilder(hubFacts, unreachableAfter);
+        PullTransport transport = new PullTransport(wiring.reportCaches(), wiring.ticker, indexBuilder);
+        PullDeliveryRecorder recorder = wiring.newPullRecorder(transport);
         return new PullWiring(
                 wiring.ticker,
                 new MailboxBean(transport, recorder, indexBuilder, hub, wiring.writeFreeze, cache, cacheSync),

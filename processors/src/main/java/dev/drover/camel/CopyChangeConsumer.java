@@ -51,7 +51,8 @@ final class CopyChangeConsumer extends ChangeBusConsumer {
 
     @Override
     protected void onEvent(ChangeEvent event) {
-        if (endpoint.admits(event) && !isCoveredByPendingList(event)) {
+        boolean isHandled = endpoint.emitsKeys() && event instanceof ChangeEvent.OfCopy copy && copy.isHandled();
+        if (!isHandled && endpoint.admits(event) && !isCoveredByPendingList(event)) {
             queue.add(event, false);
         }
     }

@@ -51,7 +51,7 @@ public final class MailboxEndpoint extends DefaultEndpoint {
         MailboxWrite write = message.getBody(MailboxWrite.class);
         message.getExchange().setProperty(Headers.MAILBOX_WRITE, write);
         String edge = message.getHeader(Headers.EDGE, String.class);
-        return component.client.send(write.request(edge)).thenAccept(response -> {
+        return component.client.write(edge, write).thenAccept(response -> {
             message.setBody(response);
             Headers.setCase(message, write);
             Headers.setCase(message, MailboxWrite.Outcome.of(response));

@@ -8,10 +8,16 @@ public enum TransportType {
     /** Drover connects to the edge's API server. */
     PUSH,
     /** An agent on the edge reads a mailbox on the hub. */
-    PULL;
+    PULL,
+    /** An agent on the edge dials Drover's gateway. */
+    GATEWAY;
 
     public static TransportType of(JsonNode edgeCluster) {
-        return edgeCluster.path("spec").has("pull") ? PULL : PUSH;
+        JsonNode spec = edgeCluster.path("spec");
+        if (!spec.has("pull")) {
+            return PUSH;
+        }
+        return spec.at("/pull/gateway").asBoolean() ? GATEWAY : PULL;
     }
 
     /** Whether an agent writes to the edge, so that Drover itself never connects to the edge's API server. */

@@ -47,7 +47,7 @@ public final class NamespaceFirstRule {
     }
 
     /** The copies that are parked for a Namespace and may go on. Empty while the Namespace is unresolved. */
-    static List<CopyKey> unblockedBy(CopyQueries copies, CopyKey namespace) {
+    public static List<CopyKey> unblockedBy(CopyQueries copies, CopyKey namespace) {
         if (!copies.matches(namespace, NamespaceFirstRule::isResolved)) {
             return List.of();
         }

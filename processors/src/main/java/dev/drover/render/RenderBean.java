@@ -118,30 +118,42 @@ public final class RenderBean {
     public void useCachedRender(Exchange exchange) {
         CopyKey key = Headers.copy(exchange);
         Wanted verdict = exchange.getMessage().getBody(Wanted.class);
-        ObjectKey object = key.object();
-        String version = edgeStates.versionFor(key, hub.discovery());
-        CopyState.Variant variant =
-                new CopyState.Variant(verdict.renderInputs(), object, version, hub.isCustom(object.kind()));
+        CopyState.Variant variant = variantOf(key, verdict);
         if (verdict.isFromRevision()) { // The exchange has rendered the hub's present object first.
             exchange.removeProperty(JOB);
             exchange.removeProperty(FAILED);
         }
+        cachedRender(key, verdict, variant)
+                .ifPresentOrElse(
+                        exchange.getMessage()::setBody, () -> startJob(exchange, new RenderJob(key, verdict, variant)));
+    }
+
+    /** Records and returns the render that the copy has or can share. Empty if the copy has to be rendered. */
+    public Optional<DesiredState.Put> findCachedRender(CopyKey key, Wanted verdict) {
+        return cachedRender(key, verdict, variantOf(key, verdict));
+    }
+
+    private CopyState.Variant variantOf(CopyKey key, Wanted verdict) {
+        String version = edgeStates.versionFor(key, hub.discovery());
+        return new CopyState.Variant(
+                verdict.renderInputs(),
+                key.object(),
+                version,
+                hub.isCustom(key.object().kind()));
+    }
+
+    private Optional<DesiredState.Put> cachedRender(CopyKey key, Wanted verdict, CopyState.Variant variant) {
         CopyState.Rendering own = copies.get(key)
                 .map(copy -> copy.rendering(verdict.isFromRevision()))
                 .orElse(null);
         if (own != null && own.variant().equals(variant)) {
             // An edit on which the transform hangs or fails may have been reverted.
             pending.remove(new TransformBean.Key(key, verdict.isFromRevision()));
-            exchange.getMessage().setBody(own.put());
-            return;
+            return Optional.of(own.put());
         }
-        CopyState.Rendering shared = cache.find(variant).orElse(null);
-        if (shared == null) {
-            startJob(exchange, new RenderJob(key, verdict, variant));
-        } else {
-            copies.recordRender(key, shared, verdict.isFromRevision());
-            exchange.getMessage().setBody(shared.put());
-        }
+        Optional<CopyState.Rendering> shared = cache.find(variant);
+        shared.ifPresent(rendering -> copies.recordRender(key, rendering, verdict.isFromRevision()));
+        return shared.map(CopyState.Rendering::put);
     }
 
     public boolean isInOtherVersion(Exchange exchange) {

@@ -9,6 +9,7 @@ import dev.drover.spi.HubWrite;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import java.util.List;
+import java.util.Optional;
 import org.apache.camel.Message;
 
 /** The Camel bean {@code restarts}: puts the digests of a workload's ConfigMaps and Secrets into its rendered copy. */
@@ -20,9 +21,8 @@ public record RestartBean(RestartPlanner planner, CopyIndex copies, RestartKey r
         }
         CopyKey key = Headers.copy(message.getExchange());
         boolean isFromRevision = message.getHeader(Headers.FROM_REVISION) != null;
-        CopyState.Rendering last =
-                copies.get(key).map(copy -> copy.rendering(isFromRevision)).orElse(null);
-        if (last == null || (last.settings().isEmpty() && !planner.isAskedFor(last.put()))) {
+        CopyState.Rendering last = renderingToAnnotate(key, isFromRevision).orElse(null);
+        if (last == null) {
             return;
         }
         CopyState.Rendering next = planner.annotate(key, last);
@@ -30,6 +30,13 @@ public record RestartBean(RestartPlanner planner, CopyIndex copies, RestartKey r
             copies.recordRender(key, next, isFromRevision);
         }
         message.setBody(next.put());
+    }
+
+    /** The copy's last render, if that has digests or is to have them. */
+    public Optional<CopyState.Rendering> renderingToAnnotate(CopyKey key, boolean isFromRevision) {
+        return copies.get(key)
+                .map(copy -> copy.rendering(isFromRevision))
+                .filter(last -> !last.settings().isEmpty() || planner.isAskedFor(last.put()));
     }
 
     /** Whether a copy is of a workload that restarts on a change, or of a ConfigMap or Secret that such a one names. */

@@ -42,10 +42,7 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
         DesiredState present = message.getBody(DesiredState.class);
         ObservedCopy observed = copies.observed(key).orElse(null);
         Holder holder = soleHolder(key).orElse(null);
-        RevisionResolver.Source source = holder == null || hasPresentContent(holder, present, observed)
-                ? RevisionResolver.Fixed.PRESENT
-                : context.resolver.resolve(
-                        holder.policy(), holder.target(), holder.state().store(), key, observed != null);
+        RevisionResolver.Source source = sourceOf(key, holder, present, observed);
         if (holder == null || !(source instanceof RevisionResolver.Stored stored)) {
             copies.leaveRevision(key);
             if (present instanceof DesiredState.Remove && observed != null) {
@@ -57,6 +54,24 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
         copies.keepAtRevision(key, heldChange(holder, present, observed));
         message.setHeader(Headers.FROM_REVISION, true);
         message.setBody(stored.wanted());
+    }
+
+    /** Whether {@link #useEdgeRevision} would leave a wanted copy and its record as they are. */
+    public boolean followsHub(CopyKey key, DesiredState.Put present) {
+        if (!mayApply(key)) {
+            return true;
+        }
+        RevisionResolver.Source source = sourceOf(
+                key, soleHolder(key).orElse(null), present, copies.observed(key).orElse(null));
+        return !(source instanceof RevisionResolver.Stored) && copies.matches(key, copy -> copy.fromRevision() == null);
+    }
+
+    private RevisionResolver.Source sourceOf(
+            CopyKey key, @Nullable Holder holder, DesiredState present, @Nullable ObservedCopy observed) {
+        return holder == null || hasPresentContent(holder, present, observed)
+                ? RevisionResolver.Fixed.PRESENT
+                : context.resolver.resolve(
+                        holder.policy(), holder.target(), holder.state().store(), key, observed != null);
     }
 
     /** Whether the copy's edge has been admitted to other content than the copy was last rendered with. */

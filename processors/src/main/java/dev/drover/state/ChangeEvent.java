@@ -21,7 +21,12 @@ public sealed interface ChangeEvent {
 
     record OfKind(Kind key) implements ChangeEvent {}
 
-    record OfCopy(Type type, CopyKey key) implements ChangeEvent {}
+    /** An event is handled if its source requeues the copy itself, so that only users' routes need the event. */
+    record OfCopy(Type type, CopyKey key, boolean isHandled) implements ChangeEvent {
+        public OfCopy(Type type, CopyKey key) {
+            this(type, key, false);
+        }
+    }
 
     record OfEdgeKind(EdgeKind key) implements ChangeEvent {}
 

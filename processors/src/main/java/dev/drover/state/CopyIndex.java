@@ -216,6 +216,10 @@ public final class CopyIndex implements CopyQueries {
         update(key, copy -> copy.with(copy.delivery().parked(Action.Need.NAMESPACE)));
     }
 
+    public void stopWaiting(CopyKey key) {
+        update(key, copy -> copy.withProblem(copy.delivery().problem()));
+    }
+
     /** Permits the copy's deletion, unless its verdict has changed since {@code confirmed} was read. */
     public void grantDeletion(CopyKey key, CopyState.Desire.Unwanted confirmed, long now) {
         update(key, copy -> copy.desire().equals(confirmed) ? copy.with(confirmed.permitted(now)) : copy);

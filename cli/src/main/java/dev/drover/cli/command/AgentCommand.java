@@ -77,7 +77,12 @@ public final class AgentCommand extends HubCommand implements Runnable {
         try (KubeClientFactory clients = new KubeClientFactory();
                 DaemonRuntime daemon = new DaemonRuntime(clients.vertx(), settings)) {
             AgentClients agentClients = new AgentClients(
-                    edge, LauncherInfo.version(), clients, clients.connect(hub), clients.connect(edgeConfig));
+                    edge,
+                    LauncherInfo.version(),
+                    clients,
+                    clients.connect(hub),
+                    clients.connect(edgeConfig),
+                    Optional.empty());
             AgentSupervisor supervisor = new AgentSupervisor(options, settings, daemon);
             supervisor.run(agentClients, daemon.listen(supervisor::notReadyReason, Optional.empty()));
         }

@@ -55,7 +55,8 @@ final class PipelineOptions {
                     return;
                 }
                 new HubInstaller(hub).requireControlKinds();
-                try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes)) {
+                try (PreviewApplication preview =
+                        new PreviewApplication(hub.server(), settings, userRoutes, (edges, consumer) -> {})) {
                     work.accept(hub, preview);
                 }
             } catch (RequestFailedException e) {

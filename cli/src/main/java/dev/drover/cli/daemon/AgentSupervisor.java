@@ -71,8 +71,8 @@ public final class AgentSupervisor {
             Optional<KubeClient> hub = withNewCredentials(clients.factory());
             if (hub.isPresent() || agent.isSuperseded()) {
                 LOG.info("Starting afresh {}", hub.isPresent() ? "with new credentials" : "for the mailbox's index");
-                return Optional.of(
-                        clients.reconnect(hub.orElseGet(() -> clients.factory().connect(clients.hub()))));
+                return Optional.of(clients.reconnect(
+                        hub.orElseGet(() -> clients.factory().connect(clients.hub())), clients.gateway()));
             }
             daemon.sleep(POLL_INTERVAL);
         }

@@ -31,6 +31,9 @@ public enum DeclaredQueue {
     EDGE_NAMESPACES, // A copy of a Namespace whose deletion may be stuck.
     MAILROOM, // One key: the hub's watches of the mailboxes are to be checked.
     MAILBOXES, // A pull edge whose mailbox the hub is to write.
+    GATEWAY, // A gateway edge that has sent messages, or has copies to reconcile or orders to get.
+    GATEWAY_STATUS, // One key: hub objects have copies on gateway edges that have changed.
+    GATEWAY_HEALTH, // One key: the gateway's connections are to be checked for silence.
     MAILBOX, // One key, in an agent: its mailbox is to be read.
     REPORTS, // One key, in an agent: the status of its ManifestWorks is to be written.
     LEASE, // One key, in an agent: its Lease is to be renewed.

@@ -45,6 +45,11 @@ public final class WorkComponent extends DefaultComponent {
         return new WorkEndpoint(uri, this, queue(name));
     }
 
+    /** For Java that adds more keys than an exchange for each would allow. */
+    public WorkQueue queue(DeclaredQueue declared) {
+        return queue(declared.uriName());
+    }
+
     private WorkQueue queue(String name) {
         if (DeclaredQueue.named(name).isEmpty()) {
             throw new DroverException("there is no queue work:" + name + "; the work: endpoints are Drover's own");

@@ -325,6 +325,11 @@ public final class WorkQueue {
         }
     }
 
+    /** Whether a key is waiting, running or has a timer. */
+    public synchronized boolean holds(Object key) {
+        return entries.containsKey(key);
+    }
+
     /** How many keys are due and have not started. */
     public synchronized int depth() {
         return depth;

@@ -1,20 +1,40 @@
 package dev.drover.pull.agent;
 
+import dev.drover.core.Ticker;
+import dev.drover.gateway.api.GatewayDialer;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxNames;
 import java.time.Duration;
 import java.util.Optional;
 
-/** An agent's edge name and version, with its clients of the hub and of the edge's own API server. */
-public record AgentClients(String edge, String version, KubeClientFactory factory, KubeClient hub, KubeClient server) {
+/**
+ * An agent's edge name and version, with its clients of the hub and of the edge's own API server.
+ *
+ * @param gateway present if the agent dials the gateway, and so sends the hub's client no request
+ */
+public record AgentClients(
+        String edge,
+        String version,
+        KubeClientFactory factory,
+        KubeClient hub,
+        KubeClient server,
+        Optional<GatewayDialer> gateway) {
     private static final Duration INDEX_TIMEOUT = Duration.ofSeconds(3);
 
     /** The clients for a restart of the routes, which close the clients that they were given. */
-    public AgentClients reconnect(KubeClient nextHub) {
-        return new AgentClients(edge, version, factory, nextHub, factory.connect(server));
+    public AgentClients reconnect(KubeClient nextHub, Optional<GatewayDialer> nextGateway) {
+        return new AgentClients(edge, version, factory, nextHub, factory.connect(server), nextGateway);
+    }
+
+    /** A link that fills this cache. */
+    public MailboxLink link(Ticker ticker, MailboxCache cache, Duration unreachableAfter) {
+        return gateway.<MailboxLink>map(dialer -> new GatewayLink(edge, dialer, ticker, cache, unreachableAfter))
+                .orElseGet(() -> new ApiServerLink(MailboxWatches.ofOne(hub, ticker, cache, edge), hub));
     }
 
     /** The index to start the agent for: the index that is stored on the edge, or else the index on the hub. */
@@ -22,7 +42,9 @@ public record AgentClients(String edge, String version, KubeClientFactory factor
         ApiRequest read = ApiRequest.get(MailboxNames.object(MailboxNames.INDEXES, edge, MailboxNames.INDEX));
         Optional<MailboxIndex> stored =
                 new OfflineMailboxStore(server, edge).readIndex(INDEX_TIMEOUT).join();
-        return stored.or(() -> MailboxIndex.read(
-                hub.send(read.withTimeout(INDEX_TIMEOUT)).join().json().path("spec")));
+        return gateway.isPresent()
+                ? stored
+                : stored.or(() -> MailboxIndex.read(
+                        hub.send(read.withTimeout(INDEX_TIMEOUT)).join().json().path("spec")));
     }
 }

@@ -4,7 +4,6 @@ import dev.drover.core.MessageText;
 import dev.drover.core.Ticker;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
-import dev.drover.pull.cache.MailboxWatches;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxWrite.Batch;
@@ -18,7 +17,7 @@ import java.util.Random;
 import java.util.UUID;
 
 /**
- * The bean {@code hubConnection}: keeps an agent's watches of the hub running, and renews its Lease while they work.
+ * The bean {@code hubConnection}: keeps an agent's link to the hub running, and renews its Lease while that works.
  * Only the single exchange of the queue {@code lease} calls it.
  */
 public final class AgentHubConnection {
@@ -27,7 +26,7 @@ public final class AgentHubConnection {
 
     private final AgentMailbox mailbox;
     private final Ticker ticker;
-    private final MailboxWatches watches;
+    private final MailboxLink link;
     private final HeartbeatBuilder heartbeatBuilder;
     private final MailboxAcceptor acceptor;
     private final Duration unreachableAfter;
@@ -48,7 +47,7 @@ public final class AgentHubConnection {
             MailboxAcceptor acceptor) {
         this.mailbox = mailbox;
         this.ticker = ticker;
-        this.watches = mailbox.watches();
+        this.link = mailbox.link();
         this.unreachableAfter = unreachableAfter;
         this.heartbeatBuilder = heartbeatBuilder;
         this.acceptor = acceptor;
@@ -56,19 +55,19 @@ public final class AgentHubConnection {
         this.reconnectBackoff = new ReconnectBackoff(ticker, new Random(), renewalInterval);
     }
 
-    /** Plans the renewal, if one is due. Also starts the watches, once the backoff has passed. */
+    /** Plans the renewal, if one is due. Also starts the link, once the backoff has passed. */
     Batch planRenewal(Instant now) {
-        if (!watches.areRunning()) {
+        if (!link.isRunning()) {
             if (isConnecting) {
-                recordFailure(watches.failure().map(ClientExceptions::describe).orElse("its watch has ended"));
+                recordFailure(link.failure().map(ClientExceptions::describe).orElse("its connection has ended"));
             }
             if (!reconnectBackoff.remaining().isZero()) {
                 return Batch.after(reconnectBackoff.remaining());
             }
             isConnecting = true;
-            watches.start();
+            link.start();
         }
-        if (watches.syncedSince().isEmpty()) {
+        if (!link.canRenew()) {
             return Batch.after(SOON);
         }
         AgentHeartbeat heartbeat = heartbeatBuilder.build();
@@ -110,7 +109,7 @@ public final class AgentHubConnection {
             // The watches go on, since a new list would add to the hub's load.
             lastSent = lastSent.or(() -> Optional.of(renew.heartbeat().withoutProgress()));
         } else {
-            watches.stop();
+            link.stop();
             recordFailure(response.message());
         }
     }

@@ -99,6 +99,7 @@ public final class MailboxAcceptor {
                     stored = found;
                     isStoreIntact = found.isPresent();
                     hasLoaded = true;
+                    mailbox.link().recordStored(found.filter(this::isOurs));
                 });
     }
 
@@ -114,13 +115,14 @@ public final class MailboxAcceptor {
         return offlineStore.erase().thenRun(() -> {
             stored = Optional.empty();
             mayHaveSecrets = false;
+            mailbox.link().recordStored(stored);
         });
     }
 
     /** The mailbox to apply from now on, if there is one yet. */
     Optional<MailboxSnapshot> choose() {
-        // The watches' failure is read before the refusal, so that a 401 or 403 in between is not taken for an outage.
-        boolean hasFailed = mailbox.watches().failure().isPresent();
+        // The link's failure is read before the refusal, so that a 401 or 403 in between is not taken for an outage.
+        boolean hasFailed = mailbox.link().failure().isPresent();
         boolean isSynced = mailbox.isSynced();
         mailbox.index()
                 .filter(index -> isSynced && index.hub().equals(mailbox.hubId()))
@@ -274,7 +276,7 @@ public final class MailboxAcceptor {
 
         /** Takes the hub's latest answer into account, and says whether the agent is refused. */
         boolean isRefused() {
-            MailboxCacheSync hub = mailbox.watches();
+            MailboxCacheSync hub = mailbox.link();
             if (hub.syncedSince().isPresent()) {
                 isRefused = false;
             } else if (hub.failure().filter(ClientExceptions::isAuthFailure).isPresent()) {

@@ -91,7 +91,7 @@ public final class WorkStatusReporter {
 
     private Session currentSession() {
         return new Session(
-                edgeStates.get(mailbox.edge()).connections(), mailbox.watches().syncedSince());
+                edgeStates.get(mailbox.edge()).connections(), mailbox.link().syncedSince());
     }
 
     /** Whether the reports have been brought up to date since the agent last connected to either side. */

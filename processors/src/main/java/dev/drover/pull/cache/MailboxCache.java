@@ -86,6 +86,11 @@ public final class MailboxCache {
         });
     }
 
+    /** For an agent behind the gateway, whose mailbox comes from no watch. */
+    public void replace(String edge, ObservedMailbox next) {
+        change(edge, last -> next);
+    }
+
     /** Drops the objects that a complete list of their kind lacks. */
     void retain(Kind kind, Set<ObjectKey> listed) {
         List<ObjectKey> known = new ArrayList<>();
@@ -121,7 +126,7 @@ public final class MailboxCache {
         publishChange(edge);
     }
 
-    void publishChange(String edge) {
+    public void publishChange(String edge) {
         changes.publish(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, ObjectKey.ofEdge(edge)));
     }
 }

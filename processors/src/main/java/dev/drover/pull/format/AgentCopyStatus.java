@@ -17,6 +17,7 @@ import dev.drover.core.copy.ObservedCopy.Provenance;
 import dev.drover.core.copy.ObservedCopy.SpecDigest;
 import dev.drover.core.copy.ObservedCopy.StatusDigest;
 import dev.drover.core.team.Teams;
+import dev.drover.edge.watch.ValueInterner;
 import dev.drover.state.CopyState;
 import java.util.Comparator;
 import java.util.List;
@@ -42,6 +43,9 @@ public record AgentCopyStatus(
         String podDiagnosis) {
     /** The hub reads no report that is longer. */
     public static final int MAX_CHARS = 64 * 1024;
+
+    /** About what the names of a report's fields, and its short values, add to its size. */
+    private static final int FIELD_CHARS = 256;
 
     /** Reports on a copy as the agent's cache has it, with its status cut down to {@code maxChars}. */
     public static AgentCopyStatus of(
@@ -102,10 +106,10 @@ public record AgentCopyStatus(
     }
 
     /** The report that replaces one which the hub cannot parse. */
-    static AgentCopyStatus unreadable(WorkManifest manifest) {
+    public static AgentCopyStatus unreadable(ObjectKey key, String digest) {
         String message = "the agent's report on it is not JSON, or is over " + MAX_CHARS / 1024 + " KiB";
         Problem problem = new Problem(ProblemReason.REJECTED, message);
-        return new AgentCopyStatus(manifest.key(), manifest.digest(), false, problem, null, null, "");
+        return new AgentCopyStatus(key, digest, false, problem, null, null, "");
     }
 
     /** The caller gives the source, so that the hub's own knowledge wins over the agent's. */
@@ -122,6 +126,78 @@ public record AgentCopyStatus(
                         ? new JobRun(run.path("uid").asText(), CanonicalJson.of(run.path("end")))
                         : null,
                 MessageText.oneLine(report.path("pod").asText()));
+    }
+
+    /** Reads what {@link #toNamedJson} writes. Empty if the report names no possible object. */
+    public static Optional<AgentCopyStatus> readNamed(JsonNode report) {
+        return key(report, "object").map(key -> read(key, key(report, "source").orElse(key), report));
+    }
+
+    private static Optional<ObjectKey> key(JsonNode report, String field) {
+        return ObjectKey.parse(report.path(field).asText()).filter(MailboxCodecs::isPossible);
+    }
+
+    /** This report with the names of its copy and its hub object, for where no ManifestWork gives those. */
+    public ObjectNode toNamedJson() {
+        ObjectNode report = write().put("object", key.id());
+        return observed == null
+                ? report
+                : report.put("source", observed.source().id());
+    }
+
+    /** This report with another counter and status time, in which edges differ that have the same copy. */
+    public AgentCopyStatus withTimes(long count, long statusTime) {
+        if (observed == null) {
+            return this;
+        }
+        Provenance last = observed.provenance();
+        return with(
+                observed.source(),
+                observed.spec(),
+                observed.statusDigest(),
+                new Provenance(count, last.sourceUid(), last.metadata()),
+                statusTime);
+    }
+
+    /** This report with the hub's own knowledge of the copy's hub object. */
+    public AgentCopyStatus withSource(ObjectKey source) {
+        return observed == null || observed.source().equals(source)
+                ? this
+                : with(source, observed.spec(), observed.statusDigest(), observed.provenance(), observed.statusTime());
+    }
+
+    private AgentCopyStatus with(
+            ObjectKey source, SpecDigest spec, StatusDigest status, Provenance provenance, long statusTime) {
+        ObservedCopy next = new ObservedCopy(source, "", spec, List.of(), status, provenance, statusTime);
+        return new AgentCopyStatus(key, digest, isInSync, problem, next, run, podDiagnosis);
+    }
+
+    /** This report with each part that other edges may have alike stored once. */
+    public AgentCopyStatus interned(ValueInterner values) {
+        AgentCopyStatus named = new AgentCopyStatus(
+                values.intern(key), values.intern(digest), isInSync, problem, null, run, podDiagnosis);
+        return observed == null
+                ? named
+                : named.with(
+                        values.intern(observed.source()),
+                        values.intern(observed.spec()),
+                        values.intern(observed.statusDigest()),
+                        values.intern(observed.provenance()),
+                        observed.statusTime());
+    }
+
+    /** About how many characters this report has as JSON. */
+    public int size() {
+        int ofCopy = observed == null
+                ? 0
+                : observed.statusDigest().status().text().length()
+                        + observed.provenance().metadata().text().length()
+                        + observed.provenance().sourceUid().length()
+                        + observed.spec().hash().length();
+        int ofRun =
+                run == null ? 0 : run.uid().length() + run.finalStatus().text().length();
+        int ofProblem = problem == null ? 0 : problem.message().length();
+        return FIELD_CHARS + digest.length() + podDiagnosis.length() + ofCopy + ofRun + ofProblem;
     }
 
     private static ObservedCopy readObserved(ObjectKey source, JsonNode copy) {

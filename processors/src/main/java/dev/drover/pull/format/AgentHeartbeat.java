@@ -128,6 +128,19 @@ public record AgentHeartbeat(
         return new AgentHeartbeat(identity, health, 0, 0, hasLeft, kinds, contents);
     }
 
+    /** This heartbeat with other values for the fields that change with each index. */
+    public AgentHeartbeat withProgress(long nextCount, long nextSerial, String indexId) {
+        Inventory contents = new Inventory(
+                indexId,
+                inventory.unlisted,
+                inventory.hasMore,
+                inventory.idleJobs,
+                inventory.hasLostJobs,
+                inventory.unsearched);
+        return new AgentHeartbeat(
+                identity, health, nextCount, Math.min(nextSerial, HIGHEST_SERIAL), hasLeft, kinds, contents);
+    }
+
     /** A hash of every part of a Lease that {@link #read} uses. */
     public static String payloadHash(JsonNode lease) {
         String payload = Ownership.annotation(lease, HEARTBEAT_ANNOTATION);
@@ -190,8 +203,8 @@ public record AgentHeartbeat(
         return state == State.READY ? EdgeHealth.READY : new EdgeHealth(state, reason, message);
     }
 
-    /** The request that creates or renews the Lease. The time is the edge's, and only makes each renewal a change. */
-    public ApiRequest renew(String edge, String holder, Duration span, Instant now) {
+    /** The annotations of a Lease with this payload. The gateway's heartbeat message has the same. */
+    public ObjectNode annotations() {
         List<AgentCopyStatus> reported =
                 inventory.unlisted().stream().limit(MAX_UNLISTED).toList();
         Optional<String> packed = UnlistedCopiesCodec.pack(reported);
@@ -199,14 +212,18 @@ public record AgentHeartbeat(
             reported = reported.subList(0, reported.size() / 2);
             packed = UnlistedCopiesCodec.pack(reported);
         }
+        String payload = Json.write(write(
+                !inventory.hasMore() && reported.size() == inventory.unlisted().size()));
+        return MailboxCodecs.withoutEmptyFields(
+                Json.object().put(HEARTBEAT_ANNOTATION, payload).put(UNLISTED_ANNOTATION, packed.get()));
+    }
+
+    /** The request that creates or renews the Lease. The time is the edge's, and only makes each renewal a change. */
+    public ApiRequest renew(String edge, String holder, Duration span, Instant now) {
         ObjectNode lease = MailboxCodecs.newObject(MailboxNames.LEASES.kind(), "v1");
         ObjectNode metadata = lease.putObject("metadata").put("name", MailboxNames.AGENT);
         metadata.putObject("labels").put(MailboxNames.LEASE_LABEL, "true");
-        String payload =
-                Json.write(write(reported.size() == inventory.unlisted().size()));
-        ObjectNode annotations =
-                Json.object().put(HEARTBEAT_ANNOTATION, payload).put(UNLISTED_ANNOTATION, packed.get());
-        metadata.set("annotations", MailboxCodecs.withoutEmptyFields(annotations));
+        metadata.set("annotations", annotations());
         lease.putObject("spec")
                 .put("holderIdentity", holder)
                 .put("leaseDurationSeconds", span.toSeconds())

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.kube.ApiPaths;
 import java.util.Collection;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,6 +14,8 @@ import java.util.regex.Pattern;
 /** JSON helpers that the stored formats of a mailbox share. */
 public final class MailboxCodecs {
     private static final Pattern KIND = Pattern.compile("[-.A-Za-z0-9]{1,320}");
+
+    private static final int MAX_ID_LENGTH = 1000;
 
     private MailboxCodecs() {}
 
@@ -26,7 +29,15 @@ public final class MailboxCodecs {
         return KIND.matcher(kind.toString()).matches();
     }
 
-    static List<ObjectKey> readKeys(JsonNode ids) {
+    /** Names from an agent get into statuses and logs, so a name that no object could have is ignored. */
+    public static boolean isPossible(ObjectKey key) {
+        return key.id().length() <= MAX_ID_LENGTH
+                && isValidKind(key.kind())
+                && ApiPaths.isSegment(key.name())
+                && !key.name().isEmpty();
+    }
+
+    public static List<ObjectKey> readKeys(JsonNode ids) {
         return Json.strings(ids).stream()
                 .flatMap(id -> ObjectKey.parse(id).stream())
                 .toList();

@@ -98,6 +98,10 @@ public record MailboxIndex(
         return new MailboxIndex(hub, next, serial, works, removals, rules, hubInfo, hasTeamCopies);
     }
 
+    public MailboxIndex with(List<WorkRef> next) {
+        return new MailboxIndex(hub, count, serial, next, removals, rules, hubInfo, hasTeamCopies);
+    }
+
     /** Whether the two indexes differ in nothing but their count and serial. */
     public boolean hasSameContentAs(MailboxIndex other) {
         return equals(new MailboxIndex(

@@ -65,6 +65,22 @@ public record ManifestWork(
                 conditions.text().length() > MAX_CONDITIONS_CHARS ? CanonicalJson.EMPTY : conditions);
     }
 
+    /** A work that only an agent has, which packs the manifests from the gateway itself. */
+    public static ManifestWork of(String name, List<WorkManifest> manifests) {
+        String hash = CanonicalJson.of(spec(manifests).path("workload")).hash();
+        return new ManifestWork(name, new SpecVersion("", 0), 0, hash, manifests, Map.of(), CanonicalJson.EMPTY);
+    }
+
+    /** A work that was read from the offline cache has no name. */
+    public ManifestWork named(String nextName) {
+        return new ManifestWork(nextName, specVersion, version, hash, manifests, statuses, conditions);
+    }
+
+    /** This work with other reports, in a later version. */
+    public ManifestWork with(long nextVersion, Map<ObjectKey, AgentCopyStatus> nextStatuses) {
+        return new ManifestWork(name, specVersion, nextVersion, hash, manifests, nextStatuses, conditions);
+    }
+
     /** The spec for these manifests. Its deleteOption keeps any other project's agent from deleting the copies. */
     public static ObjectNode spec(List<WorkManifest> manifests) {
         ObjectNode spec = Json.object();

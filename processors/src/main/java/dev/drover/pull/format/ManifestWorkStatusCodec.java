@@ -39,7 +39,7 @@ public final class ManifestWorkStatusCodec {
                 JsonNode report = Json.tryParse(text.length() > AgentCopyStatus.MAX_CHARS ? "" : text);
                 AgentCopyStatus parsed = report.isObject()
                         ? AgentCopyStatus.read(manifest.key(), manifest.source(), report)
-                        : AgentCopyStatus.unreadable(manifest);
+                        : AgentCopyStatus.unreadable(manifest.key(), manifest.digest());
                 statuses.put(manifest.key(), interner.intern(parsed));
             }
         }

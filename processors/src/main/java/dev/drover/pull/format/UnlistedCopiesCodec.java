@@ -4,13 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
-import dev.drover.core.ObjectKey;
-import dev.drover.kube.ApiPaths;
 import dev.drover.ledger.Gzip;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -22,7 +19,6 @@ final class UnlistedCopiesCodec {
     private static final int MAX_PACKED = 128 * 1024;
 
     private static final int MAX_UNPACKED = 2 << 20;
-    private static final int MAX_ID_LENGTH = 1000;
 
     private UnlistedCopiesCodec() {}
 
@@ -32,10 +28,7 @@ final class UnlistedCopiesCodec {
             return Optional.of("");
         }
         ArrayNode all = Json.array();
-        for (AgentCopyStatus status : unlisted) {
-            ObjectKey source = Objects.requireNonNull(status.observed()).source();
-            all.add(status.write().put("object", status.key().id()).put("source", source.id()));
-        }
+        unlisted.forEach(status -> all.add(status.toNamedJson()));
         return Optional.of(Json.write(all))
                 .filter(text -> text.getBytes(StandardCharsets.UTF_8).length <= MAX_UNPACKED)
                 .map(text -> Base64.getEncoder().encodeToString(Gzip.pack(text)))
@@ -60,17 +53,6 @@ final class UnlistedCopiesCodec {
     }
 
     private static Optional<AgentCopyStatus> readStatus(JsonNode report) {
-        return key(report.path("object"))
-                .map(key -> AgentCopyStatus.read(key, key(report.path("source")).orElse(key), report))
-                .filter(copyStatus -> copyStatus.observed() != null && !copyStatus.isInSync());
-    }
-
-    /** Names get into statuses and logs, so a name that no object could have is ignored. */
-    private static Optional<ObjectKey> key(JsonNode id) {
-        return Optional.of(id.asText())
-                .filter(text -> text.length() <= MAX_ID_LENGTH)
-                .flatMap(ObjectKey::parse)
-                .filter(key -> MailboxCodecs.isValidKind(key.kind()))
-                .filter(key -> ApiPaths.isSegment(key.name()) && !key.name().isEmpty());
+        return AgentCopyStatus.readNamed(report).filter(status -> status.observed() != null && !status.isInSync());
     }
 }

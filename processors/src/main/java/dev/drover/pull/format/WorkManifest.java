@@ -21,13 +21,19 @@ import java.util.Optional;
  * @param hub the id that the copy is marked with
  * @param put never suspended, since the index says what is held
  * @param digest of the copy and its instructions. It is stored, since the hub's API server may respell a number
- * @param size of the manifest, in bytes
+ * @param size of the manifest, in bytes; 0 for a {@link #header}
  */
 public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredState.Put put, String digest, int size) {
     public static WorkManifest of(DesiredState.Put put) {
         String digest = new CanonicalJson(put.body().text() + Json.write(instructions(put))).hash();
-        WorkManifest read = read(toJson(put, digest)).orElseThrow();
+        WorkManifest read =
+                read(toJson(put, instructions(put).put("seal", digest))).orElseThrow();
         return new WorkManifest(read.key, read.source, read.hub, read.put.with(put.body()), digest, read.size);
+    }
+
+    /** Reads what {@link #toText} writes. */
+    public static Optional<WorkManifest> read(String text) {
+        return read(Json.tryParse(text));
     }
 
     /** Modifies the given tree. Empty for a manifest that Drover did not write. */
@@ -36,7 +42,9 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
         if (!instructions.hasNonNull("seal")) {
             return Optional.empty();
         }
-        int size = Json.write(manifest).getBytes(StandardCharsets.UTF_8).length;
+        int size = instructions.path("header").asBoolean()
+                ? 0
+                : Json.write(manifest).getBytes(StandardCharsets.UTF_8).length;
         Json.remove(manifest, "/metadata/annotations", Ownership.WORK_OPTIONS);
         ObjectKey key = ObjectKey.of(manifest);
 
@@ -69,15 +77,38 @@ public record WorkManifest(ObjectKey key, ObjectKey source, String hub, DesiredS
         return TeamAccess.concerns(key, put);
     }
 
-    ObjectNode toJson() {
-        return toJson(put, digest);
+    /**
+     * This manifest without its object's content. The gateway stores nothing, so after a restart it knows an agent's
+     * manifests only in this form. A header is never sent to an agent.
+     */
+    public WorkManifest header() {
+        ObjectNode object = put.body().tree().retain("apiVersion", "kind", "metadata");
+        ObjectNode metadata =
+                object.withObjectProperty("metadata").retain("name", "namespace", "labels", "annotations");
+        metadata.withObjectProperty("labels").retain(Ownership.HUB);
+        metadata.withObjectProperty("annotations").retain(Ownership.HASH, Ownership.SOURCE);
+        return new WorkManifest(key, source, hub, put.with(CanonicalJson.of(object)), digest, 0);
     }
 
-    private static ObjectNode toJson(DesiredState.Put put, String digest) {
+    public boolean isHeader() {
+        return size == 0;
+    }
+
+    /** The manifest as one line of JSON. */
+    public String toText() {
+        return Json.write(toJson());
+    }
+
+    ObjectNode toJson() {
+        ObjectNode instructions = instructions(put).put("seal", digest);
+        return toJson(put, isHeader() ? instructions.put("header", true) : instructions);
+    }
+
+    private static ObjectNode toJson(DesiredState.Put put, ObjectNode instructions) {
         ObjectNode manifest = put.body().tree();
         manifest.withObjectProperty("metadata")
                 .withObjectProperty("annotations")
-                .put(Ownership.WORK_OPTIONS, Json.write(instructions(put).put("seal", digest)));
+                .put(Ownership.WORK_OPTIONS, Json.write(instructions));
         return manifest;
     }
 

@@ -2,10 +2,14 @@ package dev.drover.pull.hub;
 
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.EdgeHealth.State;
+import dev.drover.core.MatchResult;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.Ticker;
+import dev.drover.edge.HubFacts;
 import dev.drover.pull.cache.ObservedAgentLease;
+import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
+import dev.drover.state.WriteFreeze;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -14,16 +18,18 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Derives a pull edge's health from the times at which its agent's Lease changes, on this process's own clock. Callers
- * hold the edge's lock in {@link PullTransport}.
+ * Derives a pull edge's health from the times at which its agent was heard from, on this process's own clock. On a
+ * gateway edge, any frame on the connection counts as a renewal of the Lease. Callers hold the edge's lock.
  */
-final class AgentHealthTracker {
+public final class AgentHealthTracker {
     private static final Duration MIN_CHECK_DELAY = Duration.ofMillis(200);
     private static final Duration MAX_CHECK_DELAY = Duration.ofSeconds(5);
     private static final Duration MAX_CLOCK_SKEW = Duration.ofMinutes(1);
     private static final String NEVER =
             "its agent has not been heard from; start it with what `drover join --pull` gives";
     private static final String SILENT = "its agent has stopped renewing its Lease";
+    private static final EdgeHealth STARTING =
+            new EdgeHealth(State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to take up its orders");
     private static final EdgeHealth TWO_AGENTS = new EdgeHealth(
             State.DOWN,
             "TwoAgents",
@@ -36,21 +42,46 @@ final class AgentHealthTracker {
     /** The time after which two renewals have been missed. */
     private final Duration silentAfter;
 
+    private final String whenNeverHeard;
+    private final String whenSilent;
     private long lastReadyAt;
 
     AgentHealthTracker(Ticker ticker, Duration unreachableAfter) {
+        this(ticker, unreachableAfter, NEVER, SILENT);
+    }
+
+    /** The last two arguments are the messages of an edge that is lost. */
+    public AgentHealthTracker(Ticker ticker, Duration unreachableAfter, String whenNeverHeard, String whenSilent) {
+        this.whenNeverHeard = whenNeverHeard;
+        this.whenSilent = whenSilent;
         this.ticker = ticker;
         this.unreachableAfter = unreachableAfter;
-        // The margin is for the status write, so that Ready is False within the stated time.
-        this.downAfter =
-                unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(10), Duration.ofSeconds(2))));
+        this.downAfter = downAfter(unreachableAfter);
         this.silentAfter =
                 MailboxIndex.renewalInterval(unreachableAfter).multipliedBy(5).dividedBy(2);
         this.lastReadyAt = ticker.nanos();
     }
 
+    /** The silence that makes an edge lost. It leaves time for the status write, so that Ready is False in time. */
+    public static Duration downAfter(Duration unreachableAfter) {
+        return unreachableAfter.minus(Collections.min(List.of(unreachableAfter.dividedBy(10), Duration.ofSeconds(2))));
+    }
+
+    /** An agent counts as starting while it only lacks an index, or the hub's answer about a duplicate EdgeCluster. */
+    public static EdgeHealth reported(
+            @Nullable AgentHeartbeat heartbeat, String hubId, WriteFreeze writeFreeze, HubFacts hubFacts) {
+        if (heartbeat == null) {
+            return STARTING;
+        }
+        AgentHeartbeat.Identity identity = heartbeat.identity();
+        boolean isStarting = heartbeat.health().is(State.READY)
+                ? !identity.hub().equals(hubId) && !writeFreeze.isObserving()
+                : !identity.servedBy().isEmpty() && hubFacts.hasEdge(identity.servedBy()) != MatchResult.YES;
+        return isStarting ? STARTING : heartbeat.health();
+    }
+
     /** {@code reported} is the health that the Lease reports. */
-    EdgeHealth evaluate(
+    public EdgeHealth evaluate(
             EdgeHealth before, @Nullable ObservedAgentLease lease, EdgeHealth reported, OptionalLong syncedSince) {
         OptionalLong renewedAt = lease == null ? OptionalLong.empty() : lease.renewedAt();
         boolean isAlive = isWithin(silentAfter, renewedAt);
@@ -68,7 +99,7 @@ final class AgentHealthTracker {
         long from = syncedSince.orElseGet(ticker::nanos);
         lastReadyAt = from - lastReadyAt > 0 ? from : lastReadyAt;
         String reason = isAlive && reported.is(State.SILENT) ? reported.reason() : ProblemReason.UNREACHABLE.text();
-        String cause = isAlive ? reported.message() : lease == null ? NEVER : SILENT;
+        String cause = isAlive ? reported.message() : lease == null ? whenNeverHeard : whenSilent;
         if (before.is(State.DOWN) || ticker.hasPassed(downAfter, lastReadyAt)) {
             return new EdgeHealth(State.DOWN, reason, cause);
         }

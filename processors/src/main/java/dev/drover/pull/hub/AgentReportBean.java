@@ -4,16 +4,13 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.EdgeHealth.State;
-import dev.drover.core.MatchResult;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.ProblemReason;
 import dev.drover.edge.HubFacts;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxCacheSync;
 import dev.drover.pull.cache.ObservedAgentLease;
-import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.report.rules.Conditions;
 import dev.drover.report.rules.ListingFailure;
 import dev.drover.state.EdgeStateIndex;
@@ -38,8 +35,6 @@ public record AgentReportBean(
         MailboxCache mailboxes,
         MailboxCacheSync cacheSync) {
     private static final Duration UNLOADED_RETRY = Duration.ofSeconds(1);
-    private static final EdgeHealth STARTING =
-            new EdgeHealth(State.UNHEARD, ProblemReason.UNREACHABLE.text(), "its agent has yet to take up its mailbox");
 
     /** Returns the copies to requeue. */
     public List<CopyKey> importReports(@Header(Headers.EDGE) String edge) {
@@ -100,16 +95,7 @@ public record AgentReportBean(
         return new EdgeHealth(State.DOWN, "NoMailbox", message);
     }
 
-    /** An agent counts as starting while it only lacks an index, or the hub's answer about a duplicate EdgeCluster. */
     private EdgeHealth reportedHealth(@Nullable ObservedAgentLease lease) {
-        if (lease == null) {
-            return STARTING;
-        }
-        AgentHeartbeat.Identity identity = lease.heartbeat().identity();
-        EdgeHealth health = lease.heartbeat().health();
-        boolean isStarting = health.is(State.READY)
-                ? !identity.hub().equals(hub.id()) && !writeFreeze.isObserving()
-                : !identity.servedBy().isEmpty() && hubFacts.hasEdge(identity.servedBy()) != MatchResult.YES;
-        return isStarting ? STARTING : health;
+        return AgentHealthTracker.reported(lease == null ? null : lease.heartbeat(), hub.id(), writeFreeze, hubFacts);
     }
 }

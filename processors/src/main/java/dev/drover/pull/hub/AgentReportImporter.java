@@ -9,14 +9,10 @@ import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.UnsearchedKinds;
 import dev.drover.core.copy.ObservedCopy;
-import dev.drover.pull.cache.ObservedAgentLease;
-import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxEntry;
 import dev.drover.pull.format.MailboxIndex;
-import dev.drover.pull.format.MailboxSnapshot;
-import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
@@ -28,162 +24,143 @@ import dev.drover.state.JobRunIndex;
 import dev.drover.state.RestoreGuard;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one agent's reports into the caches, where they replace what a watch of the edge would show. Callers hold the
- * edge's lock in {@link PullTransport}.
+ * Writes one agent's reports into the caches, where they replace what a watch of the edge would show. The mailbox and
+ * the gateway both use it. Callers hold the edge's lock, and pass a consumer for the copies to requeue.
  */
-final class AgentReportImporter {
+public final class AgentReportImporter {
+
+    /** The orders that the agent has been given, by either transport. */
+    public interface GivenOrders {
+
+        boolean hasManifest(ObjectKey key);
+
+        /** Whether the agent has reported on the copy's manifest. */
+        boolean isReported(ObjectKey key);
+
+        boolean isFullyReported();
+
+        /** The index, if it has this id and the agent has all that it lists. */
+        Optional<MailboxIndex> completeIndex(String id);
+    }
+
+    /** The caches that reports go into. */
+    public record Caches(
+            HubQueries hub,
+            CopyIndex copies,
+            EdgeStateIndex edgeStates,
+            JobRunIndex jobRuns,
+            RestoreGuard restoreGuard) {}
+
     private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateIndex edgeStates;
     private final JobRunIndex jobRuns;
     private final RestoreGuard restoreGuard;
     private final DesiredMailbox desired;
-
+    private final BiConsumer<ChangeEvent.Type, CopyKey> events;
     private final Set<ObjectKey> knownOnlyFromLease = new HashSet<>();
-
-    private ObservedMailbox lastMailbox = ObservedMailbox.EMPTY;
-    private @Nullable AgentHeartbeat lastHeartbeat;
+    private boolean hasHadHeartbeat;
     private boolean isListed;
     private boolean isCaughtUp;
 
-    AgentReportImporter(
-            HubQueries hub,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
-            JobRunIndex jobRuns,
-            RestoreGuard restoreGuard,
-            DesiredMailbox desired) {
-        this.hub = hub;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
-        this.jobRuns = jobRuns;
-        this.restoreGuard = restoreGuard;
+    /** {@code events} is told of each change that a watch of the edge would have announced. */
+    public AgentReportImporter(Caches caches, DesiredMailbox desired, BiConsumer<ChangeEvent.Type, CopyKey> events) {
+        this.hub = caches.hub();
+        this.copies = caches.copies();
+        this.edgeStates = caches.edgeStates();
+        this.jobRuns = caches.jobRuns();
+        this.restoreGuard = caches.restoreGuard();
         this.desired = desired;
+        this.events = events;
     }
 
-    /** Returns the copies to requeue, apart from those whose change it has published as an edge's event. */
-    @SuppressWarnings("ReferenceEquality") // Each watch event replaces the values that it changes.
-    List<CopyKey> importReports(ObservedMailbox mailbox, @Nullable ObservedAgentLease lease) {
-        AgentHeartbeat heartbeat = lease == null ? null : lease.heartbeat();
-        boolean isFirst = !desired.isLoaded;
-        if (isFirst) {
-            load(mailbox, heartbeat);
+    /** Starts a record of the copy of a manifest from an earlier run of Drover. */
+    public void track(WorkManifest manifest) {
+        if (manifest.hub().equals(hub.id())) {
+            copies.trackFromMailbox(
+                    new CopyKey(desired.edge, manifest.key()),
+                    manifest.source(),
+                    manifest.put().origin().policies());
         }
-        Set<CopyKey> toRequeue = new LinkedHashSet<>();
-        if (mailbox != lastMailbox || heartbeat != lastHeartbeat) {
-            importWorks(mailbox, toRequeue);
-            if (heartbeat != null && heartbeat.identity().impersonates() != desired.impersonates) {
-                desired.impersonates = heartbeat.identity().impersonates();
-                copies.on(desired.edge, (key, copy) -> true).forEach(toRequeue::add);
-            }
-            isCaughtUp =
-                    heartbeat != null && heartbeat.isFor(hub.id()) && importHeartbeat(heartbeat, mailbox, toRequeue);
-            isListed |= isCaughtUp;
-            lastMailbox = mailbox;
-            lastHeartbeat = heartbeat;
-        }
-        boolean isEmptyEnough = mailbox.works().isEmpty()
-                || hub.edge(desired.edge).filter(EdgeClusterSpec::isDraining).isEmpty();
-        recordAgentState(heartbeat, isCaughtUp && isEmptyEnough);
-        return isFirst ? copies.on(desired.edge, (key, copy) -> true).toList() : List.copyOf(toRequeue);
     }
 
     /**
      * For a preview, whose single read may fall between a new index and the agent's answer to it. An agent that has
      * completed any index counts as having reported every copy, as it does for the running Drover.
      */
-    void importOnce(ObservedMailbox mailbox, @Nullable ObservedAgentLease lease) {
-        isListed |= lease != null
-                && lease.heartbeat().isFor(hub.id())
-                && !lease.heartbeat().inventory().indexId().isEmpty();
-        importReports(mailbox, lease);
-    }
-
-    /** Takes over what an earlier run of Drover left in the mailbox. */
-    private void load(ObservedMailbox mailbox, @Nullable AgentHeartbeat heartbeat) {
-        mailbox.index()
-                .filter(index -> index.hub().equals(hub.id()))
-                .ifPresent(index -> desired.load(mailbox, index, heartbeat));
-        mailbox.works().values().stream()
-                .flatMap(work -> work.manifests().stream())
-                .filter(manifest -> manifest.hub().equals(hub.id()))
-                .forEach(manifest -> copies.trackFromMailbox(
-                        new CopyKey(desired.edge, manifest.key()),
-                        manifest.source(),
-                        manifest.put().origin().policies()));
-        desired.isLoaded = true;
+    public void assumeListed(@Nullable AgentHeartbeat heartbeat) {
+        isListed |= heartbeat != null
+                && heartbeat.isFor(hub.id())
+                && !heartbeat.inventory().indexId().isEmpty();
     }
 
     /** A report disappears with its manifest. What it said of the copy counts until the agent says otherwise. */
-    @SuppressWarnings("ReferenceEquality")
-    private void importWorks(ObservedMailbox mailbox, Set<CopyKey> toRequeue) {
-        Set<ObjectKey> dropped = new HashSet<>();
-        lastMailbox.works().forEach((name, work) -> {
-            if (work != mailbox.works().get(name)) {
-                dropped.addAll(work.statuses().keySet());
-            }
-        });
-        mailbox.works().forEach((name, work) -> {
-            if (work != lastMailbox.works().get(name)) {
-                importWork(work, toRequeue);
-            }
-            dropped.removeIf(work.statuses()::containsKey);
-        });
-        for (ObjectKey key : dropped) {
-            AgentCopyStatus last = desired.statuses.get(key);
-            if (last != null && copies.get(new CopyKey(desired.edge, key)).isPresent()) {
-                importStatus(
-                        new AgentCopyStatus(key, "", false, null, last.observed(), last.run(), ""), key, toRequeue);
-            } else {
-                desired.statuses.remove(key);
-            }
+    public void importLossOfManifest(ObjectKey key, Consumer<CopyKey> toRequeue) {
+        AgentCopyStatus last = desired.status(key);
+        if (last != null && copies.get(new CopyKey(desired.edge, key)).isPresent()) {
+            importStatus(new AgentCopyStatus(key, "", false, null, last.observed(), last.run(), ""), key, toRequeue);
+        } else {
+            desired.putStatus(key, null);
         }
     }
 
+    /** Call it after each change of the heartbeat, the orders or the reports. */
+    public void importHeartbeat(@Nullable AgentHeartbeat heartbeat, GivenOrders orders, Consumer<CopyKey> toRequeue) {
+        if (heartbeat != null && heartbeat.identity().impersonates() != desired.impersonates) {
+            desired.impersonates = heartbeat.identity().impersonates();
+            copies.on(desired.edge, (key, copy) -> true).forEach(toRequeue);
+        }
+        isCaughtUp = heartbeat != null && heartbeat.isFor(hub.id()) && importOwn(heartbeat, orders, toRequeue);
+        isListed |= isCaughtUp;
+        hasHadHeartbeat = heartbeat != null;
+    }
+
+    /** Records that the agent has new orders, on which it has yet to report. */
+    public void awaitAnswer() {
+        isCaughtUp = false;
+    }
+
+    public boolean isCaughtUp() {
+        return isCaughtUp;
+    }
+
     /** Returns whether the agent has reported on all of the current index. A starting agent knows too little. */
-    private boolean importHeartbeat(AgentHeartbeat heartbeat, ObservedMailbox mailbox, Set<CopyKey> toRequeue) {
+    private boolean importOwn(AgentHeartbeat heartbeat, GivenOrders orders, Consumer<CopyKey> toRequeue) {
         boolean wasBehind = restoreGuard.isBehind(desired.edge);
         restoreGuard.recordReported(desired.edge, heartbeat.count());
         if (wasBehind != restoreGuard.isBehind(desired.edge)) {
-            copies.on(desired.edge, (key, copy) -> true).forEach(toRequeue::add);
+            copies.on(desired.edge, (key, copy) -> true).forEach(toRequeue);
         }
         Set<String> idleJobs = Set.copyOf(heartbeat.inventory().idleJobs());
         if (!desired.idleJobs.containsAll(idleJobs)) {
             copies.on(desired.edge, (key, copy) -> key.is(Kind.JOB) && copy.isWanted() && copy.observed() == null)
-                    .forEach(toRequeue::add);
+                    .forEach(toRequeue);
         }
         desired.idleJobs = idleJobs;
         boolean isHealthy = heartbeat.health().is(EdgeHealth.State.READY);
-        boolean hasReportedAll = isHealthy && importInventory(mailbox, heartbeat, toRequeue);
-        if (isHealthy || lastHeartbeat == null) {
+        boolean hasReportedAll = isHealthy && importInventory(orders, heartbeat, toRequeue);
+        if (isHealthy || !hasHadHeartbeat) {
             importKinds(heartbeat, toRequeue);
         }
         return hasReportedAll;
     }
 
-    private void importWork(ManifestWork work, Set<CopyKey> toRequeue) {
-        for (WorkManifest manifest : work.manifests()) {
-            AgentCopyStatus status = work.statuses().get(manifest.key());
-            if (status != null && manifest.hub().equals(hub.id())) {
-                importStatus(status, manifest.source(), toRequeue);
-            }
-        }
-    }
-
-    private void importStatus(AgentCopyStatus status, ObjectKey source, Set<CopyKey> toRequeue) {
+    public void importStatus(AgentCopyStatus status, ObjectKey source, Consumer<CopyKey> toRequeue) {
         CopyKey key = new CopyKey(desired.edge, status.key());
-        AgentCopyStatus before = desired.statuses.put(key.object(), status);
+        AgentCopyStatus before = desired.putStatus(key.object(), status);
         if (status.equals(before)) {
             return;
         }
@@ -191,7 +168,7 @@ final class AgentReportImporter {
         desired.isDirty |= status.key().is(Kind.NAMESPACE);
         copies.track(key, source);
         if (!status.hasSameOutcomeAs(before)) {
-            toRequeue.add(key);
+            toRequeue.accept(key);
             // Reset at once, or a gate would take the copy to be in sync, and never requeue it.
             if (!status.isInSync()) {
                 copies.resetDelivery(key);
@@ -202,64 +179,57 @@ final class AgentReportImporter {
         if (observed == null) {
             recordAbsent(key);
         } else {
-            copies.recordObserved(key, observed)
-                    .ifPresent(type -> edgeStates.changes().publish(new ChangeEvent.OfCopy(type, key)));
+            copies.recordObserved(key, observed).ifPresent(type -> events.accept(type, key));
         }
     }
 
     private void recordAbsent(CopyKey key) {
         if (copies.recordGone(key)) {
-            edgeStates.changes().publish(new ChangeEvent.OfCopy(ChangeEvent.Type.CHANGED, key));
+            events.accept(ChangeEvent.Type.CHANGED, key);
         }
     }
 
     /** Imports the copies without a manifest. Returns whether the agent has reported on all of the current index. */
-    private boolean importInventory(ObservedMailbox mailbox, AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
+    private boolean importInventory(GivenOrders orders, AgentHeartbeat heartbeat, Consumer<CopyKey> toRequeue) {
         AgentHeartbeat.Inventory inventory = heartbeat.inventory();
-        Set<ObjectKey> named = ManifestWork.keys(mailbox.works().values());
-        Set<ObjectKey> reported = new HashSet<>();
-        mailbox.works().values().forEach(work -> reported.addAll(work.statuses().keySet()));
-        boolean isFullyReported = reported.size() == named.size();
-        knownOnlyFromLease.removeAll(named);
+        Set<ObjectKey> unlisted = new HashSet<>();
+        Predicate<ObjectKey> isNamed = key -> orders.hasManifest(key) || unlisted.contains(key);
+        knownOnlyFromLease.removeIf(orders::hasManifest);
         for (AgentCopyStatus unlistedCopy : inventory.unlisted()) {
-            named.add(unlistedCopy.key());
-            if (!desired.statuses.containsKey(unlistedCopy.key())) {
+            unlisted.add(unlistedCopy.key());
+            if (desired.status(unlistedCopy.key()) == null) {
                 knownOnlyFromLease.add(unlistedCopy.key());
             }
-            if (!reported.contains(unlistedCopy.key())) {
+            if (!orders.isReported(unlistedCopy.key())) {
                 ObservedCopy observed = Objects.requireNonNull(unlistedCopy.observed());
                 importStatus(unlistedCopy, observed.source(), toRequeue);
             }
         }
         // This bound keeps an agent from piling up unlisted copies over many heartbeats.
         if (knownOnlyFromLease.size() > AgentHeartbeat.MAX_UNLISTED) {
-            List.copyOf(knownOnlyFromLease).stream()
-                    .filter(key -> !named.contains(key))
-                    .forEach(this::drop);
+            List.copyOf(knownOnlyFromLease).stream().filter(isNamed.negate()).forEach(this::drop);
         }
-        Optional<MailboxIndex> completed = mailbox.complete()
-                .filter(complete -> complete.id().equals(inventory.indexId()))
-                .map(MailboxSnapshot::index);
-        completed.ifPresent(index -> dropAllBut(index, key -> {
+        Optional<MailboxIndex> completed = orders.completeIndex(inventory.indexId());
+        completed.ifPresent(index -> dropAllBut(index, isNamed.or(key -> {
             AgentHeartbeat.ServedKind served = heartbeat.kinds().get(key.kind());
             boolean isUnlistable = served != null && served.problem() != null;
-            return named.contains(key) || !inventory.covers(key, index) || isUnlistable;
-        }));
-        return completed.isPresent() && isFullyReported && !inventory.hasMore();
+            return !inventory.covers(key, index) || isUnlistable;
+        })));
+        return completed.isPresent() && !inventory.hasMore() && orders.isFullyReported();
     }
 
     private void dropAllBut(MailboxIndex index, Predicate<ObjectKey> mayBeThere) {
-        Stream.concat(desired.statuses.keySet().stream(), index.removals().keySet().stream())
+        Stream.concat(desired.reported().stream(), index.removals().keySet().stream())
                 .filter(mayBeThere.negate())
                 .toList()
                 .forEach(this::drop);
-        jobRuns.retain(desired.edge, (job, run) -> desired.statuses.containsKey(job));
+        jobRuns.retain(desired.edge, (job, run) -> desired.status(job) != null);
     }
 
     /** Records that a copy is gone, which also ends its withdrawal. */
     private void drop(ObjectKey object) {
         CopyKey key = new CopyKey(desired.edge, object);
-        desired.statuses.remove(object);
+        desired.putStatus(object, null);
         knownOnlyFromLease.remove(object);
         if (desired.of(object).removal() != null) {
             desired.put(object, copies.get(key).isPresent() ? MailboxEntry.NONE : null);
@@ -268,7 +238,7 @@ final class AgentReportImporter {
     }
 
     /** A copy is sent in a version that both sides serve, so a change of a kind requeues its copies. */
-    private void importKinds(AgentHeartbeat heartbeat, Set<CopyKey> toRequeue) {
+    private void importKinds(AgentHeartbeat heartbeat, Consumer<CopyKey> toRequeue) {
         Map<Kind, ApiResource> resources = new HashMap<>();
         Map<Kind, EdgeState.Watched> watched = new HashMap<>();
         heartbeat.kinds().forEach((kind, served) -> {
@@ -285,7 +255,7 @@ final class AgentReportImporter {
             Predicate<Kind> hasChanged =
                     kind -> !discovery.find(kind).equals(before.discovery().find(kind))
                             || !Objects.equals(watched.get(kind), before.kinds().get(kind));
-            copies.on(desired.edge, (key, copy) -> hasChanged.test(key.kind())).forEach(toRequeue::add);
+            copies.on(desired.edge, (key, copy) -> hasChanged.test(key.kind())).forEach(toRequeue);
         }
     }
 
@@ -301,7 +271,11 @@ final class AgentReportImporter {
                 false);
     }
 
-    private void recordAgentState(@Nullable AgentHeartbeat heartbeat, boolean hasReportedAll) {
+    /** A draining edge counts as fully reported only once its agent has no manifest. */
+    public void recordAgentState(@Nullable AgentHeartbeat heartbeat, BooleanSupplier hasNoManifest) {
+        boolean hasReportedAll = isCaughtUp
+                && (hub.edge(desired.edge).filter(EdgeClusterSpec::isDraining).isEmpty()
+                        || hasNoManifest.getAsBoolean());
         EdgeState.Agent agent = new EdgeState.Agent(
                 heartbeat == null ? "" : heartbeat.identity().agentVersion(), isListed, hasReportedAll);
         String version = heartbeat == null ? "" : heartbeat.identity().kubernetesVersion();

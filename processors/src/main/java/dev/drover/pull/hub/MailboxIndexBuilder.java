@@ -36,7 +36,7 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the MailboxIndex for the ManifestWorks that a mailbox holds. */
+/** Builds the MailboxIndex for the ManifestWorks that a mailbox holds, or for the orders of a gateway edge. */
 public record MailboxIndexBuilder(
         HubQueries hub,
         CopyQueries copies,
@@ -69,20 +69,39 @@ public record MailboxIndexBuilder(
             entries.add(new WorkRef(work.name(), work.hash(), List.copyOf(keep)));
         }
         desired.lagging.retainAll(withManifest);
-        Predicate<ObjectKey> isRemovable = key -> !withManifest.contains(key) && mayBeRemoved(edge, key);
+        boolean hasTeamManifests =
+                works.stream().flatMap(work -> work.manifests().stream()).anyMatch(WorkManifest::needsImpersonation);
+        return buildWithoutWorks(edge, desired, withManifest::contains, hasTeamManifests, heartbeat, serial)
+                .with(List.copyOf(entries));
+    }
+
+    /** The index for an agent that has a manifest for the copies that pass the test, and for no others. */
+    public MailboxIndex buildWithoutWorks(
+            EdgeClusterSpec edge,
+            DesiredMailbox desired,
+            Predicate<ObjectKey> hasManifest,
+            boolean hasTeamManifests,
+            @Nullable AgentHeartbeat heartbeat,
+            long serial) {
+        Predicate<ObjectKey> isRemovable = key -> !hasManifest.test(key) && mayBeRemoved(edge, key);
         Map<ObjectKey, MailboxIndex.RemovalRule> rules =
                 asManyAsFit(desired, key -> true, MailboxEntry::rule, MailboxIndexBuilder::sizeOf);
-        boolean hasTeamCopies = rules.values().stream().anyMatch(MailboxIndex.RemovalRule::isTeams)
-                || works.stream().flatMap(work -> work.manifests().stream()).anyMatch(WorkManifest::needsImpersonation);
+        boolean hasTeamCopies = rules.values().stream().anyMatch(MailboxIndex.RemovalRule::isTeams) || hasTeamManifests;
         return new MailboxIndex(
                 hub.id(),
                 count(heartbeat),
                 serial,
-                List.copyOf(entries),
+                List.of(),
                 asManyAsFit(desired, isRemovable, MailboxEntry::removal, remove -> 3),
                 rules,
                 hubInfo(edge, heartbeat),
                 hasTeamCopies);
+    }
+
+    /** The index for an agent that has no copy to withdraw, none with a rule, and none of a team. */
+    public MailboxIndex buildWithoutEntries(EdgeClusterSpec edge, AgentHeartbeat heartbeat, long serial) {
+        return new MailboxIndex(
+                hub.id(), count(heartbeat), serial, List.of(), Map.of(), Map.of(), hubInfo(edge, heartbeat), false);
     }
 
     private static int sizeOf(MailboxIndex.RemovalRule rule) {
@@ -106,7 +125,7 @@ public record MailboxIndexBuilder(
     }
 
     /** What an index depends on besides the entries, the works and {@link #hubInfo}. */
-    List<Object> holds(EdgeClusterSpec edge) {
+    public List<Object> holds(EdgeClusterSpec edge) {
         return List.of(edge.isSuspended(), edge.isDraining(), brakeState.get().engagedOwners());
     }
 
@@ -140,7 +159,7 @@ public record MailboxIndexBuilder(
     }
 
     /** An agent's count never falls, so the gaps before its last reported count are left out. */
-    HubEpoch count(@Nullable AgentHeartbeat heartbeat) {
+    public HubEpoch count(@Nullable AgentHeartbeat heartbeat) {
         HubEpoch epoch = restoreGuard.saved();
         long reported = heartbeat == null || !heartbeat.isFor(hub.id()) ? 0 : heartbeat.count();
         return new HubEpoch(
@@ -149,13 +168,13 @@ public record MailboxIndexBuilder(
     }
 
     /** Whether the agent has seen a value of the counter that this hub never issued, as after a restore. */
-    boolean isAgentAhead(@Nullable AgentHeartbeat heartbeat) {
+    public boolean isAgentAhead(@Nullable AgentHeartbeat heartbeat) {
         return heartbeat != null
                 && heartbeat.isFor(hub.id())
                 && restoreGuard.saved().isForeign(heartbeat.count());
     }
 
-    HubInfo hubInfo(EdgeClusterSpec edge, @Nullable AgentHeartbeat heartbeat) {
+    public HubInfo hubInfo(EdgeClusterSpec edge, @Nullable AgentHeartbeat heartbeat) {
         String servedBy = heartbeat == null ? "" : heartbeat.identity().servedBy();
         List<String> idle =
                 heartbeat == null ? List.of() : heartbeat.inventory().idleJobs();

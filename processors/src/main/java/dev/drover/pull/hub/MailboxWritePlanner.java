@@ -14,6 +14,7 @@ import dev.drover.pull.format.MailboxEntry;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.MailboxWrite;
 import dev.drover.pull.format.ManifestWork;
+import dev.drover.pull.format.ManifestWorkPacker;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyQueries;
@@ -217,9 +218,9 @@ final class MailboxWritePlanner {
 
     /** Sets or clears why the mailbox cannot be written, and returns the copies that must show the change. */
     List<CopyKey> setWriteProblem(@Nullable Problem problem) {
-        boolean hasChanged = (problem == null) != (desired.writeProblem == null);
-        desired.writeProblem = problem;
-        return hasChanged ? copies.on(desired.edge, (key, copy) -> true).toList() : List.of();
+        return desired.setWriteProblem(problem)
+                ? copies.on(desired.edge, (key, copy) -> true).toList()
+                : List.of();
     }
 
     private List<CopyKey> recordRefusal(MailboxWrite.PutWork put, ApiResponse response) {

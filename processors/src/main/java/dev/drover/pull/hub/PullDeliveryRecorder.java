@@ -36,7 +36,7 @@ public final class PullDeliveryRecorder {
             "the edge's agent has not reported that it impersonates teams, so it gets no team's copy;"
                     + " an admin of the fleet must upgrade the agent"));
 
-    private final PullTransport transport;
+    private final DesiredMailboxes transport;
     private final HubQueries hub;
     private final CopyIndex copies;
     private final EdgeStateQueries edgeStates;
@@ -47,7 +47,7 @@ public final class PullDeliveryRecorder {
     private final Cache<DesiredState.Put, WorkManifest> manifests = IdentityCaches.create();
 
     public PullDeliveryRecorder(
-            PullTransport transport,
+            DesiredMailboxes transport,
             HubQueries hub,
             CopyIndex copies,
             EdgeStateQueries edgeStates,
@@ -61,9 +61,8 @@ public final class PullDeliveryRecorder {
         this.brakeGate = brakeGate;
     }
 
-    DeliveryRecorder.ReconcileResult record(CopyKey key, DesiredState desired) {
-        return transport.withEdge(
-                key.edge(), parts -> record(parts.desired(), key, forAgent(parts.desired(), key, desired)));
+    public DeliveryRecorder.ReconcileResult record(CopyKey key, DesiredState desired) {
+        return transport.withMailbox(key.edge(), mailbox -> record(mailbox, key, forAgent(mailbox, key, desired)));
     }
 
     /** An agent that does not impersonate would write a team's copy with its own rights, and force no deletion. */
@@ -79,26 +78,18 @@ public final class PullDeliveryRecorder {
 
     /** For a preview: returns the action that {@code desired} needs, and records the copy against {@code recorded}. */
     public Action plan(CopyKey key, DesiredState desired, DesiredState recorded) {
-        return transport.withEdge(key.edge(), parts -> {
-            recordDelivery(
-                    parts.desired(),
-                    key,
-                    forAgent(parts.desired(), key, recorded),
-                    skipExpiredHook(parts.desired(), key, recorded));
+        return transport.withMailbox(key.edge(), mailbox -> {
+            recordDelivery(mailbox, key, forAgent(mailbox, key, recorded), skipExpiredHook(mailbox, key, recorded));
             copies.forgetIfWithdrawn(key);
-            return decide(
-                    parts.desired(),
-                    key,
-                    forAgent(parts.desired(), key, desired),
-                    skipExpiredHook(parts.desired(), key, desired));
+            return decide(mailbox, key, forAgent(mailbox, key, desired), skipExpiredHook(mailbox, key, desired));
         });
     }
 
-    /** The copy as its mailbox has it. */
+    /** The copy as its agent was last given it, if that is known. */
     public Optional<ObjectNode> lastSent(CopyKey key) {
-        MailboxEntry entry =
-                transport.withEdge(key.edge(), parts -> parts.desired().of(key.object()));
+        MailboxEntry entry = transport.withMailbox(key.edge(), mailbox -> mailbox.of(key.object()));
         return Optional.ofNullable(entry.manifest())
+                .filter(sent -> !sent.isHeader())
                 .map(sent -> sent.put().body().tree());
     }
 

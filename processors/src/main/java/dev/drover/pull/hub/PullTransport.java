@@ -3,47 +3,32 @@ package dev.drover.pull.hub;
 import dev.drover.core.Ticker;
 import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.PodReader;
-import dev.drover.pull.format.AgentCopyStatus;
-import dev.drover.state.CopyIndex;
-import dev.drover.state.EdgeStateIndex;
-import dev.drover.state.HubQueries;
-import dev.drover.state.JobRunIndex;
-import dev.drover.state.RestoreGuard;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * The transport of pull edges. It owns the hub's in-memory state for each edge's mailbox, and one lock for each edge.
+ * The transport of mailbox edges. It owns the hub's in-memory state for each edge's mailbox, and one lock for each edge.
  * The threads of the queues {@code copies}, {@code edges} and {@code mailboxes} all enter through {@link #withEdge}.
  */
-public final class PullTransport implements EdgeTransport {
+public final class PullTransport implements EdgeTransport, DesiredMailboxes {
     /** The state of one edge. None of its parts is thread-safe, and this record is their lock. */
     record EdgeParts(
             DesiredMailbox desired,
-            AgentReportImporter importer,
+            MailboxReportReader importer,
             MailboxWritePlanner planner,
             AgentHealthTracker health) {}
 
     private final Map<String, EdgeParts> edges = new ConcurrentHashMap<>();
     private final Function<String, EdgeParts> factory;
 
-    public PullTransport(
-            HubQueries hub,
-            CopyIndex copies,
-            EdgeStateIndex edgeStates,
-            JobRunIndex jobRuns,
-            RestoreGuard restoreGuard,
-            Ticker ticker,
-            MailboxIndexBuilder indexBuilder) {
+    public PullTransport(AgentReportImporter.Caches caches, Ticker ticker, MailboxIndexBuilder indexBuilder) {
         this.factory = edge -> {
             DesiredMailbox desired = new DesiredMailbox(edge);
             return new EdgeParts(
                     desired,
-                    new AgentReportImporter(hub, copies, edgeStates, jobRuns, restoreGuard, desired),
-                    new MailboxWritePlanner(copies, ticker, indexBuilder, desired),
+                    new MailboxReportReader(caches, desired),
+                    new MailboxWritePlanner(caches.copies(), ticker, indexBuilder, desired),
                     new AgentHealthTracker(ticker, indexBuilder.unreachableAfter()));
         };
     }
@@ -68,9 +53,11 @@ public final class PullTransport implements EdgeTransport {
 
     @Override
     public PodReader pods() {
-        return copy -> CompletableFuture.completedFuture(withEdge(
-                        copy.edge(),
-                        parts -> Optional.ofNullable(parts.desired().statuses.get(copy.object())))
-                .map(AgentCopyStatus::podDiagnosis));
+        return reportedPods();
+    }
+
+    @Override
+    public <T> T withMailbox(String edge, Function<DesiredMailbox, T> function) {
+        return withEdge(edge, parts -> function.apply(parts.desired()));
     }
 }

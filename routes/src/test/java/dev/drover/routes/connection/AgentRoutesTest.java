@@ -68,7 +68,7 @@ class AgentRoutesTest extends CamelTestSupport {
     }
 
     private AgentClients connect() {
-        return new AgentClients("a", "9.9", clients, hub.connect(clients), edge.connect(clients));
+        return new AgentClients("a", "9.9", clients, hub.connect(clients), edge.connect(clients), Optional.empty());
     }
 
     private AgentApplication startAgent(Optional<MailboxIndex> index) {

@@ -17,6 +17,7 @@ import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.MailboxCacheSync;
 import dev.drover.pull.cache.MailboxClient;
 import dev.drover.pull.format.MailboxNames;
+import dev.drover.pull.format.MailboxWrite;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,10 @@ public final class MemoryMailboxes implements MailboxClient, MailboxCacheSync, H
     private int version;
 
     @Override
+    public CompletableFuture<ApiResponse> write(String edge, MailboxWrite write) {
+        return send(write.request(edge));
+    }
+
     public synchronized CompletableFuture<ApiResponse> send(ApiRequest request) {
         ApiResponse refusal = refusals.apply(request);
         if (refusal != null) {

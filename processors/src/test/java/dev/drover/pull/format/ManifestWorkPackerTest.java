@@ -1,10 +1,9 @@
-package dev.drover.pull.hub;
+package dev.drover.pull.format;
 
 import static dev.drover.pull.format.WorkManifestFixtures.manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.core.ObjectKey;
-import dev.drover.pull.format.WorkManifest;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,6 @@
-package dev.drover.pull.hub;
+package dev.drover.pull.format;
 
 import dev.drover.core.ObjectKey;
-import dev.drover.pull.format.MailboxNames;
-import dev.drover.pull.format.WorkManifest;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,9 +11,9 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** Packs manifests into ManifestWorks. A manifest stays where it is, so that a change rewrites few works. */
-final class ManifestWorkPacker {
+public final class ManifestWorkPacker {
     /** A work holds this many bytes of manifests, or a single larger manifest. */
-    static final int MAX_BYTES = 32 * 1024;
+    public static final int MAX_BYTES = 32 * 1024;
 
     /** A work takes new manifests up to this size, so that a small edit does not push a manifest out. */
     private static final int FILL_BYTES = MAX_BYTES - MAX_BYTES / 8;
@@ -44,7 +42,7 @@ final class ManifestWorkPacker {
      *
      * @param suspect the works to write again even if their manifests have the right digests
      */
-    static Map<String, List<WorkManifest>> pack(
+    public static Map<String, List<WorkManifest>> pack(
             Map<String, List<WorkManifest>> stored,
             Set<String> suspect,
             Map<ObjectKey, WorkManifest> wanted,

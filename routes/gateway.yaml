@@ -1,0 +1,101 @@
+# Delivers to gateway edges: sends each connected agent the orders that it lacks, and imports its reports.
+# agent.yaml is the other end. The beans are in dev.drover.pull.gateway.
+#
+# An edge has one key here, however many of its copies are due. `gatewayBacklog` holds those copies, and hub.yaml,
+# dependents.yaml and rollout.yaml hand them over. A message from the agent queues the edge too.
+
+- route:
+    id: drover-serve-gateway-edge
+    from:
+      uri: work:gateway?threads=2
+      steps:
+        - setHeader: {name: DroverEdge, simple: "${body}"}
+        - filter:
+            method: {ref: gateway, method: importMessages}
+            steps:
+              - to: work:edges
+        # A copy that only shares a finished render is reconciled here. Any other copy, such as the first of each
+        # variant, a Namespace or a withdrawal, goes through render.yaml, and comes back by the route below.
+        - split:
+            method: {ref: gateway, method: reconcileSharedCopies}
+            steps:
+              - to: work:copies?inheritUrgency=true
+        - filter:
+            method: {ref: gatewayBacklog, method: hasChangedObjects}
+            steps:
+              - to: work:gateway-status?key=changed&after=50ms
+        - bean: {ref: gateway, method: planOrders}
+        - choice:
+            when:
+              - simple: "${body} != null"
+                steps:
+                  - to: direct:drover-send-orders
+              - simple: "${header.DroverDelay} != null"
+                steps:
+                  - to: work:gateway?keyHeader=DroverEdge&afterHeader=DroverDelay
+
+# The orders carry the hub's counter, which rises first.
+- route:
+    id: drover-send-orders
+    from:
+      uri: direct:drover-send-orders
+      steps:
+        - doTry:
+            steps:
+              - bean: {ref: safeguards, method: raiseCounter}
+              - filter:
+                  method: {ref: gateway, method: sendOrders}
+                  steps:
+                    - to: work:gateway?keyHeader=DroverEdge
+            doCatch:
+              - exception: [java.lang.Exception]
+                steps:
+                  - bean: {ref: gateway, method: recordCounterFailure}
+                  - to: work:gateway?keyHeader=DroverEdge&backoff=true
+
+- route:
+    id: drover-deliver-by-gateway
+    from:
+      uri: direct:drover-deliver-by-gateway
+      steps:
+        # Records what the agent is to be told of the copy, and compares that with its last report.
+        - bean: {ref: gateway, method: recordDesiredState}
+        # However many of an edge's copies change meanwhile, their orders go in one message.
+        - to: work:gateway?keyHeader=DroverEdge&after=20ms
+        - to: direct:drover-requeue
+        - to: direct:drover-copy-reconciled
+
+# However many edges have reported on an object, it goes to status.yaml once.
+- route:
+    id: drover-gateway-status
+    from:
+      uri: work:gateway-status
+      steps:
+        - split:
+            method: {ref: gatewayBacklog, method: drainChangedObjects}
+            steps:
+              - to: direct:drover-batch-status
+
+# The connection is the heartbeat. An edge goes to edges.yaml when silence, or its end, changes the edge's health.
+- route:
+    id: drover-gateway-health
+    from:
+      uri: work:gateway-health?key=sweep
+      steps:
+        - to: work:gateway-health?key=sweep&after=1s
+        - split:
+            method: {ref: gatewayHealth, method: sweep}
+            steps:
+              - to: work:edges
+
+# edges.yaml calls this for a gateway edge. The agent's orders also depend on its EdgeCluster.
+- route:
+    id: drover-check-gateway-edge
+    from:
+      uri: direct:drover-check-gateway-edge
+      steps:
+        - bean: {ref: gatewayHealth, method: recordHealth}
+        - to: work:gateway?keyHeader=DroverEdge
+        - setHeader:
+            name: DroverDelay
+            method: {ref: gatewayHealth, method: nextCheck}
