@@ -25,14 +25,14 @@
             steps:
               - to: work:gateway-status?key=changed&after=50ms
         - bean: {ref: gateway, method: planOrders}
-        - choice:
-            when:
-              - simple: "${body} != null"
-                steps:
-                  - to: direct:drover-send-orders
-              - simple: "${header.DroverDelay} != null"
-                steps:
-                  - to: work:gateway?keyHeader=DroverEdge&afterHeader=DroverDelay
+        - filter:
+            simple: "${header.DroverDelay} != null"
+            steps:
+              - to: work:gateway?keyHeader=DroverEdge&afterHeader=DroverDelay
+        - filter:
+            simple: "${body} != null"
+            steps:
+              - to: direct:drover-send-orders
 
 # The orders carry the hub's counter, which rises first.
 - route:

@@ -8,6 +8,8 @@ import dev.drover.core.copy.JobRun;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.edge.watch.ObservedCopyMapper;
 import dev.drover.edge.watch.ValueInterner;
+import dev.drover.pull.cache.MailboxCache;
+import dev.drover.pull.cache.MailboxClient;
 import dev.drover.pull.format.AgentCopyStatus;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxWrite;
@@ -15,6 +17,7 @@ import dev.drover.pull.format.ManifestWork;
 import dev.drover.pull.format.WorkManifest;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,13 +30,16 @@ public final class ScriptedAgent {
     /** False for an agent of a release without teams. */
     public boolean impersonates = true;
 
-    private final MemoryMailboxes hub;
+    private final MailboxCache cache;
+    private final MailboxClient hub;
     private final String edge;
     private final Map<ObjectKey, WorkManifest> held = new HashMap<>();
+    private final Map<ObjectKey, Long> counts = new HashMap<>();
     private long count;
     private final Map<ObjectKey, JobRun> runs = new HashMap<>();
 
-    public ScriptedAgent(MemoryMailboxes hub, String edge) {
+    public ScriptedAgent(MailboxCache cache, MailboxClient hub, String edge) {
+        this.cache = cache;
         this.hub = hub;
         this.edge = edge;
     }
@@ -54,12 +60,13 @@ public final class ScriptedAgent {
 
     /** Applies the mailbox, if that is complete, and reports. */
     public void sync() {
-        hub.cache.of(edge).complete().ifPresent(complete -> {
+        cache.of(edge).complete().ifPresent(complete -> {
             if (!complete.index().count().isForeign(count)) {
                 count = complete.index().count().value();
                 complete.manifests()
                         .filter(manifest -> !complete.kept().contains(manifest.key()))
-                        .forEach(manifest -> held.put(manifest.key(), manifest));
+                        .sorted(Comparator.comparing(WorkManifest::key))
+                        .forEach(this::apply);
                 held.keySet().removeAll(complete.index().removals().keySet());
             }
             Set<ObjectKey> unlisted = new HashSet<>(held.keySet());
@@ -74,9 +81,19 @@ public final class ScriptedAgent {
         });
     }
 
+    /** As on a real edge, an object needs its Namespace, and a copy keeps the count of its last write. */
+    private void apply(WorkManifest manifest) {
+        ObjectKey key = manifest.key();
+        if (!key.isNamespaced() || held.containsKey(ObjectKey.ofNamespace(key.namespace()))) {
+            if (!manifest.equals(held.put(key, manifest))) {
+                counts.put(key, count);
+            }
+        }
+    }
+
     public void renew(String completed, List<AgentCopyStatus> unlisted) {
         List<String> idleJobs = runs.keySet().stream()
-                .filter(job -> hub.cache.of(edge).works().values().stream()
+                .filter(job -> cache.of(edge).works().values().stream()
                         .flatMap(work -> work.manifests().stream())
                         .noneMatch(manifest -> manifest.key().equals(job)))
                 .map(job -> runs.get(job).uid())
@@ -101,7 +118,7 @@ public final class ScriptedAgent {
                         digest,
                         manifest.digest().equals(digest),
                         null,
-                        observed(key, manifest.put().stamped(count)),
+                        observed(key, manifest.put().stamped(counts.get(key))),
                         null,
                         "");
     }
@@ -111,6 +128,6 @@ public final class ScriptedAgent {
     }
 
     private void send(MailboxWrite write) {
-        hub.send(write.request(edge)).join();
+        hub.write(edge, write).join();
     }
 }
