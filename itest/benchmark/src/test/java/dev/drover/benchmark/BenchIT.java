@@ -63,7 +63,7 @@ class BenchIT {
                 "--edits=1",
                 "--quiet=1",
                 "--patience=120",
-                "--java=-XX:+UseSerialGC");
+                "--floor-java=-XX:+UseSerialGC");
 
         assertThat(figures.at("/revisions: 2 to 10, writes of revision packs/drover")
                         .asInt())
@@ -100,7 +100,7 @@ class BenchIT {
                 "--quiet=1",
                 "--patience=120",
                 "--set=drover.edge.unreachable-after=8s",
-                "--java=-XX:+UseSerialGC");
+                "--floor-java=-XX:+UseSerialGC");
 
         assertThat(figures.at("/mailboxes: copies reported ready/drover").asInt())
                 .isEqualTo(3 * 41);

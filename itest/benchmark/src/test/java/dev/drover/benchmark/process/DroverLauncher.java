@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Runs Drover's commands through the {@code drover} launcher script, as a user would. */
 public final class DroverLauncher {
@@ -17,11 +16,8 @@ public final class DroverLauncher {
 
     private final Path script;
     private final Path folder;
-    private final String javaOptions;
-    private @Nullable List<String> javaFlags;
 
-    public DroverLauncher(Path script, String javaOptions, Path folder) {
-        this.javaOptions = javaOptions;
+    public DroverLauncher(Path script, Path folder) {
         this.script = script.toAbsolutePath();
         this.folder = folder;
     }
@@ -70,20 +66,17 @@ public final class DroverLauncher {
     /**
      * Returns the JVM flags of {@code drover run}, by making Java print its arguments and stop before the main class.
      */
-    public List<String> javaFlags() {
-        if (javaFlags == null) {
-            ProcessBuilder builder = command(List.of("run"));
-            builder.environment().putAll(Map.of(JAVA_OPTS, javaOptions + " --dry-run", "_JAVA_LAUNCHER_DEBUG", "1"));
-            List<String> all = ARGUMENT.matcher(new BenchProcess(builder, folder.resolve("flags.log")).awaitSuccess())
-                    .results()
-                    .map(line -> line.group(1))
-                    .toList();
-            // The archive of classes fits Drover's class path only.
-            javaFlags = all.subList(1, all.indexOf("--dry-run")).stream()
-                    .filter(flag -> !flag.matches("-Ddrover\\..*|-XX:SharedArchiveFile=.*|-Xlog:cds.*"))
-                    .toList();
-        }
-        return javaFlags;
+    public List<String> javaFlags(String options) {
+        ProcessBuilder builder = command(List.of("run"));
+        builder.environment().putAll(Map.of(JAVA_OPTS, options + " --dry-run", "_JAVA_LAUNCHER_DEBUG", "1"));
+        List<String> all = ARGUMENT.matcher(new BenchProcess(builder, folder.resolve("flags.log")).awaitSuccess())
+                .results()
+                .map(line -> line.group(1))
+                .toList();
+        // The archive of classes fits Drover's class path only.
+        return all.subList(1, all.indexOf("--dry-run")).stream()
+                .filter(flag -> !flag.matches("-Ddrover\\..*|-XX:SharedArchiveFile=.*|-Xlog:cds.*"))
+                .toList();
     }
 
     private ProcessBuilder command(List<String> arguments) {

@@ -18,7 +18,7 @@ public final class BenchEnvironment implements AutoCloseable {
     public BenchEnvironment(BenchOptions options, Path folder, BenchReport report) {
         this.options = options;
         this.folder = folder;
-        this.launcher = new DroverLauncher(options.launcher, options.java, folder);
+        this.launcher = new DroverLauncher(options.launcher, folder);
         this.report = report;
     }
 

@@ -120,9 +120,14 @@ public final class BenchOptions {
     @Option(
             names = "--java",
             paramLabel = "OPTIONS",
-            description = "JVM options for Drover and the floor, beside the launcher's; 'real' and 'teams' ignore them."
-                    + " Default, as for 1,000 edges: ${DEFAULT-VALUE}")
-    String java = "-XX:TieredStopAtLevel=4 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=120 -XX:InlineSmallCode=800"
+            description = "JVM options for Drover, beside the launcher's; 'real' and 'teams' ignore them.")
+    public String java = "";
+
+    @Option(
+            names = "--floor-java",
+            paramLabel = "OPTIONS",
+            description = "JVM options for the floor of the simulated edges. Default: ${DEFAULT-VALUE}")
+    String floorJava = "-XX:TieredStopAtLevel=4 -XX:MaxInlineLevel=5 -XX:FreqInlineSize=120 -XX:InlineSmallCode=800"
             + " -XX:+UseParallelGC -Xms680m -Xmx680m -Xmn330m";
 
     @Option(

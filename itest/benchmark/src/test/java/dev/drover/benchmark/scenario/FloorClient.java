@@ -27,7 +27,8 @@ public final class FloorClient implements BenchSubject {
 
     /** Takes the objects as the hub has stored them, with their Namespace first. */
     public FloorClient(BenchEnvironment bench, SimulatorClient.Edges edges, List<ObjectNode> objects) {
-        remote = new RemoteJvm(FloorMain.class, bench.launcher().javaFlags(), bench.newLog("floor"));
+        remote = new RemoteJvm(
+                FloorMain.class, bench.launcher().javaFlags(bench.options().floorJava), bench.newLog("floor"));
         ObjectNode arguments = JsonBytes.object()
                 .put("concurrency", bench.options().concurrency())
                 .put("authority", bench.simulator().authority())
