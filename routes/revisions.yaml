@@ -9,6 +9,15 @@
     from:
       uri: direct:drover-keep-at-revision
       steps:
+        # A revision may need a Secret that no policy selects any more. Until that is read, the copy stays as it is.
+        - filter:
+            method: {ref: revisions, method: lacksContent}
+            steps:
+              - bean: {ref: contents, method: readSource}
+              - filter:
+                  method: {ref: revisions, method: lacksContent}
+                  steps:
+                    - to: work:copies?keyHeader=DroverCopy&backoff=true
         - bean: {ref: revisions, method: useEdgeRevision}
         - filter:
             header: DroverFromRevision

@@ -5,6 +5,7 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.camel.queue.ChangeBusConsumer;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
+import dev.drover.core.Kind;
 import dev.drover.core.Ticker;
 import dev.drover.kamelet.EdgeSourceCache;
 import dev.drover.kamelet.KameletRuntime;
@@ -16,6 +17,8 @@ import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.camel.Category;
 import org.apache.camel.Consumer;
 import org.apache.camel.Message;
@@ -202,6 +205,7 @@ public final class WatchEndpoint extends DefaultEndpoint {
     /** The consumer of {@code watch:hub}: emits each hub object that is cached at its start, and each later change. */
     private final class HubChangeConsumer extends ChangeBusConsumer {
         private final HubQueries hub;
+        private final Predicate<Kind> contentReader = kinds::admits;
 
         HubChangeConsumer(Processor processor, HubQueries hub) {
             super(WatchEndpoint.this, processor, ticker, hub.changes());
@@ -217,8 +221,17 @@ public final class WatchEndpoint extends DefaultEndpoint {
 
         @Override
         protected void queueExisting() {
+            if (!keys) {
+                hub.contentReaders().add(contentReader);
+            }
             hub.keys().forEach(key -> onEvent(new ChangeEvent.OfObject(ChangeEvent.Type.CHANGED, key)));
             startWatches();
+        }
+
+        @Override
+        protected void doStop() throws Exception {
+            hub.contentReaders().remove(contentReader);
+            super.doStop();
         }
 
         @Override
@@ -228,7 +241,10 @@ public final class WatchEndpoint extends DefaultEndpoint {
             if (keys) {
                 message.setBody(event.key());
             } else if (event instanceof ChangeEvent.OfObject changed) {
-                setMapBody(message, SourceBodyMapper.ofHub(hub, changed.key()));
+                // Another event follows once the content of the object has been read.
+                Optional<SourceBodyMapper.Body> body = SourceBodyMapper.ofHub(hub, changed.key());
+                body.ifPresent(whole -> setMapBody(message, whole));
+                return body.isPresent();
             } else {
                 setMapBody(message, SourceBodyMapper.empty());
             }

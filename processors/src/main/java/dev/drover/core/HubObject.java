@@ -11,6 +11,7 @@ import java.util.Map;
  *
  * @param content the object without its status, and without the metadata that a status write changes
  * @param revision the hash of the content, which stays the same when only the status changes
+ * @param hasContent false for the result of {@link #withoutContent}, from which no copy may be made
  */
 public record HubObject(
         ObjectKey key,
@@ -23,7 +24,29 @@ public record HubObject(
         CanonicalJson content,
         String revision,
         CanonicalJson status,
-        StatusManagers statusManagers) {
+        StatusManagers statusManagers,
+        boolean hasContent) {
+
+    /** The metadata that selects an object or tells what becomes of its copies, apart from annotations. */
+    private static final List<String> KEPT_METADATA = List.of(
+            "name",
+            "namespace",
+            "uid",
+            "labels",
+            "creationTimestamp",
+            "deletionTimestamp",
+            "finalizers",
+            "ownerReferences");
+
+    /** Any other annotation may be large, or repeat a Secret's values. */
+    private static final List<String> KEPT_ANNOTATIONS = List.of(
+            Ownership.ON_REMOVAL,
+            Ownership.HELM_RELEASE_NAME,
+            Ownership.HELM_RELEASE_NAMESPACE,
+            "helm.sh/hook",
+            "helm.sh/resource-policy",
+            "argocd.argoproj.io/hook",
+            "apf.kubernetes.io/autoupdate-spec");
 
     /** Modifies the given tree, which the caller must not use afterwards. */
     public static HubObject of(ObjectNode object) {
@@ -48,7 +71,50 @@ public record HubObject(
                 content,
                 content.hash(),
                 status,
-                managers);
+                managers,
+                true);
+    }
+
+    /**
+     * The object with only what it takes to tell whether a policy selects it, under the same revision. A status stays
+     * if Drover wrote it, and so may have to clear it, or if it tells that a Job has run.
+     */
+    public HubObject withoutContent() {
+        ObjectNode whole = content.tree();
+        ObjectNode kept = pick(whole, List.of("apiVersion", "kind"));
+        JsonNode metadata = whole.path("metadata");
+        ObjectNode keptMetadata = pick(metadata, KEPT_METADATA);
+        keptMetadata.set("annotations", pick(metadata.path("annotations"), KEPT_ANNOTATIONS));
+        metadata.path("managedFields")
+                .forEach(
+                        entry -> keptMetadata.withArrayProperty("managedFields").add(pick(entry, List.of("manager"))));
+        kept.set("metadata", keptMetadata);
+        if (key.is(Kind.SECRET)) {
+            kept.setAll(pick(whole, List.of("type")));
+        }
+        boolean keepsStatus = statusManagers.hasDrover() || key.is(Kind.JOB);
+        if (keepsStatus) {
+            kept.set("spec", pick(whole.path("spec"), List.of("replicas", "updateStrategy")));
+        }
+        return new HubObject(
+                key,
+                apiVersion,
+                uid,
+                resourceVersion,
+                generation,
+                labels,
+                isDeleting,
+                CanonicalJson.of(kept),
+                revision,
+                keepsStatus ? status : CanonicalJson.EMPTY,
+                statusManagers,
+                false);
+    }
+
+    private static ObjectNode pick(JsonNode from, List<String> fields) {
+        ObjectNode picked = Json.object();
+        fields.stream().filter(from::has).forEach(field -> picked.set(field, from.get(field)));
+        return picked;
     }
 
     /** Parses the content, and returns the part at a JSON pointer. */

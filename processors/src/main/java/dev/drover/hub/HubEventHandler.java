@@ -30,7 +30,7 @@ public record HubEventHandler(HubCache hub, Kind kind) implements ListWatch.List
 
     @Override
     public void onUpsert(ObjectKey key, ObjectNode object) {
-        hub.put(HubObject.of(object)).ifPresent(type -> hub.changes().publish(new OfObject(type, key)));
+        hub.observe(HubObject.of(object)).ifPresent(type -> hub.changes().publish(new OfObject(type, key)));
     }
 
     @Override

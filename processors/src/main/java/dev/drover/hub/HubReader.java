@@ -3,10 +3,13 @@ package dev.drover.hub;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.CanonicalJson;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.state.HubCache;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -17,6 +20,9 @@ public interface HubReader {
      * far as they exist. The result never fails: a kind that could not be read is marked as failed.
      */
     CompletableFuture<HubCache> snapshot(Collection<ObjectKey> objects);
+
+    /** Passes on those of these objects of one kind that exist, as they arrive and possibly on an event loop. */
+    CompletableFuture<Void> readEach(Kind kind, Set<ObjectKey> keys, Consumer<HubObject> onEach);
 
     /** An object's content in another of the versions that the hub serves. */
     CompletableFuture<CanonicalJson> inVersion(ObjectKey object, String version);

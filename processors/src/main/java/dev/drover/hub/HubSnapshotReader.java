@@ -19,11 +19,18 @@ public record HubSnapshotReader(HubCache hubCache, RestoreGuard restoreGuard, Hu
         HubWatches.setServedKinds(hubCache, discovery);
     }
 
+    /** Whether a kind tells which other objects are selected, and so of which the content is to be kept. */
+    public boolean isListedFirst(Kind kind) {
+        return HubWatches.rankOf(kind, hubCache) == 0;
+    }
+
     /** Fails if policies or edges cannot be listed. The failure of any other kind is recorded in the cache. */
     public void list(ApiResource resource) {
         Kind kind = resource.kind();
         try {
-            hub.server().list(resource, "").join().forEach(object -> hubCache.put(HubObject.of(object)));
+            hub.server()
+                    .forEach(resource, "", object -> hubCache.observe(HubObject.of(object)))
+                    .join();
             hubCache.setListing(kind, CacheSyncState.COMPLETE);
         } catch (CompletionException e) {
             if (hubCache.dialects().controlKinds().contains(kind)) {

@@ -10,10 +10,12 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.watch.ListWatch;
 import dev.drover.placement.rules.BuiltInExclusions;
+import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.state.CacheSyncState;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.HubCache;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -64,6 +66,7 @@ public final class HubWatches implements AutoCloseable {
         this.ticker = ticker;
         this.hub = hub;
         this.requestedAt = ticker.nanos();
+        hubCache.changes().subscribe(this::onChange);
     }
 
     /** Fails unless the hub answers. A watch alone does not notice a server that has frozen. */
@@ -119,7 +122,54 @@ public final class HubWatches implements AutoCloseable {
         HubEventHandler.publishServedKinds(hubCache, new ApiDiscovery(served, discovered.failedGroups()));
         hubCache.setDiscovery(new ApiDiscovery(resources, discovered.failedGroups()));
         gone.forEach(this::drop);
-        resources.values().forEach(this::watch);
+        startWatches(true);
+    }
+
+    /**
+     * The order of the first lists. What decides whether an object is selected comes before the object, so that its
+     * content need not be read twice: first policies and Namespaces, and then workloads before their dependencies.
+     */
+    static int rankOf(Kind kind, HubCache hubCache) {
+        if (kind.equals(Kind.NAMESPACE)
+                || kind.equals(Kind.CRD)
+                || hubCache.dialects().controlKinds().contains(kind)) {
+            return 0;
+        }
+        boolean mayBeDependency = PodTemplateReferences.canBeDependency(kind)
+                && !hubCache.policiesWithDependencies().isEmpty();
+        return mayBeDependency ? 2 : 1;
+    }
+
+    /** Starts the watches whose turn has come. Only discovery repairs one, so that a failing list is not hammered. */
+    private synchronized void startWatches(boolean shouldRepair) {
+        Collection<ApiResource> resources = hubCache.discovery().resources().values();
+        int turn = resources.stream()
+                .map(ApiResource::kind)
+                .filter(kind ->
+                        !hubCache.hasListed(kind) && hubCache.syncState(kind).isPending())
+                .mapToInt(kind -> rankOf(kind, hubCache))
+                .min()
+                .orElse(Integer.MAX_VALUE);
+        for (ApiResource resource : resources) {
+            Kind kind = resource.kind();
+            boolean isFirst = !watches.containsKey(kind) && !hubCache.hasListed(kind);
+            if (isFirst ? rankOf(kind, hubCache) <= turn : shouldRepair) {
+                watch(resource);
+            }
+        }
+    }
+
+    /** The end of a first list may be another kind's turn. The event comes under the lock of a watch. */
+    private void onChange(ChangeEvent event) {
+        if (event instanceof ChangeEvent.OfKind && !hubCache.hasSynced()) {
+            hub.server().execute(this::startNextWatches);
+        }
+    }
+
+    private synchronized void startNextWatches() {
+        if (!isClosed && hub.reachedSince().isPresent()) {
+            startWatches(false);
+        }
     }
 
     /** For a command: puts one discovery into a new cache, with every kind that the pipeline would watch. */

@@ -23,7 +23,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -149,13 +148,21 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
     /** Given a namespace, or "" for all, reads every object there. Given null, reads only the keys. */
     private CompletableFuture<Void> fill(
             HubCache fresh, ApiResource resource, Set<ObjectKey> keys, @Nullable String namespace) {
-        return (namespace == null ? read(resource, keys) : hub.server().list(resource, namespace))
-                .thenAccept(found -> {
-                    found.stream()
-                            .filter(object -> namespace != null || keys.contains(ObjectKey.of(object)))
-                            .forEach(object -> fresh.put(HubObject.of(object)));
-                    fresh.setListing(resource.kind(), CacheSyncState.COMPLETE);
-                })
+        Consumer<ObjectNode> keep = found -> {
+            HubObject object = HubObject.of(found);
+            // Of what may depend on the given objects, a verdict needs only whether a policy selects it.
+            if (keys.contains(object.key())
+                    || object.key().isContainer()
+                    || cache.dialects().excludes(object)) {
+                fresh.put(object);
+            } else {
+                fresh.putMetadata(object);
+            }
+        };
+        return (namespace == null
+                        ? read(resource, keys, fresh::put)
+                        : hub.server().forEach(resource, namespace, keep))
+                .thenAccept(done -> fresh.setListing(resource.kind(), CacheSyncState.COMPLETE))
                 .exceptionally(failure -> {
                     fresh.setListing(resource.kind(), unreadable(resource.kind(), failure));
                     return null;
@@ -167,18 +174,34 @@ public record LiveHubReader(HubConnection hub, HubCache cache) implements HubRea
         return CacheSyncState.failed(ProblemReason.HELD, message);
     }
 
-    private CompletableFuture<List<ObjectNode>> read(ApiResource resource, Set<ObjectKey> keys) {
+    @Override
+    public CompletableFuture<Void> readEach(Kind kind, Set<ObjectKey> keys, Consumer<HubObject> onEach) {
+        return cache.discovery()
+                .find(kind)
+                .map(resource -> read(resource, keys, onEach))
+                .orElseGet(() -> CompletableFuture.failedFuture(new DroverException("the hub has no kind " + kind)));
+    }
+
+    /** A list is streamed, since the kind's other objects may not fit into memory. */
+    private CompletableFuture<Void> read(ApiResource resource, Set<ObjectKey> keys, Consumer<HubObject> onEach) {
+        Consumer<ObjectNode> ifAsked = found -> {
+            if (keys.contains(ObjectKey.of(found))) {
+                onEach.accept(HubObject.of(found));
+            }
+        };
+        Stream<CompletableFuture<Void>> reads;
         if (isWorthListing(keys.size(), cache.count(resource.kind()))) {
             List<String> namespaces =
                     keys.stream().map(ObjectKey::namespace).distinct().toList();
-            return hub.server().list(resource, namespaces.size() == 1 ? namespaces.get(0) : "");
+            reads = (namespaces.size() <= ALWAYS_READ_SINGLY ? namespaces.stream() : Stream.of(""))
+                    .map(namespace -> hub.server().forEach(resource, namespace, ifAsked));
+        } else {
+            reads = keys.stream()
+                    .map(key -> hub.server()
+                            .find(resource, resource.preferredVersion(), key)
+                            .thenAccept(found -> found.ifPresent(ifAsked)));
         }
-        List<CompletableFuture<Optional<ObjectNode>>> reads = keys.stream()
-                .map(key -> hub.server().find(resource, resource.preferredVersion(), key))
-                .toList();
-        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new))
-                .thenApply(done ->
-                        reads.stream().flatMap(read -> read.join().stream()).toList());
+        return CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new));
     }
 
     /** A long run of deletions comes in small batches, and must not have a large kind listed for each. */

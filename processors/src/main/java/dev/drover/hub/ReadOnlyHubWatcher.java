@@ -11,6 +11,8 @@ import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.watch.ListWatch;
+import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.state.HelmRecordIndex;
 import dev.drover.state.HubCache;
 import java.time.Duration;
 import java.util.HashMap;
@@ -46,6 +48,9 @@ public final class ReadOnlyHubWatcher implements AutoCloseable {
         this.namespace = namespace;
         this.ticker = ticker;
         this.hubCache = new HubCache("", InstalledDialects.read(server));
+        // Only the versions of settings count, unless they are Helm's records.
+        hubCache.keepContentIf(object -> !PodTemplateReferences.isSetting(object.key())
+                || HelmRecordIndex.releaseRecordedIn(object.key()).isPresent());
         HubWatches.setServedKinds(hubCache, DiscoveryClient.of(server).join());
     }
 

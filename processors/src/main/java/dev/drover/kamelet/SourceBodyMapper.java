@@ -27,11 +27,16 @@ public final class SourceBodyMapper {
         return new Body(new LinkedHashMap<>(), false, false, false);
     }
 
-    public static Body ofHub(HubQueries hub, ObjectKey key) {
+    /** Empty while the cache has only the metadata of the object. */
+    public static Optional<Body> ofHub(HubQueries hub, ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
         if (object == null) {
             Optional<ApiResource> resource = hub.discovery().find(key.kind());
-            return deleted(key, resource.map(ApiResource::preferredVersion).orElse("v1"));
+            return Optional.of(
+                    deleted(key, resource.map(ApiResource::preferredVersion).orElse("v1")));
+        }
+        if (!object.hasContent()) {
+            return Optional.empty();
         }
         ObjectNode whole = object.content().tree();
         ObjectNode metadata = whole.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
@@ -42,7 +47,7 @@ public final class SourceBodyMapper {
             whole.set("status", object.status().tree());
         }
         Map<String, Object> map = Json.toMap(whole);
-        return new Body(key.is(Kind.SECRET) ? new RedactedSecret(key, map) : map, false, false, false);
+        return Optional.of(new Body(key.is(Kind.SECRET) ? new RedactedSecret(key, map) : map, false, false, false));
     }
 
     /** The name, uid and status of a copy, since the cache holds no more. Empty if its edge has been forgotten. */

@@ -47,16 +47,10 @@ public record FleetSnapshotLoader(
         List<ApiResource> resources = hubCache.discovery().resources().values().stream()
                 .filter(resource -> test.test(resource.kind()))
                 .toList();
-        ParallelTasks.each(resources, ParallelTasks.PER_SERVER, resource -> {
-            if (hub.served().serves(resource.kind(), resource.preferredVersion())) {
-                snapshot.list(resource);
-            } else {
-                // Its CRD is one of the manifests. The hub has none of its objects, or has them in an older version.
-                Optional<ApiResource> older = hub.served().find(resource.kind());
-                older.ifPresentOrElse(
-                        snapshot::list, () -> hubCache.setListing(resource.kind(), CacheSyncState.COMPLETE));
-            }
-        });
+        Map<Boolean, List<ApiResource>> byIsFirst =
+                resources.stream().collect(Collectors.partitioningBy(each -> snapshot.isListedFirst(each.kind())));
+        ParallelTasks.each(byIsFirst.getOrDefault(true, List.of()), ParallelTasks.PER_SERVER, this::list);
+        ParallelTasks.each(byIsFirst.getOrDefault(false, List.of()), ParallelTasks.PER_SERVER, this::list);
         hub.overlay().objects().values().stream()
                 .filter(object -> test.test(object.key().kind())
                         && !BuiltInExclusions.excludes(object.key().kind()))
@@ -66,6 +60,16 @@ public record FleetSnapshotLoader(
         for (ObjectKey key : hub.overlay().deletedAmong(cached)) {
             hubCache.remove(key);
             hubCache.forgetIfDeleted(key);
+        }
+    }
+
+    private void list(ApiResource resource) {
+        if (hub.served().serves(resource.kind(), resource.preferredVersion())) {
+            snapshot.list(resource);
+        } else {
+            // Its CRD is one of the manifests. The hub has none of its objects, or has them in an older version.
+            Optional<ApiResource> older = hub.served().find(resource.kind());
+            older.ifPresentOrElse(snapshot::list, () -> hubCache.setListing(resource.kind(), CacheSyncState.COMPLETE));
         }
     }
 

@@ -74,6 +74,11 @@ public final class HubOverlayReader {
             }
 
             @Override
+            public CompletableFuture<Void> readEach(Kind kind, Set<ObjectKey> keys, Consumer<HubObject> onEach) {
+                return hub.readEach(kind, keys, onEach); // An overlaid object never lacks its content.
+            }
+
+            @Override
             public CompletableFuture<Boolean> eventMetadata(String label, Consumer<JsonNode> onEach) {
                 return hub.eventMetadata(label, onEach);
             }

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Describes a policy's present objects as a revision would. An object's digest is that of its copy before any override,
@@ -43,6 +44,7 @@ public final class RevisionDrafter {
     private final PlacementIndex placements;
     private final HubQueries hub;
     private final Cache<HubObject, String> digests = IdentityCaches.create();
+    private final Cache<HubObject, Optional<HelmRelease>> releases = IdentityCaches.create();
 
     /** The matches are a new instance after an edit of the object, of its Namespace, or of a policy that matches. */
     private record Cached(MatchingPolicies matches, Map<ObjectKey, Optional<Described>> byPolicy) {}
@@ -90,7 +92,7 @@ public final class RevisionDrafter {
     }
 
     private Optional<Described> compute(Policy policy, HubObject object) {
-        if (HookAnnotations.isHook(object.content())) {
+        if (!object.hasContent() || HookAnnotations.isHook(object.content())) {
             return Optional.empty();
         }
         return hub.candidate(object).flatMap(policy::overridesOf).map(overrides -> {
@@ -134,7 +136,9 @@ public final class RevisionDrafter {
                 continue;
             }
             Described each = describe(policy, object).orElse(null);
-            if (each != null) {
+            if (each != null && lacksHelmRecord(object)) {
+                return Optional.empty();
+            } else if (each != null) {
                 entries.put(key, each.entry());
                 addSources(object, each, sources);
             } else if (HookAnnotations.isHook(object.content())) {
@@ -176,18 +180,32 @@ public final class RevisionDrafter {
     /** Only Helm's present record of a release tells which fields a chart left to the server, so it is read now. */
     private CanonicalJson contentToStore(HubObject object) {
         return HelmPlaceholders.releaseToRead(object.content(), object.key().kind())
-                .map(release -> HelmPlaceholders.disown(object.content(), recordsOf(release)))
+                .map(release -> HelmPlaceholders.disown(
+                        object.content(),
+                        recordsOf(release)
+                                .map(secret -> secret.content().tree())
+                                .toList()))
                 .orElseGet(object::content);
     }
 
-    private List<ObjectNode> recordsOf(HelmRelease release) {
-        return hub.keysIn(release.namespace()).stream()
-                .filter(key -> key.is(Kind.SECRET))
+    /** Whether the cache has yet to read the content of a record that {@link #contentToStore} needs. */
+    private boolean lacksHelmRecord(HubObject object) {
+        return hub.helmRecords().namesRelease(object.key())
+                && releases
+                        .get(
+                                object,
+                                same -> HelmPlaceholders.releaseToRead(
+                                        object.content(), object.key().kind()))
+                        .stream()
+                        .flatMap(this::recordsOf)
+                        .anyMatch(record -> !record.hasContent());
+    }
+
+    private Stream<HubObject> recordsOf(HelmRelease release) {
+        return hub.helmRecords().recordsOf(release).stream()
                 .flatMap(key -> hub.get(key).stream())
                 .filter(secret -> "helm".equals(secret.labels().get("owner"))
                         && release.name().equals(secret.labels().get("name"))
-                        && !"superseded".equals(secret.labels().get("status")))
-                .map(secret -> secret.content().tree())
-                .toList();
+                        && !"superseded".equals(secret.labels().get("status")));
     }
 }

@@ -2,6 +2,9 @@ package dev.drover.rollout;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
+import dev.drover.core.HubObject;
+import dev.drover.core.Kind;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.DeletionPolicy;
@@ -57,6 +60,30 @@ public record RevisionBean(RolloutContext context, RolloutReconciler reconciler,
         copies.keepAtRevision(key, heldChange(holder, present, observed));
         message.setHeader(Headers.FROM_REVISION, true);
         message.setBody(stored.wanted());
+    }
+
+    /** Whether some edge's revision cannot be rendered without the content of this hub object. */
+    public boolean needsContentOf(ObjectKey object) {
+        return !context.policiesBearingOn(object).isEmpty()
+                && copies.of(object).stream().anyMatch(this::isRenderedFromHub);
+    }
+
+    /** Whether the cache lacks content that the revision on a copy's edge needs. */
+    public boolean lacksContent(@Header(Headers.COPY) CopyKey key) {
+        return context.hub
+                        .get(key.object())
+                        .filter(object -> !object.hasContent())
+                        .isPresent()
+                && isRenderedFromHub(key);
+    }
+
+    /** A revision stores no Secret, and any other object only in one API version. */
+    private boolean isRenderedFromHub(CopyKey key) {
+        Kind kind = key.object().kind();
+        String apiVersion = kind.apiVersion(context.edgeStates.versionFor(key, context.hub.discovery()));
+        boolean isStored = !kind.equals(Kind.SECRET)
+                && context.hub.get(key.object()).map(HubObject::apiVersion).equals(Optional.of(apiVersion));
+        return !isStored && !holders(key).isEmpty();
     }
 
     /** Whether the copy's edge has been admitted to other content than the copy was last rendered with. */

@@ -122,7 +122,8 @@ final class RevisionResolver {
         Kind kind = key.object().kind();
         // Only the hub's API server can convert an object to another API version, and only one that it still has.
         String apiVersion = kind.apiVersion(edgeStates.versionFor(key, hub.discovery()));
-        Optional<HubObject> object = live.filter(each -> drafter.digestOf(each).equals(entry.content()))
+        Optional<HubObject> object = live.filter(
+                        each -> each.hasContent() && drafter.digestOf(each).equals(entry.content()))
                 .or(() -> store.object(entry.content())
                         .filter(each -> each.key().equals(key.object())
                                 && each.apiVersion().equals(apiVersion)))

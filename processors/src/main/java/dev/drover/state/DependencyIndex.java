@@ -3,7 +3,6 @@ package dev.drover.state;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
-import dev.drover.placement.rules.PodTemplateReferences;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -84,7 +83,7 @@ public final class DependencyIndex {
     private Set<ObjectKey> dependenciesOf(List<ObjectKey> keys) {
         Set<ObjectKey> needed = new HashSet<>();
         for (ObjectKey key : keys) {
-            hub.get(key).map(PodTemplateReferences::of).ifPresent(needed::addAll);
+            needed.addAll(referencesOf(key));
             crds.definitionOf(key.kind()).ifPresent(needed::add);
         }
         return needed;
@@ -93,6 +92,10 @@ public final class DependencyIndex {
     /** The objects that would need this object on their edges. */
     public List<ObjectKey> dependentsOf(ObjectKey key) {
         return crds.definedBy(key).map(hub::keys).orElseGet(() -> referrersOf(key));
+    }
+
+    private synchronized Set<ObjectKey> referencesOf(ObjectKey referrer) {
+        return named.getOrDefault(referrer, Set.of());
     }
 
     private synchronized List<ObjectKey> referrersOf(ObjectKey key) {

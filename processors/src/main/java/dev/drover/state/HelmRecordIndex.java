@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,17 +80,29 @@ public final class HelmRecordIndex implements HelmRecords {
         return List.copyOf(releaseNames.keySet());
     }
 
+    /** The objects that name a release of this name. */
+    public Stream<ObjectKey> objectsNaming(String release) {
+        return releaseNames.entrySet().stream()
+                .filter(entry -> entry.getValue().equals(release))
+                .map(Map.Entry::getKey);
+    }
+
+    /** The Secrets that record the revisions of a release. */
+    public List<ObjectKey> recordsOf(HelmRelease release) {
+        return revisions.getOrDefault(release, Map.of()).values().stream()
+                .map(revision -> revision.secret.key())
+                .toList();
+    }
+
     /** The objects outside a release's namespace that name a release of that name. */
     public List<ObjectKey> objectsOutside(HelmRelease release) {
-        return releaseNames.entrySet().stream()
-                .filter(entry -> entry.getValue().equals(release.name())
-                        && !entry.getKey().ownNamespace().equals(release.namespace()))
-                .map(Map.Entry::getKey)
+        return objectsNaming(release.name())
+                .filter(key -> !key.ownNamespace().equals(release.namespace()))
                 .toList();
     }
 
     /** The release of which a Secret is a record, if it has the name of one. */
-    static Optional<HelmRelease> releaseRecordedIn(ObjectKey secret) {
+    public static Optional<HelmRelease> releaseRecordedIn(ObjectKey secret) {
         Matcher record = RECORD_NAME.matcher(secret.name());
         return secret.is(Kind.SECRET) && record.matches()
                 ? Optional.of(new HelmRelease(secret.namespace(), record.group(1)))
@@ -103,6 +116,9 @@ public final class HelmRecordIndex implements HelmRecords {
         }
         List<StoredRevision> current =
                 current(List.copyOf(revisions.getOrDefault(release, Map.of()).values()));
+        if (!current.stream().allMatch(revision -> revision.secret.hasContent())) {
+            return Answer.NOT_READ;
+        }
         if (current.stream().anyMatch(revision -> revision.contents().objects().contains(object.key()))) {
             return Answer.LISTED;
         }

@@ -23,14 +23,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The watch cache of all of the hub's objects. It keeps the parsed policies and edges, and its indexes, in step with
- * them. The hub's watches write it under its lock, and any thread may read it without one.
+ * them. The hub's watches write it under its lock, and any thread may read it without one. Of an object that nothing
+ * needs, it may hold {@linkplain HubObject#withoutContent only the metadata}.
  *
  * <p>Three counters invalidate what others cache. {@link #edits} rises <em>before</em> the cache shows an edit, so that
  * no copy is sent under a hub counter that lacks the edit. {@link #editCount} rises <em>after</em> the cache shows it,
@@ -53,6 +56,8 @@ public final class HubCache implements HubQueries {
     private final AtomicLong edits = new AtomicLong();
     private final AtomicLong controlEdits = new AtomicLong();
     private final Map<Kind, Long> editsByKind = new ConcurrentHashMap<>();
+    private final Set<Predicate<Kind>> contentReaders = new CopyOnWriteArraySet<>();
+    private volatile Predicate<HubObject> mayNeedContent = object -> true;
     private volatile ApiDiscovery servedKinds = ApiDiscovery.EMPTY;
 
     public HubCache(String id, DialectSet dialects) {
@@ -61,22 +66,67 @@ public final class HubCache implements HubQueries {
         this.sync = new HubCacheSync(dialects.controlKinds());
     }
 
-    /** Adds or replaces an object. Returns what kind of change that is, if any. */
-    public synchronized Optional<ChangeEvent.Type> put(HubObject object) {
+    /** Sets the test by which {@link #observe} keeps an object's content. It runs on event loops, and takes no lock. */
+    public void keepContentIf(Predicate<HubObject> test) {
+        mayNeedContent = test;
+    }
+
+    /** Like {@link #put}, but leaves out content that the cache does not have yet, and that nothing seems to need. */
+    public Optional<ChangeEvent.Type> observe(HubObject object) {
+        boolean keepsContent =
+                get(object.key()).filter(HubObject::hasContent).isPresent() || mayNeedContent.test(object);
+        return store(object, keepsContent ? object : object.withoutContent());
+    }
+
+    /** Adds or replaces an object, with its content. Returns what kind of change that is, if any. */
+    public Optional<ChangeEvent.Type> put(HubObject object) {
+        return store(object, object);
+    }
+
+    /** Adds or replaces an object. The indexes learn from its content, but only its metadata stays. */
+    public void putMetadata(HubObject object) {
+        store(object, object.withoutContent());
+    }
+
+    /** Adds the content to an object of which the cache has this very version's metadata. A watch brings any other. */
+    public synchronized void addContent(HubObject object) {
+        HubObject cached = get(object.key()).orElse(null);
+        if (cached != null
+                && !cached.hasContent()
+                && cached.uid().equals(object.uid())
+                && cached.resourceVersion().equals(object.resourceVersion())) {
+            put(object);
+        }
+    }
+
+    /** Drops an object's content, unless the cache has another version by now. */
+    public void dropContent(HubObject object) {
+        HubObject metadata = object.withoutContent();
+        synchronized (this) {
+            if (get(object.key()).equals(Optional.of(object))) {
+                store(object, metadata);
+            }
+        }
+    }
+
+    private synchronized Optional<ChangeEvent.Type> store(HubObject object, HubObject kept) {
         ObjectKey key = object.key();
         HubObject before = get(key).orElse(null);
-        if (object.equals(before)) {
+        if (kept.equals(before)) {
             return Optional.empty();
         }
         boolean isEdit = before == null || !before.revision().equals(object.revision());
+        boolean changesForm = before != null && before.hasContent() != kept.hasContent();
         Map<String, NamespaceGrants> grantsBefore = isEdit ? grantsAtStake(key, before, object) : Map.of();
         if (isEdit) {
             countEdit(key);
             parse(key, object);
-            helmRecords.update(key, object);
             AutoscalerKinds.targetOf(key, object.content()).ifPresent(workload -> scaleTargets.put(key, workload));
         }
-        objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, object);
+        if (isEdit || changesForm) {
+            helmRecords.update(key, kept);
+        }
+        objects.computeIfAbsent(key.kind(), kind -> new ConcurrentHashMap<>()).put(key, kept);
         if (before == null && key.isNamespaced()) {
             keysByNamespace
                     .computeIfAbsent(key.namespace(), same -> ConcurrentHashMap.newKeySet())
@@ -84,8 +134,10 @@ public final class HubCache implements HubQueries {
         }
         if (isEdit) {
             afterEdit(key, PodTemplateReferences.of(object), grantsBefore);
+        } else if (changesForm && HelmRecordIndex.releaseRecordedIn(key).isPresent()) {
+            dependencies.recordEdit(key, Set.of()); // A record selects objects only while it can be read.
         }
-        return Optional.of(isEdit ? ChangeEvent.Type.CHANGED : ChangeEvent.Type.STATUS);
+        return Optional.of(isEdit || changesForm ? ChangeEvent.Type.CHANGED : ChangeEvent.Type.STATUS);
     }
 
     public synchronized void remove(ObjectKey key) {
@@ -317,6 +369,11 @@ public final class HubCache implements HubQueries {
     @Override
     public ApiDiscovery servedKinds() {
         return servedKinds;
+    }
+
+    @Override
+    public Set<Predicate<Kind>> contentReaders() {
+        return contentReaders;
     }
 
     @Override

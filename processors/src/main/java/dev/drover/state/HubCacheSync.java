@@ -16,6 +16,7 @@ public final class HubCacheSync {
     private final List<Kind> controlKinds;
     private final Map<Kind, CacheSyncState> byKind = new ConcurrentHashMap<>();
     private final Set<Kind> everListed = ConcurrentHashMap.newKeySet();
+    private final Map<Kind, CacheSyncState> contentReads = new ConcurrentHashMap<>();
     private volatile ApiDiscovery discovery = ApiDiscovery.EMPTY;
     private volatile boolean hasSynced;
     private volatile List<ApiResource> unlisted = List.of();
@@ -49,6 +50,15 @@ public final class HubCacheSync {
         hasSynced = hasSyncedAll(discovery);
         unlisted = unlistedIn(discovery);
         return hasChanged;
+    }
+
+    /** How the last read of the content of some of a kind's objects has ended. */
+    public CacheSyncState contentRead(Kind kind) {
+        return contentReads.getOrDefault(kind, CacheSyncState.PENDING);
+    }
+
+    public void recordContentRead(Kind kind, CacheSyncState result) {
+        contentReads.put(kind, result);
     }
 
     boolean wasEverComplete(Kind kind) {

@@ -17,6 +17,8 @@ import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Read access to the {@link HubCache} and its indexes, for the engine. Any thread may call it. */
 public interface HubQueries extends HubView {
@@ -26,6 +28,9 @@ public interface HubQueries extends HubView {
     ChangeSource changes();
 
     HubCacheSync sync();
+
+    /** The kinds that each of the users' sources reads, whether or not a policy selects them. A source adds its own. */
+    Set<Predicate<Kind>> contentReaders();
 
     CrdIndex crds();
 

@@ -89,6 +89,24 @@ class HelmReleaseRoutesTest extends RouteTestBase {
     }
 
     @Test
+    void onlyTheCurrentRecordsOfAReleaseThatAPolicyNamesAreKeptInMemory() throws IOException {
+        record(1, "superseded", SECOND);
+        record(2, "deployed", FIRST);
+        hub.put(FIRST, ANNOTATED.formatted("") + "data: {colour: red}");
+        assertThat(Stream.of(RECORD + 1, RECORD + 2, FIRST)).noneMatch(this::hasContent);
+
+        hub.put(POLICY, RULES.formatted("{}", ""));
+
+        expectReady(2);
+        assertThat(edges.get("b", FIRST).at("/data/colour").asText()).isEqualTo("red");
+        assertThat(Stream.of(RECORD + 1, RECORD + 2).filter(this::hasContent)).containsExactly(RECORD + 2);
+    }
+
+    private boolean hasContent(String id) {
+        return wiring.hubCache.get(MemoryHub.key(id)).orElseThrow().hasContent();
+    }
+
+    @Test
     void aDamagedOrMissingRecordWithdrawsNothingUntilThePolicyLetsGo() throws IOException {
         install("");
 

@@ -26,6 +26,8 @@ public enum DeclaredQueue {
     CENSUS, // One key: the gauges are to be refreshed.
     SAFEGUARDS, // One key: the brake and the hub's counter are to be reconciled.
     DISCOVERY, // One key: the hub is to be probed.
+    CONTENTS, // A kind of which some hub objects' content is to be read.
+    CONTENT_SWEEP, // One key: the content that the cache holds is to be checked against what is needed.
     HUB_NAMESPACES, // A hub Namespace whose deletion may be stuck.
     EDGES, // An edge to probe.
     EDGE_NAMESPACES, // A copy of a Namespace whose deletion may be stuck.

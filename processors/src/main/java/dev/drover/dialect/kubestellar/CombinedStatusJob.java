@@ -97,6 +97,9 @@ record CombinedStatusJob(ObjectKey object, String objectUid, String policyUid) i
         if (stored.isEmpty() && policy.selects(candidate) != MatchResult.YES) { // An unknown match creates nothing.
             return new HubWrite.None();
         }
+        if (!candidate.object().hasContent() && policy.selects(candidate) == MatchResult.YES) {
+            return new HubWrite.Wait(); // A collector may read any field of the object.
+        }
         Optional<List<CopyReport>> reports = context.decision(policy) instanceof PlacementDecision.Waiting
                 ? Optional.empty()
                 : context.reports(this, policy, candidate.object());

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -191,6 +192,42 @@ public final class KubeClient implements AutoCloseable {
     /** Every object in a collection, read consistently and in pages. Fails unless the list is complete. */
     public CompletableFuture<List<ObjectNode>> list(ApiResource resource, String namespace) {
         return list(resource, resource.preferredVersion(), namespace, "");
+    }
+
+    /**
+     * Like {@link #list}, but holds no page in memory: each object is passed on as it arrives, on an event loop. After
+     * a failure, some objects may have been passed on.
+     */
+    public CompletableFuture<Void> forEach(ApiResource resource, String namespace, Consumer<ObjectNode> onEach) {
+        if (!ApiPaths.isSegment(namespace)) {
+            return completedFuture(null);
+        }
+        String version = resource.preferredVersion();
+        String path = ApiPaths.collection(resource, version, namespace) + "?limit=" + PAGE_SIZE + "&continue=";
+        return streamPages(path, "", item -> onEach.accept(withTypeMeta(item, resource, version)), System.nanoTime());
+    }
+
+    private CompletableFuture<Void> streamPages(String path, String from, Consumer<ObjectNode> onEach, long began) {
+        ApiRequest request = ApiRequest.get(path + escape(from));
+        ListPageReader page = new ListPageReader(onEach);
+        Function<ApiResponse, CompletableFuture<Void>> proceed = response -> {
+            if (response.isOk()) {
+                String next = page.metadata().path("continue").asText();
+                return next.isEmpty() ? completedFuture(null) : streamPages(path, next, onEach, System.nanoTime());
+            }
+            Duration pause = throttle.remaining();
+            boolean hasTime = pause.plusNanos(System.nanoTime() - began).compareTo(request.timeout()) < 0;
+            if (response.code() == 429 && !pause.isZero() && hasTime) {
+                return streamPages(path, from, onEach, began);
+            }
+            throw new RequestFailedException(response);
+        };
+        return stream(request, page).thenComposeAsync(proceed, executor);
+    }
+
+    /** Runs a task on the {@code drover-kube} pool, as when an event loop must not wait for a lock. */
+    public void execute(Runnable task) {
+        executor.execute(task);
     }
 
     public CompletableFuture<List<ObjectNode>> listLabelled(ApiResource resource, String namespace, String selector) {

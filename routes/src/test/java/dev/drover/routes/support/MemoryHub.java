@@ -74,6 +74,11 @@ public final class MemoryHub implements HubReader, StatusWriter {
     /** A fresh read ends when this does. */
     public volatile CompletableFuture<Void> answer = CompletableFuture.completedFuture(null);
 
+    /** The objects of each read of content, which ends when {@link #contentAnswer} does. */
+    public final List<Set<ObjectKey>> contentReads = new CopyOnWriteArrayList<>();
+
+    public volatile CompletableFuture<Void> contentAnswer = CompletableFuture.completedFuture(null);
+
     public volatile CompletableFuture<HubCache> lastRead = new CompletableFuture<>();
     public volatile boolean refusesWrites;
 
@@ -196,6 +201,15 @@ public final class MemoryHub implements HubReader, StatusWriter {
         freshReads.incrementAndGet();
         lastRead = answer.thenApply(now -> fresh);
         return lastRead;
+    }
+
+    @Override
+    public CompletableFuture<Void> readEach(Kind kind, Set<ObjectKey> keys, Consumer<HubObject> onEach) {
+        contentReads.add(keys);
+        return contentAnswer.thenRun(() -> keys.stream()
+                .map(key -> get(key.id()))
+                .filter(JsonNode::isObject)
+                .forEach(object -> onEach.accept(HubObject.of((ObjectNode) object))));
     }
 
     @Override

@@ -84,6 +84,7 @@ public abstract class RouteTestBase extends CamelTestSupport {
         for (String file : List.of(
                 "hub",
                 "dependents",
+                "contents",
                 "policies",
                 "grants",
                 "render",
