@@ -61,7 +61,9 @@
     from:
       uri: direct:drover-placement
       steps:
+        - setProperty: {name: DroverPlaced, simple: "${body}"}
         - bean: {ref: placement, method: trackCopies}
+        - to: direct:drover-review-content
 
 - route:
     id: drover-policy-changed

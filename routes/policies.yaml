@@ -35,6 +35,7 @@
             otherwise:
               steps:
                 - throwException: {exceptionType: java.lang.IllegalStateException, message: "Unexpected ${header.DroverDecisionState}"}
+        - to: direct:drover-read-policy-content
         - split:
             method: {ref: policies, method: commit}
             steps:

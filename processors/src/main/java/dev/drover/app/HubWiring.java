@@ -13,6 +13,8 @@ import dev.drover.gate.OverlapGate;
 import dev.drover.gate.RestartGate;
 import dev.drover.gate.SuspendGate;
 import dev.drover.gate.TeamBindingGate;
+import dev.drover.hub.ContentBean;
+import dev.drover.hub.ContentDemand;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.hub.StatusWriter;
@@ -98,6 +100,7 @@ public final class HubWiring extends DeliveryWiring {
     private final RestartKey restartKey = new RestartKey(hubCache);
     private final OverlapIndex overlaps = new OverlapIndex();
     private final RevisionBean revisions;
+    private final ContentDemand contentDemand;
 
     public HubWiring(String hubId, SafetySettings safety, DialectSet dialects, Ticker ticker) {
         this(hubId, safety, dialects, ticker, Clock.systemUTC(), List.of());
@@ -121,6 +124,8 @@ public final class HubWiring extends DeliveryWiring {
                 new RolloutContext(hubCache, reports, previousPolicies, writeFreeze, undos, ticker, clock);
         this.rollouts = new RolloutReconciler(rolloutContext);
         this.revisions = new RevisionBean(rolloutContext, rollouts, copies);
+        this.contentDemand = new ContentDemand(hubCache, placements, revisions::needsContentOf);
+        hubCache.keepContentIf(contentDemand::seemsNeeded);
         // A new gate is one more line here. The brake comes after these gates, and counts no deletion that they pause.
         GateChain beforeBrake = new GateChain(List.of(
                         new SuspendGate(hubCache, copies, writeFreeze, previousPolicies),
@@ -163,6 +168,7 @@ public final class HubWiring extends DeliveryWiring {
                 "policies",
                 new PolicyBean(hubCache, placements, copies, edgeStates, jobRuns, overlapPlanner, overlaps));
         installRendering(context, clusters.reader());
+        beans.bind("contents", newContentBean(clusters.reader()));
         beans.bind("grants", new GrantsBean(hubCache, copies));
         // This gate only orders deletions that the others have let through, so no plan or status asks it.
         beans.bind("gates", new GateBean(gates.then(List.of(new TeamBindingGate(hubCache, copies))), clock));
@@ -181,6 +187,10 @@ public final class HubWiring extends DeliveryWiring {
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) HubWiring::takeBody);
+    }
+
+    ContentBean newContentBean(HubReader reader) {
+        return new ContentBean(hubCache, contentDemand, reader, ticker);
     }
 
     private void installStatus(

@@ -89,6 +89,7 @@ public final class PreviewApplication implements AutoCloseable {
         HubSnapshotReader snapshot = new HubSnapshotReader(wiring.hubCache, wiring.restoreGuard, hub);
         Map<String, EdgeSnapshotReader> pushEdges =
                 new FleetSnapshotLoader(wiring.hubCache, hubReader, snapshot, this::edgeReader, agents).load();
+        wiring.newContentBean(new LiveHubReader(hub, wiring.hubCache)).readAllLacking();
         HubLedger ledger = snapshot.ledger();
         ClusterAccess clusters = new ClusterAccess(
                 hubReader.over(new LiveHubReader(hub, wiring.hubCache)),

@@ -249,6 +249,9 @@ public final class PlacementIndex {
         Function<Policy, PlacementDecision> choices = stableDecisions();
         MatchingPolicies effective = TeamRules.deciding(sound, copy.edge(), choices);
         PlacementVerdict verdict = PlacementRules.verdict(copy, object, effective, choices, overrides);
+        if (verdict instanceof Wanted && !object.hasContent()) {
+            return unknownUnlessListed(hub.sync().contentRead(source.kind())).orElse(Unknown.PENDING);
+        }
         if (verdict instanceof Wanted wanted) {
             PlacementVerdict divided = replicaShares.apply(wanted, copy.edge(), effective, choices);
             PlacementVerdict scaled =
@@ -280,7 +283,7 @@ public final class PlacementIndex {
                 : verdict;
         verdict = verdict instanceof Wanted divided ? autoscaledReplicas.apply(divided, copy) : verdict;
         verdict = TeamRules.underGrant(verdict, hub.grantFor(copy.object().ownNamespace(), copy.edge()));
-        return verdict instanceof Wanted wanted
+        return verdict instanceof Wanted wanted && object.hasContent()
                 ? Optional.of(new Wanted(object, wanted.requests(), wanted.options(), wanted.share(), true))
                 : Optional.empty();
     }

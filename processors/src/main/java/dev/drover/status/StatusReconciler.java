@@ -28,7 +28,8 @@ public record StatusReconciler(
 
     Result reconcile(ObjectKey key) {
         HubObject object = hub.get(key).orElse(null);
-        if (object == null) {
+        // The cache may lack the content of an object, and then has its status only if Drover wrote that.
+        if (object == null || !(object.hasContent() || object.statusManagers().hasDrover())) {
             planner.forget(key);
             policies.forget(key);
             workloads.forget(key);
