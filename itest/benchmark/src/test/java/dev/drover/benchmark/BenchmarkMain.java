@@ -137,7 +137,7 @@ public final class BenchmarkMain implements Callable<Integer> {
     /** Warms up the simulator's JIT compiler, so that the first subject to be measured does not pay for that. */
     private void warmUp(BenchEnvironment bench) {
         bench.report().note(options.objects + " objects to " + options.edges + " simulated edges");
-        bench.report().note("Drover's Java flags are " + bench.launcher().javaFlags(bench.options().java));
+        bench.report().note("Drover's Java flags are " + bench.launcher().javaFlags(options.java));
         SimulatorClient.Edges edges = bench.simulator().all().first(Math.min(options.edges, WARM_UP_EDGES));
         List<ObjectNode> objects = new ArrayList<>(List.of(BenchWorkload.namespace(BenchFleet.NAMESPACE)));
         objects.addAll(new BenchWorkload(BenchFleet.NAMESPACE, options.objects).objects());
