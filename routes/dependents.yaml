@@ -73,7 +73,10 @@
     from:
       uri: direct:drover-edge-changed
       steps:
-        - to: work:fleet?key=changed&after=100ms
+        - setHeader:
+            name: DroverFleetDelay
+            method: {ref: dependents, method: fleetDelay}
+        - to: work:fleet?key=changed&afterHeader=DroverFleetDelay
         - to: direct:drover-requeue-edge
 
 - route:

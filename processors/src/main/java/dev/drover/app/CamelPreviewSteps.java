@@ -101,7 +101,8 @@ final class CamelPreviewSteps implements PreviewSteps {
             policies.choose(exchange);
             policies.commit(exchange);
         }
-        wiring.hubCache.keys().forEach(main.lookup("placement", PlacementBean.class)::trackCopies);
+        PlacementBean placement = main.lookup("placement", PlacementBean.class);
+        wiring.hubCache.keys().forEach(object -> placement.trackCopies(object, null));
     }
 
     @Override

@@ -29,6 +29,7 @@ import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.placement.CacheWarmupDelay;
 import dev.drover.placement.DependentsBean;
+import dev.drover.placement.EdgeSecretIndex;
 import dev.drover.placement.PlacementBean;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
@@ -144,7 +145,8 @@ public class DeliveryWiring {
                 "placement",
                 new PlacementBean(
                         hubCache, placements, copies, verdicts, new CacheWarmupDelay(hubCache, edgeStates, ticker)));
-        beans.bind("dependents", new DependentsBean(hubCache, placements.policyMatches(), copies));
+        beans.bind(
+                "dependents", new DependentsBean(hubCache, placements.policyMatches(), copies, new EdgeSecretIndex()));
         TeamAccessBean teamAccess = new TeamAccessBean(hubCache.id(), copies);
         beans.bind("teamAccess", teamAccess);
         beans.bind(

@@ -69,6 +69,17 @@ final class AutoscaledReplicas {
         return wanted;
     }
 
+    /** Whether {@link #apply} leaves each copy of an object as it is, unless that copy {@link #hasAutoscaler}. */
+    boolean isAlikeOnAllEdges(ObjectKey workload) {
+        return hub.scaleTargets().autoscalersOf(workload).isEmpty()
+                && AutoscalerKinds.KINDS.stream()
+                        .allMatch(kind -> hub.syncState(kind).problem() == null || hub.hasListed(kind));
+    }
+
+    boolean hasAutoscaler(CopyKey copy) {
+        return !copies.autoscalersOf(copy).isEmpty();
+    }
+
     /** A team's autoscaler has no say in the replicas of a workload that an admin's policy sends. */
     private boolean counts(CopyKey autoscaler, PlacementVerdict.Wanted workload) {
         return TeamRules.isTeams(workload)

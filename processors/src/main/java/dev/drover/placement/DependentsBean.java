@@ -3,7 +3,6 @@ package dev.drover.placement;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
-import dev.drover.core.EdgeClusterSpec;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
@@ -14,6 +13,7 @@ import dev.drover.placement.rules.PodTemplateReferences;
 import dev.drover.state.ChangeEvent;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.HubQueries;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -21,7 +21,17 @@ import java.util.stream.Stream;
 import org.apache.camel.Header;
 
 /** The Camel bean {@code dependents}: maps a key that has changed to the keys to requeue. */
-public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, CopyQueries copies) {
+public record DependentsBean(
+        HubQueries hub, PolicyMatchIndex policyMatches, CopyQueries copies, EdgeSecretIndex secrets) {
+
+    private static final Duration FLEET_DELAY = Duration.ofMillis(100);
+    private static final Duration FLEET_DELAY_PER_EDGE = Duration.ofNanos(100_000);
+
+    /** How long changes of edges are gathered before the policies choose again. A choice looks at every edge. */
+    public Duration fleetDelay() {
+        return FLEET_DELAY.plus(FLEET_DELAY_PER_EDGE.multipliedBy(hub.edgeCount()));
+    }
+
     /** The copies of an object, if it is a hook that is no longer to be created. */
     public List<CopyKey> copiesOfExpiredHook(ObjectKey object) {
         return hub.isExpiredHook(object) ? copies.of(object) : List.of();
@@ -34,6 +44,7 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
     /** The edges that an object describes, or holds the credentials, the values or the mailbox of. */
     public List<String> edgesOf(ObjectKey object) {
         if (object.is(Kind.EDGE)) {
+            secrets.update(object.name(), hub);
             return List.of(object.name());
         }
         Optional<String> mailbox = Ownership.mailboxEdge(object.ownNamespace());
@@ -41,13 +52,7 @@ public record DependentsBean(HubQueries hub, PolicyMatchIndex policyMatches, Cop
             return mailbox.filter(edge -> hub.transport(edge) == TransportType.PULL).stream()
                     .toList();
         }
-        return !object.namespace().equals(Ownership.SYSTEM_NAMESPACE)
-                ? List.of()
-                : hub.edges().stream()
-                        .filter(edge -> edge.secret().equals(object)
-                                || edge.valuesSecret().equals(Optional.of(object)))
-                        .map(EdgeClusterSpec::name)
-                        .toList();
+        return secrets.edgesOf(object);
     }
 
     /**

@@ -4,13 +4,19 @@ import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.copy.PlacementVerdict;
+import dev.drover.placement.rules.AutoscalerKinds;
+import dev.drover.spi.PlacementDecision;
+import dev.drover.spi.Policy;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import dev.drover.state.HubQueries;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.camel.Body;
 import org.apache.camel.Header;
 import org.apache.camel.Message;
+import org.jspecify.annotations.Nullable;
 
 /** The Camel bean "placement", which tracks the copies that a hub object needs, and records the verdict on each. */
 public record PlacementBean(
@@ -23,14 +29,32 @@ public record PlacementBean(
     /**
      * Starts a record for each copy that a hub object should have. Returns those copies, the ones that edges still
      * hold, and for an autoscaler the copies of its workload.
+     *
+     * @param edges if present, nothing has changed but that a policy has gained or lost these edges
      */
-    public List<CopyKey> trackCopies(ObjectKey object) {
+    public List<CopyKey> trackCopies(
+            @Body ObjectKey object, @Header(Headers.CHANGED_EDGES) @Nullable Set<String> edges) {
+        if (edges != null && !AutoscalerKinds.KINDS.contains(object.kind())) {
+            return trackCopiesOn(edges, object);
+        }
         placements.policyMatches().of(object);
         placements.policyMatches().markPlaced(object);
         placements.targets(object).forEach(target -> copies.assign(target, object));
         List<CopyKey> own = copies.of(object);
         List<CopyKey> scaled = placements.autoscaledReplicas().afterPlacement(object);
         return Stream.concat(own.stream(), scaled.stream()).toList();
+    }
+
+    private List<CopyKey> trackCopiesOn(Set<String> edges, ObjectKey object) {
+        for (Policy policy : placements.policyMatches().of(object).matching()) {
+            PlacementDecision decision = placements.decision(policy);
+            edges.stream()
+                    .filter(decision.edges()::contains)
+                    .forEach(edge -> copies.assign(decision.copyOn(edge, object), object));
+        }
+        return copies.of(object).stream()
+                .filter(copy -> edges.contains(copy.edge()))
+                .toList();
     }
 
     /**

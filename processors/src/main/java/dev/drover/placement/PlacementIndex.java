@@ -368,6 +368,11 @@ public final class PlacementIndex {
         return Optional.of(problem == null ? Unknown.PENDING : Unknown.because(problem.message()));
     }
 
+    /** As {@link #isWantedWith}, for many copies of one object. */
+    public RenderInputsCheck renderInputsCheck(ObjectKey source) {
+        return new RenderInputsCheck(this, source);
+    }
+
     /** Whether a copy is wanted, and would be rendered from these very inputs. */
     public boolean isWantedWith(CopyKey copy, ObjectKey source, RenderInputs inputs) {
         return verdict(copy, source, false) instanceof Wanted wanted

@@ -31,6 +31,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 
@@ -167,18 +169,45 @@ public final class PolicyBean {
                         .anyMatch(EdgeClusterSpec::isDraining);
     }
 
+    /**
+     * The edges that a choice gains or loses, if the copies on all other edges stay as they are. They may not where
+     * replicas are divided, which also depends on whether a policy that duplicates them has any edge.
+     */
+    private Optional<Set<String>> onlyChangedEdges(Proposal proposal) {
+        Proposal last = saved.get(proposal.policy().key());
+        if (!(placements.decision(proposal.policy()) instanceof PlacementDecision.Chosen before)
+                || !(proposal.decision() instanceof PlacementDecision.Chosen after)
+                || last == null
+                || !last.overlaps().isEmpty()
+                || !proposal.overlaps().isEmpty()
+                || !before.details().equals(after.details())
+                || Stream.of(before, after)
+                        .anyMatch(each ->
+                                each.edges().isEmpty() || !each.weights().isEmpty())) {
+            return Optional.empty();
+        }
+        return Optional.of(Stream.concat(before.edges().stream(), after.edges().stream())
+                .filter(edge -> before.edges().contains(edge) != after.edges().contains(edge))
+                .collect(Collectors.toSet()));
+    }
+
     /** Puts the choice into force, and returns the objects whose copies that, or an edit of the rules, can change. */
     public List<ObjectKey> commit(Exchange exchange) {
         ObjectKey key = exchange.getMessage().getHeader(Headers.OBJECT, ObjectKey.class);
         Proposal proposal = exchange.getProperty(PROPOSAL, Proposal.class);
         PolicyMatchIndex policyMatches = placements.policyMatches();
         Set<ObjectKey> objects = new LinkedHashSet<>();
+        Optional<Set<String>> changedEdges = Optional.ofNullable(proposal).flatMap(this::onlyChangedEdges);
         if (proposal == null) {
             objects.addAll(policyMatches.objectsOf(key));
         } else if (putIntoForce(key, proposal)) {
             objects.addAll(policyMatches.objectsOf(key));
         }
-        objects.addAll(policyMatches.deselected(key));
+        List<ObjectKey> deselected = policyMatches.deselected(key);
+        objects.addAll(deselected);
+        changedEdges
+                .filter(edges -> deselected.isEmpty())
+                .ifPresent(edges -> exchange.getMessage().setHeader(Headers.CHANGED_EDGES, edges));
         // Namespaces and CRDs go first, so that little has to wait for them.
         return objects.stream()
                 .sorted(Comparator.comparing(object -> !object.isContainer()))

@@ -15,6 +15,7 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RenderInputs;
 import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
+import dev.drover.placement.RenderInputsCheck;
 import dev.drover.placement.rules.TeamRules;
 import dev.drover.report.rules.ReadinessRules;
 import dev.drover.restart.RestartPlanner;
@@ -39,6 +40,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +83,8 @@ public record ReportBuilder(
     /** A report for each target. If the targets are not certain, one more report stands for the unknown ones. */
     public List<CopyReport> of(HubObject source, StatusTargets statusTargets) {
         List<CopyReport> reports = new ArrayList<>();
-        counted(source, statusTargets).forEach(target -> reports.add(of(target, source)));
+        Function<CopyKey, CopyReport> reporter = reporterOf(source);
+        counted(source, statusTargets).forEach(target -> reports.add(reporter.apply(target)));
         if (!statusTargets.isCertain()) {
             CopyKey undecided = new CopyKey("its undecided edges", source.key());
             Problem problem = statusTargets.invalidPolicyProblem(placements).orElse(null);
@@ -92,9 +95,7 @@ public record ReportBuilder(
 
     /** Stops at the first target that is not ready. */
     public boolean areAllReady(HubObject source, StatusTargets statusTargets) {
-        return counted(source, statusTargets).stream()
-                .map(copy -> of(copy, source))
-                .allMatch(CopyReport::isReady);
+        return counted(source, statusTargets).stream().map(reporterOf(source)).allMatch(CopyReport::isReady);
     }
 
     /** The targets that count. The admins' policies decide that for the copies they send, and a team's for the rest. */
@@ -134,16 +135,31 @@ public record ReportBuilder(
     }
 
     public CopyReport of(CopyKey key, HubObject source) {
+        return of(key, source, inputs -> placements.isWantedWith(key, source.key(), inputs));
+    }
+
+    /** As {@link #of(CopyKey, HubObject)}, for many copies of one object in one computation. */
+    public Function<CopyKey, CopyReport> reporterOf(HubObject source) {
+        RenderInputsCheck check = placements.renderInputsCheck(source.key());
+        return key -> of(key, source, inputs -> check.isWantedWith(key, inputs));
+    }
+
+    /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
+    private CopyReport of(CopyKey key, HubObject source, Predicate<RenderInputs> isWanted) {
         CopyState copy = copies.get(key).orElseGet(() -> CopyState.of(source.key()));
-        return of(key, copy, wantedRendering(copy), inputs -> isRenderCurrent(inputs, key, source));
+        return of(
+                key,
+                copy,
+                wantedRendering(copy),
+                inputs -> inputs.revision().equals(source.revision()) && isWanted.test(inputs));
     }
 
     /**
      * The report for a policy's status. Why an admin's policy holds a copy, or fails to render it, is not shown to a
      * team, since that names the admins' policies, overrides and edges.
      */
-    public CopyReport forPolicy(Policy policy, CopyKey key, HubObject source) {
-        CopyReport report = of(key, source);
+    public CopyReport forPolicy(Policy policy, CopyReport report, HubObject source) {
+        CopyKey key = report.copy();
         Problem problem = report.problem();
         if (problem == null
                 || (problem.reason() != ProblemReason.HELD && problem.reason() != ProblemReason.RENDER_FAILED)
@@ -206,11 +222,6 @@ public record ReportBuilder(
         }
         OptionalInt share = isCurrent && rendering != null ? rendering.inputs().share() : OptionalInt.empty();
         return new CopyReport(key, isCurrent, isCurrent ? copy.delivery().problem() : copy.problem(), digest, share);
-    }
-
-    /** An edit of a policy or an edge counts at once, though its copies may have yet to be rendered again. */
-    private boolean isRenderCurrent(RenderInputs inputs, CopyKey key, HubObject source) {
-        return inputs.revision().equals(source.revision()) && placements.isWantedWith(key, source.key(), inputs);
     }
 
     /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */

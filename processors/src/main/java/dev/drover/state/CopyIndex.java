@@ -11,10 +11,8 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.rules.Action;
 import dev.drover.placement.rules.AutoscalerKinds;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -34,14 +32,8 @@ import org.jspecify.annotations.Nullable;
  * Whoever caches a result reads that version first, and the records afterwards.
  */
 public final class CopyIndex implements CopyQueries {
-    /** The copies of one hub object. */
-    private static final class SourceCopies {
-        final Set<CopyKey> keys = new HashSet<>();
-        volatile long changedAt;
-    }
-
     private final CopyTable records = new CopyTable();
-    private final Map<ObjectKey, SourceCopies> bySource = new ConcurrentHashMap<>();
+    private final CopiesBySource bySource = new CopiesBySource();
 
     @GuardedBy("this")
     private final LeftoverIndex leftovers = new LeftoverIndex();
@@ -125,29 +117,16 @@ public final class CopyIndex implements CopyQueries {
 
     private synchronized CopyState start(CopyKey key, ObjectKey source) {
         return get(key).orElseGet(() -> {
-            addToSource(key, source);
+            bySource.add(key, source);
             return put(key, CopyState.of(source));
         });
     }
 
     private synchronized void reassign(CopyKey key, ObjectKey source) {
         CopyState copy = track(key, source);
-        removeFromSource(key, copy.source());
-        addToSource(key, source);
+        bySource.remove(key, copy.source(), ++changes);
+        bySource.add(key, source);
         put(key, copy.withSource(source));
-    }
-
-    @GuardedBy("this")
-    private void addToSource(CopyKey key, ObjectKey source) {
-        bySource.computeIfAbsent(source, same -> new SourceCopies()).keys.add(key);
-    }
-
-    @GuardedBy("this")
-    private void removeFromSource(CopyKey key, ObjectKey source) {
-        bySource.computeIfPresent(source, (same, siblings) -> {
-            siblings.changedAt = ++changes;
-            return siblings.keys.remove(key) && siblings.keys.isEmpty() ? null : siblings;
-        });
     }
 
     /** Records whether the copy is wanted. The mode counts only for an unwanted copy. */
@@ -240,12 +219,13 @@ public final class CopyIndex implements CopyQueries {
     }
 
     @GuardedBy("this")
-    private CopyState put(CopyKey key, CopyState copy) {
+    private CopyState put(CopyKey key, CopyState next) {
+        CopyState copy = bySource.share(next);
         CopyState before = records.put(key, copy);
         if (before != null && !(before.isWanted() && copy.isWanted())) {
             leftovers.put(key, copy.isWanted() ? null : copy.problem(), copy.isUnwanted());
         }
-        Objects.requireNonNull(bySource.get(copy.source())).changedAt = ++changes;
+        bySource.recordChange(copy.source(), ++changes);
         edgeVersions.put(key.edge(), ++changes);
         return copy;
     }
@@ -278,7 +258,7 @@ public final class CopyIndex implements CopyQueries {
         Optional<CopyState> found = get(key).filter(test);
         found.ifPresent(copy -> {
             records.remove(key);
-            removeFromSource(key, copy.source());
+            bySource.remove(key, copy.source(), ++changes);
             leftovers.put(key, null, false);
             mailboxPolicies.remove(key);
             if (records.count(key.edge()) > 0) {
@@ -293,8 +273,7 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public long changedAt(ObjectKey source) {
-        SourceCopies siblings = bySource.get(source);
-        return siblings == null ? 0 : siblings.changedAt;
+        return bySource.changedAt(source);
     }
 
     @Override
@@ -338,8 +317,7 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public synchronized List<CopyKey> of(ObjectKey source) {
-        SourceCopies siblings = bySource.get(source);
-        return siblings == null ? List.of() : List.copyOf(siblings.keys);
+        return bySource.of(source);
     }
 
     @Override

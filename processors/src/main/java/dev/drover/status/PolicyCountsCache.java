@@ -7,6 +7,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
+import dev.drover.core.copy.CopyReport;
 import dev.drover.core.team.Teams;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
@@ -27,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -108,16 +110,17 @@ public final class PolicyCountsCache {
         PolicyCounts counts = new PolicyCounts();
         boolean isMatchUnknown = matches.unknown().contains(policy);
         Set<String> tolerated = toleratedEdges(policy, decision);
+        Function<CopyKey, CopyReport> reporter = reports.reporterOf(source);
         for (String edge : decision.edges()) {
             CopyKey copy = decision.copyOn(edge, source.key());
             if (isMatchUnknown) {
                 counts.addBlocker(new ProblemEntry(copy, unknownMatchProblem(policy)));
             } else if (tolerated.contains(edge)) {
                 Optional<Problem> notReady =
-                        reports.forPolicy(policy, copy, source).notReadyProblem();
+                        reports.forPolicy(policy, reporter.apply(copy), source).notReadyProblem();
                 notReady.ifPresent(problem -> counts.addProblem(new ProblemEntry(copy, problem)));
             } else {
-                counts.add(reports.forPolicy(policy, copy, source));
+                counts.add(reports.forPolicy(policy, reporter.apply(copy), source));
             }
         }
         return counts;

@@ -28,7 +28,7 @@ class PolicyMatchIndexTest {
     private final InMemoryHubState state = new InMemoryHubState(new DroverDialect());
     private final HubCache hub = state.hub;
     private final PolicyMatchIndex index = new PolicyMatchIndex(hub);
-    private final DependentsBean dependents = new DependentsBean(hub, index, new CopyIndex());
+    private final DependentsBean dependents = new DependentsBean(hub, index, new CopyIndex(), new EdgeSecretIndex());
 
     static LongStream seeds() {
         return LongStream.range(0, 30);

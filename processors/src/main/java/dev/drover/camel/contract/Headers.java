@@ -13,6 +13,9 @@ import org.apache.camel.Message;
 /** The message headers that Java and the routes share. {@link HeaderCases} declares those that routes branch on. */
 public final class Headers {
     // Public API: users' transforms and the kamelets' documentation name these.
+    /** The edges that a policy has gained or lost, if nothing else about its copies has changed. */
+    public static final String CHANGED_EDGES = "DroverChangedEdges";
+
     public static final String EDGE = "DroverEdge";
     public static final String KIND = "DroverKind";
     public static final String NAMESPACE = "DroverNamespace";

@@ -194,8 +194,8 @@ record Propagation(
     public Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context) {
         List<CanonicalJson> changes = new ArrayList<>();
         for (OverrideRule override : overrides) {
-            MatchResult match =
-                    context.map(each -> override.test(candidate, each.edge())).orElse(MatchResult.UNKNOWN);
+            MatchResult match = context.map(each -> override.test(candidate, each.edge()))
+                    .orElseGet(() -> override.objects().test(candidate).and(MatchResult.UNKNOWN));
             if (match == MatchResult.UNKNOWN) {
                 return Optional.empty();
             }
