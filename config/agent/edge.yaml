@@ -1,4 +1,4 @@
-# Drover's agent, for `kubectl apply` on one edge. The Secret opens that edge's mailbox, so keep this file private.
+# Drover's agent, for `kubectl apply` on one edge. The Secret opens that edge's copies, so keep this file private.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -68,9 +68,15 @@ spec:
                       pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
                 pull:
                   description: >-
-                    An agent on the edge dials the hub, and takes its copies from the namespace drover-edge-NAME.
-                    "drover join --pull" makes its credentials.
+                    An agent on the edge dials out. It takes its copies from Drover's gateway, or else from the hub
+                    namespace drover-edge-NAME. "drover join --pull" makes its credentials.
                   type: object
+                  properties:
+                    gateway:
+                      description: >-
+                        The agent dials Drover's gateway, and the hub stores nothing for each copy. The agent needs
+                        other credentials for that, so change it with "drover join --pull", with or without --gateway.
+                      type: boolean
                 limits:
                   description: >-
                     Spares a small edge. They hold for the requests that deliver and withdraw copies, and not for

@@ -30,6 +30,13 @@ rules:
   - apiGroups: [drover.dev]
     resources: [rolloutrequests]
     verbs: [delete]
+  # The gateway asks the hub who a command's caller is, and what they may read.
+  - apiGroups: [authentication.k8s.io]
+    resources: [tokenreviews]
+    verbs: [create]
+  - apiGroups: [authorization.k8s.io]
+    resources: [subjectaccessreviews]
+    verbs: [create]
   # The mailboxes. RBAC cannot name namespaces by a prefix.
   - apiGroups: [work.open-cluster-management.io]
     resources: [manifestworks]

@@ -29,6 +29,13 @@ Takes the root, the roles' name and labels, and a subject. */}}
 - apiGroups: [drover.dev]
   resources: [rolloutrequests]
   verbs: [delete]
+{{- /* The gateway asks the hub who a command's caller is, and what they may read. */}}
+- apiGroups: [authentication.k8s.io]
+  resources: [tokenreviews]
+  verbs: [create]
+- apiGroups: [authorization.k8s.io]
+  resources: [subjectaccessreviews]
+  verbs: [create]
 {{- /* The mailboxes. RBAC cannot name namespaces by a prefix. */}}
 - apiGroups: [work.open-cluster-management.io]
   resources: [manifestworks]
@@ -95,6 +102,15 @@ Takes the root, the roles' name and labels, and a subject. */}}
   resources: [clusterroles]
   resourceNames: [drover-agent, drover-team-edit, drover-team-view]
   verbs: [create, patch, escalate]
+{{- /* It may grant every account the right to read the gateway's address, since it has that right itself. */}}
+- apiGroups: [rbac.authorization.k8s.io]
+  resources: [roles, rolebindings]
+  resourceNames: [drover-gateway-address]
+  verbs: [create, patch]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [drover-gateway]
+  verbs: [get]
 {{- range .Values.dialects }}
 {{ include (printf "drover.rules.install.%s" .) $ }}
 {{- end }}

@@ -8,7 +8,9 @@ import dev.drover.delivery.TransportBean;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.edge.HubFacts;
+import dev.drover.gateway.access.HubAccess;
 import dev.drover.gateway.api.AgentSessions;
+import dev.drover.gateway.server.GatewayServer;
 import dev.drover.hub.DialectChangeDetector;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubLedger;
@@ -59,6 +61,7 @@ public final class HubApplication implements AutoCloseable {
     private final Map<TransportType, EdgeTransport> transports;
     private final KameletRuntime runtime;
     private final FleetQueries queries;
+    private Optional<GatewayServer> gatewayServer = Optional.empty();
 
     private HubApplication(HubWiring wiring, HubConnection hub, KubeClientFactory clients, Settings settings) {
         this.wiring = wiring;
@@ -193,7 +196,12 @@ public final class HubApplication implements AutoCloseable {
         gateway.install(context);
     }
 
-    /** Takes the connections of the gateway's agents. */
+    /** Takes the connections of the gateway's agents, until this application is closed. */
+    public void serveAgents(GatewayServer server) {
+        gatewayServer = Optional.of(server);
+        server.beginTerm(wiring.hubCache, HubAccess.of(hub), sessions());
+    }
+
     public AgentSessions sessions() {
         return gateway.transport();
     }
@@ -229,7 +237,10 @@ public final class HubApplication implements AutoCloseable {
     public void close() {
         watches.close();
         mailboxWatches.close();
-        stop(main, edges::close);
+        stop(main, () -> {
+            gatewayServer.ifPresent(GatewayServer::endTerm);
+            edges.close();
+        });
     }
 
     /** Stops the queues, then closes the connections, and only then waits for the exchanges in flight. */

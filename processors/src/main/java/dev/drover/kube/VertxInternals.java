@@ -1,5 +1,7 @@
 package dev.drover.kube;
 
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
@@ -7,6 +9,8 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.impl.VertxBuilder;
 import io.vertx.core.impl.VertxInternal;
+import io.vertx.core.impl.transports.JDKTransport;
+import io.vertx.core.net.NetServerOptions;
 import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.core.net.impl.pkcs1.PrivateKeyParser;
 import io.vertx.core.spi.transport.Transport;
@@ -22,6 +26,17 @@ public final class VertxInternals {
 
     public static Vertx newVertx(VertxOptions options, Transport transport) {
         return new VertxBuilder(options).findTransport(transport).init().vertx();
+    }
+
+    /** A Vert.x whose servers pass each accepted channel to a handler, before an event loop or TLS has seen it. */
+    public static Vertx newServerVertx(VertxOptions options, ChannelHandler acceptor) {
+        return newVertx(options, new JDKTransport() {
+            @Override
+            public void configure(NetServerOptions server, boolean isDomainSocket, ServerBootstrap bootstrap) {
+                super.configure(server, isDomainSocket, bootstrap);
+                bootstrap.handler(acceptor);
+            }
+        });
     }
 
     /** The public API gives a calling thread one event loop, on which all of that thread's servers would land. */

@@ -4,10 +4,12 @@ import static java.util.Locale.ROOT;
 
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
+import dev.drover.kube.auth.ServerUrl;
 import dev.drover.kube.config.CredentialCommand;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -76,6 +78,8 @@ public final class Settings {
         settings.httpHost();
         settings.httpPort();
         settings.allowedHosts();
+        settings.gatewayPort();
+        settings.gatewayUrl();
         settings.unreachableAfter();
         settings.brakeObjects();
         settings.brakeEdges();
@@ -125,6 +129,57 @@ public final class Settings {
             throw invalid(key, "host names or addresses without a scheme or a port, separated by commas, or *");
         }
         return hosts;
+    }
+
+    /** Empty if the gateway is off. Throws if it is on, and lacks a property. */
+    public Optional<GatewaySettings> gateway() {
+        return gatewayPort()
+                .map(port -> new GatewaySettings(
+                        matching(GatewaySettings.HOST, "(?s).+", "an address, such as 127.0.0.1"),
+                        port,
+                        file(GatewaySettings.CERTIFICATE)
+                                .orElseThrow(() -> missing(GatewaySettings.CERTIFICATE, "its certificate's PEM file")),
+                        file(GatewaySettings.KEY).orElseThrow(() -> missing(GatewaySettings.KEY, "its key's PEM file")),
+                        gatewayUrl().orElseThrow(() -> missing(GatewaySettings.URL, "the URL that agents dial")),
+                        gatewayAuthority()));
+    }
+
+    private Optional<Integer> gatewayPort() {
+        String key = GatewaySettings.PORT;
+        return values.getProperty(key).isEmpty() ? Optional.empty() : Optional.of(number(key, 1, 65_535));
+    }
+
+    /** Where others reach the gateway, without a trailing slash. */
+    public Optional<String> gatewayUrl() {
+        String key = GatewaySettings.URL;
+        String url = values.getProperty(key).replaceFirst("^(?i)https:", "https:");
+        if (url.contains("@")) { // The value is not quoted, since it may hold a password.
+            throw new DroverException(key + " (" + variable(key) + ") must have no user or password");
+        }
+        if (!url.isEmpty()
+                && ServerUrl.parse(url).filter(Settings::canBeDialled).isEmpty()) {
+            throw invalid(key, "a URL that agents can dial, such as https://HOST:PORT, with no query or underscore");
+        }
+        return Optional.of(url.replaceFirst("/+$", "")).filter(text -> !text.isEmpty());
+    }
+
+    /** Java cannot check a certificate against a name with an underscore. */
+    private static boolean canBeDialled(ServerUrl url) {
+        return url.isEncrypted() && url.port() != 0 && !url.host().matches(".*_.*|0\\.0\\.0\\.0|[0:]+");
+    }
+
+    public Optional<Path> gatewayAuthority() {
+        return file(GatewaySettings.AUTHORITY);
+    }
+
+    private Optional<Path> file(String key) {
+        return Optional.of(values.getProperty(key))
+                .filter(name -> !name.isEmpty())
+                .map(Path::of);
+    }
+
+    private static DroverException missing(String key, String what) {
+        return new DroverException("the gateway needs " + key + " (" + variable(key) + "); set it to " + what);
     }
 
     public Duration unreachableAfter() {

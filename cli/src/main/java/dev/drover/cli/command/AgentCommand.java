@@ -7,7 +7,10 @@ import dev.drover.cli.hub.NameValidator;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
+import dev.drover.gateway.api.GatewayDialer;
+import dev.drover.gateway.client.AgentDialer;
 import dev.drover.kube.config.HubKubeconfig;
+import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.pull.agent.AgentClients;
 import dev.drover.settings.Settings;
@@ -23,8 +26,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code drover agent}: serves one pull edge from its mailbox on the hub, until the process is stopped. */
-@Command(name = "agent", description = "Serve one pull edge from its mailbox, until it is stopped.")
+/** {@code drover agent}: serves one pull edge from the gateway or its mailbox, until the process is stopped. */
+@Command(name = "agent", description = "Serve one pull edge from the gateway or its mailbox, until it is stopped.")
 public final class AgentCommand extends HubCommand implements Runnable {
     private static final List<String> PROPERTIES =
             List.of("drover.edge.concurrency", "drover.http.host", "drover.http.port", "drover.log.format");
@@ -76,13 +79,11 @@ public final class AgentCommand extends HubCommand implements Runnable {
         }
         try (KubeClientFactory clients = new KubeClientFactory();
                 DaemonRuntime daemon = new DaemonRuntime(clients.vertx(), settings)) {
-            AgentClients agentClients = new AgentClients(
-                    edge,
-                    LauncherInfo.version(),
-                    clients,
-                    clients.connect(hub),
-                    clients.connect(edgeConfig),
-                    Optional.empty());
+            KubeClient server = clients.connect(edgeConfig);
+            Optional<GatewayDialer> gateway =
+                    AgentDialer.of(clients, hub, edge, server).map(dialer -> dialer);
+            AgentClients agentClients =
+                    new AgentClients(edge, LauncherInfo.version(), clients, clients.connect(hub), server, gateway);
             AgentSupervisor supervisor = new AgentSupervisor(options, settings, daemon);
             supervisor.run(agentClients, daemon.listen(supervisor::notReadyReason, Optional.empty()));
         }

@@ -3,12 +3,14 @@ package dev.drover.cli.command;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.EdgeClusterClient.Joined;
+import dev.drover.cli.hub.GatewayLocator;
 import dev.drover.cli.hub.NameValidator;
 import dev.drover.cli.join.AgentFiles;
 import dev.drover.cli.join.HubAddress;
 import dev.drover.cli.join.PullJoinOperation;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
+import dev.drover.core.TransportType;
 import dev.drover.kube.config.CredentialCommand;
 import dev.drover.kube.config.EdgeKubeconfig;
 import io.fabric8.kubernetes.client.Config;
@@ -51,6 +53,9 @@ public final class JoinCommand extends HubCommand implements Runnable {
     @Option(names = "--pull", description = "The edge dials out: an agent there fetches its copies from the hub.")
     private boolean pull;
 
+    @Option(names = "--gateway", description = "With --pull: the agent dials Drover's gateway, and has no mailbox.")
+    private boolean gateway;
+
     @Option(
             names = "--agent-manifest",
             paramLabel = "OUT",
@@ -60,7 +65,7 @@ public final class JoinCommand extends HubCommand implements Runnable {
     @Option(
             names = "--agent-kubeconfig",
             paramLabel = "OUT",
-            description = "With --pull: write the agent's credentials for the hub, to a file or `-`.")
+            description = "With --pull: write the agent's credentials, to a file or `-`.")
     private @Nullable Path agentKubeconfig;
 
     @Option(
@@ -72,7 +77,8 @@ public final class JoinCommand extends HubCommand implements Runnable {
     @Option(
             names = "--hub-url",
             paramLabel = "URL",
-            description = "With --pull: where the edge reaches the hub. Default: where this command does.")
+            description =
+                    "With --pull: where the edge reaches the hub, or the gateway. Default: where this command does.")
     private @Nullable String hubUrl;
 
     @Option(names = "--rotate", description = "With --pull: revoke the agent's credentials, and make new ones.")
@@ -88,7 +94,14 @@ public final class JoinCommand extends HubCommand implements Runnable {
     }
 
     private void joinByPush() {
-        refuse("needs --pull", "--agent-manifest", "--agent-kubeconfig", "--agent-image", "--hub-url", "--rotate");
+        refuse(
+                "needs --pull",
+                "--gateway",
+                "--agent-manifest",
+                "--agent-kubeconfig",
+                "--agent-image",
+                "--hub-url",
+                "--rotate");
         if (kubeconfig == null) {
             throw usageError("give --edge-kubeconfig FILE, or --pull for an edge that the hub cannot reach");
         }
@@ -117,11 +130,14 @@ public final class JoinCommand extends HubCommand implements Runnable {
         NameValidator.requireLabels(labels);
         String image = AgentFiles.image(agentImage);
         Config config = options.config();
-        HubAddress address = HubAddress.of(config, hubUrl);
+        Optional<HubAddress> hubAddress = gateway ? Optional.empty() : Optional.of(HubAddress.of(config, hubUrl));
         AgentFiles.Destinations destinations = AgentFiles.Destinations.prepare(
                 agentKubeconfig, agentManifest, command.commandLine().getOut());
         try (BlockingKubeClient hub = options.connect(config)) {
-            PullJoinOperation.Result result = new PullJoinOperation(hub, name).join(labels, rotate);
+            HubAddress address =
+                    hubAddress.orElseGet(() -> HubAddress.ofGateway(new GatewayLocator(hub).published(), hubUrl));
+            TransportType transport = gateway ? TransportType.GATEWAY : TransportType.PULL;
+            PullJoinOperation.Result result = new PullJoinOperation(hub, name, transport).join(labels, rotate);
             destinations.write(new AgentFiles(name, address, result.token().value(), image));
             Terminal terminal = destinations.usesStdout() ? Terminal.ofErrors(command) : terminal();
             terminal.line(name + " " + verb(result.joined()) + "; " + destinations.nextStep(name));
@@ -130,8 +146,8 @@ public final class JoinCommand extends HubCommand implements Runnable {
             }
             if (agentManifest != null && address.isLoopback()) {
                 Terminal.ofErrors(command)
-                        .line("warning: the manifest names the hub as " + address.url()
-                                + ", which in a pod is the pod itself; give --hub-url");
+                        .line("warning: the manifest names the " + (gateway ? "gateway" : "hub") + " as "
+                                + address.url() + ", which in a pod is the pod itself; give --hub-url");
             }
         }
     }
@@ -140,8 +156,12 @@ public final class JoinCommand extends HubCommand implements Runnable {
         return switch (joined) {
             case NEW -> "joined";
             case KNOWN -> "updated";
-            case SWITCHED -> "switched to " + (pull ? "pull" : "push");
+            case SWITCHED -> "switched to " + (pull ? pullMode() : "push");
         };
+    }
+
+    private String pullMode() {
+        return gateway ? "the gateway" : "pull";
     }
 
     /** Only typed flags count, since an environment variable may be set for joins in the other mode. */

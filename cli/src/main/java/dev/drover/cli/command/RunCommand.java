@@ -7,6 +7,7 @@ import dev.drover.cli.daemon.LeaderLoop;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.install.HubInstaller;
 import dev.drover.kube.leader.LeaseIdentity;
+import dev.drover.settings.GatewaySettings;
 import dev.drover.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +27,12 @@ public final class RunCommand extends HubCommand implements Runnable {
             description = "The port of the fleet page, /healthz, /readyz and /metrics. Default: 8080.")
     private @Nullable Integer httpPort;
 
+    @Option(
+            names = "--gateway-port",
+            paramLabel = "N",
+            description = "The TLS port that agents dial; see the properties drover.gateway.*. Default: no gateway.")
+    private @Nullable Integer gatewayPort;
+
     @Mixin
     private PipelineOptions pipeline;
 
@@ -38,12 +45,17 @@ public final class RunCommand extends HubCommand implements Runnable {
         if (wasTyped("--observe")) {
             set.put("drover.observe", String.valueOf(observe));
         }
+        if (wasTyped("--gateway-port")) {
+            set.put(GatewaySettings.PORT, String.valueOf(gatewayPort));
+        }
         Settings settings = DaemonSettings.load(command, set, httpPort);
+        Optional<GatewaySettings> gateway = settings.gateway();
         List<UserRouteReader.Source> userRoutes = pipeline.userRoutes();
         try (BlockingKubeClient hub = new BlockingKubeClient("the hub", options.config());
                 DaemonRuntime daemon = new DaemonRuntime(hub.clients().vertx(), settings)) {
             LeaderLoop leaderLoop = new LeaderLoop(hub, settings, userRoutes, daemon);
             int port = daemon.listen(leaderLoop::notReadyReason, Optional.of(leaderLoop::pageState));
+            gateway.ifPresent(daemon::openGateway);
             new HubInstaller(hub).requireControlKinds();
             leaderLoop.run(LeaseIdentity.name(settings.httpHost(), port), settings.httpHost() + ":" + port);
         }

@@ -7,11 +7,13 @@ import dev.drover.cli.hub.HubOptions;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
+import dev.drover.gateway.api.GatewayDialer;
+import dev.drover.gateway.client.AgentDialer;
 import dev.drover.kube.http.KubeClient;
-import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.pull.agent.AgentClients;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.settings.Settings;
+import io.fabric8.kubernetes.client.Config;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,22 +70,37 @@ public final class AgentSupervisor {
     /** Waits for a reason to restart, and returns the clients to go on with. Empty if the process is stopping. */
     private Optional<AgentClients> awaitChange(AgentApplication agent, AgentClients clients) {
         while (!daemon.isStopping()) {
-            Optional<KubeClient> hub = withNewCredentials(clients.factory());
-            if (hub.isPresent() || agent.isSuperseded()) {
-                LOG.info("Starting afresh {}", hub.isPresent() ? "with new credentials" : "for the mailbox's index");
-                return Optional.of(clients.reconnect(
-                        hub.orElseGet(() -> clients.factory().connect(clients.hub())), clients.gateway()));
+            Optional<AgentClients> renewed = withNewCredentials(clients);
+            if (renewed.isPresent()) {
+                LOG.info("Starting afresh with new credentials");
+                return renewed;
+            }
+            if (agent.isSuperseded()) {
+                LOG.info("Starting afresh for the mailbox's index");
+                return Optional.of(clients.reconnect(clients.factory().connect(clients.hub()), clients.gateway()));
             }
             daemon.sleep(POLL_INTERVAL);
         }
         return Optional.empty();
     }
 
-    private Optional<KubeClient> withNewCredentials(KubeClientFactory clients) {
+    /** A new kubeconfig may also move the agent between its mailbox and the gateway. */
+    private Optional<AgentClients> withNewCredentials(AgentClients clients) {
         String before = lastHash;
         lastHash = kubeconfigHash();
+        if (lastHash.equals(before)) {
+            return Optional.empty();
+        }
         try {
-            return lastHash.equals(before) ? Optional.empty() : Optional.of(clients.connect(options.config()));
+            Config config = options.config();
+            KubeClient hub = clients.factory().connect(config);
+            Optional<GatewayDialer> gateway = AgentDialer.of(
+                            clients.factory(), config, clients.edge(), clients.server())
+                    .map(dialer -> dialer);
+            if (clients.gateway().orElse(null) instanceof AgentDialer replaced) {
+                replaced.close();
+            }
+            return Optional.of(clients.reconnect(hub, gateway));
         } catch (DroverException e) {
             String cause = MessageText.oneLine(String.valueOf(e.getMessage()));
             LOG.warn("Going on with the credentials that it has: {}", cause);

@@ -1,7 +1,10 @@
 package dev.drover.cli.daemon;
 
+import dev.drover.gateway.server.GatewayServer;
+import dev.drover.gateway.server.ListenerLimits;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.monitor.web.WebServer;
+import dev.drover.settings.GatewaySettings;
 import dev.drover.settings.Settings;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -21,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Provides the HTTP server, the meter registry and the graceful stop on a signal that {@code run} and {@code agent}
+ * Provides the servers, the meter registry and the graceful stop on a signal that {@code run} and {@code agent}
  * share. The main thread owns it; the shutdown hook only requests the stop and waits.
  */
 public final class DaemonRuntime implements AutoCloseable {
@@ -35,6 +38,7 @@ public final class DaemonRuntime implements AutoCloseable {
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Thread onSignal = new Thread(this::stopAndExit, "drover-stop");
     private Optional<WebServer> web = Optional.empty();
+    private Optional<GatewayServer> gateway = Optional.empty();
 
     public DaemonRuntime(Vertx vertx, Settings settings) {
         this.vertx = vertx;
@@ -48,6 +52,17 @@ public final class DaemonRuntime implements AutoCloseable {
         WebServer server = new WebServer(vertx, notReadyReason, meters::scrape, pageState, settings.allowedHosts());
         web = Optional.of(server);
         return server.listen(settings.httpHost(), settings.httpPort());
+    }
+
+    /** Opens the gateway's port, which answers 503 until a term as leader begins. */
+    public void openGateway(GatewaySettings gatewaySettings) {
+        GatewayServer server = new GatewayServer(gatewaySettings, ListenerLimits.standard(), System::nanoTime);
+        gateway = Optional.of(server);
+        server.listen();
+    }
+
+    Optional<GatewayServer> gateway() {
+        return gateway;
     }
 
     MeterRegistry meters() {
@@ -90,6 +105,7 @@ public final class DaemonRuntime implements AutoCloseable {
     /** The port is part of the Lease holder's name, so it is given up only when nothing writes any more. */
     @Override
     public void close() {
+        gateway.ifPresent(GatewayServer::close);
         web.ifPresent(WebServer::close);
         stopped.countDown();
         if (!stop.isDone()) {

@@ -7,6 +7,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
+import dev.drover.gateway.access.HubAccess;
 import dev.drover.hub.HubConnection;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
@@ -146,7 +147,10 @@ public final class LeaderLoop {
                 return; // The hub became another cluster while this process stood by.
             }
             HubConnection led = new HubConnection(server, identity, () -> isReplaced.set(true));
+            daemon.gateway()
+                    .ifPresent(gateway -> gateway.publish(HubAccess.of(led)).join());
             try (HubApplication running = HubApplication.start(led, clients, settings, userRoutes, daemon.meters())) {
+                daemon.gateway().ifPresent(running::serveAgents);
                 application = running;
                 hasStarted = true;
                 logOnce("Running" + endpoints);

@@ -56,11 +56,15 @@ public final class AgentAccount {
 
     public void requireNoUnmanagedObject() {
         for (String path : List.of(secretPath, accountPath)) {
-            hub.find(path).filter(found -> owner(found).isEmpty()).ifPresent(unmanaged -> {
-                throw new DroverException("the " + ObjectKey.of(unmanaged) + " is not one that `join --pull` made;"
-                        + " delete it, or give the edge another name");
+            hub.find(path).filter(found -> owner(found).isEmpty()).ifPresent(found -> {
+                throw unmanaged(ObjectKey.of(found));
             });
         }
+    }
+
+    static DroverException unmanaged(ObjectKey key) {
+        return new DroverException(
+                "the " + key + " is not one that `join --pull` made; delete it, or give the edge another name");
     }
 
     /** Returns the stored token, or issues a new one if the stored one is to be rotated or cannot work any more. */
@@ -207,8 +211,12 @@ public final class AgentAccount {
         }
     }
 
-    /** The UID of the object's owner, if that is a past or present EdgeCluster of this name. */
     private Optional<String> owner(JsonNode object) {
+        return ownerUid(object, edge);
+    }
+
+    /** The UID of the object's owner, if that is a past or present EdgeCluster of this name. */
+    static Optional<String> ownerUid(JsonNode object, String edge) {
         return object.at("/metadata/ownerReferences")
                 .valueStream()
                 .filter(owner -> owner.path("kind").asText().equals(Kind.EDGE.name())

@@ -10,6 +10,7 @@ import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ownership;
 import dev.drover.core.TransportType;
+import dev.drover.gateway.access.GatewayAccount;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -32,16 +33,18 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     public enum Joined {
         NEW,
         KNOWN,
-        /** The edge existed in the other mode, push or pull. */
+        /** The edge existed with another transport. */
         SWITCHED
     }
 
     /** Registers a push edge, or gives a known edge new credentials and further labels. */
     public Joined join(Map<String, String> credentials, Map<String, String> labels) {
         Joined joined = Joined.NEW;
+        TransportType before = TransportType.PUSH;
         for (JsonNode other : hub.list(PLURAL)) {
             String otherName = other.at("/metadata/name").asText();
             if (otherName.equals(name)) {
+                before = TransportType.of(other);
                 joined = hasAgent(other) ? Joined.SWITCHED : Joined.KNOWN;
             } else if (secretOf(other).equals(name)) {
                 throw new DroverException("the Secret " + name + " holds the credentials of the edge " + otherName
@@ -57,7 +60,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
             create(edge);
         } else if (joined == Joined.SWITCHED) {
             spec.putNull("pull");
-            new AgentAccount(hub, name).deleteWithMailbox(() -> patch(edge));
+            deleteAccount(before, () -> patch(edge));
         } else {
             patch(edge);
         }
@@ -73,7 +76,35 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     public ObjectNode create(ObjectNode edge) {
-        return hub.call(ApiRequest.create(ApiPaths.collection(BlockingKubeClient.API, PLURAL, ""), edge));
+        ApiRequest create = ApiRequest.create(ApiPaths.collection(BlockingKubeClient.API, PLURAL, ""), edge);
+        return hub.require(write(create, edge));
+    }
+
+    /** The CRD of an earlier release would drop {@code spec.pull.gateway}, and so give the edge a mailbox. */
+    private ApiResponse write(ApiRequest request, JsonNode edge) {
+        if (TransportType.of(edge) != TransportType.GATEWAY) {
+            return hub.send(request);
+        }
+        ApiResponse response = hub.send(request.withStrictValidation());
+        if (!response.isOk() && response.message().contains("unknown field \"spec.pull.gateway\"")) {
+            throw new DroverException("the hub at " + hub.address() + " has the CRDs of a release without the gateway;"
+                    + " run `drover install`");
+        }
+        return response;
+    }
+
+    /**
+     * Deletes an agent's credentials, and its mailbox if it has one.
+     *
+     * @param leave takes the edge off that transport
+     */
+    public void deleteAccount(TransportType transport, Runnable leave) {
+        if (transport == TransportType.GATEWAY) {
+            new GatewayAccountClient(hub, name).revoke();
+            leave.run();
+        } else {
+            new AgentAccount(hub, name).deleteWithMailbox(leave);
+        }
     }
 
     public static boolean hasAgent(JsonNode edge) {
@@ -93,9 +124,12 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     private static String secretOf(JsonNode edge) {
-        return hasAgent(edge)
-                ? MailboxNames.account(edge.at("/metadata/name").asText())
-                : edge.at("/spec/push/secretName").asText();
+        String edgeName = edge.at("/metadata/name").asText();
+        return switch (TransportType.of(edge)) {
+            case PUSH -> edge.at("/spec/push/secretName").asText();
+            case PULL -> MailboxNames.account(edgeName);
+            case GATEWAY -> new GatewayAccount(edgeName).key().name();
+        };
     }
 
     public void cordon() {
@@ -153,7 +187,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     }
 
     public void patch(JsonNode patch) {
-        require(hub.send(ApiRequest.mergePatch(path(), patch)));
+        require(write(ApiRequest.mergePatch(path(), patch), patch));
     }
 
     /**
@@ -235,7 +269,7 @@ public record EdgeClusterClient(BlockingKubeClient hub, String name) {
     public void deleteFromHub() {
         ObjectNode edge = read();
         if (hasAgent(edge)) {
-            new AgentAccount(hub, name).deleteWithMailbox(() -> hub.delete(path()));
+            deleteAccount(TransportType.of(edge), () -> hub.delete(path()));
         } else {
             deleteCredentials(edge);
             hub.delete(path());

@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Applies Drover's Namespace, CRDs and ClusterRoles to the hub, and waits until the CRDs are served. */
+/** Applies Drover's Namespace, CRDs and roles to the hub, and waits until the CRDs are served. */
 public record HubInstaller(BlockingKubeClient hub) {
     private static final List<String> PLURALS = List.of("edgeclusters", "propagations");
 
@@ -29,6 +29,7 @@ public record HubInstaller(BlockingKubeClient hub) {
     private static final String AGENT_ROLE = "agent/hub-role.yaml";
     private static final List<String> TEAM_PLURALS = List.of("edgegrants", "teampropagations");
     private static final String TEAM_ROLES = "roles/teams.yaml";
+    private static final String GATEWAY_ROLE = "roles/gateway.yaml";
 
     /** No object has this version, so an apply that names it can only create. */
     private static final String NO_VERSION = "1";
@@ -53,6 +54,7 @@ public record HubInstaller(BlockingKubeClient hub) {
         }
         PartOutcome pull = installPullMode();
         PartOutcome teams = installTeams();
+        Optional<String> gatewayRemark = installGatewayRole();
         PLURALS.forEach(plural -> awaitServed(BlockingKubeClient.API, plural));
         terminal.line("Installed EdgeCluster, Propagation" + (hasRequests ? ", RolloutRequest" : "") + pull.installed()
                 + teams.installed() + " and " + Ownership.SYSTEM_NAMESPACE + " on " + hub.address());
@@ -61,6 +63,20 @@ public record HubInstaller(BlockingKubeClient hub) {
         }
         pull.remark().ifPresent(terminal::line);
         teams.remark().ifPresent(terminal::line);
+        gatewayRemark.ifPresent(terminal::line);
+    }
+
+    /** Lets every account read the gateway's address. Returns a line to print if this account may not grant that. */
+    private Optional<String> installGatewayRole() {
+        for (JsonNode object : BundledManifests.read(GATEWAY_ROLE)) {
+            ApiResponse response = send(object);
+            if (response.code() == 403) {
+                return Optional.of("Left out the Role that shows every account the gateway's address, which this"
+                        + " account may not install: " + response.message());
+            }
+            require(response);
+        }
+        return Optional.empty();
     }
 
     /** Installs what only teams need: two CRDs, and the ClusterRoles that open a namespace's policies to its team. */

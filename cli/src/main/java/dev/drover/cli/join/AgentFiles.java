@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.install.BundledManifests;
 import dev.drover.core.DroverException;
 import dev.drover.core.Json;
+import dev.drover.gateway.client.JoinedAddress;
 import dev.drover.pull.format.MailboxNames;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -40,9 +41,13 @@ public record AgentFiles(String edge, HubAddress hub, String token, String image
         cluster.put("server", hub.url().toASCIIString());
         hub.authority().ifPresent(pem -> cluster.put("certificate-authority-data", pem));
         hub.tlsServerName().ifPresent(name -> cluster.put("tls-server-name", name));
+        hub.gateway().ifPresent(published -> cluster.set("extensions", JoinedAddress.extensions(published)));
         entry(document, "user", user).put("token", token);
         ObjectNode context = entry(document, "context", "hub").put("cluster", "hub");
-        context.put("user", user).put("namespace", MailboxNames.namespace(edge));
+        context.put("user", user);
+        if (hub.gateway().isEmpty()) {
+            context.put("namespace", MailboxNames.namespace(edge));
+        }
         return document.toPrettyString() + "\n";
     }
 

@@ -1,6 +1,7 @@
 package dev.drover.cli.join;
 
 import dev.drover.core.DroverException;
+import dev.drover.gateway.access.GatewayAddress;
 import dev.drover.kube.auth.RestConfig;
 import io.fabric8.kubernetes.client.Config;
 import java.net.URI;
@@ -10,12 +11,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hub's URL and the TLS settings with which an agent verifies the hub.
+ * The URL that an agent dials, the hub's or the gateway's, and the TLS settings with which it verifies the server.
  *
  * @param authority PEM in base64; empty if a public authority signed the hub's certificate
  * @param tlsServerName the name that the certificate is valid for, if that is not the URL's host
+ * @param gateway the published address, if the agent dials the gateway
  */
-public record HubAddress(URI url, Optional<String> authority, Optional<String> tlsServerName) {
+public record HubAddress(
+        URI url, Optional<String> authority, Optional<String> tlsServerName, Optional<GatewayAddress> gateway) {
+    private static final String URL_RULE =
+            "--hub-url must be like https://HOST or https://HOST:PORT, with no user or query";
     private static final Pattern LOOPBACK =
             Pattern.compile("(?i)(.*\\.)?localhost\\.?|127(\\.\\d+){3}|0\\.0\\.0\\.0|\\[[0:]*1?]");
 
@@ -30,13 +35,21 @@ public record HubAddress(URI url, Optional<String> authority, Optional<String> t
                 .orElseThrow(() -> new DroverException(
                         given == null
                                 ? "the hub's address is plain HTTP, to which an agent sends no token; give --hub-url"
-                                : "--hub-url must be like https://HOST or https://HOST:PORT, with no user or query"));
+                                : URL_RULE));
         // Another host may terminate TLS itself, with a certificate for its own name.
         boolean isSameHost = parse(own.getMasterUrl())
                 .filter(each -> each.getHost().equalsIgnoreCase(url.getHost()))
                 .isPresent();
         Optional<String> serverName = RestConfig.of(own).tlsServerName.filter(name -> isSameHost);
-        return new HubAddress(url, Optional.ofNullable(own.getCaCertData()), serverName);
+        return new HubAddress(url, Optional.ofNullable(own.getCaCertData()), serverName, Optional.empty());
+    }
+
+    /** {@code given}, from --hub-url, takes precedence over the published URL. */
+    public static HubAddress ofGateway(GatewayAddress published, @Nullable String given) {
+        URI url = parse(given == null ? published.url() : given.strip())
+                .orElseThrow(() -> new DroverException(
+                        given == null ? "the gateway's published URL cannot be used; give --hub-url" : URL_RULE));
+        return new HubAddress(url, published.authorityData(), Optional.empty(), Optional.of(published));
     }
 
     public boolean isLoopback() {

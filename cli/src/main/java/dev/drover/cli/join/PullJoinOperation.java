@@ -6,53 +6,70 @@ import dev.drover.cli.hub.AgentAccount.Token;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
 import dev.drover.cli.hub.EdgeClusterClient.Joined;
+import dev.drover.cli.hub.GatewayAccountClient;
 import dev.drover.cli.install.HubInstaller;
 import dev.drover.core.DroverException;
+import dev.drover.core.TransportType;
 import dev.drover.pull.format.MailboxResources;
 import java.util.Map;
 import java.util.Optional;
 
-/** Registers a pull edge: its EdgeCluster, mailbox and agent token. Without a token, the hub is left as it was. */
-public record PullJoinOperation(BlockingKubeClient hub, String name) {
+/**
+ * Registers an edge that has an agent: its EdgeCluster, its agent's token, and its mailbox unless it dials the gateway.
+ * Without a token, the hub is left as it was.
+ */
+public record PullJoinOperation(BlockingKubeClient hub, String name, TransportType transport) {
     public record Result(Joined joined, Token token) {}
 
     public Result join(Map<String, String> labels, boolean rotate) {
-        new HubInstaller(hub).requirePullMode();
-        new AgentAccount(hub, name).requireNoUnmanagedObject();
-
         EdgeClusterClient edge = new EdgeClusterClient(hub, name);
         ObjectNode wanted = edge.manifest(labels);
         ObjectNode spec = wanted.putObject("spec");
-        spec.putObject("pull");
+        ObjectNode pull = spec.putObject("pull");
+        if (transport == TransportType.GATEWAY) {
+            new GatewayAccountClient(hub, name).requireNoUnmanagedObject();
+            pull.put("gateway", true);
+        } else {
+            new HubInstaller(hub).requirePullMode();
+            new AgentAccount(hub, name).requireNoUnmanagedObject();
+        }
 
         Optional<ObjectNode> found = hub.find(edge.path());
         if (found.isEmpty()) {
-            Token token = provisionOrUndo(edge.create(wanted), () -> {}, () -> hub.delete(edge.path()));
+            Token token = provisionOrUndo(edge.create(wanted), false, () -> {}, () -> hub.delete(edge.path()));
             return new Result(Joined.NEW, token);
         }
         ObjectNode known = found.get();
         if (known.path("metadata").has("deletionTimestamp")) {
             throw new DroverException("the EdgeCluster " + name + " is being deleted; join again when it is gone");
         }
-        if (EdgeClusterClient.hasAgent(known)) {
+        TransportType before = TransportType.of(known);
+        if (before == transport) {
             edge.patch(wanted);
             return new Result(Joined.KNOWN, provision(known, rotate));
         }
-        // The edge is served by push until its agent has all that it needs.
+        // The edge keeps its transport until its agent has all that the other one needs.
         spec.putNull("push");
-        Token token = provisionOrUndo(known, () -> edge.patch(wanted), () -> {});
-        edge.deleteCredentials(known);
-        return new Result(Joined.SWITCHED, token);
+        if (before == TransportType.GATEWAY) {
+            pull.putNull("gateway");
+        }
+        Token token = provisionOrUndo(known, rotate, () -> edge.patch(wanted), () -> {});
+        if (before.hasAgent()) {
+            edge.deleteAccount(before, () -> {});
+        } else {
+            edge.deleteCredentials(known);
+        }
+        return new Result(Joined.SWITCHED, new Token(token.value(), token.revokedAnother() || before.hasAgent()));
     }
 
-    private Token provisionOrUndo(ObjectNode edge, Runnable finish, Runnable undo) {
+    private Token provisionOrUndo(ObjectNode edge, boolean rotate, Runnable finish, Runnable undo) {
         try {
-            Token token = provision(edge, false);
+            Token token = provision(edge, rotate);
             finish.run();
             return token;
         } catch (DroverException failure) {
             try {
-                new AgentAccount(hub, name).deleteWithMailbox(undo);
+                new EdgeClusterClient(hub, name).deleteAccount(transport, undo);
             } catch (DroverException alsoFailed) {
                 failure.addSuppressed(alsoFailed);
             }
@@ -61,8 +78,11 @@ public record PullJoinOperation(BlockingKubeClient hub, String name) {
     }
 
     private Token provision(ObjectNode edge, boolean rotate) {
-        MailboxResources resources =
-                new MailboxResources(name, edge.at("/metadata/uid").asText());
+        String uid = edge.at("/metadata/uid").asText();
+        if (transport == TransportType.GATEWAY) {
+            return new GatewayAccountClient(hub, name).token(uid, rotate);
+        }
+        MailboxResources resources = new MailboxResources(name, uid);
         AgentAccount account = new AgentAccount(hub, name);
         account.createMailbox(resources);
         return account.token(resources, rotate);

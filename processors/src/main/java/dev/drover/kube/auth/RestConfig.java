@@ -1,5 +1,7 @@
 package dev.drover.kube.auth;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.fabric8.kubernetes.client.Config;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
@@ -17,6 +19,9 @@ public final class RestConfig extends Config {
     public Optional<String> impersonateUid = Optional.empty();
     public boolean disableCompression;
 
+    /** The list {@code extensions} of the kubeconfig's cluster. */
+    public JsonNode clusterExtensions = MissingNode.getInstance();
+
     /** Present if the files can be rotated. They then take precedence over the data that was read at the start. */
     public Optional<Supplier<List<X509Certificate>>> authorityFile = Optional.empty();
 
@@ -32,6 +37,20 @@ public final class RestConfig extends Config {
 
     public static RestConfig of(Config config) {
         return config instanceof RestConfig same ? same : new RestConfig(config);
+    }
+
+    /** A copy that shares the credentials which can change, so that no exec plugin runs a second time. */
+    public RestConfig copy() {
+        RestConfig copy = new RestConfig(this);
+        copy.setOauthTokenProvider(getOauthTokenProvider());
+        copy.environment = environment;
+        copy.tlsServerName = tlsServerName;
+        copy.impersonateUid = impersonateUid;
+        copy.disableCompression = disableCompression;
+        copy.clusterExtensions = clusterExtensions;
+        copy.authorityFile = authorityFile;
+        copy.certificateFiles = certificateFiles;
+        return copy;
     }
 
     public ServerUrl server() {

@@ -35,6 +35,7 @@ final class KubeconfigSettings {
             config.setHttpsProxy(cluster.text("proxy-url"));
         }
         config.disableCompression = cluster.isTrue("disable-compression");
+        config.clusterExtensions = cluster.fields().path("extensions");
         setImpersonation(source, config);
         if (config.server().isEncrypted()) { // As with kubectl, no credential travels over plain HTTP.
             setTrust(source, config);

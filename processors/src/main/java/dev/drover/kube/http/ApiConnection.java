@@ -73,7 +73,7 @@ final class ApiConnection implements AutoCloseable {
                         : Future.failedFuture(failure));
     }
 
-    private static boolean isUnreachable(@Nullable Throwable failure) {
+    static boolean isUnreachable(@Nullable Throwable failure) {
         return failure != null && (failure instanceof SocketException || isUnreachable(failure.getCause()));
     }
 

@@ -12,13 +12,13 @@ import javax.net.ssl.TrustManager;
  * Orders Java's TLS cipher suites with the cheapest first. Only the C2 JIT compiler uses the processor's AES
  * instructions, and without them ChaCha20 costs a fifth of AES-GCM. An API server follows the client's order here.
  */
-final class CipherSuiteOrder {
+public final class CipherSuiteOrder {
     /** How HotSpot describes itself when it has only the C1 compiler. */
     private static final String FIRST_COMPILER_ONLY = "emulated-client";
 
     private CipherSuiteOrder() {}
 
-    static List<String> offered() throws GeneralSecurityException {
+    public static List<String> offered() throws GeneralSecurityException {
         return offered(System.getProperty("java.vm.info", ""));
     }
 

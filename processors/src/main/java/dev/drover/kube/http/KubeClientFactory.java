@@ -109,6 +109,11 @@ public final class KubeClientFactory implements AutoCloseable {
         return http.fabric8Factory().newBuilder();
     }
 
+    /** A dialer of WebSockets whose frames have at most this size. It may read files, so call it off the event loops. */
+    public WebSocketDialer webSocketDialer(RestConfig config, int frameBytes) {
+        return new WebSocketDialer(httpClients(config, InetAddress::getAllByName, Limits.DEFAULT), config, frameBytes);
+    }
+
     private VertxClientFactory httpClients(RestConfig config, Lookup lookup, Limits pings) {
         if (isClosed) {
             throw new DroverException("Drover is stopping");

@@ -40,7 +40,7 @@ import java.util.stream.IntStream;
  * that a crash leaves the old set or the new. It is a stored format. Only the queue {@code mailbox} writes it.
  */
 public final class OfflineMailboxStore {
-    private static final String LABEL = "drover.dev/cache";
+    public static final String LABEL = "drover.dev/cache";
     private static final String INDEX_ID = "drover.dev/index";
     private static final String REFUSED = "drover.dev/refused";
     private static final String KEY = "gzip";
@@ -60,6 +60,11 @@ public final class OfflineMailboxStore {
     public OfflineMailboxStore(KubeClient server, String edge) {
         this.server = server;
         this.edge = edge;
+    }
+
+    /** The Secret in which an agent keeps what it has learnt of the gateway's address. */
+    public static String gatewayAddressSecret(String edge) {
+        return "gateway." + edge;
     }
 
     private String indexSecret() {
@@ -186,7 +191,9 @@ public final class OfflineMailboxStore {
     }
 
     CompletableFuture<Void> erase() {
-        return listMetadata().thenCompose(present -> delete(present.keySet()));
+        return delete(Set.of(gatewayAddressSecret(edge)))
+                .thenCompose(deleted -> listMetadata())
+                .thenCompose(present -> delete(present.keySet()));
     }
 
     private CompletableFuture<Map<String, JsonNode>> listMetadata() {

@@ -1,0 +1,23 @@
+package dev.drover.cli.hub;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.DroverException;
+import dev.drover.core.Json;
+import dev.drover.gateway.access.GatewayAddress;
+import dev.drover.kube.ApiResponse;
+
+/** Finds the address that the leader has published for its gateway. */
+public record GatewayLocator(BlockingKubeClient hub) {
+    public GatewayAddress published() {
+        ApiResponse response = hub.get(GatewayAddress.PATH);
+        if (response.code() == 403) {
+            throw new DroverException("this account may not read the gateway's address in the " + GatewayAddress.KEY
+                    + "; `drover install` lets every account read it");
+        }
+        JsonNode data =
+                response.isNotFound() ? Json.object() : hub.require(response).path("data");
+        return GatewayAddress.read(data)
+                .orElseThrow(() -> new DroverException("Drover has published no gateway on the hub at " + hub.address()
+                        + "; start `drover run` with --gateway-port"));
+    }
+}
