@@ -12,6 +12,7 @@ import dev.drover.benchmark.scenario.DisturbanceScenarios;
 import dev.drover.benchmark.scenario.DroverUnderTest;
 import dev.drover.benchmark.scenario.FanOutScenarios;
 import dev.drover.benchmark.scenario.FloorClient;
+import dev.drover.benchmark.scenario.GatewayScenario;
 import dev.drover.benchmark.scenario.MailboxScenario;
 import dev.drover.benchmark.scenario.RealEdgeScenario;
 import dev.drover.benchmark.scenario.RolloutScenarios;
@@ -24,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -75,11 +77,18 @@ public final class BenchmarkMain implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (options.edges < 2
-                || IntStream.of(options.objects, options.agentObjects, options.edits, options.quietSeconds)
+                || IntStream.of(
+                                options.objects,
+                                options.agentObjects,
+                                options.edits,
+                                options.quietSeconds,
+                                options.gatewayEdits,
+                                Collections.min(options.gatewayEdges))
                         .anyMatch(count -> count < 1)) {
             throw new ParameterException(
                     spec.commandLine(),
-                    "--edges must be at least 2, and --objects, --agent-objects, --edits and --quiet at least 1");
+                    "--edges must be at least 2, and --objects, --agent-objects, --edits, --quiet, --gateway-edges"
+                            + " and --gateway-edits at least 1");
         }
         if (options.realEdges < 1
                 || options.realEdges > Sandbox.MAX_EDGES
@@ -117,6 +126,9 @@ public final class BenchmarkMain implements Callable<Integer> {
             }
             if (options.includes(Scenario.REAL)) {
                 RealEdgeScenario.measure(bench);
+            }
+            if (options.includes(Scenario.GATEWAY)) {
+                GatewayScenario.measure(bench);
             }
             if (options.includes(Scenario.TEAMS)) {
                 TeamScenario.measure(bench);

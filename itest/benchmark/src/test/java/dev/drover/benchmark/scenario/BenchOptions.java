@@ -28,6 +28,7 @@ public final class BenchOptions {
         ROLLOUT,
         POLICIES,
         MAILBOXES,
+        GATEWAY,
         AGENT,
         REAL,
         TEAMS
@@ -35,7 +36,7 @@ public final class BenchOptions {
 
     /** The scenarios that use no simulated edge. They run only if they are named. */
     public static final Set<Scenario> WITHOUT_SIMULATOR =
-            Set.of(Scenario.MAILBOXES, Scenario.AGENT, Scenario.REAL, Scenario.TEAMS);
+            Set.of(Scenario.MAILBOXES, Scenario.GATEWAY, Scenario.AGENT, Scenario.REAL, Scenario.TEAMS);
 
     public enum Side {
         DROVER,
@@ -47,7 +48,7 @@ public final class BenchOptions {
     @Parameters(
             paramLabel = "SCENARIO",
             description = "fanout, delay, growth, faults, return, overtake, revisions, rollout or policies, which"
-                    + " are the default; mailboxes or agent, for pull mode; or real or teams, for real edges.")
+                    + " are the default; gateway, mailboxes or agent, for pull mode; or real or teams, for real edges.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
@@ -76,6 +77,16 @@ public final class BenchOptions {
 
     @Option(names = "--real-edits", paramLabel = "N", description = "Edits in 'real'. Default: ${DEFAULT-VALUE}.")
     public int realEdits = 200;
+
+    @Option(
+            names = "--gateway-edges",
+            paramLabel = "N",
+            split = ",",
+            description = "The sizes of fleet in 'gateway'. Default: ${DEFAULT-VALUE}.")
+    public List<Integer> gatewayEdges = List.of(10_000);
+
+    @Option(names = "--gateway-edits", paramLabel = "N", description = "Edits in 'gateway'. Default: ${DEFAULT-VALUE}.")
+    public int gatewayEdits = 5;
 
     @Option(names = "--teams", paramLabel = "N", description = "Teams in 'teams'. Default: ${DEFAULT-VALUE}.")
     public int teams = 1000;

@@ -4,6 +4,7 @@ import dev.drover.benchmark.process.BenchProcess;
 import dev.drover.sandbox.Ports;
 import io.vertx.core.net.KeyCertOptions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -12,12 +13,12 @@ import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 
-/** Creates a CA, and the P-256 certificate for loopback that every simulated edge presents. */
-record SimulatorCertificates(Path file) {
+/** Creates a CA, and the P-256 certificate for loopback that every simulated edge presents, and the gateway too. */
+public record SimulatorCertificates(Path file) {
     /** The keys guard nothing but simulated data, for one run. */
     private static final String PASSWORD = "simulated";
 
-    static SimulatorCertificates create(Path folder) {
+    public static SimulatorCertificates create(Path folder) {
         SimulatorCertificates keys = new SimulatorCertificates(folder.resolve("keys.p12"));
         keys.generate("-alias", "authority", "-dname", "CN=simulator", "-ext", "bc:c");
         keys.generate(
@@ -36,13 +37,31 @@ record SimulatorCertificates(Path file) {
     /** The authority's certificate, as PEM. */
     String authority() {
         try {
-            byte[] certificate = load().getCertificate("authority").getEncoded();
-            return "-----BEGIN CERTIFICATE-----\n"
-                    + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(certificate)
-                    + "\n-----END CERTIFICATE-----\n";
+            return pem("CERTIFICATE", load().getCertificate("authority").getEncoded());
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Writes the server's certificate and its key as PEM, to the two files. */
+    public void export(Path certificate, Path key) {
+        try {
+            Files.writeString(
+                    certificate,
+                    pem("CERTIFICATE", load().getCertificate("edge").getEncoded()));
+            Files.writeString(
+                    key,
+                    pem(
+                            "PRIVATE KEY",
+                            load().getKey("edge", PASSWORD.toCharArray()).getEncoded()));
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static String pem(String type, byte[] bytes) {
+        String text = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(bytes);
+        return "-----BEGIN " + type + "-----\n" + text + "\n-----END " + type + "-----\n";
     }
 
     KeyCertOptions forServers() {
