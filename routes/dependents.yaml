@@ -61,8 +61,9 @@
             method: {ref: dependents, method: unplacedDependencies}
             steps:
               - to: direct:drover-place-in-bulk
+        - bean: {ref: dependents, method: awaitingListing}
         - split:
-            method: {ref: dependents, method: awaitingListing}
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: work:copies
 
@@ -72,7 +73,10 @@
     from:
       uri: direct:drover-edge-changed
       steps:
-        - to: work:fleet?key=changed&after=100ms
+        - setHeader:
+            name: DroverFleetDelay
+            method: {ref: dependents, method: fleetDelay}
+        - to: work:fleet?key=changed&afterHeader=DroverFleetDelay
         - to: direct:drover-requeue-edge
 
 - route:
@@ -80,8 +84,9 @@
     from:
       uri: direct:drover-requeue-edge
       steps:
+        - bean: {ref: dependents, method: copiesOn}
         - split:
-            method: {ref: dependents, method: copiesOn}
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: direct:drover-queue-in-bulk
 
@@ -93,7 +98,7 @@
         - enrich:
             expression: {constant: "direct:drover-placement"}
         - split:
-            simple: "${body}"
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: direct:drover-queue-in-bulk
 

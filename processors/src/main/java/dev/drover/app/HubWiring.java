@@ -2,10 +2,13 @@ package dev.drover.app;
 
 import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.ApplyEndpoint;
+import dev.drover.camel.queue.DeclaredQueue;
+import dev.drover.camel.queue.WorkComponent;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.dialect.DefaultDialectContext;
 import dev.drover.dialect.DialectBean;
+import dev.drover.edge.HubFacts;
 import dev.drover.gate.Gate;
 import dev.drover.gate.GateBean;
 import dev.drover.gate.GateChain;
@@ -13,6 +16,8 @@ import dev.drover.gate.OverlapGate;
 import dev.drover.gate.RestartGate;
 import dev.drover.gate.SuspendGate;
 import dev.drover.gate.TeamBindingGate;
+import dev.drover.hub.ContentBean;
+import dev.drover.hub.ContentDemand;
 import dev.drover.hub.HubLedger;
 import dev.drover.hub.HubReader;
 import dev.drover.hub.StatusWriter;
@@ -25,6 +30,11 @@ import dev.drover.placement.GrantsBean;
 import dev.drover.placement.OverlapIndex;
 import dev.drover.policy.OverlapPlanner;
 import dev.drover.policy.PolicyBean;
+import dev.drover.pull.gateway.GatewayBacklog;
+import dev.drover.pull.hub.AgentReportImporter;
+import dev.drover.pull.hub.DesiredMailboxes;
+import dev.drover.pull.hub.MailboxIndexBuilder;
+import dev.drover.pull.hub.PullDeliveryRecorder;
 import dev.drover.render.PendingRenders;
 import dev.drover.render.RenderBean;
 import dev.drover.render.TransformBean;
@@ -95,9 +105,11 @@ public final class HubWiring extends DeliveryWiring {
     public final DeletionConfirmationGate confirmationGate;
     public final RestartPlanner restarts;
 
+    final GatewayBacklog gatewayBacklog = new GatewayBacklog(hubCache, copies);
     private final RestartKey restartKey = new RestartKey(hubCache);
     private final OverlapIndex overlaps = new OverlapIndex();
     private final RevisionBean revisions;
+    private final ContentDemand contentDemand;
 
     public HubWiring(String hubId, SafetySettings safety, DialectSet dialects, Ticker ticker) {
         this(hubId, safety, dialects, ticker, Clock.systemUTC(), List.of());
@@ -121,6 +133,8 @@ public final class HubWiring extends DeliveryWiring {
                 new RolloutContext(hubCache, reports, previousPolicies, writeFreeze, undos, ticker, clock);
         this.rollouts = new RolloutReconciler(rolloutContext);
         this.revisions = new RevisionBean(rolloutContext, rollouts, copies);
+        this.contentDemand = new ContentDemand(hubCache, placements, revisions::needsContentOf);
+        hubCache.keepContentIf(contentDemand::seemsNeeded);
         // A new gate is one more line here. The brake comes after these gates, and counts no deletion that they pause.
         GateChain beforeBrake = new GateChain(List.of(
                         new SuspendGate(hubCache, copies, writeFreeze, previousPolicies),
@@ -145,6 +159,18 @@ public final class HubWiring extends DeliveryWiring {
                 new PendingWithdrawals(hubCache, placements, copies, edgeStates, previousPolicies, gates);
     }
 
+    AgentReportImporter.Caches reportCaches() {
+        return new AgentReportImporter.Caches(hubCache, copies, edgeStates, jobRuns, restoreGuard);
+    }
+
+    MailboxIndexBuilder newIndexBuilder(HubFacts hubFacts, Duration unreachableAfter) {
+        return new MailboxIndexBuilder(hubCache, copies, restoreGuard, brakeState, hubFacts, unreachableAfter);
+    }
+
+    PullDeliveryRecorder newPullRecorder(DesiredMailboxes transport) {
+        return new PullDeliveryRecorder(transport, hubCache, copies, edgeStates, jobRuns, brakeGate);
+    }
+
     /** Registers the components and beans of the hub's routes, except those that hold connections. */
     public void install(CamelContext context, ClusterAccess clusters, MeterRegistry meters, Duration unreachableAfter) {
         installDelivery(context, clusters.edges(), meters, new ApplyComponent(clusters.edges(), clusters.statuses()));
@@ -163,6 +189,10 @@ public final class HubWiring extends DeliveryWiring {
                 "policies",
                 new PolicyBean(hubCache, placements, copies, edgeStates, jobRuns, overlapPlanner, overlaps));
         installRendering(context, clusters.reader());
+        gatewayBacklog.queueEdgesOn(
+                context.getComponent("work", WorkComponent.class).queue(DeclaredQueue.GATEWAY));
+        beans.bind("gatewayBacklog", gatewayBacklog);
+        beans.bind("contents", newContentBean(clusters.reader()));
         beans.bind("grants", new GrantsBean(hubCache, copies));
         // This gate only orders deletions that the others have let through, so no plan or status asks it.
         beans.bind("gates", new GateBean(gates.then(List.of(new TeamBindingGate(hubCache, copies))), clock));
@@ -181,6 +211,10 @@ public final class HubWiring extends DeliveryWiring {
         // Not ${body.id}, for which Camel would copy the exchange and look the method up, once for each copy.
         beans.bind("objectId", ExpressionBuilder.bodyExpression(ObjectKey.class, ObjectKey::id));
         beans.bind("bodyOnly", (AggregationStrategy) HubWiring::takeBody);
+    }
+
+    ContentBean newContentBean(HubReader reader) {
+        return new ContentBean(hubCache, contentDemand, reader, ticker);
     }
 
     private void installStatus(

@@ -12,6 +12,7 @@ import dev.drover.benchmark.scenario.DisturbanceScenarios;
 import dev.drover.benchmark.scenario.DroverUnderTest;
 import dev.drover.benchmark.scenario.FanOutScenarios;
 import dev.drover.benchmark.scenario.FloorClient;
+import dev.drover.benchmark.scenario.GatewayScenario;
 import dev.drover.benchmark.scenario.MailboxScenario;
 import dev.drover.benchmark.scenario.RealEdgeScenario;
 import dev.drover.benchmark.scenario.RolloutScenarios;
@@ -24,6 +25,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -75,11 +77,18 @@ public final class BenchmarkMain implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (options.edges < 2
-                || IntStream.of(options.objects, options.agentObjects, options.edits, options.quietSeconds)
+                || IntStream.of(
+                                options.objects,
+                                options.agentObjects,
+                                options.edits,
+                                options.quietSeconds,
+                                options.gatewayEdits,
+                                Collections.min(options.gatewayEdges))
                         .anyMatch(count -> count < 1)) {
             throw new ParameterException(
                     spec.commandLine(),
-                    "--edges must be at least 2, and --objects, --agent-objects, --edits and --quiet at least 1");
+                    "--edges must be at least 2, and --objects, --agent-objects, --edits, --quiet, --gateway-edges"
+                            + " and --gateway-edits at least 1");
         }
         if (options.realEdges < 1
                 || options.realEdges > Sandbox.MAX_EDGES
@@ -118,6 +127,9 @@ public final class BenchmarkMain implements Callable<Integer> {
             if (options.includes(Scenario.REAL)) {
                 RealEdgeScenario.measure(bench);
             }
+            if (options.includes(Scenario.GATEWAY)) {
+                GatewayScenario.measure(bench);
+            }
             if (options.includes(Scenario.TEAMS)) {
                 TeamScenario.measure(bench);
             }
@@ -137,7 +149,7 @@ public final class BenchmarkMain implements Callable<Integer> {
     /** Warms up the simulator's JIT compiler, so that the first subject to be measured does not pay for that. */
     private void warmUp(BenchEnvironment bench) {
         bench.report().note(options.objects + " objects to " + options.edges + " simulated edges");
-        bench.report().note("the Java flags are " + bench.launcher().javaFlags());
+        bench.report().note("Drover's Java flags are " + bench.launcher().javaFlags(options.java));
         SimulatorClient.Edges edges = bench.simulator().all().first(Math.min(options.edges, WARM_UP_EDGES));
         List<ObjectNode> objects = new ArrayList<>(List.of(BenchWorkload.namespace(BenchFleet.NAMESPACE)));
         objects.addAll(new BenchWorkload(BenchFleet.NAMESPACE, options.objects).objects());

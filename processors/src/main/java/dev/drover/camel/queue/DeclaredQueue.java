@@ -26,11 +26,16 @@ public enum DeclaredQueue {
     CENSUS, // One key: the gauges are to be refreshed.
     SAFEGUARDS, // One key: the brake and the hub's counter are to be reconciled.
     DISCOVERY, // One key: the hub is to be probed.
+    CONTENTS, // A kind of which some hub objects' content is to be read.
+    CONTENT_SWEEP, // One key: the content that the cache holds is to be checked against what is needed.
     HUB_NAMESPACES, // A hub Namespace whose deletion may be stuck.
     EDGES, // An edge to probe.
     EDGE_NAMESPACES, // A copy of a Namespace whose deletion may be stuck.
     MAILROOM, // One key: the hub's watches of the mailboxes are to be checked.
     MAILBOXES, // A pull edge whose mailbox the hub is to write.
+    GATEWAY, // A gateway edge that has sent messages, or has copies to reconcile or orders to get.
+    GATEWAY_STATUS, // One key: hub objects have copies on gateway edges that have changed.
+    GATEWAY_HEALTH, // One key: the gateway's connections are to be checked for silence.
     MAILBOX, // One key, in an agent: its mailbox is to be read.
     REPORTS, // One key, in an agent: the status of its ManifestWorks is to be written.
     LEASE, // One key, in an agent: its Lease is to be renewed.
