@@ -67,6 +67,24 @@ public final class BackgroundSandbox {
                 new RunningSandbox(clusters.get(0), clusters.subList(1, clusters.size()), Path.of(ready.get(1))));
     }
 
+    /** Empty for a sandbox that a release without the gateway has started. */
+    public Optional<SandboxGateway> gateway() {
+        GatewayCertificates certificates = new GatewayCertificates(directory.gatewayCertificates());
+        return lines(SandboxDaemon.GATEWAY_PORT).stream()
+                .findFirst()
+                .map(port -> new SandboxGateway(Integer.parseInt(port), certificates));
+    }
+
+    /** The file that a shell sources for the settings of {@link #gateway}. */
+    public Path gatewayScript() {
+        return directory.gatewayScript();
+    }
+
+    /** A place for a private file, which {@link #down} removes. */
+    public Path privateFile(String name) {
+        return directory.state().resolve(name);
+    }
+
     /** Starts the sandbox. Whether this fails or not, {@link #abandon} undoes it. */
     public RunningSandbox up(int edges, ClusterVersions versions, Consumer<String> progress) {
         Sandbox.requireEdges(edges);

@@ -23,6 +23,9 @@ final class SandboxDaemon {
     /** Names the file of a successful start, with lines for the number of edges, kubectl and each cluster's version. */
     static final String READY = "ready";
 
+    /** Names the file with the port that the daemon keeps free for the gateway. */
+    static final String GATEWAY_PORT = "gateway-port";
+
     /** Names the file of a failed start, which holds the cause. */
     static final String FAILED = "failed";
 
@@ -36,6 +39,9 @@ final class SandboxDaemon {
         Path progress = directory.state().resolve(PROGRESS);
         Consumer<String> report = line -> SandboxDirectory.write(progress, line + "\n", StandardOpenOption.APPEND);
         try (Sandbox sandbox = Sandbox.startIn(directory, edges, versions, report)) {
+            SandboxGateway gateway = SandboxGateway.create(directory.gatewayCertificates());
+            SandboxDirectory.write(directory.gatewayScript(), gateway.toScript());
+            publish(directory, GATEWAY_PORT, Integer.toString(gateway.port()));
             String kubectl = sandbox.kubectl().toString();
             List<String> ready = new ArrayList<>(
                     List.of(Integer.toString(edges), kubectl, sandbox.hub().version()));

@@ -32,6 +32,15 @@ record SandboxDirectory(Path root) {
         return root.resolve(cluster + ".kubeconfig");
     }
 
+    /** Returns the file with the settings of the sandbox's gateway, as a shell script. */
+    Path gatewayScript() {
+        return root.resolve("gateway.env");
+    }
+
+    Path gatewayCertificates() {
+        return state().resolve("gateway");
+    }
+
     Path logs() {
         return root.resolve("logs");
     }
@@ -46,7 +55,7 @@ record SandboxDirectory(Path root) {
         return new ChildProcesses(state().resolve("servers"), logs());
     }
 
-    /** Returns the processes that outlive the command that started them: the daemon, and the demo's Drover. */
+    /** Returns the processes that outlive the command that started them: the daemon, and the demo's own. */
     ChildProcesses background() {
         return new ChildProcesses(state().resolve("background"), logs());
     }
@@ -91,7 +100,7 @@ record SandboxDirectory(Path root) {
         }
         try {
             for (Path file : entries(root)) {
-                if (file.getFileName().toString().matches("(hub|edge-\\d+)\\.kubeconfig")) {
+                if (file.getFileName().toString().matches("(hub|edge-\\d+)\\.kubeconfig|gateway\\.env")) {
                     Files.deleteIfExists(file);
                 }
             }

@@ -4,14 +4,19 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.EdgeClusterClient;
+import dev.drover.cli.hub.GatewayLocator;
 import dev.drover.cli.install.BundledManifests;
 import dev.drover.cli.install.HubInstaller;
+import dev.drover.cli.join.AgentFiles;
+import dev.drover.cli.join.HubAddress;
+import dev.drover.cli.join.PullJoinOperation;
 import dev.drover.cli.output.FleetOverview;
 import dev.drover.cli.output.OverviewTables;
 import dev.drover.cli.terminal.LauncherInfo;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.DroverException;
 import dev.drover.core.ObjectKey;
+import dev.drover.core.TransportType;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.config.EdgeKubeconfig;
@@ -22,11 +27,15 @@ import dev.drover.sandbox.BackgroundSandbox.RunningSandbox;
 import dev.drover.sandbox.ClusterVersions;
 import dev.drover.sandbox.ConditionWaiter;
 import dev.drover.sandbox.Ports;
+import dev.drover.sandbox.SandboxGateway;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +47,8 @@ import java.util.concurrent.Callable;
 final class DemoScript {
     static final String DROVER = "drover";
 
+    private static final String AGENT = "agent";
+    private static final Map<String, String> LABELS = Map.of("region", "eu");
     private static final String EXAMPLE = "shop.yaml";
     private static final String WEB = ApiPaths.object("apps/v1", "deployments", "shop", "web");
     private static final Duration TIMEOUT = Duration.ofMinutes(3);
@@ -47,6 +58,7 @@ final class DemoScript {
     private final Terminal detail;
     private final Class<?> mainClass;
     private int steps;
+    private boolean hasAgent;
 
     DemoScript(BackgroundSandbox sandbox, Terminal terminal, Class<?> mainClass) {
         this.mainClass = mainClass;
@@ -74,31 +86,61 @@ final class DemoScript {
         step("Run Drover against the hub");
         detail.line("$ drover install");
         new HubInstaller(hub).install(detail);
+        detail.line("$ . " + sandbox.gatewayScript().getFileName());
         detail.line("$ drover run &");
         String port = Ports.free(1).get(0).toString();
         String kubeconfig = fleet.hub().kubeconfig().toString();
-        sandbox.spawn(DROVER, mainClass, List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
+        SandboxGateway gateway = sandbox.gateway().orElseThrow();
+        List<String> arguments = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig, "--http-port", port));
+        arguments.addAll(gateway.flags());
+        sandbox.spawn(DROVER, mainClass, arguments);
         URI address = URI.create("http://" + Ports.LOOPBACK + ":" + port);
         HttpClient http = HttpClient.newBuilder()
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .version(HttpClient.Version.HTTP_1_1)
                 .build();
         await("Drover to be ready", hub, () -> isOk(http, address.resolve("/readyz")));
-        detail.line("Drover is ready, with the fleet page at " + address.resolve("/"));
+        detail.line("Drover is ready, with the fleet page at " + address.resolve("/") + " and the gateway at "
+                + gateway.url());
     }
 
     private void join(RunningSandbox fleet, BlockingKubeClient hub) {
-        step("Join the edges");
-        for (RunningCluster edge : fleet.edges()) {
-            detail.line("$ drover join " + edge.name() + " --label region=eu --edge-kubeconfig "
-                    + edge.kubeconfig().getFileName());
-            String kubeconfig = EdgeKubeconfig.selfContained(edge.kubeconfig(), Optional.empty());
-            new EdgeClusterClient(hub, edge.name()).join(Map.of("kubeconfig", kubeconfig), Map.of("region", "eu"));
-        }
+        RunningCluster pushed = fleet.edges().get(0);
+        RunningCluster pulling = fleet.edges().get(1);
+        step("Join the edges: Drover dials " + pushed.name() + ", and the agent of " + pulling.name()
+                + " dials Drover");
+        detail.line("$ drover join " + pushed.name() + " --label region=eu --edge-kubeconfig "
+                + pushed.kubeconfig().getFileName());
+        String kubeconfig = EdgeKubeconfig.selfContained(pushed.kubeconfig(), Optional.empty());
+        new EdgeClusterClient(hub, pushed.name()).join(Map.of("kubeconfig", kubeconfig), LABELS);
+        startAgent(pulling, hub);
         Callable<Boolean> edgesReady = () -> FleetOverview.read(hub).edges().stream()
                 .allMatch(edge -> edge.ready().isTrue());
         await("the edges to be ready", hub, edgesReady);
-        detail.line("Drover reaches both");
+        detail.line(pushed.name() + " is ready by push, and " + pulling.name() + " behind the gateway");
+    }
+
+    private void startAgent(RunningCluster edge, BlockingKubeClient hub) {
+        Path file = sandbox.privateFile("agent.kubeconfig");
+        detail.line("$ drover join " + edge.name() + " --label region=eu --pull --gateway --agent-kubeconfig "
+                + file.getFileName());
+        HubAddress gateway = HubAddress.ofGateway(new GatewayLocator(hub).published(), null);
+        String token = new PullJoinOperation(hub, edge.name(), TransportType.GATEWAY)
+                .join(LABELS, false)
+                .token()
+                .value();
+        AgentFiles.Destinations.prepare(file, null, new PrintWriter(Writer.nullWriter()))
+                .write(new AgentFiles(edge.name(), gateway, token, AgentFiles.image(null)));
+        detail.line("$ drover agent " + edge.name() + " --kubeconfig " + file.getFileName() + " --edge-kubeconfig "
+                + edge.kubeconfig().getFileName() + " &");
+        List<String> arguments = new ArrayList<>(List.of("agent", edge.name(), "--http-port", "0"));
+        arguments.addAll(List.of(
+                "--kubeconfig",
+                file.toString(),
+                "--edge-kubeconfig",
+                edge.kubeconfig().toString()));
+        sandbox.spawn(AGENT, mainClass, arguments);
+        hasAgent = true;
     }
 
     private void deliver(RunningSandbox fleet, BlockingKubeClient hub) {
@@ -176,6 +218,9 @@ final class DemoScript {
         boolean inTime = ConditionWaiter.until(TIMEOUT, () -> {
             if (!sandbox.isRunning(DROVER)) {
                 throw new DroverException("the demo's Drover ended: " + sandbox.lastLogLine(DROVER));
+            }
+            if (hasAgent && !sandbox.isRunning(AGENT)) {
+                throw new DroverException("the demo's agent ended: " + sandbox.lastLogLine(AGENT));
             }
             return condition.call();
         });

@@ -86,6 +86,10 @@ public final class SandboxCommand {
                         + Terminal.quoted(edge.kubeconfig()));
             }
             lines.line(Terminal.quoted(fleet.kubectl()) + " apply -f " + drover.example("shop.yaml"));
+            BackgroundSandbox sandbox = options.sandbox();
+            sandbox.gateway()
+                    .ifPresent(gateway -> lines.line(". " + Terminal.quoted(sandbox.gatewayScript())
+                            + "   # a gateway for agents, at " + gateway.url()));
             lines.line(drover.line("run"));
             terminal.line("To end it:");
             lines.line(options.downCommand());

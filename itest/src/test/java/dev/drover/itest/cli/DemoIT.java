@@ -33,6 +33,8 @@ class DemoIT {
 
         assertThat(shown.replaceAll(" +", " "))
                 .containsSubsequence(
+                        "--pull --gateway",
+                        "edge-1 is ready by push, and edge-2 behind the gateway",
                         "hub shop/web 2/2",
                         "edge-1 shop/web 2/2",
                         "edge-2 shop/web 2/2",
