@@ -3,12 +3,16 @@ package dev.drover.cli.command;
 import dev.drover.app.PreviewApplication;
 import dev.drover.app.UserRouteReader;
 import dev.drover.cli.hub.BlockingKubeClient;
+import dev.drover.cli.hub.GatewayLocator;
 import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.install.HubInstaller;
 import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.core.DroverException;
+import dev.drover.gateway.api.GatewaySnapshots;
+import dev.drover.gateway.client.SnapshotClient;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.RequestFailedException;
+import dev.drover.kube.auth.RestConfig;
 import dev.drover.settings.Settings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -49,14 +53,16 @@ final class PipelineOptions {
             BiConsumer<BlockingKubeClient, PreviewApplication> work) {
         Settings settings = Settings.load(properties, CliEnvironment.variables(command));
         List<UserRouteReader.Source> userRoutes = userRoutes();
-        try (BlockingKubeClient hub = options.connect()) {
+        RestConfig config = RestConfig.of(options.config());
+        try (BlockingKubeClient hub = options.connect(config)) {
             try {
                 if (answersForTeam.test(hub)) {
                     return;
                 }
                 new HubInstaller(hub).requireControlKinds();
-                try (PreviewApplication preview =
-                        new PreviewApplication(hub.server(), settings, userRoutes, (edges, consumer) -> {})) {
+                GatewaySnapshots gateway = new SnapshotClient(
+                        hub.clients(), config, () -> new GatewayLocator(hub).find(settings), SnapshotClient.PATIENCE);
+                try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes, gateway)) {
                     work.accept(hub, preview);
                 }
             } catch (RequestFailedException e) {

@@ -5,9 +5,18 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.gateway.access.GatewayAddress;
 import dev.drover.kube.ApiResponse;
+import dev.drover.settings.Settings;
 
 /** Finds the address that the leader has published for its gateway. */
 public record GatewayLocator(BlockingKubeClient hub) {
+    /** The published address, unless the settings name another, such as that of a port-forward. */
+    public GatewayAddress find(Settings settings) {
+        GatewayAddress published = published();
+        return new GatewayAddress(
+                settings.gatewayUrl().orElse(published.url()),
+                settings.gatewayAuthority().map(GatewayAddress::readAuthority).orElse(published.authority()));
+    }
+
     public GatewayAddress published() {
         ApiResponse response = hub.get(GatewayAddress.PATH);
         if (response.code() == 403) {

@@ -19,7 +19,7 @@ record AgentEndpoint(AgentAuthenticator authenticator, AgentSessions sessions, A
     void serve(HttpServerRequest request, String edge) {
         Optional<String> tokenHash = GatewayRequests.bearerToken(request).map(AgentToken::hash);
         if (tokenHash.isEmpty()) { // A proxy may have dropped the header, so this does not count as a refusal.
-            GatewayRequests.fail(request, 401, "Unauthorized", "the request reached the gateway without a token");
+            GatewayRequests.fail(request, 401, "the request reached the gateway without a token");
             return;
         }
         CompletableFuture<Verdict> check = authenticator.check(edge, tokenHash.get());
@@ -34,7 +34,7 @@ record AgentEndpoint(AgentAuthenticator authenticator, AgentSessions sessions, A
     private void admit(HttpServerRequest request, String edge, String tokenHash) {
         if (!"websocket".equalsIgnoreCase(request.getHeader("Upgrade"))) {
             String advice = "the request reached the gateway without its Upgrade header; let the proxy pass WebSockets";
-            GatewayRequests.fail(request, 400, "BadRequest", advice);
+            GatewayRequests.fail(request, 400, advice);
         } else if (!sessions.hasCapacity()) {
             GatewayRequests.unavailable(request, "the gateway is catching up with the agents that it has admitted");
         } else {
@@ -52,7 +52,7 @@ record AgentEndpoint(AgentAuthenticator authenticator, AgentSessions sessions, A
     private static void turnAway(HttpServerRequest request, String edge, Verdict verdict) {
         if (verdict == Verdict.REFUSED) {
             String message = "the gateway does not accept this token for the edge " + edge;
-            GatewayRequests.fail(request, 401, GatewayHttp.TOKEN_REFUSED, message);
+            GatewayRequests.respond(request, 401, GatewayHttp.status(401, GatewayHttp.TOKEN_REFUSED, message));
         } else {
             GatewayRequests.unavailable(request, "the gateway cannot check the token just now");
         }

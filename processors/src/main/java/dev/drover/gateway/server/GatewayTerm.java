@@ -4,8 +4,10 @@ import dev.drover.gateway.access.AgentAuthenticator;
 import dev.drover.gateway.access.GatewayAddress;
 import dev.drover.gateway.access.GatewayHttp;
 import dev.drover.gateway.access.HubAccess;
+import dev.drover.gateway.access.HubUserReviewer;
 import dev.drover.gateway.api.AgentSessions;
 import dev.drover.state.HubQueries;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +21,7 @@ final class GatewayTerm {
     private final AgentAuthenticator authenticator;
     private final AgentConnections connections;
     private final AgentEndpoint agents;
+    private final SnapshotEndpoint snapshots;
     private final AddressPublisher publisher;
 
     GatewayTerm(HubQueries cache, HubAccess hub, AgentSessions sessions, GatewayAddress address) {
@@ -27,6 +30,7 @@ final class GatewayTerm {
         this.authenticator = new AgentAuthenticator(cache, hub);
         this.connections = new AgentConnections(sessions, authenticator, address);
         this.agents = new AgentEndpoint(authenticator, sessions, connections);
+        this.snapshots = new SnapshotEndpoint(new HubUserReviewer(hub), sessions);
         this.publisher = new AddressPublisher(hub);
         cache.changes().subscribe(connections);
     }
@@ -39,10 +43,12 @@ final class GatewayTerm {
             GatewayRequests.unavailable(request, "the gateway is waiting for the hub's EdgeClusters and Secrets");
         } else if (agent.matches()) {
             agents.serve(request, agent.group(1));
+        } else if (path.endsWith(GatewayHttp.SNAPSHOTS) && request.method().equals(HttpMethod.POST)) {
+            snapshots.serve(request);
         } else if (path.endsWith("/readyz")) {
             GatewayRequests.respond(request, 200, "{\"status\":\"UP\"}");
         } else {
-            GatewayRequests.fail(request, 404, "NotFound", "this is Drover's gateway, which has no such path");
+            GatewayRequests.fail(request, 404, "this is Drover's gateway, which has no such path");
         }
     }
 
@@ -60,5 +66,6 @@ final class GatewayTerm {
     void close() {
         cache.changes().unsubscribe(connections);
         connections.close();
+        snapshots.close();
     }
 }
