@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.drover.core.DroverException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +53,22 @@ class SettingsTest {
         assertThat(settings.all().stringPropertyNames()).noneMatch(key -> key.contains("exec"));
     }
 
+    @Test
+    void theGatewayIsOffUntilItHasAPortAndThenNamesEachMissingProperty() {
+        assertThat(Settings.load(Map.of(), Map.of()).gateway()).isEmpty();
+
+        Map<String, String> set = new HashMap<>(Map.of("drover.gateway.port", "8443"));
+        for (String key : List.of("drover.gateway.tls-cert", "drover.gateway.tls-key", "drover.gateway.url")) {
+            assertThatThrownBy(Settings.load(set, Map.of())::gateway).hasMessageContaining("needs " + key);
+            set.put(key, key.endsWith("url") ? " HTTPS://gateway.example/fleet/ " : "a.pem");
+        }
+
+        Path file = Path.of("a.pem");
+        assertThat(Settings.load(set, Map.of()).gateway())
+                .contains(new GatewaySettings(
+                        "127.0.0.1", 8443, file, file, "https://gateway.example/fleet", Optional.empty()));
+    }
+
     @ParameterizedTest
     @CsvSource({
         "drover.http.prot, 1, use one of",
@@ -60,6 +80,12 @@ class SettingsTest {
         "drover.edge.unreachable-after, 20, such as 20s",
         "drover.brake.objects, many, or off",
         "drover.brake.edges, -1, or off",
+        "drover.gateway.port, 0, from 1 to 65535",
+        "drover.gateway.url, gateway.example:8443, such as https://HOST:PORT",
+        "drover.gateway.url, http://gateway.example, such as https://HOST:PORT",
+        "drover.gateway.url, https://0.0.0.0:8443, that agents can dial",
+        "drover.gateway.url, https://gateway.example?a=b, no query",
+        "drover.gateway.url, https://me:pw@gateway.example, no user or password",
         "drover.observe, maybe, true or false",
         "drover.log.format, xml, text or json",
         "drover.edge.exec.a_b, true, inner hyphens",

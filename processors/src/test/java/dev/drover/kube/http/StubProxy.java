@@ -14,28 +14,28 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A proxy on loopback. It carries every connection to one port there, whichever address it is asked for. */
-final class StubProxy {
+public final class StubProxy {
     private static final Pattern LOGIN = Pattern.compile("(?i)proxy-authorization: Basic (\\S+)");
 
     /** What each client asked for: "host:port user:password". */
-    final List<String> asked = new CopyOnWriteArrayList<>();
+    public final List<String> asked = new CopyOnWriteArrayList<>();
     /** The client's side of each tunnel. */
     final List<NetSocket> tunnels = new CopyOnWriteArrayList<>();
 
-    volatile String status = "200 OK";
+    public volatile String status = "200 OK";
 
     private final Vertx vertx;
     private final NetClient upstream;
     private final int target;
 
-    StubProxy(Vertx vertx, int target) {
+    public StubProxy(Vertx vertx, int target) {
         this.vertx = vertx;
         this.upstream = vertx.createNetClient();
         this.target = target;
     }
 
     /** The scheme is http, https, socks5, or tcp for a load balancer. Returns the port. */
-    int listen(String scheme) {
+    public int listen(String scheme) {
         NetServerOptions options =
                 new NetServerOptions().setSsl(scheme.equals("https")).setKeyCertOptions(StubApiServer.keys());
         return vertx.createNetServer(options)
