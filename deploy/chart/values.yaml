@@ -16,9 +16,34 @@ fullnameOverride: ""
 replicas: 2
 
 # Drover's properties, such as `drover.log.format: json`. docs/reference/configuration.md lists them.
-# The HTTP address is fixed, and the hub's id is hub.id. The fleet page answers only through `kubectl port-forward`,
-# unless you list the host of an Ingress, as in `drover.http.allowed-hosts: fleet.example.com`. The page has no login.
+# The HTTP address is fixed, the hub's id is hub.id, and the gateway has its own values. The fleet page has no login, and
+# answers only through `kubectl port-forward`, unless `drover.http.allowed-hosts` lists the host of an Ingress.
 properties: {}
+
+# The TLS port that the agents of pull edges dial. docs/guides/gateway.md explains it.
+gateway:
+  enabled: false
+  # Where agents reach it, such as https://edges.example.com. It goes in the certificate and in each agent's kubeconfig.
+  # Default: the Service's name, which only this cluster resolves.
+  url: ""
+  # Further host names and addresses for the certificate.
+  extraHosts: []
+  # It leads to the standbys too, from which agents dial again. So no load balancer may tie a client to one pod.
+  service:
+    type: ClusterIP
+    port: 443
+    # 0 lets the cluster choose.
+    nodePort: 0
+    annotations: {}
+    loadBalancerSourceRanges: []
+  # The life of the certificate that the chart makes. An upgrade in its second half renews it.
+  certificateDays: 730
+  tls:
+    # A Secret with tls.crt and tls.key, such as cert-manager's. Default: the chart makes a certificate, and keeps its
+    # authority in the Secret <name>-gateway-ca. Under Argo CD it cannot.
+    existingSecret: ""
+    # What agents trust: `ca.crt` of that Secret, or `public` authorities.
+    trust: ca.crt
 
 # Other projects' kinds that Drover is to serve: [kubestellar, kcp]. This installs their CRDs, and widens Drover's
 # rights as docs/concepts/trust.md says. Taking one out again takes back the rights, and leaves the CRDs.
@@ -34,7 +59,8 @@ extraVolumes: []
 extraVolumeMounts: []
 extraInitContainers: []
 
-# The heap is sized from the memory limit. Drover keeps every hub object in memory.
+# The heap is sized from the memory limit. This suits up to 1,000 edges with 200 objects each. For 10,000 gateway
+# edges give each pod 3Gi and two cores, the standby too. docs/performance.md has the figures.
 resources:
   requests: {cpu: 250m, memory: 1Gi}
   limits: {memory: 1Gi}

@@ -1,6 +1,7 @@
 {{/* The rules between values, for which the schema's messages would be hard to read. */}}
 {{- define "drover.checks" -}}
 {{- $hub := .Values.hub -}}
+{{- $gateway := .Values.gateway -}}
 {{- if and $hub.enabled $hub.kubeconfigSecret -}}
   {{- fail "hub.enabled and hub.kubeconfigSecret name two different hubs; set only one" -}}
 {{- end -}}
@@ -22,11 +23,19 @@
 {{- if ne (empty $hub.etcd.external.servers) (empty $hub.etcd.external.secretName) -}}
   {{- fail "hub.etcd.external.servers and hub.etcd.external.secretName go together; set both" -}}
 {{- end -}}
-{{- if and $hub.service.nodePort (eq $hub.service.type "ClusterIP") -}}
-  {{- fail "hub.service.nodePort needs hub.service.type NodePort or LoadBalancer" -}}
+{{- range $name, $service := dict "hub" $hub.service "gateway" $gateway.service -}}
+  {{- if and $service.nodePort (eq $service.type "ClusterIP") -}}
+    {{- fail (printf "%[1]s.service.nodePort needs %[1]s.service.type NodePort or LoadBalancer" $name) -}}
+  {{- end -}}
+  {{- if and $service.loadBalancerSourceRanges (ne $service.type "LoadBalancer") -}}
+    {{- fail (printf "%[1]s.service.loadBalancerSourceRanges needs %[1]s.service.type LoadBalancer" $name) -}}
+  {{- end -}}
 {{- end -}}
-{{- if and $hub.service.loadBalancerSourceRanges (ne $hub.service.type "LoadBalancer") -}}
-  {{- fail "hub.service.loadBalancerSourceRanges needs hub.service.type LoadBalancer" -}}
+{{- if and (not $gateway.enabled) (or $gateway.url $gateway.tls.existingSecret) -}}
+  {{- fail "gateway.url and gateway.tls are for the gateway; set gateway.enabled=true" -}}
+{{- end -}}
+{{- if and $gateway.tls.existingSecret $gateway.extraHosts -}}
+  {{- fail "gateway.extraHosts has no effect with gateway.tls.existingSecret; name the hosts where you make that certificate" -}}
 {{- end -}}
 {{- if and $hub.enabled (not $hub.images.registry) -}}
   {{- fail "hub.enabled needs hub.images.registry: the Kubernetes project's, with which `kubeadm config images list` starts each line, or a mirror of it" -}}

@@ -98,3 +98,20 @@ install{{ range .Values.dialects }}, --dialect={{ . }}{{ end }}
 {{- define "drover.literal" -}}
 {{ replace "$" "$$" . | toJson }}
 {{- end -}}
+
+{{/* The spec of a Service for TLS. Takes the root, its pods' component, its values, and the name of the pods' port. */}}
+{{- define "drover.serviceSpec" -}}
+{{- $service := index . 2 -}}
+type: {{ $service.type }}
+{{- with $service.loadBalancerSourceRanges }}
+loadBalancerSourceRanges: {{ toJson . }}
+{{- end }}
+selector: {{- include "drover.selector" (slice . 0 2) | nindent 2 }}
+ports:
+  - name: https
+    port: {{ $service.port }}
+    targetPort: {{ last . }}
+    {{- with $service.nodePort }}
+    nodePort: {{ . }}
+    {{- end }}
+{{- end -}}

@@ -3,6 +3,7 @@
 {{- $kubeconfig := include "drover.kubeconfigSecret" . }}
 {{- $installs := and .Values.install.enabled (not (empty $kubeconfig)) }}
 {{- $grants := and .Values.hub.enabled .Values.rbac.create }}
+{{- $gateway := .Values.gateway }}
 {{- $annotations := deepCopy .Values.podAnnotations }}
 {{- if .Values.routes }}
 {{- $_ := toJson .Values.routes | sha256sum | set $annotations "checksum/routes" }}
@@ -101,11 +102,24 @@ spec:
             {{- if .Values.routes }}
             - {name: DROVER_ROUTES, value: /etc/drover/routes}
             {{- end }}
+            {{- if $gateway.enabled }}
+            - {name: DROVER_GATEWAY_HOST, value: 0.0.0.0}
+            - {name: DROVER_GATEWAY_PORT, value: "8443"}
+            - {name: DROVER_GATEWAY_URL, value: {{ include "drover.gateway.url" . | quote }}}
+            - {name: DROVER_GATEWAY_TLS_CERT, value: /etc/drover/gateway/tls.crt}
+            - {name: DROVER_GATEWAY_TLS_KEY, value: /etc/drover/gateway/tls.key}
+            {{- if eq $gateway.tls.trust "ca.crt" }}
+            - {name: DROVER_GATEWAY_CA, value: /etc/drover/gateway/ca.crt}
+            {{- end }}
+            {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
           ports:
             - {name: http, containerPort: 8080}
+            {{- if $gateway.enabled }}
+            - {name: gateway, containerPort: 8443}
+            {{- end }}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -123,6 +137,9 @@ spec:
             - {name: tmp, mountPath: /tmp}
             {{- if $kubeconfig }}
             - {name: hub, mountPath: /etc/drover/hub, readOnly: true}
+            {{- end }}
+            {{- if $gateway.enabled }}
+            - {name: gateway, mountPath: /etc/drover/gateway, readOnly: true}
             {{- end }}
             {{- if .Values.routes }}
             - {name: routes, mountPath: /etc/drover/routes, readOnly: true}
@@ -150,6 +167,10 @@ spec:
         {{- if $grants }}
         - name: rights
           configMap: {name: {{ $name }}-hub-rights}
+        {{- end }}
+        {{- if $gateway.enabled }}
+        - name: gateway
+          secret: {secretName: {{ $gateway.tls.existingSecret | default (print $name "-gateway-server") | quote }}}
         {{- end }}
         {{- if .Values.routes }}
         - name: routes

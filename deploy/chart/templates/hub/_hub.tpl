@@ -19,12 +19,6 @@
 automountServiceAccountToken: false
 {{- end -}}
 
-{{/* The annotations of what holds data: neither Helm nor Argo CD deletes it. */}}
-{{- define "drover.hub.kept" -}}
-helm.sh/resource-policy: keep
-argocd.argoproj.io/sync-options: Prune=false,Delete=false
-{{- end -}}
-
 {{/* Drover's rights on this hub. The label marks them as the server's own, which no policy selects. */}}
 {{- define "drover.hub.rbac" -}}
 {{- include "drover.rbac" (dict

@@ -5,7 +5,7 @@ The keys that must never change by accident, as JSON. Each is the one given, or 
 {{- $name := include "drover.name" . -}}
 {{- $namespace := .Release.Namespace -}}
 {{- $given := .Values.hub.keys -}}
-{{- $stored := (include "drover.hub.stored" (list . "keys") | fromJson).files -}}
+{{- $stored := (include "drover.storedSecret" (list . "-hub-keys") | fromJson).files -}}
 {{- if ne (empty $given.caCert) (empty $given.caKey) -}}
   {{- fail "hub.keys.caCert and hub.keys.caKey go together; set both" -}}
 {{- end -}}
@@ -29,8 +29,8 @@ The keys that must never change by accident, as JSON. Each is the one given, or 
   {{- end -}}
 {{- end -}}
 
-{{- /* Looking up a list gives nothing only when there is no cluster to ask. A missing Secret then proves nothing. */ -}}
-{{- if and (lt (len $keys) 4) (not (lookup "v1" "ServiceAccount" $namespace "")) -}}
+{{- /* Without a cluster, a missing Secret proves nothing. */ -}}
+{{- if and (lt (len $keys) 4) (not (include "drover.canLookUp" .)) -}}
   {{- fail "the hub's stored keys cannot be read without a cluster, as under `helm template` or Argo CD, and new ones would make its Secrets unreadable; pass --dry-run=server, or set hub.createSecrets=false, or give all of hub.keys" -}}
 {{- end -}}
 {{- with get $stored "encryption.key" -}}
@@ -56,62 +56,6 @@ The keys that must never change by accident, as JSON. Each is the one given, or 
 {{- toJson $keys -}}
 {{- end -}}
 
-{{/* One of the hub's Secrets as the cluster has it, as JSON. Takes the root and the end of its name. */}}
-{{- define "drover.hub.stored" -}}
-{{- $root := first . -}}
-{{- $secret := lookup "v1" "Secret" $root.Release.Namespace (printf "%s-hub-%s" (include "drover.name" $root) (last .)) -}}
-{{- $files := dict -}}
-{{- range $file, $value := $secret.data -}}
-  {{- $_ := b64dec $value | set $files $file -}}
-{{- end -}}
-{{- dict
-  "files" $files
-  "issuedFor" (dig "metadata" "annotations" "drover.dev/issued-for" "" $secret)
-  "expires" (dig "metadata" "annotations" "drover.dev/expires" "" $secret) | toJson -}}
-{{- end -}}
-
-{{/*
-Not empty if a stored certificate will do: it was issued for the same things, and half its life is left. Helm cannot
-read a certificate, so its Secret's annotations say both.
-*/}}
-{{- define "drover.hub.isCurrent" -}}
-{{- $left := sub (toDate "2006-01-02T15:04:05Z07:00" .stored.expires | unixEpoch) (now | unixEpoch) -}}
-{{- if and (eq .stored.issuedFor .issuedFor) (gt $left (mul .days 43200)) }}true{{ end -}}
-{{- end -}}
-
-{{/* The time so many days from now. */}}
-{{- define "drover.hub.expiry" -}}
-{{- dateInZone "2006-01-02T15:04:05Z07:00" (now | dateModify (printf "%dh" (mul . 24))) "UTC" -}}
-{{- end -}}
-
-{{/* The API server's certificate, in the form of drover.hub.stored. Takes the root and the keys. */}}
-{{- define "drover.hub.servingCertificate" -}}
-{{- $root := first . -}}
-{{- $keys := last . -}}
-{{- $hub := $root.Values.hub -}}
-{{- $hosts := concat (list (include "drover.hub.host" $root) "localhost" "127.0.0.1") $hub.extraHosts -}}
-{{- with $hub.url -}}
-  {{- $hosts = append $hosts (urlParse .).hostname -}}
-{{- end -}}
-{{- $addresses := list -}}
-{{- $names := list -}}
-{{- range $hosts | uniq | sortAlpha -}}
-  {{- if regexMatch "^[0-9.]+$|:" . }}{{ $addresses = append $addresses . }}{{ else }}{{ $names = append $names . }}{{ end -}}
-{{- end -}}
-{{- $issuedFor := list (get $keys "ca.crt") $addresses $names | toJson | sha256sum -}}
-{{- $stored := include "drover.hub.stored" (list $root "server") | fromJson -}}
-{{- if include "drover.hub.isCurrent" (dict "stored" $stored "issuedFor" $issuedFor "days" $hub.certificateDays) -}}
-  {{- pick $stored.files "tls.crt" "tls.key" | set $stored "files" | toJson -}}
-{{- else -}}
-  {{- $ca := buildCustomCert (get $keys "ca.crt" | b64enc) (get $keys "ca.key" | b64enc) -}}
-  {{- $new := genSignedCert "drover-hub" $addresses $names (int $hub.certificateDays) $ca -}}
-  {{- dict
-    "files" (dict "tls.crt" $new.Cert "tls.key" $new.Key)
-    "issuedFor" $issuedFor
-    "expires" (include "drover.hub.expiry" $hub.certificateDays) | toJson -}}
-{{- end -}}
-{{- end -}}
-
 {{/*
 The Secrets of etcd and its client, as JSON. They have a CA of their own, whose key is thrown away, so that nothing that
 the hub's CA signs can reach etcd.
@@ -119,14 +63,14 @@ the hub's CA signs can reach etcd.
 {{- define "drover.hub.etcdSecrets" -}}
 {{- $days := 3650 -}}
 {{- $host := include "drover.hub.etcdHost" . -}}
-{{- $server := include "drover.hub.stored" (list . "etcd") | fromJson -}}
-{{- $client := include "drover.hub.stored" (list . "etcd-client") | fromJson -}}
+{{- $server := include "drover.storedSecret" (list . "-hub-etcd") | fromJson -}}
+{{- $client := include "drover.storedSecret" (list . "-hub-etcd-client") | fromJson -}}
 {{- $isPair := eq (get $server.files "ca.crt") (get $client.files "ca.crt") -}}
-{{- if not (and $isPair (include "drover.hub.isCurrent" (dict "stored" $server "issuedFor" $host "days" $days))) -}}
+{{- if not (and $isPair (include "drover.isCurrent" (dict "stored" $server "issuedFor" $host "days" $days))) -}}
   {{- $ca := genCA "drover-etcd-ca" $days -}}
   {{- $new := genSignedCert "etcd" (list "127.0.0.1") (list $host) $days $ca -}}
   {{- $server = dict "files" (dict "ca.crt" $ca.Cert "tls.crt" $new.Cert "tls.key" $new.Key) -}}
-  {{- $server = merge $server (dict "issuedFor" $host "expires" (include "drover.hub.expiry" $days)) -}}
+  {{- $server = merge $server (dict "issuedFor" $host "expires" (include "drover.expiry" $days)) -}}
   {{- $new = genSignedCert "kube-apiserver" nil nil $days $ca -}}
   {{- $client = dict "files" (dict "ca.crt" $ca.Cert "tls.crt" $new.Cert "tls.key" $new.Key) -}}
 {{- end -}}

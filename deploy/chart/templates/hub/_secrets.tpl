@@ -23,7 +23,12 @@ that the admin's kubeconfig outlasts a rebuild.
 {{- $inside := dict "ca" (get $keys "ca.crt") "server" (printf "https://%s:%d" (include "drover.hub.host" .) (int $hub.service.port)) -}}
 {{- $outside := dict "ca" (get $keys "ca.crt") "server" ($hub.url | default "https://127.0.0.1:6443" | trimSuffix "/") -}}
 
-{{- $server := include "drover.hub.servingCertificate" (list . $keys) | fromJson -}}
+{{- $server := include "drover.servingCertificate" (dict
+  "stored" (include "drover.storedSecret" (list . "-hub-server") | fromJson)
+  "subject" "drover-hub"
+  "ca" $keys
+  "host" (include "drover.hub.host" .)
+  "values" $hub) | fromJson -}}
 {{- $_ := get $keys "signing.key" | set $server.files "signing.key" -}}
 {{- $_ := include "drover.hub.tokenFile" $tokens | set $server.files "tokens.csv" -}}
 {{- $_ := get $keys "encryption.key" | include "drover.hub.encryption" | set $server.files "encryption.yaml" -}}

@@ -8,19 +8,7 @@ metadata: {{- include "drover.metadata" (append $component "-hub") | nindent 2 }
   {{- with $hub.service.annotations }}
   annotations: {{- toYaml . | nindent 4 }}
   {{- end }}
-spec:
-  type: {{ $hub.service.type }}
-  {{- with $hub.service.loadBalancerSourceRanges }}
-  loadBalancerSourceRanges: {{ toJson . }}
-  {{- end }}
-  selector: {{- include "drover.selector" $component | nindent 4 }}
-  ports:
-    - name: https
-      port: {{ $hub.service.port }}
-      targetPort: https
-      {{- with $hub.service.nodePort }}
-      nodePort: {{ . }}
-      {{- end }}
+spec: {{- include "drover.serviceSpec" (concat $component (list $hub.service "https")) | nindent 2 }}
 ---
 apiVersion: v1
 kind: ConfigMap

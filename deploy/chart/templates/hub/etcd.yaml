@@ -9,7 +9,7 @@
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {{- $metadata | nindent 2 }}
-  annotations: {{- include "drover.hub.kept" . | nindent 4 }}
+  annotations: {{- include "drover.kept" . | nindent 4 }}
 spec:
   accessModes: [ReadWriteOnce]
   {{- with $etcd.storage.className }}

@@ -5,7 +5,7 @@ apiVersion: v1
 kind: Secret
 metadata: {{- include "drover.metadata" (list $ "hub" (print "-hub-" $suffix)) | nindent 2 }}
   {{- if eq $suffix "keys" }}
-  annotations: {{- include "drover.hub.kept" . | nindent 4 }}
+  annotations: {{- include "drover.kept" . | nindent 4 }}
   {{- else if $secret.expires }}
   annotations:
     drover.dev/issued-for: {{ quote $secret.issuedFor }}

@@ -14,6 +14,7 @@ import dev.drover.itest.support.FleetTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.PushOnly;
+import dev.drover.monitor.rules.NamedEdges;
 import dev.drover.spi.RolloutWait;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,8 @@ class MonitoringIT extends FleetTestBase {
     private static final Set<String> RARE = Stream.of(
                     Stream.of(RolloutWait.Reason.values()).map(reason -> "reason=" + reason.text()),
                     Stream.of(ProblemReason.values()).map(reason -> "reason=" + reason.text()),
-                    Stream.of(StatusWriter.Outcome.values()).map(verdict -> "outcome=" + verdict))
+                    Stream.of(StatusWriter.Outcome.values()).map(verdict -> "outcome=" + verdict),
+                    Stream.of("edge=" + NamedEdges.OTHERS))
             .flatMap(pairs -> pairs)
             .collect(toSet());
 

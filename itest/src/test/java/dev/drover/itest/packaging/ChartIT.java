@@ -11,6 +11,7 @@ import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.pod.ChartRelease;
 import dev.drover.itest.support.pod.ProcessKubelet;
 import dev.drover.itest.support.pod.RunningPod;
+import dev.drover.itest.support.process.AgentProcess;
 import dev.drover.itest.support.process.ChildProcess;
 import dev.drover.sandbox.Sandbox;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ class ChartIT extends ChartTestBase {
 
         ChildProcess install = closeAfterTest(release.start(
                 "install",
-                "--set=hub.id=" + ns,
+                "--set=gateway.enabled=true,hub.id=" + ns,
                 "--set-json=properties={\"drover.brake.objects\": 1000000, \"drover.brake.edges\": false}",
                 "--set-file=routes.name-the-edge\\.yaml=" + ROUTE));
         runHook(release, kubelet, install);
@@ -53,6 +54,8 @@ class ChartIT extends ChartTestBase {
                 .anyMatch(event -> event.at("/involvedObject/name").asText().equals(policy.name())));
         cluster.delete(settings);
         awaitGone(settings);
+
+        deliverThroughTheGateway(cluster);
 
         assertThat(RunningPod.get("http://" + kubelet.network.addressOfService("drover", 8080) + "/metrics")
                         .body())
@@ -81,6 +84,22 @@ class ChartIT extends ChartTestBase {
         assertThat(new AccessReviews(edge2, "system:serviceaccount:" + home + ":drover")
                         .allow("{verb: list, resource: secrets}"))
                 .isFalse();
+    }
+
+    /** The agent trusts the chart's authority, and dials the address that the pod has published. */
+    private void deliverThroughTheGateway(TestCluster cluster) {
+        AgentProcess agent = new AgentProcess(edge2);
+        closeAfterTest(() -> {
+            agent.remove();
+            edge2.delete(new ObjectRef("v1", "ConfigMap", "drover-system", "ledger-" + ns));
+            edge2.delete(namespace);
+        });
+
+        command(cluster, "join", edge2.name(), "--pull", "--gateway", "--agent-kubeconfig", agent.credentials());
+        agent.start();
+
+        awaitOn(web, edge1, edge2);
+        awaitField(cluster, policy, "/status/copies", "{desired: 4, applied: 4, ready: 4}");
     }
 
     /** This cluster has no Job controller, so the test says how the Job ended. */

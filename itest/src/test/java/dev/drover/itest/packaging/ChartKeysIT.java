@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Tests what upgrades do to the keys and certificates of the chart's own hub, and which pods they restart. */
+/** Tests what upgrades do to the keys and certificates of the chart's hub and gateway, and which pods they restart. */
 @Tag("slow")
 class ChartKeysIT extends ChartTestBase {
     private static final String OWN_HUB = "--set=hub.enabled=true,hub.images.registry=example.com";
@@ -70,6 +70,30 @@ class ChartKeysIT extends ChartTestBase {
         assertThat(upgrade().err()).contains("the hub has data, but the Secret drover-hub-keys is gone");
         upgrade(backup).orFail();
         assertThat(changedSince(before)).isEmpty();
+    }
+
+    @Test
+    void theGatewaysAuthorityOutlastsUpgradesAndTheRelease() {
+        prepare(edge2);
+        release = new ChartRelease(edge2, home, "drover");
+        String gateway = "--set=gateway.enabled=true";
+        String server = "Secret drover-gateway-server";
+        assertThat(release.run("install", OWN_HUB, gateway).orFail()).contains("--pull --gateway", "drover-gateway-ca");
+        String authority = release.file("-gateway-ca", "ca.crt");
+
+        assertThat(changedBy("replicas=3")).isEmpty();
+        assertThat(changedBy("gateway.extraHosts={192.0.2.7}")).containsOnly(server);
+        assertThat(changedBy("gateway.certificateDays=1500")).containsOnly(server);
+        assertThat(changedBy("gateway.url=https://edges.example.com")).containsOnly(server, "Deployment drover");
+
+        release.uninstall();
+        release.run("install", OWN_HUB, gateway).orFail();
+
+        assertThat(release.file("-gateway-server", "ca.crt")).isEqualTo(authority);
+
+        edge2.delete(release.secret("-gateway-ca"));
+
+        assertThat(upgrade().err()).contains("the Secret drover-gateway-ca, which is gone");
     }
 
     /** Follows docs/guides/argo-cd.md. */

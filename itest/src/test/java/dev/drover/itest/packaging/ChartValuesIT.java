@@ -43,6 +43,12 @@ class ChartValuesIT {
             hub.enabled=true,hub.keys.signingKey=s3cret         | hub.keys.signingKey must be PEM
             hub.enabled=true,hub.keys.encryptionKey=s3cret      | must be 32 bytes in base64
             hub.enabled=true                                    | stored keys cannot be read without a cluster
+            gateway.enabled=true                                | stored authority cannot be read without a cluster
+            gateway.url=https://edges.example.com               | set gateway.enabled=true
+            gateway.enabled=true,gateway.url=http://example.com | /gateway/url
+            gateway.enabled=true,gateway.service.nodePort=30443 | needs gateway.service.type
+            gateway.enabled=true,gateway.tls.trust=none         | /gateway/tls/trust
+            properties.drover\\.gateway\\.port=8443             | 'drover.gateway.port' not allowed
             """)
     void badValuesAreRefusedWithOneErrorThatShowsNoKey(String values, String message) {
         ChildProcess.Exit exit = ChartRelease.template("--set=hub.images.registry=example.com", "--set", values);
@@ -86,7 +92,7 @@ class ChartValuesIT {
     void theSchemaTakesEachPropertyThatTheChartDoesNotSetItself() throws IOException {
         String defaults = Files.readString(ChildProcess.PROJECT.resolve("config/application.properties"))
                 .lines()
-                .filter(line -> line.matches("drover\\.(?!http\\.|hub\\.id).*"))
+                .filter(line -> line.matches("drover\\.(?!http\\.|gateway\\.|hub\\.id).*"))
                 .map(line -> "  " + line.replaceFirst("=", ": ") + "\n")
                 .collect(Collectors.joining());
 
@@ -137,6 +143,39 @@ class ChartValuesIT {
         assertThat(pod.path("initContainers")).containsExactly(TestCluster.yaml("{name: jars, image: jars}"));
         assertThat(pod.at("/nodeSelector/pool").asText()).isEqualTo("system");
         assertThat(pod.path("priorityClassName").asText()).isEqualTo("high");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ca.crt, true", "public, false"})
+    void theGatewayTakesAnExistingCertificateAndItsServiceIsNotScraped(String trust, boolean publishesAuthority)
+            throws IOException {
+        List<JsonNode> objects = render("""
+                gateway:
+                  enabled: true
+                  url: https://edges.example.com/
+                  service: {type: LoadBalancer, annotations: {idle: '300'}, loadBalancerSourceRanges: [192.0.2.0/24]}
+                  tls: {existingSecret: edges-tls, trust: %s}
+                monitoring: {serviceMonitor: {enabled: true}}
+                """.formatted(trust));
+
+        JsonNode pod = one(objects, "Deployment").at("/spec/template/spec");
+        assertThat(objects).noneMatch(object -> object.path("kind").asText().equals("Secret"));
+        assertThat(pod.path("volumes")).contains(TestCluster.yaml("{name: gateway, secret: {secretName: edges-tls}}"));
+        assertThat(pod.at("/containers/0/env"))
+                .contains(TestCluster.yaml("{name: DROVER_GATEWAY_URL, value: 'https://edges.example.com'}"));
+        assertThat(pod.at("/containers/0/env").findValuesAsText("name").contains("DROVER_GATEWAY_CA"))
+                .isEqualTo(publishesAuthority);
+        JsonNode service = one(
+                objects.stream()
+                        .filter(object -> object.at("/metadata/name").asText().equals("drover-gateway"))
+                        .toList(),
+                "Service");
+        assertThat(service.at("/metadata/annotations/idle").asText()).isEqualTo("300");
+        assertThat(service.at("/spec/type").asText()).isEqualTo("LoadBalancer");
+        assertThat(service.at("/spec/loadBalancerSourceRanges")).hasSize(1);
+        assertThat(service.at("/metadata/labels/app.kubernetes.io~1component"))
+                .isNotEqualTo(
+                        one(objects, "ServiceMonitor").at("/spec/selector/matchLabels/app.kubernetes.io~1component"));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.drover.itest.support.process;
 
+import dev.drover.core.Ownership;
 import dev.drover.itest.support.TestCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,6 +47,13 @@ public final class AgentProcess extends RestartableDaemon {
         launchWith(
                 List.of("agent", edge.name(), "--kubeconfig", kubeconfig, "--edge-kubeconfig", edge.kubeconfig()),
                 Map.of());
+    }
+
+    /** Kills the agent and deletes its cache, from which a later agent would bring back an earlier test's copies. */
+    public void remove() {
+        kill();
+        edge.kubectl("delete", "secrets", "--namespace", Ownership.SYSTEM_NAMESPACE, "--selector", "drover.dev/cache")
+                .orFail();
     }
 
     public void restart() {
