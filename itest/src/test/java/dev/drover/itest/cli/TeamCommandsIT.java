@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tests the commands on a team's policy, with the role view and as an admin, on a push edge and a pull edge. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class TeamCommandsIT extends FleetTestBase {
     private static final String API = "drover.dev/v1alpha1";
 

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tests {@code drover wait} with a push edge and a pull edge. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class WaitIT extends FleetTestBase {
     private static final String RBAC = "rbac.authorization.k8s.io";
 

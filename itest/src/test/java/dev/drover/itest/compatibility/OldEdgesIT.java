@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Tag;
 /** Runs the main tests again with the oldest supported edges, one push and one pull, under the newest hub. */
 @Tag("slow")
 @KubernetesVersions({"edge-1=1.29.4", "edge-2=1.29.4"})
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class OldEdgesIT {
     @Nested
     class Delivery extends DeliveryIT {}

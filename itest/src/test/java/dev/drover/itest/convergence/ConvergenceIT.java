@@ -19,7 +19,6 @@ import dev.drover.itest.support.process.ChildProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs random steps on a fleet of its own, and checks the result against a model. docs/development.md tells how to run
@@ -40,6 +38,7 @@ class ConvergenceIT {
     private static final int USUAL_STEPS = 130;
     private static final List<String> EDGES = List.of("edge-1", "edge-2", "edge-3");
     private static final List<String> USUAL_PULL_EDGES = List.of("edge-2", "edge-3");
+    private static final String USUAL_GATEWAY_EDGE = "edge-3";
     private static final int STEPS_SHOWN = 70;
 
     private final long seed = number("convergence.seed", USUAL_SEED);
@@ -49,12 +48,15 @@ class ConvergenceIT {
     private final List<String> journal = new ArrayList<>();
 
     @Test
-    void theFleetConvergesWhateverHappens(@TempDir Path keys) throws IOException, GeneralSecurityException {
+    void theFleetConvergesWhateverHappens() throws IOException {
         assertThat(stepCount).as("convergence.steps").isGreaterThanOrEqualTo(50);
         assertThat(calmRounds).as("convergence.calm").isBetween(0, 1000);
         Path folder = Files.createDirectories(ChildProcess.PROJECT.resolve("itest/target/convergence/" + seed));
-        try (TestFleet fleet = new TestFleet(EDGES.size(), pullEdges);
-                ProxiedAgents agents = new ProxiedAgents(fleet, keys)) {
+        List<String> gatewayEdges =
+                pullEdges.stream().filter(USUAL_GATEWAY_EDGE::equals).toList();
+        try (TestFleet fleet =
+                        new TestFleet(EDGES.size(), PullModeExtension.transports(pullEdges, gatewayEdges, false));
+                ProxiedAgents agents = new ProxiedAgents(fleet)) {
             try {
                 play(new ConvergenceRun(fleet, agents, TestBrakeLimits.of(seed, EDGES.size())));
             } catch (AssertionError | RuntimeException failure) {
@@ -167,7 +169,7 @@ class ConvergenceIT {
                 %s
                 All steps and the logs are in %s. To replay:
                 mvn verify -pl itest -am -Dtest=NONE -Dsurefire.failIfNoSpecifiedTests=false -Dit.test=ConvergenceIT \
-                -Dconvergence.seed=%d -Dconvergence.steps=%d -Dconvergence.calm=%d -Dit.pull=%s
+                -Dconvergence.seed=%d -Dconvergence.steps=%d -Dconvergence.calm=%d -Dit.pull=%s -Dit.transport=%s
                 """.formatted(
                         seed,
                         journal.size(),
@@ -177,7 +179,8 @@ class ConvergenceIT {
                         seed,
                         stepCount,
                         calmRounds,
-                        String.join(",", pullEdges));
+                        String.join(",", pullEdges),
+                        PullModeExtension.transportProperty());
     }
 
     private static long number(String property, long usual) {

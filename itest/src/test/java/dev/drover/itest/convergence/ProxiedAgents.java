@@ -2,34 +2,40 @@ package dev.drover.itest.convergence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.core.TransportType;
 import dev.drover.itest.convergence.model.TestStep;
 import dev.drover.itest.convergence.oracle.CheckResults;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.TestFleet;
 import dev.drover.itest.support.process.AgentProcess;
-import dev.drover.itest.support.process.FaultProxy;
+import dev.drover.itest.support.process.TcpRelay;
 import dev.drover.pull.format.MailboxIndex;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Runs the agent of each pull edge behind a {@link FaultProxy} of its own, and injects the agents' faults. */
+/** Runs the agent of each pull edge behind a {@link TcpRelay} of its own, and injects the agents' faults. */
 final class ProxiedAgents implements AutoCloseable {
-    private record ProxiedAgent(AgentProcess agent, FaultProxy proxy, Path kubeconfig) {}
+    private record ProxiedAgent(AgentProcess agent, TcpRelay proxy, Path kubeconfig, boolean hasMailbox) {}
 
     private final TestCluster hub;
     private final Map<String, ProxiedAgent> agentsByEdge = new HashMap<>();
 
-    ProxiedAgents(TestFleet fleet, Path folder) throws IOException, GeneralSecurityException {
+    ProxiedAgents(TestFleet fleet) throws IOException {
         hub = fleet.hub;
         for (Map.Entry<TestCluster, AgentProcess> each : fleet.agents().entrySet()) {
             AgentProcess agent = each.getValue();
-            FaultProxy proxy = new FaultProxy(hub, folder);
-            agentsByEdge.put(each.getKey().name(), new ProxiedAgent(agent, proxy, proxy.through(agent.credentials())));
+            TcpRelay proxy = TcpRelay.before(agent.credentials());
+            agentsByEdge.put(
+                    each.getKey().name(),
+                    new ProxiedAgent(
+                            agent,
+                            proxy,
+                            proxy.through(agent.credentials()),
+                            fleet.transport(each.getKey()) == TransportType.PULL));
         }
     }
 
@@ -71,11 +77,18 @@ final class ProxiedAgents implements AutoCloseable {
 
     /**
      * Checks that each agent has processed its current index. An agent acts on the last mailbox that it saw, so the
-     * next round must not start before that.
+     * next round must not start before that. The hub shows no index of a gateway edge, so its connection must be idle.
      */
     void check(CheckResults findings) {
         for (String edge : edges()) {
             requireAlive(edge);
+            if (!agentsByEdge.get(edge).hasMailbox()) {
+                findings.expect(
+                        agentsByEdge.get(edge).proxy().isIdleAndOpen(),
+                        "the agent of " + edge + " is not at rest on the gateway");
+                continue;
+            }
+
             String index =
                     MailboxIndex.Stored.read(hub.get(ObjectRef.ofIndex(edge))).id();
             findings.expect(

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /** Tests broken upgrades of a Helm release with a push canary and a pull edge. */
 @Tag("slow")
 @NeedsProcessBackend
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class HelmRolloutIT extends FleetTestBase {
     private static final Path CHART = ChildProcess.PROJECT.resolve("itest/src/test/resources/chart");
     private static final String IMAGE = "/spec/template/spec/containers/0/image";

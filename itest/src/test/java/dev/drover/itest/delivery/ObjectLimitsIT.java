@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tests objects at and past the limit of nesting depth, on a push edge and on a pull edge. */
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 @Tag("slow")
 class ObjectLimitsIT extends FleetTestBase {
     private final ObjectRef other = gadget.named("other");

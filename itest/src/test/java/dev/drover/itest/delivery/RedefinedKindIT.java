@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests that old objects leave the edges when their CRD is deleted on the hub and recreated in another shape. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class RedefinedKindIT extends FleetTestBase {
     /** A CRD. Each CRD of the test has an API group of its own. */
     private record Definition(String group, String kind, String plural, String scope) {

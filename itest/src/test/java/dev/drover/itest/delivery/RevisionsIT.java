@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests revisions across restarts. The canary edge-1 is a push edge, and edge-2 is a pull edge. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class RevisionsIT extends FleetTestBase {
     private static final ObjectRef STORED = new ObjectRef("v1", "ConfigMap", "drover-system", "");
     private static final ObjectRef PULL_EDGE = ObjectRef.ofEdge("edge-2");

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tests KubeStellar's kinds on one push edge and one pull edge. */
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class KubeStellarIT extends KubeStellarTestBase {
     private static final String DEPLOYMENTS = "resources: [deployments]";
 

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests Drover, an agent and the commands through one nginx, which stands before the hub and a push edge. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(value = "edge-2", isFixed = true)
 class NginxIT extends EdgeConnectionTestBase {
     @TempDir
     Path folder;

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Follows the guide to a new team, with a push canary and a pull edge. The team has only its own account's token. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class TeamGuideIT extends GuideTestBase {
     private static final String OLD = "nginx:1.28-alpine";
     private static final String NEW = "nginx:1.29-alpine";

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tests that an agent notices when its watch of the mailbox has stalled. */
-@PullEdges("edge-2")
+@PullEdges(value = "edge-2", isFixed = true)
 @Tag("slow")
 class AgentWatchStallIT extends FleetTestBase {
     @Test

@@ -2,84 +2,32 @@ package dev.drover.itest.pull;
 
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static dev.drover.itest.support.Manifests.BLUE;
-import static dev.drover.itest.support.Manifests.RED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
-import dev.drover.itest.support.FleetTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.ObjectRef;
 import dev.drover.itest.support.PullEdges;
 import dev.drover.itest.support.process.AgentProcess;
 import dev.drover.itest.support.process.FaultProxy;
 import java.nio.file.Path;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Tests what only a pull edge meets: a lost connection, and a mailbox that is missing, outdated or malformed. */
-@PullEdges("edge-2")
-class MailboxIT extends FleetTestBase {
+/** Tests an edge with a mailbox: one that is missing, outdated or malformed, and what its agent writes on the hub. */
+@PullEdges(value = "edge-2", isFixed = true)
+class MailboxIT extends AgentTestBase {
     private static final String MAILBOX = "drover-edge-edge-2";
     private static final ObjectRef INDEX = ObjectRef.ofIndex("edge-2");
     private static final ObjectRef WORK = ObjectRef.ofWork("edge-2", 1);
     private static final ObjectRef LEASE = ObjectRef.ofAgentLease("edge-2");
-
-    private final ObjectRef extra = settings.named("extra");
-
-    private void deliver() {
-        hub.apply(settings, RED);
-        hub.apply(extra, RED);
-        propagate(EVERY_EDGE);
-        awaitTrue(policy, "Ready");
-    }
-
-    /** Shows that the agent is at work, and that it repairs the copy to this colour. */
-    private void expectRepairTo(String colour) {
-        edge2.patch(settings, "data: {colour: drifted}");
-        eventually(() ->
-                assertThat(edge2.get(settings).at("/data/colour").asText()).isNotEqualTo("drifted"));
-        assertField(edge2, settings, "/data/colour", colour);
-    }
-
-    @Test
-    void anAgentThatRestartsOfflineRepairsEvenTheLargestSecretAndThenCatchesUp(@TempDir Path folder) throws Exception {
-        byte[] noise = new byte[1024 * 1024 - 16];
-        new Random(7).nextBytes(noise);
-        String encoded = Base64.getEncoder().encodeToString(noise);
-        ObjectRef large = new ObjectRef("v1", "Secret", ns, "large");
-        hub.apply(large, "data: {noise: '" + encoded + "'}");
-        deliver();
-        AgentProcess agent = fleet.agent(edge2);
-        try (FaultProxy link = new FaultProxy(hub, folder)) {
-            link.cut();
-            agent.kill();
-            edge2.delete(large);
-            hub.apply(settings, BLUE);
-            hub.delete(extra);
-            agent.startAs(link.through(agent.credentials()));
-            eventually(
-                    () -> assertThat(edge2.get(large).at("/data/noise").asText().equals(encoded))
-                            .isTrue());
-            expectRepairTo("red");
-            awaitProblem(edge2, settings, "Unreachable");
-            assertThat(edgesHolding(extra)).contains(edge2);
-
-            link.heal();
-            awaitField(edge2, settings, "/data/colour", "blue");
-            awaitGone(extra);
-            awaitTrue(policy, "Ready");
-            assertThat(agent.log()).doesNotContain(encoded.substring(0, 40));
-        }
-    }
 
     @Test
     void aDeletedMailboxTakesNothingAwayAndIsBuiltAgainWithWhatChangedMeanwhile() {

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests that an EdgeCluster reports a held deletion only while the copy would really be deleted. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class HeldDeletionIT extends FleetTestBase {
     @Test
     void aNamespaceAndACrdAreNoLongerToBeDeletedOnceACopyNeedsThem() {

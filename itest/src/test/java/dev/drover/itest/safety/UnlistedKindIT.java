@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests a push edge and a pull edge that answer, but cannot list one of the kinds that they hold copies of. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class UnlistedKindIT extends FleetTestBase {
     private final ObjectRef gadgetApi = UnavailableApiServices.of("v1", group);
 

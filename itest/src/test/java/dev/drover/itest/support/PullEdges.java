@@ -9,5 +9,12 @@ import java.lang.annotation.Target;
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
 public @interface PullEdges {
-    String[] value();
+    /** The edges that have a mailbox. */
+    String[] value() default {};
+
+    /** The edges whose agents dial the gateway. */
+    String[] gateway() default {};
+
+    /** Whether the tests are about that one way, so that {@code -Dit.transport} leaves the edges as they are. */
+    boolean isFixed() default false;
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Ownership;
+import dev.drover.core.TransportType;
 import dev.drover.itest.support.process.AgentProcess;
 import dev.drover.itest.support.process.ChildProcess;
 import dev.drover.itest.support.process.DroverProcess;
@@ -12,14 +13,17 @@ import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.sandbox.Cluster;
 import dev.drover.sandbox.ClusterVersions;
 import dev.drover.sandbox.Sandbox;
+import dev.drover.sandbox.SandboxGateway;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.UUID;
 
 /** Runs a sandbox with Drover installed on its hub, its edges joined in the region "eu", and Drover's processes. */
 public final class TestFleet implements AutoCloseable {
@@ -30,9 +34,12 @@ public final class TestFleet implements AutoCloseable {
     private final KubeClientFactory clients = new KubeClientFactory();
     private final Map<TestCluster, AgentProcess> agents = new LinkedHashMap<>();
 
+    private final Map<TestCluster, TransportType> transports = new HashMap<>();
+
     public final TestCluster hub;
     public final List<TestCluster> edges;
     public final DroverProcess drover;
+    public final SandboxGateway gateway = createGateway();
 
     /** Starts two push edges. A hub whose version is chosen has only that version's default feature gates. */
     TestFleet(ClusterVersions versions) {
@@ -40,30 +47,36 @@ public final class TestFleet implements AutoCloseable {
                 versions.chosenFor("hub").isPresent()
                         ? Sandbox.start(2, versions)
                         : Sandbox.start(2, versions, HUB_GATE),
-                List.of());
+                Map.of());
     }
 
     /** Starts a fleet with the named edges in pull mode. No agent runs yet. */
-    public TestFleet(int edgeCount, List<String> pullEdges) {
+    public TestFleet(int edgeCount, Map<String, TransportType> pullEdges) {
         this(Sandbox.start(edgeCount, HUB_GATE), pullEdges);
     }
 
     /** Takes over a running sandbox, and closes it at the end. */
-    TestFleet(Sandbox sandbox, List<String> pullEdges) {
+    TestFleet(Sandbox sandbox, Map<String, TransportType> pullEdges) {
         this.sandbox = sandbox;
         sandbox.keepJobsRunning(); // Each test decides when and how its Jobs end.
         hub = new TestCluster(sandbox.hub(), sandbox.kubectl(), clients);
         edges = sandbox.edges().stream()
                 .map(edge -> new TestCluster(edge, sandbox.kubectl(), clients))
                 .toList();
-        drover = new DroverProcess(hub.kubeconfig());
+        drover = new DroverProcess(hub.kubeconfig(), gateway.flags());
         command("install");
         for (TestCluster edge : edges) {
-            if (pullEdges.contains(edge.name())) {
-                agents.put(edge, new AgentProcess(edge));
-            }
-            register(edge);
+            register(edge, pullEdges.getOrDefault(edge.name(), TransportType.PUSH));
         }
+        drover.kill();
+    }
+
+    private static SandboxGateway createGateway() {
+        return SandboxGateway.create(ChildProcess.PROJECT.resolve("itest/target/gateways/" + UUID.randomUUID()));
+    }
+
+    private boolean isGatewayPublished() {
+        return hub.has(new ObjectRef("v1", "ConfigMap", Ownership.SYSTEM_NAMESPACE, "drover-gateway"));
     }
 
     /** Runs one of Drover's commands against the hub, and fails unless it succeeds. */
@@ -96,6 +109,10 @@ public final class TestFleet implements AutoCloseable {
         return agents.containsKey(edge);
     }
 
+    public TransportType transport(TestCluster edge) {
+        return transports.get(edge);
+    }
+
     public AgentProcess agent(TestCluster edge) {
         return Objects.requireNonNull(agents.get(edge), () -> edge + " is in push mode");
     }
@@ -103,27 +120,21 @@ public final class TestFleet implements AutoCloseable {
     /**
      * Puts these edges in pull mode and the others in push mode. An edge that changes mode is deleted and joined anew.
      */
-    void setPullEdges(List<String> names) {
-        assertThat(edges).extracting(TestCluster::name).containsAll(names);
+    void setPullEdges(Map<String, TransportType> pullEdges) {
+        assertThat(edges).extracting(TestCluster::name).containsAll(pullEdges.keySet());
+
         for (TestCluster edge : edges) {
-            if (isPull(edge) != names.contains(edge.name())) {
+            TransportType wanted = pullEdges.getOrDefault(edge.name(), TransportType.PUSH);
+            if (transport(edge) != wanted) {
                 if (isPull(edge)) {
-                    removeAgent(agents.remove(edge), edge);
+                    agents.remove(edge).remove();
                 } else {
                     hub.delete(new ObjectRef("v1", "Secret", Ownership.SYSTEM_NAMESPACE, edge.name()));
-                    agents.put(edge, new AgentProcess(edge));
                 }
                 hub.delete(ObjectRef.ofEdge(edge.name()));
-                register(edge);
+                register(edge, wanted);
             }
         }
-    }
-
-    /** Kills an agent and deletes its cache, from which a later agent would bring back an earlier test's copies. */
-    private static void removeAgent(AgentProcess agent, TestCluster edge) {
-        agent.kill();
-        edge.kubectl("delete", "secrets", "--namespace", Ownership.SYSTEM_NAMESPACE, "--selector", "drover.dev/cache")
-                .orFail();
     }
 
     /** Returns once every agent reaches its edge. */
@@ -142,25 +153,36 @@ public final class TestFleet implements AutoCloseable {
 
     /** Joins an edge again, in the mode that it had. */
     public void join(TestCluster edge) {
-        register(edge);
+        register(edge, transport(edge));
         if (isPull(edge)) {
             agent(edge).restart();
         }
     }
 
-    private void register(TestCluster edge) {
-        if (isPull(edge)) {
-            command(
-                    "join",
-                    edge.name(),
-                    "--pull",
-                    "--agent-kubeconfig",
-                    agent(edge).credentials(),
-                    "--label",
-                    "region=eu");
+    /** Joins a pull edge in the other way, and restarts its agent, which keeps its cache. */
+    public void move(TestCluster edge, TransportType transport) {
+        register(edge, transport);
+        agent(edge).restart();
+    }
+
+    private void register(TestCluster edge, TransportType transport) {
+        transports.put(edge, transport);
+        List<Object> join = new ArrayList<>(List.of("join", edge.name(), "--label", "region=eu"));
+        if (transport.hasAgent()) {
+            AgentProcess agent = agents.computeIfAbsent(edge, AgentProcess::new);
+            join.addAll(List.of("--pull", "--agent-kubeconfig", agent.credentials()));
         } else {
-            command("join", edge.name(), "--edge-kubeconfig", edge.kubeconfig(), "--label", "region=eu");
+            join.addAll(List.of("--edge-kubeconfig", edge.kubeconfig()));
         }
+        if (transport == TransportType.GATEWAY) {
+            join.add("--gateway");
+            if (!isGatewayPublished()) {
+                drover.start();
+                eventually(() -> assertThat(isGatewayPublished()).isTrue());
+            }
+        }
+
+        command(join.toArray());
         hub.patch(ObjectRef.ofEdge(edge.name()), "metadata: {labels: {name: %s}}".formatted(edge.name()));
     }
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests a team's rollout on real servers. The canary edge-1 is a push edge, and edge-2 is a pull edge. */
 @Tag("slow")
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 class TeamRolloutIT extends TeamLimitsTestBase {
     @Override
     protected Object[] droverFlags() {

@@ -14,9 +14,17 @@ public final class DroverProcess extends RestartableDaemon {
             Map.of("DROVER_BRAKE_OBJECTS", "off", "DROVER_BRAKE_EDGES", "off");
 
     private final Path admin;
+    private final List<String> fixedFlags;
 
+    /** A Drover without a gateway. */
     public DroverProcess(Path admin) {
+        this(admin, List.of());
+    }
+
+    /** {@code fixedFlags} go before those of each start. */
+    public DroverProcess(Path admin, List<String> fixedFlags) {
         this.admin = admin;
+        this.fixedFlags = fixedFlags;
     }
 
     /** Returns once a Drover with these further flags is ready. A Drover that already runs with them is kept. */
@@ -43,6 +51,7 @@ public final class DroverProcess extends RestartableDaemon {
     private void launchAs(Path kubeconfig, Object... flags) {
         List<Object> command = new ArrayList<>(List.of("run", "--kubeconfig", kubeconfig));
         command.addAll(List.of("--set", "drover.edge.unreachable-after=10s"));
+        command.addAll(fixedFlags);
         command.addAll(List.of(flags));
         launchWith(command, NO_BRAKE);
     }
