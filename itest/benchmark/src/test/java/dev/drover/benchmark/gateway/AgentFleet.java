@@ -19,6 +19,9 @@ public record AgentFleet(Vertx vertx, WebSocketClient client, SharedMessages mes
     public static final List<String> FLAGS =
             List.of("-XX:+UseParallelGC", "-Xms2g", "-Xmx4g", "-Djdk.tls.client.disableExtensions=pre_shared_key");
 
+    /** As long as a real agent waits. */
+    private static final long HANDSHAKE_SECONDS = 30;
+
     public static void main(String[] arguments) throws IOException {
         EventLoops loops = new EventLoops();
         // Checking the gateway's chain would only take the machine's time from Drover.
@@ -27,7 +30,8 @@ public record AgentFleet(Vertx vertx, WebSocketClient client, SharedMessages mes
                 .setTrustAll(true)
                 .setVerifyHost(false)
                 .setMaxConnections(Integer.MAX_VALUE)
-                .setConnectTimeout(10_000);
+                .setConnectTimeout(10_000)
+                .setSslHandshakeTimeout(HANDSHAKE_SECONDS);
         AgentFleet fleet = new AgentFleet(
                 loops.vertx, loops.vertx.createWebSocketClient(options), new SharedMessages(), new AgentCounters());
         CommandServer.serve(
@@ -45,7 +49,7 @@ public record AgentFleet(Vertx vertx, WebSocketClient client, SharedMessages mes
                     .setHost(Ports.LOOPBACK)
                     .setPort(given.path("port").asInt())
                     .setURI("/agents/" + agents.get(at).path("edge").asText())
-                    .setTimeout(10_000)
+                    .setTimeout(HANDSHAKE_SECONDS * 1000)
                     .addHeader(
                             "Authorization",
                             "Bearer " + agents.get(at).path("token").asText());
