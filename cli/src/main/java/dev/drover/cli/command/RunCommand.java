@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -50,6 +51,10 @@ public final class RunCommand extends HubCommand implements Runnable {
         }
         Settings settings = DaemonSettings.load(command, set, httpPort);
         Optional<GatewaySettings> gateway = settings.gateway();
+        if (gateway.isEmpty() && settings.gatewayUrl().isPresent()) {
+            LoggerFactory.getLogger(RunCommand.class)
+                    .warn("There is no gateway, although {} is set; give --gateway-port too", GatewaySettings.URL);
+        }
         List<UserRouteReader.Source> userRoutes = pipeline.userRoutes();
         try (BlockingKubeClient hub = new BlockingKubeClient("the hub", options.config());
                 DaemonRuntime daemon = new DaemonRuntime(hub.clients().vertx(), settings)) {

@@ -307,13 +307,21 @@ class GatewayAccessIT {
                         "[{\"op\": \"remove\", \"path\": \"" + field + "\"}]")
                 .orFail();
         try {
-            eventually(() -> assertThat(
-                            hub.dryRun(other, "spec: {pull: {gateway: true}}").isOk())
-                    .isFalse());
+            eventually(() -> assertThat(hub.dryRun(other, "spec: {pull: {gateway: true}}")
+                            .orThrow()
+                            .at("/spec/pull"))
+                    .isEmpty());
             ChildProcess.Exit join = fleet.command("join", "other", "--pull", "--gateway", "--agent-kubeconfig", "-");
             assertThat(join.err()).contains("a release without the gateway", "drover install");
             assertThat(hub.has(other)).isFalse();
+
+            hub.apply(other, "spec: {push: {secretName: other}}");
+            join = fleet.command("join", "other", "--pull", "--gateway", "--agent-kubeconfig", "-");
+            assertThat(join.err()).contains("a release without the gateway");
+            assertThat(hub.get(other).path("spec").has("push")).isTrue();
+            assertThat(hub.has(ACCOUNT.named("drover-gateway.other"))).isFalse();
         } finally {
+            hub.delete(other);
             fleet.command("install").orFail();
         }
     }

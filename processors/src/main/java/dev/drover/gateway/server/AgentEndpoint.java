@@ -43,6 +43,7 @@ record AgentEndpoint(AgentAuthenticator authenticator, AgentSessions sessions, A
                     .onComplete(
                             socket -> {
                                 AdmissionHandler.markAuthenticated(http);
+                                UnreadDataGuard.attach(http);
                                 connections.open(edge, tokenHash, http, socket);
                             },
                             failure -> http.close());

@@ -40,7 +40,7 @@ final class SnapshotEndpoint {
     static final int MAX_CALLERS = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotEndpoint.class);
-    private static final int MAX_REQUEST_BYTES = 64 * 1024;
+    private static final int MAX_REQUEST_BYTES = 16 * 1024;
     private static final Duration MAX_STALL = Duration.ofMinutes(1);
 
     private final HubUserReviewer users;

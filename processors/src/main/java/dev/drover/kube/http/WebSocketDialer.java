@@ -14,6 +14,7 @@ import io.vertx.core.http.WebSocketConnectOptions;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class WebSocketDialer implements AutoCloseable {
     /** A server that paces its handshakes may let one wait for 20 s. */
     private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(30);
+
+    /** Each step has a shorter limit, but Vert.x ends no dial whose upgrade request it could not build. */
+    private static final Duration DIAL_TIMEOUT = Duration.ofSeconds(90);
 
     private static final int CLOSING_SECONDS = 2;
 
@@ -53,9 +57,16 @@ public final class WebSocketDialer implements AutoCloseable {
         loop.runOnContext(unused -> Future.succeededFuture(path)
                 .compose(same -> connect(path, 1))
                 .onComplete(
-                        socket -> result.complete(socket.textMessageHandler(onText::accept)),
+                        socket -> handOver(socket, onText, result),
                         failure -> result.completeExceptionally(translate(failure))));
-        return result;
+        return result.orTimeout(DIAL_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    /** Without an exception handler, Vert.x would log the end of a connection as an error. */
+    private static void handOver(WebSocket socket, Consumer<String> onText, CompletableFuture<WebSocketBase> result) {
+        if (!result.complete(socket.exceptionHandler(failure -> socket.close()).textMessageHandler(onText::accept))) {
+            socket.close();
+        }
     }
 
     /** Tries a host's other addresses if the first refuses the connection. */

@@ -122,6 +122,21 @@ class AgentDialerTest {
                 .isEqualTo(503);
     }
 
+    /** A Vert.x client has room for 50 WebSockets, which failed dials must not use up. */
+    @Test
+    void anAgentIsAdmittedAfterManyDialsOfAStandby() {
+        TestGateway gateway = gateway("https://a.test");
+        gateway.server.endTerm();
+        AgentDialer dialer = dialer(gateway.config(TOKEN));
+        for (int dial = 0; dial < 60; dial++) {
+            assertThat(ClientExceptions.code(catchThrowable(dialer.dial()::join)))
+                    .isEqualTo(503);
+        }
+
+        gateway.lead();
+        assertThat(dialer.dial()).succeedsWithin(Duration.ofSeconds(20));
+    }
+
     @Test
     void anEdgeThatIsDownDelaysNoDial() {
         isEdgeDown = true;

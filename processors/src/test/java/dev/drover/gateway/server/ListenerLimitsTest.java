@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.auth.RestConfig;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.WebSocketBase;
 import java.io.IOException;
 import java.net.Socket;
@@ -89,6 +90,19 @@ class ListenerLimitsTest {
         assertThatThrownBy(() -> admit("c")).hasMessageContaining("cannot reach the gateway");
         first.close();
         await().ignoreExceptions().until(() -> !admit("c").isClosed());
+    }
+
+    @Test
+    void anAgentThatPingsAndNeverReadsLosesItsConnection() {
+        start(ListenerLimits.standard());
+        WebSocketBase agent = admit("a").pause();
+
+        await().atMost(Duration.ofMinutes(1))
+                .pollInterval(Duration.ofMillis(20))
+                .until(() -> {
+                    IntStream.range(0, 2000).forEach(ping -> agent.writePing(Buffer.buffer(new byte[125])));
+                    return gateway.sessions.open.isEmpty();
+                });
     }
 
     @Test

@@ -46,9 +46,6 @@ public final class TestGateway implements AutoCloseable {
     /** Every address that the gateway has announced to the sockets of {@link #dial}. */
     public final List<GatewayAddress> announced = new CopyOnWriteArrayList<>();
 
-    /** Vert.x closes the sockets of a client that is garbage. */
-    private final List<FixedAddressDialer> dialers = new CopyOnWriteArrayList<>();
-
     private final Path folder;
     private final AtomicLong now = new AtomicLong();
 
@@ -132,9 +129,7 @@ public final class TestGateway implements AutoCloseable {
     }
 
     public CompletableFuture<WebSocketBase> dial(String edge, RestConfig config) {
-        FixedAddressDialer dialer = new FixedAddressDialer(clients, config, edge, announced::add);
-        dialers.add(dialer);
-        return dialer.dial();
+        return new FixedAddressDialer(clients, config, edge, announced::add).dial();
     }
 
     @Override
