@@ -14,6 +14,7 @@ import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.kube.http.WebSocketDialer;
 import io.vertx.core.http.WebSocketBase;
+import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -47,8 +48,11 @@ public final class FixedAddressDialer implements GatewayDialer, AutoCloseable {
     /** Only the gateway's own refusal keeps its Status, which is what makes an agent stop repairing its edge. */
     private RuntimeException explain(Throwable failure) {
         if (!(failure instanceof RequestFailedException failed)) {
-            return new DroverException(
-                    "cannot reach the gateway at " + url + " (" + ClientExceptions.describe(failure) + ")", failure);
+            String cause = ClientExceptions.describe(failure)
+                    .replace(
+                            ClosedChannelException.class.getSimpleName(),
+                            "closed before TLS was set up; it may be busy");
+            return new DroverException("cannot reach the gateway at " + url + " (" + cause + ")", failure);
         }
         ApiResponse response = failed.response();
         if (response.code() == 401 && Json.text(response.json(), "reason").equals(GatewayHttp.TOKEN_REFUSED)) {

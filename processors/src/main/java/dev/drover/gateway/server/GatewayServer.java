@@ -40,6 +40,7 @@ public final class GatewayServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GatewayServer.class);
     private static final int EVENT_LOOPS =
             Math.min(8, Math.max(2, Runtime.getRuntime().availableProcessors()));
+    private static final int ACCEPT_BACKLOG = 4096;
     private static final Duration REFRESH_INTERVAL = Duration.ofSeconds(1);
     private static final Duration LOG_INTERVAL = Duration.ofMinutes(1);
 
@@ -102,7 +103,7 @@ public final class GatewayServer implements AutoCloseable {
                 .setKeyCertOptions(KeyCertOptions.wrap(files.keyPair()))
                 .setEnabledSecureTransportProtocols(Set.of("TLSv1.2", "TLSv1.3"))
                 .setSslHandshakeTimeout(0) // AdmissionHandler limits the time, and knows of the wait for a turn.
-                .setAcceptBacklog(limits.unauthenticated())
+                .setAcceptBacklog(ACCEPT_BACKLOG)
                 .setTcpKeepAlive(true)
                 .setMaxHeaderSize(ListenerLimits.HEADER_BYTES)
                 .setPerFrameWebSocketCompressionSupported(false)

@@ -87,7 +87,7 @@ class ListenerLimitsTest {
         WebSocketBase first = admit("a");
         admit("b");
 
-        assertThatThrownBy(() -> admit("c")).hasMessageContaining("cannot reach the gateway");
+        assertThatThrownBy(() -> admit("c")).hasMessageContaining("cannot reach the gateway at " + gateway.url());
         first.close();
         await().ignoreExceptions().until(() -> !admit("c").isClosed());
     }
