@@ -89,7 +89,7 @@ public record HubUserReviewer(HubAccess hub) {
             return failedFuture(failure(
                     401,
                     chain.isEmpty()
-                            ? "no token or client certificate reached the gateway; a certificate passes no proxy that ends TLS"
+                            ? "no token or client certificate arrived; a certificate passes no proxy that ends TLS"
                             : "the hub's authority for client certificates does not vouch for this one"));
         }
         if (AgentToken.isOne(token.get())) {

@@ -109,7 +109,7 @@ public final class KubeClientFactory implements AutoCloseable {
         return http.fabric8Factory().newBuilder();
     }
 
-    /** A dialer of WebSockets whose frames have at most this size. It may read files, so call it off the event loops. */
+    /** A dialer of WebSockets with frames of at most this size. It may read files, so call it off the event loops. */
     public WebSocketDialer webSocketDialer(RestConfig config, int frameBytes) {
         return new WebSocketDialer(httpClients(config, InetAddress::getAllByName, Limits.DEFAULT), config, frameBytes);
     }
