@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Joins every edge of a list by pull, and writes a manifest for each. See docs/guides/onboarding.md.
 #
-#   onboard.sh LIST FOLDER [further flags of `drover join`]
+#   onboard.sh LIST FOLDER --gateway [further flags of `drover join`]
 #
 # A line of LIST is a name and then any labels, as in: shop-0017 region=eu ring=canary
 set -euo pipefail
