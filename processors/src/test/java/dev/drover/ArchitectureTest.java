@@ -28,7 +28,7 @@ class ArchitectureTest {
             placement.rules render.rules report.rules delivery.fields delivery.rules rollout.rules safety.rules
             status.rules monitor.rules
             kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger
-            state camel.contract camel.queue
+            state camel.contract camel.queue camel.step
             placement hub render restart report gate revision rollout safety delivery edge.watch edge push
             pull.format pull.cache pull.hub pull.agent
             status policy dialect monitor monitor.web preview preview.explain kamelet camel app

@@ -4,6 +4,7 @@ import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.LiteralBeanLanguage;
 import dev.drover.camel.WatchComponent;
 import dev.drover.camel.queue.WorkComponent;
+import dev.drover.camel.step.StepFactory;
 import dev.drover.core.Ticker;
 import dev.drover.delivery.DeliveryBean;
 import dev.drover.delivery.DeliveryMeters;
@@ -126,6 +127,7 @@ public class DeliveryWiring {
     void installDelivery(CamelContext context, EdgeWriter edges, MeterRegistry meters, ApplyComponent apply) {
         // The queues retry. Camel's own handler would log stack traces, whose messages can quote a Secret.
         context.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        StepFactory.install(context);
         context.addComponent("watch", new WatchComponent(hubCache, copies, edgeStates, edgeLocalCache, ticker));
         WorkComponent queues = new WorkComponent(hubCache, copies, ticker, meters);
         context.addComponent("work", queues);
