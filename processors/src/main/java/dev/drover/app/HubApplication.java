@@ -8,6 +8,9 @@ import dev.drover.delivery.TransportBean;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeReconcilers;
 import dev.drover.edge.HubFacts;
+import dev.drover.gateway.access.HubAccess;
+import dev.drover.gateway.api.AgentSessions;
+import dev.drover.gateway.server.GatewayServer;
 import dev.drover.hub.DialectChangeDetector;
 import dev.drover.hub.HubConnection;
 import dev.drover.hub.HubLedger;
@@ -54,9 +57,11 @@ public final class HubApplication implements AutoCloseable {
 
     private final MailboxWatches mailboxWatches;
     private final PullWiring pull;
+    private final GatewayWiring gateway;
     private final Map<TransportType, EdgeTransport> transports;
     private final KameletRuntime runtime;
     private final FleetQueries queries;
+    private Optional<GatewayServer> gatewayServer = Optional.empty();
 
     private HubApplication(HubWiring wiring, HubConnection hub, KubeClientFactory clients, Settings settings) {
         this.wiring = wiring;
@@ -67,13 +72,16 @@ public final class HubApplication implements AutoCloseable {
                 wiring.ticker, edge -> !wiring.edgeStates.get(edge).isOpen());
         this.mailboxWatches = MailboxWatches.ofAll(hub.server(), wiring.hubCache, wiring.ticker, mailboxes);
         this.pull = PullWiring.of(wiring, hubFacts, mailboxes, mailboxWatches, settings.unreachableAfter());
+        this.gateway = GatewayWiring.of(wiring, hubFacts, settings.unreachableAfter());
         this.edges = wiring.newEdgeReconcilers(
                 hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
         this.transports = Map.of(
                 TransportType.PUSH,
                 new PushTransport(edges, new PushPodReader(wiring.edgeStates, edges)),
                 TransportType.PULL,
-                pull.reports().transport());
+                pull.reports().transport(),
+                TransportType.GATEWAY,
+                gateway.transport());
         this.runtime = KameletRuntime.besidePipeline(
                 wiring.hubCache, wiring.writeFreeze, wiring.ticker, hub, clients, settings.credentialCommands());
         this.queries = new FleetQueryService(
@@ -184,7 +192,18 @@ public final class HubApplication implements AutoCloseable {
                         wiring.jobRuns,
                         wiring.restoreGuard));
         beans.bind("mailboxWatches", new MailboxWatchBean(wiring.hubCache, hub, mailboxWatches));
-        pull.install(context, hub.server()::send);
+        pull.install(context, (edge, write) -> hub.server().send(write.request(edge)));
+        gateway.install(context);
+    }
+
+    /** Takes the connections of the gateway's agents, until this application is closed. */
+    public void serveAgents(GatewayServer server) {
+        gatewayServer = Optional.of(server);
+        server.beginTerm(wiring.hubCache, HubAccess.of(hub), sessions());
+    }
+
+    public AgentSessions sessions() {
+        return gateway.transport();
     }
 
     /** Why Drover cannot do its work now, if it cannot. */
@@ -218,7 +237,10 @@ public final class HubApplication implements AutoCloseable {
     public void close() {
         watches.close();
         mailboxWatches.close();
-        stop(main, edges::close);
+        stop(main, () -> {
+            gatewayServer.ifPresent(GatewayServer::endTerm);
+            edges.close();
+        });
     }
 
     /** Stops the queues, then closes the connections, and only then waits for the exchanges in flight. */

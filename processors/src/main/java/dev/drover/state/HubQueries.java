@@ -67,6 +67,9 @@ public interface HubQueries extends HubView {
 
     int edgeCount();
 
+    /** The choice of edges that a policy's status holds. */
+    Set<String> savedEdges(ObjectKey policy);
+
     /** All that the hub's discovery shows, with the kinds that are never watched, such as Events. */
     ApiDiscovery servedKinds();
 
