@@ -117,6 +117,7 @@ class ContentRoutesTest extends RevisionRouteTestBase {
         hub.put(POLICY, LABELLED.formatted("rollout: {waves: [{matchLabels: {name: a}}], soak: 0}"));
         expectPassed(1);
         hub.edit(POLICY, LABELLED.formatted("rollout: {waves: [{matchLabels: {name: a}}], approve: [2]}"));
+        hub.put(EXTRA, "metadata: {labels: {app: web}}"); // Without it, an edge that lost the Secret would be current.
         hub.edit(SECRET, "data: {password: aHVzaA==}");
         expectOn("a", SECRET, false);
         assertThat(cached(SECRET).hasContent()).isTrue();
