@@ -11,6 +11,8 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.rules.Action;
 import dev.drover.placement.rules.AutoscalerKinds;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +40,6 @@ public final class CopyIndex implements CopyQueries {
     @GuardedBy("this")
     private final LeftoverIndex leftovers = new LeftoverIndex();
 
-    private final Map<String, Long> edgeVersions = new ConcurrentHashMap<>();
     /**
      * The hub's name of each Namespace that is renamed on an edge. An entry outlasts the records, since a copy's last
      * exchange may drop its record just as the copy is wanted again.
@@ -50,9 +51,6 @@ public final class CopyIndex implements CopyQueries {
 
     /** After a restart, only this tells what an autoscaler scales that is deleted on the hub and not yet withdrawn. */
     private final ScaleTargetIndex<CopyKey> autoscalers = new ScaleTargetIndex<>();
-
-    /** The version of every edge that has no copies. */
-    private volatile long emptyEdgeVersion;
 
     @GuardedBy("this")
     private long changes;
@@ -219,14 +217,12 @@ public final class CopyIndex implements CopyQueries {
     }
 
     @GuardedBy("this")
-    private CopyState put(CopyKey key, CopyState next) {
-        CopyState copy = bySource.share(next);
-        CopyState before = records.put(key, copy);
+    private CopyState put(CopyKey key, CopyState copy) {
+        CopyState before = records.put(key, copy, ++changes);
         if (before != null && !(before.isWanted() && copy.isWanted())) {
             leftovers.put(key, copy.isWanted() ? null : copy.problem(), copy.isUnwanted());
         }
         bySource.recordChange(copy.source(), ++changes);
-        edgeVersions.put(key.edge(), ++changes);
         return copy;
     }
 
@@ -257,16 +253,10 @@ public final class CopyIndex implements CopyQueries {
     private synchronized boolean forgetIf(CopyKey key, Predicate<CopyState> test) {
         Optional<CopyState> found = get(key).filter(test);
         found.ifPresent(copy -> {
-            records.remove(key);
+            records.remove(key, ++changes);
             bySource.remove(key, copy.source(), ++changes);
             leftovers.put(key, null, false);
             mailboxPolicies.remove(key);
-            if (records.count(key.edge()) > 0) {
-                edgeVersions.put(key.edge(), ++changes);
-            } else {
-                emptyEdgeVersion = ++changes;
-                edgeVersions.remove(key.edge());
-            }
         });
         return found.isPresent();
     }
@@ -278,7 +268,7 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public long changedAt(String edge) {
-        return edgeVersions.getOrDefault(edge, emptyEdgeVersion);
+        return records.changedAt(edge);
     }
 
     /** Records a copy as an edge's watch shows it. Returns what kind of change that is, if any. */
@@ -306,10 +296,10 @@ public final class CopyIndex implements CopyQueries {
         return held.isPresent();
     }
 
-    /** A resource version as a number, or 0 from a server whose versions are not numbers. */
+    /** A resource version as a number, or 0 from an agent's report or a server whose versions are not numbers. */
     public static long versionOf(String resourceVersion) {
         try {
-            return Long.parseLong(resourceVersion);
+            return resourceVersion.isEmpty() ? 0 : Long.parseLong(resourceVersion);
         } catch (NumberFormatException opaque) {
             return 0;
         }
@@ -317,7 +307,9 @@ public final class CopyIndex implements CopyQueries {
 
     @Override
     public synchronized List<CopyKey> of(ObjectKey source) {
-        return bySource.of(source);
+        List<CopyKey> keys = new ArrayList<>();
+        bySource.keysOf(source).forEach(object -> records.collect(object, source, keys));
+        return Collections.unmodifiableList(keys);
     }
 
     @Override

@@ -29,7 +29,7 @@ public final class GatewayHealthBean {
     private static final Duration START_GRACE = Duration.ofMinutes(2);
 
     private static final Duration MIN_CHECK_DELAY = Duration.ofSeconds(5);
-    private static final Duration CHECK_DELAY_PER_EDGE = Duration.ofMillis(6);
+    private static final Duration CHECK_DELAY_PER_EDGE = Duration.ofMillis(10);
 
     private final GatewayTransport transport;
     private final HubQueries hub;

@@ -23,12 +23,13 @@ import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import dev.drover.state.JobRunIndex;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reconciles one copy on a pull edge: records what the mailbox is to say of the copy, and compares the desired state
- * with the agent's last report. The threads of the queue {@code copies} call it, and each call takes the edge's lock.
+ * with the agent's last report. The threads of the queues {@code copies} and {@code gateway} call it, and each call takes the edge's lock.
  */
 public final class PullDeliveryRecorder {
     private static final DesiredState AWAITING_NEWER_AGENT = new DesiredState.Keep(new Problem(
@@ -43,8 +44,8 @@ public final class PullDeliveryRecorder {
     private final JobRunIndex jobRuns;
     private final BrakeGate brakeGate;
 
-    /** Edges that share a render share its manifest. */
-    private final Cache<DesiredState.Put, WorkManifest> manifests = IdentityCaches.create();
+    /** Edges that share a render share its manifest, and the entry that applies it. */
+    private final Cache<DesiredState.Put, MailboxEntry> applying = IdentityCaches.create();
 
     public PullDeliveryRecorder(
             DesiredMailboxes transport,
@@ -81,7 +82,8 @@ public final class PullDeliveryRecorder {
         return transport.withMailbox(key.edge(), mailbox -> {
             recordDelivery(mailbox, key, forAgent(mailbox, key, recorded), skipExpiredHook(mailbox, key, recorded));
             copies.forgetIfWithdrawn(key);
-            return decide(mailbox, key, forAgent(mailbox, key, desired), skipExpiredHook(mailbox, key, desired));
+            DesiredState asked = forAgent(mailbox, key, desired);
+            return decide(key, asked, skipExpiredHook(mailbox, key, desired), agentResult(mailbox, key, asked));
         });
     }
 
@@ -107,7 +109,9 @@ public final class PullDeliveryRecorder {
         CopyState copy = copies.track(key);
         Action hookAction = skipExpiredHook(mailbox, key, desired);
         MailboxEntry entry = MailboxEntry.NONE;
-        if (hookAction == null) {
+        if (hookAction == null && desired instanceof DesiredState.Put put) {
+            entry = applying(put);
+        } else if (hookAction == null) {
             entry = mailbox.of(key.object()).after(desired, facts(mailbox, key, copy, desired));
         } else if (hookAction instanceof Action.Delete) {
             entry = MailboxEntry.removing(new DesiredState.Remove(RemovalMode.AS_RECORDED));
@@ -149,7 +153,7 @@ public final class PullDeliveryRecorder {
         DesiredState.Put put = desired.withoutHold() instanceof DesiredState.Put wanted ? wanted : null;
         WorkManifest current = mailbox.of(key.object()).manifest();
         PullActionPlanner.AgentResult result = agentResult(mailbox, key, desired);
-        WorkManifest manifest = put == null ? null : manifests.get(put, WorkManifest::of);
+        WorkManifest manifest = put == null ? null : applying(put).manifest();
         ObservedCopy observed = copy.observed();
         boolean isInSync =
                 put != null && result.isInSync() && PullActionPlanner.isInSync(key.object(), put, observed, result);
@@ -159,6 +163,10 @@ public final class PullDeliveryRecorder {
         boolean mayBeRemoved = desired instanceof DesiredState.Keep && isUnwanted && !brakeGate.holds(key);
         return new MailboxEntry.Facts(
                 manifest, observed, isInSync, isAcknowledged, mayBeRemoved, hasRun(mailbox, key, desired));
+    }
+
+    private MailboxEntry applying(DesiredState.Put put) {
+        return applying.get(put, same -> MailboxEntry.applying(WorkManifest.of(put), false));
     }
 
     /** An agent reports a Job's run in the status of the Job's manifest or, if there is no manifest, in its Lease. */
@@ -172,27 +180,26 @@ public final class PullDeliveryRecorder {
 
     private PullActionPlanner.AgentResult agentResult(DesiredMailbox mailbox, CopyKey key, DesiredState desired) {
         String digest = desired.withoutHold() instanceof DesiredState.Put put
-                ? manifests.get(put, WorkManifest::of).digest()
+                ? Objects.requireNonNull(applying(put).manifest()).digest()
                 : "";
         return mailbox.agentResult(key.object(), digest);
     }
 
     /** The reports in a mailbox are of unknown age until its agent has been seen to renew its Lease. */
-    private Action decide(DesiredMailbox mailbox, CopyKey key, DesiredState desired, @Nullable Action hookAction) {
+    private Action decide(
+            CopyKey key, DesiredState desired, @Nullable Action hookAction, PullActionPlanner.AgentResult result) {
         if (!(desired instanceof DesiredState.Keep)
                 && edgeStates.get(key.edge()).connections() == 0) {
             return new Action.Wait(Action.Need.EDGE, null);
         }
         ObservedCopy observed = copies.observed(key).orElse(null);
-        return hookAction != null
-                ? hookAction
-                : PullActionPlanner.decide(key.object(), desired, observed, agentResult(mailbox, key, desired));
+        return hookAction != null ? hookAction : PullActionPlanner.decide(key.object(), desired, observed, result);
     }
 
     private void recordDelivery(
             DesiredMailbox mailbox, CopyKey key, DesiredState desired, @Nullable Action hookAction) {
-        Action action = decide(mailbox, key, desired, hookAction);
         PullActionPlanner.AgentResult result = agentResult(mailbox, key, desired);
+        Action action = decide(key, desired, hookAction, result);
         Problem problem = result.isCurrent() && result.problem() != null ? result.problem() : mailbox.writeProblem;
         copies.recordPullDelivery(key, desired, action, problem);
     }

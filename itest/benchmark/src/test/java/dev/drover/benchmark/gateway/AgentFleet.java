@@ -15,9 +15,16 @@ import java.util.List;
 /** Runs the JVM that simulates the agents behind the gateway, and holds what those agents share. */
 public record AgentFleet(Vertx vertx, WebSocketClient client, SharedMessages messages, AgentCounters counters) {
 
-    /** Without the last flag, one agent could resume the TLS session of another, and spare Drover a handshake. */
-    public static final List<String> FLAGS =
-            List.of("-XX:+UseParallelGC", "-Xms2g", "-Xmx4g", "-Djdk.tls.client.disableExtensions=pre_shared_key");
+    /**
+     * The simulator makes only the key share that Drover takes. Without the last flag, one agent could resume the TLS
+     * session of another, and spare Drover a handshake.
+     */
+    public static final List<String> FLAGS = List.of(
+            "-XX:+UseParallelGC",
+            "-Xms2g",
+            "-Xmx4g",
+            "-Djdk.tls.namedGroups=x25519",
+            "-Djdk.tls.client.disableExtensions=pre_shared_key");
 
     /** As long as a real agent waits. */
     private static final long HANDSHAKE_SECONDS = 30;

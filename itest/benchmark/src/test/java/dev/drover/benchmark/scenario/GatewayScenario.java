@@ -59,7 +59,7 @@ public final class GatewayScenario {
         Path folder = Files.createDirectory(bench.file("gateway"));
         Path certificate = folder.resolve("tls.crt");
         Path key = folder.resolve("tls.key");
-        SimulatorCertificates.create(folder).export(certificate, key);
+        SimulatorCertificates.forGateway(folder).export(certificate, key);
         for (int edges : bench.options().gatewayEdges) {
             int port = Ports.free(1).get(0);
             Map<String, String> properties = Map.of(

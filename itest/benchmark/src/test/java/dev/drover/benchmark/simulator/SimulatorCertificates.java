@@ -13,22 +13,33 @@ import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 
-/** Creates a CA, and the P-256 certificate for loopback that every simulated edge presents, and the gateway too. */
+/** Creates a CA, and the certificate for loopback that every simulated edge, or the gateway, presents. */
 public record SimulatorCertificates(Path file) {
     /** The keys guard nothing but simulated data, for one run. */
     private static final String PASSWORD = "simulated";
 
-    public static SimulatorCertificates create(Path folder) {
+    /** With P-256 keys. */
+    static SimulatorCertificates forEdges(Path folder) {
+        return create(folder, List.of("-keyalg", "EC", "-groupname", "secp256r1"));
+    }
+
+    /** With RSA keys of 2,048 bits, as the chart makes them. */
+    public static SimulatorCertificates forGateway(Path folder) {
+        return create(folder, List.of("-keyalg", "RSA", "-keysize", "2048"));
+    }
+
+    private static SimulatorCertificates create(Path folder, List<String> key) {
         SimulatorCertificates keys = new SimulatorCertificates(folder.resolve("keys.p12"));
-        keys.generate("-alias", "authority", "-dname", "CN=simulator", "-ext", "bc:c");
+        keys.generate(key, "-alias", "authority", "-dname", "CN=simulator", "-ext", "bc:c");
         keys.generate(
-                "-alias", "edge", "-dname", "CN=edge", "-signer", "authority", "-ext", "san=ip:" + Ports.LOOPBACK);
+                key, "-alias", "edge", "-dname", "CN=edge", "-signer", "authority", "-ext", "san=ip:" + Ports.LOOPBACK);
         return keys;
     }
 
-    private void generate(String... options) {
+    private void generate(List<String> key, String... options) {
         List<String> command = new ArrayList<>(List.of(BenchProcess.ofJdk("keytool"), "-J-XX:TieredStopAtLevel=1"));
-        command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-groupname", "secp256r1"));
+        command.add("-genkeypair");
+        command.addAll(key);
         command.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
         command.addAll(List.of(options));
         new BenchProcess(new ProcessBuilder(command), file.resolveSibling("keytool.log")).awaitSuccess();

@@ -28,7 +28,7 @@ public final class SimulatorClient implements AutoCloseable {
             endpoints.add(new SimulatedEndpoint(
                     "edge-" + endpoints.size(), port, UUID.randomUUID().toString()));
         }
-        SimulatorCertificates keys = SimulatorCertificates.create(folder);
+        SimulatorCertificates keys = SimulatorCertificates.forEdges(folder);
         authority = keys.authority();
         remote = new RemoteJvm(SimulatorMain.class, FLAGS, folder.resolve("simulator.log"));
         ObjectNode arguments = JsonBytes.object().put("keys", keys.file().toString());

@@ -9,6 +9,7 @@ import dev.drover.edge.watch.ValueInterner;
 import dev.drover.pull.format.AgentCopyStatus;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes a report as one line: the copy's counter, its status time, and the rest as JSON. Edges that got the
@@ -19,11 +20,40 @@ public final class ReportLines {
 
     private static final int CACHED_CHARS = 16 << 20;
 
+    /** A report without its two numbers, and the forms with them that were last asked for. */
+    private static final class SharedReport {
+        private static final int FORMS = 64;
+
+        private final AgentCopyStatus plain;
+
+        /** By status time. The values are immutable, so a race only costs a duplicate. */
+        private final @Nullable AgentCopyStatus[] forms = new AgentCopyStatus[FORMS];
+
+        SharedReport(AgentCopyStatus plain) {
+            this.plain = plain;
+        }
+
+        AgentCopyStatus withTimes(long count, long statusTime) {
+            int place = Math.floorMod(statusTime, FORMS);
+            AgentCopyStatus known = forms[place];
+            ObservedCopy observed = known == null ? null : known.observed();
+            if (known != null
+                    && observed != null
+                    && observed.statusTime() == statusTime
+                    && observed.provenance().count() == count) {
+                return known;
+            }
+            AgentCopyStatus made = plain.withTimes(count, statusTime);
+            forms[place] = made;
+            return made;
+        }
+    }
+
     private final ValueInterner interner = new ValueInterner();
 
-    private final Cache<String, Optional<AgentCopyStatus>> parsed = Caffeine.newBuilder()
+    private final Cache<String, Optional<SharedReport>> parsed = Caffeine.newBuilder()
             .maximumWeight(CACHED_CHARS)
-            .<String, Optional<AgentCopyStatus>>weigher((text, status) -> text.length())
+            .<String, Optional<SharedReport>>weigher((text, status) -> text.length())
             .expireAfterAccess(Duration.ofMinutes(5))
             .executor(Runnable::run)
             .build();
@@ -45,16 +75,17 @@ public final class ReportLines {
             long count = Long.parseLong(message, start, first, 10);
             long statusTime = Long.parseLong(message, first + 1, second, 10);
             return parsed.get(message.substring(second + 1, end), this::parse)
-                    .map(status -> status.withTimes(count, statusTime));
+                    .map(report -> report.withTimes(count, statusTime));
         } catch (NumberFormatException e) {
             throw new DroverException("a report's counter or time is no number", e);
         }
     }
 
-    private Optional<AgentCopyStatus> parse(String text) {
+    private Optional<SharedReport> parse(String text) {
         return AgentCopyStatus.readNamed(Json.tryParse(text))
                 .map(status -> text.length() > AgentCopyStatus.MAX_CHARS
                         ? AgentCopyStatus.unreadable(status.key(), status.digest())
-                        : status.interned(interner));
+                        : status.interned(interner))
+                .map(SharedReport::new);
     }
 }
