@@ -45,6 +45,9 @@ import java.util.stream.Stream;
 
 /** Carries out the generated steps on a real fleet, and has the {@link Oracle} check the fleet at each checkpoint. */
 final class ConvergenceRun {
+    /** After a start of Drover, a gateway edge has this long before it counts as unreachable. */
+    private static final Duration GATEWAY_START_GRACE = Duration.ofMinutes(2);
+
     private static final Duration LONGEST_WAIT_FOR_WRITES = Duration.ofMillis(2200);
     private static final ObjectRef GADGETS =
             new ObjectRef("apiextensions.k8s.io/v1", "CustomResourceDefinition", "", "gadgets.convergence.example.com");
@@ -146,7 +149,9 @@ final class ConvergenceRun {
             ConditionWaiter.until(LONGEST_WAIT_FOR_WRITES, () -> fleet.hub.revision() >= goal);
         } else if (step instanceof TestStep.AwaitUnreachable unreachable) {
             supervise();
-            eventually(() -> new OutageChecks(fleet.hub, round.model(), lost()).check(unreachable.edge()));
+            eventually(
+                    AsyncAssertions.LIMIT.plus(GATEWAY_START_GRACE),
+                    () -> new OutageChecks(fleet.hub, round.model(), lost()).check(unreachable.edge()));
         } else if (step instanceof TestStep.IdleRestart) {
             restartIdle();
         } else if (step instanceof TestStep.IdleRename rename) {

@@ -13,7 +13,11 @@ public final class AsyncAssertions {
     private AsyncAssertions() {}
 
     public static void eventually(ThrowingRunnable assertion) {
-        polling().atMost(LIMIT).untilAsserted(assertion);
+        eventually(LIMIT, assertion);
+    }
+
+    public static void eventually(Duration limit, ThrowingRunnable assertion) {
+        polling().atMost(limit).untilAsserted(assertion);
     }
 
     /**
