@@ -30,7 +30,8 @@ class GatewayJoinTest {
     private static final String ACCOUNT = """
             {'kind': 'Secret', 'data': {'token': 'ZHJvdmVyLWdhdGV3YXkub2xk'}, 'metadata': {
               'name': 'drover-gateway.a', 'resourceVersion': '7',
-              'annotations': {'drover.dev/token-sha256': 'f8f4939b6a0f250bda9668e80ce3a79f87dbde84cbd2cbe0f0e5ad672bb0efdc'},
+              'annotations': {
+                'drover.dev/token-sha256': 'f8f4939b6a0f250bda9668e80ce3a79f87dbde84cbd2cbe0f0e5ad672bb0efdc'},
               'ownerReferences': [{'kind': 'EdgeCluster', 'name': 'a', 'uid': 'one'}]}}""";
 
     private final Map<String, String> env = new HashMap<>();
