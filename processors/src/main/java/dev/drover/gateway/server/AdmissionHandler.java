@@ -58,7 +58,7 @@ final class AdmissionHandler extends ChannelInboundHandlerAdapter {
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
-        enter(Stage.SILENT, limits.stepTime());
+        setDeadline(limits.stepTime());
     }
 
     @Override
@@ -99,9 +99,13 @@ final class AdmissionHandler extends ChannelInboundHandlerAdapter {
     }
 
     private void enter(Stage next, Duration limit) {
-        cancelDeadline();
         stage = next;
         limiter.advance(channel, next);
+        setDeadline(limit);
+    }
+
+    private void setDeadline(Duration limit) {
+        cancelDeadline();
         deadline = channel.eventLoop().schedule(this::expire, limit.toMillis(), TimeUnit.MILLISECONDS);
     }
 
