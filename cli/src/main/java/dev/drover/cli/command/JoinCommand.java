@@ -77,8 +77,8 @@ public final class JoinCommand extends HubCommand implements Runnable {
     @Option(
             names = "--hub-url",
             paramLabel = "URL",
-            description =
-                    "With --pull: where the edge reaches the hub, or the gateway. Default: where this command does.")
+            description = "With --pull: where the edge reaches the hub. Default: where this command does."
+                    + " With --gateway: where it reaches the gateway. Default: the published URL.")
     private @Nullable String hubUrl;
 
     @Option(names = "--rotate", description = "With --pull: revoke the agent's credentials, and make new ones.")
