@@ -133,6 +133,15 @@ public record AgentCopyStatus(
         return key(report, "object").map(key -> read(key, key(report, "source").orElse(key), report));
     }
 
+    /**
+     * As {@link #readNamed}, for a caller that takes only reports on copies that it has sent. Those may have any name,
+     * since Kubernetes does not limit the length of a Role's.
+     */
+    public static Optional<AgentCopyStatus> readWithAnyName(JsonNode report) {
+        return ObjectKey.parse(Json.text(report, "object"))
+                .map(key -> read(key, key(report, "source").orElse(key), report));
+    }
+
     private static Optional<ObjectKey> key(JsonNode report, String field) {
         return ObjectKey.parse(report.path(field).asText()).filter(MailboxCodecs::isPossible);
     }
