@@ -29,6 +29,7 @@ final class HubDigestWatcher implements AutoCloseable {
     private boolean hasRecordedInputs;
 
     HubDigestWatcher(ObjectKey policy, ReadOnlyHubWatcher watcher) {
+        watcher.hubCache().keepContentIf(any -> true); // A revision leaves out an object whose content is not known.
         PlacementIndex placements = new PlacementIndex(watcher.hubCache(), new CopyIndex());
         this.key = policy;
         this.watcher = watcher;
