@@ -2,6 +2,7 @@ package dev.drover.itest.cli;
 
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.itest.support.FleetTestBase;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tests the {@code drover rollout} commands with a push canary and a pull edge. */
 @Tag("slow")
-@PullEdges(gateway = "edge-2")
+@PullEdges("edge-2")
 class RolloutCommandsIT extends FleetTestBase {
     private static final String RBAC = "rbac.authorization.k8s.io";
 
@@ -91,6 +92,7 @@ class RolloutCommandsIT extends FleetTestBase {
 
     @Test
     void aPlanShowsAnUndoOnAPullEdgeWhoseAgentHasYetToAnswerTheLatestIndex(@TempDir Path folder) throws IOException {
+        assumeTrue(fleet.hasMailbox(edge2), "only a mailbox can be read while Drover is down");
         release("");
         rollout("status").orFail();
         hub.apply(settings, Manifests.BLUE);
@@ -129,6 +131,7 @@ class RolloutCommandsIT extends FleetTestBase {
         awaitOn(settings.named("old"), edge1, edge2);
         awaitField(edge1, settings, "/data/colour", "red");
         awaitField(edge2, settings, "/data/colour", "red");
+        assumeTrue(fleet.hasMailbox(edge2), "only a mailbox can be read while Drover is down");
         drover.kill();
         edge1.delete(settings);
         assertThat(planSummary().lines())

@@ -2,7 +2,6 @@ package dev.drover.itest.convergence;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.drover.core.TransportType;
 import dev.drover.itest.convergence.model.TestStep;
 import dev.drover.itest.convergence.oracle.CheckResults;
 import dev.drover.itest.support.ObjectRef;
@@ -32,10 +31,7 @@ final class ProxiedAgents implements AutoCloseable {
             agentsByEdge.put(
                     each.getKey().name(),
                     new ProxiedAgent(
-                            agent,
-                            proxy,
-                            proxy.through(agent.credentials()),
-                            fleet.transport(each.getKey()) == TransportType.PULL));
+                            agent, proxy, proxy.through(agent.credentials()), fleet.hasMailbox(each.getKey())));
         }
     }
 

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tests Helm hooks that have ended on the hub, with edges that never had them. */
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 @Tag("slow")
 class LateHooksIT extends FleetTestBase {
     private static final String JOB = """
@@ -76,9 +76,9 @@ class LateHooksIT extends FleetTestBase {
         hub.apply(wipe, JOB.formatted("pre-delete"));
         hub.apply(settings, Manifests.RED);
         propagate(EVERY_EDGE);
-        eventually(() -> assertThat(mailbox()).contains("/" + ns + "/wipe"));
+        awaitInMailbox(true);
         end(edge1, wipe, FAILED, "Failed");
-        eventually(() -> assertThat(mailbox()).doesNotContain("/" + ns + "/wipe"));
+        awaitInMailbox(false);
 
         fleet.startAgents();
         awaitOn(settings, edge1, edge2);
@@ -86,9 +86,15 @@ class LateHooksIT extends FleetTestBase {
         assertThat(edgesHolding(wipe)).containsExactly(edge1);
     }
 
-    private String mailbox() {
-        return hub.kubectl("-n", "drover-edge-edge-2", "get", "manifestworks", "-o", "json")
-                .orFail();
+    /** The hub does not show the orders of a gateway edge. */
+    private void awaitInMailbox(boolean hasHook) {
+        if (fleet.hasMailbox(edge2)) {
+            eventually(() -> assertThat(hub.listLike(ObjectRef.ofWork("edge-2", 1))
+                            .toString()
+                            .contains("/" + ns + "/wipe"))
+                    .as("the mailbox has the hook")
+                    .isEqualTo(hasHook));
+        }
     }
 
     private void end(TestCluster edge, ObjectRef job, String status, String condition) {

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests status that depends on what real API servers store, with one push edge and one pull edge. */
 @NeedsProcessBackend
-@PullEdges("edge-2")
+@PullEdges(gateway = "edge-2")
 @Tag("slow")
 class ReadinessIT extends FleetTestBase {
     @Test

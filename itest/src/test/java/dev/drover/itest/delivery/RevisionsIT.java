@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests revisions across restarts. The canary edge-1 is a push edge, and edge-2 is a pull edge. */
 @Tag("slow")
-@PullEdges(gateway = "edge-2")
+@PullEdges("edge-2")
 class RevisionsIT extends FleetTestBase {
     private static final ObjectRef STORED = new ObjectRef("v1", "ConfigMap", "drover-system", "");
     private static final ObjectRef PULL_EDGE = ObjectRef.ofEdge("edge-2");
@@ -177,14 +177,21 @@ class RevisionsIT extends FleetTestBase {
         hub.apply(web, Manifests.deployment(1, "web:2"));
         awaitField(hub, policy, "/status/rollout/waiting/reason", "Approval");
         fleet.agent(edge2).kill();
-        // The approval lets the change into the mailbox before Drover misses the agent.
+        // The approval admits the edge before Drover misses the agent.
         request("action: Approve, revision: 2, wave: 2");
-        eventually(() ->
-                assertThat(hub.get(ObjectRef.ofWork("edge-2", 1)).toString()).contains("web:2"));
-
-        hub.patch(PULL_EDGE, "spec: {timeZone: Asia/Tokyo}");
-        eventually(() -> assertThat(hub.get(ObjectRef.ofIndex("edge-2")).at("/spec/works/0/keep"))
-                .hasSize(4));
+        if (fleet.hasMailbox(edge2)) {
+            eventually(() -> assertThat(hub.get(ObjectRef.ofWork("edge-2", 1)).toString())
+                    .contains("web:2"));
+            hub.patch(PULL_EDGE, "spec: {timeZone: Asia/Tokyo}");
+            eventually(() -> assertThat(hub.get(ObjectRef.ofIndex("edge-2")).at("/spec/works/0/keep"))
+                    .hasSize(4));
+        } else {
+            eventually(() -> assertThat(
+                            hub.get(policy).at("/status/rollout/waiting/reason").asText())
+                    .isNotEqualTo("Approval"));
+            hub.patch(PULL_EDGE, "spec: {timeZone: Asia/Tokyo}");
+            awaitProblem(edge2, web, "Unreachable");
+        }
         fleet.agent(edge2).start();
 
         eventually(() -> assertThat(awaitProblem(edge2, web, "Held")).contains("waits for a window, which opens at"));

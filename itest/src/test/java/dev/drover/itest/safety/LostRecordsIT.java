@@ -79,7 +79,9 @@ class LostRecordsIT extends FleetTestBase {
         hub.delete(gadgets);
         ObjectRef later = job.named("later");
         hub.apply(later, JOB);
-        assertThat(fleet.command("plan")).contains("revoked").doesNotContain("migrate");
+        if (fleet.hasMailbox(edge2)) { // A gateway edge cannot be read while Drover is down.
+            assertThat(fleet.command("plan")).contains("revoked").doesNotContain("migrate");
+        }
         drover.start();
         fleet.startAgents();
 

@@ -1,6 +1,7 @@
 package dev.drover.itest.safety;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.itest.support.AsyncAssertions;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 class WithdrawalAfterRestartIT extends FleetTestBase {
     @Test
     void aRenamedPolicyThatIsSuspendedAndNarrowedWhileDroverIsDownKeepsItsCopies() {
+        assumeTrue(fleet.hasMailbox(edge2), "only a mailbox stores what an absent agent has yet to learn");
         ObjectRef old = policy.named(ns + "-old");
         hub.apply(settings, Manifests.RED);
         propagate(old, EVERY_EDGE, wholeNamespace);

@@ -109,6 +109,10 @@ public final class TestFleet implements AutoCloseable {
         return agents.containsKey(edge);
     }
 
+    public boolean hasMailbox(TestCluster edge) {
+        return transport(edge) == TransportType.PULL;
+    }
+
     public TransportType transport(TestCluster edge) {
         return transports.get(edge);
     }
