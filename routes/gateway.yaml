@@ -14,8 +14,8 @@
             method: {ref: gateway, method: importMessages}
             steps:
               - to: work:edges
-        # A copy that only shares a finished render is reconciled here. Any other copy, such as the first of each
-        # variant, a Namespace or a withdrawal, goes through render.yaml, and comes back by the route below.
+        # A copy that shares a finished render, or that the brake holds, is reconciled here. Any other, such as the
+        # first of each variant, a Namespace or a withdrawal, goes through render.yaml and drover-deliver-by-gateway.
         - split:
             method: {ref: gateway, method: reconcileSharedCopies}
             steps:

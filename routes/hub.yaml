@@ -75,8 +75,9 @@
         # An edit overtakes the policies that only choose again because something about the edges has changed.
         - to: work:policies?urgent=true
         # Before this change, the policy may have been holding copies whose hub objects are gone.
+        - bean: {ref: dependents, method: unwantedUnder}
         - split:
-            method: {ref: dependents, method: unwantedUnder}
+            method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: work:copies
 

@@ -1,6 +1,6 @@
 # Acts on `drover release`, lets go of the brake once the copies that it holds are wanted again, and raises the counter.
 #
-# The first route requeues itself twice a second, and deliver.yaml calls the second. The bean is in dev.drover.safety.
+# The first route requeues itself up to twice a second, and deliver.yaml calls the second. The bean is in dev.drover.safety.
 
 - route:
     id: drover-safeguards
@@ -21,7 +21,10 @@
               - to: work:status
         # An edge's ledger drops the record of a deleted Job only together with a count that covers the deletion.
         - bean: {ref: safeguards, method: raiseCounterIfRequested}
-        - to: work:safeguards?key=fleet&after=500ms
+        - setHeader:
+            name: DroverDelay
+            method: {ref: safeguards, method: nextReview}
+        - to: work:safeguards?key=fleet&afterHeader=DroverDelay
 
 # A write for which the counter cannot be raised is not sent, and says so.
 - route:

@@ -28,7 +28,7 @@ class ArchitectureTest {
             placement.rules render.rules report.rules delivery.fields delivery.rules rollout.rules safety.rules
             status.rules monitor.rules
             kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger
-            state camel.contract camel.queue camel.step
+            state.table state camel.contract camel.queue camel.step
             placement hub render restart report gate revision rollout safety delivery edge.watch edge push
             pull.format pull.cache gateway.api pull.gateway.protocol pull.hub pull.gateway pull.agent
             gateway.access gateway.server gateway.client

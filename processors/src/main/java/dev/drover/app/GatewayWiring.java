@@ -57,6 +57,7 @@ public record GatewayWiring(
                 beans.lookupByNameAndType("restarts", RestartBean.class),
                 beans.lookupByNameAndType("revisions", RevisionBean.class),
                 beans.lookupByNameAndType("gates", GateBean.class).chain(),
+                wiring.brakeGate,
                 wiring.gatewayBacklog);
         beans.bind(
                 "gateway",

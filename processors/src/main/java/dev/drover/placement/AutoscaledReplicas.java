@@ -18,9 +18,7 @@ import dev.drover.state.CopyState;
 import dev.drover.state.HubCache;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -28,18 +26,18 @@ import java.util.stream.Stream;
 final class AutoscaledReplicas {
     private final HubCache hub;
     private final CopyIndex copies;
-    private final Function<ObjectKey, Set<CopyKey>> wantedCopies;
+    private final BiPredicate<ObjectKey, CopyKey> isTarget;
     private final Predicate<CopyKey> isSentByAdmin;
     private final Cache<HubObject, Optional<String>> pointersByDefinition = IdentityCaches.create();
 
     AutoscaledReplicas(
             HubCache hub,
             CopyIndex copies,
-            Function<ObjectKey, Set<CopyKey>> wantedCopies,
+            BiPredicate<ObjectKey, CopyKey> isTarget,
             Predicate<CopyKey> isSentByAdmin) {
         this.hub = hub;
         this.copies = copies;
-        this.wantedCopies = wantedCopies;
+        this.isTarget = isTarget;
         this.isSentByAdmin = isSentByAdmin;
     }
 
@@ -48,7 +46,7 @@ final class AutoscaledReplicas {
         for (ObjectKey autoscaler : hub.scaleTargets().autoscalersOf(workload)) {
             CopyKey beside = new CopyKey(
                     copy.edge(), autoscaler.withNamespace(copy.object().namespace()));
-            if ((isHeld(beside) || wantedCopies.apply(autoscaler).contains(beside)) && counts(beside, wanted)) {
+            if ((isHeld(beside) || isTarget.test(autoscaler, beside)) && counts(beside, wanted)) {
                 return leavingReplicas(wanted);
             }
         }
@@ -149,6 +147,6 @@ final class AutoscaledReplicas {
     }
 
     private boolean forgetIfGone(ObjectKey autoscaler) {
-        return copies.of(autoscaler).isEmpty() && hub.forgetIfDeleted(autoscaler);
+        return copies.changedAt(autoscaler) == 0 && hub.forgetIfDeleted(autoscaler);
     }
 }

@@ -64,7 +64,7 @@ public final class PlacementIndex {
         this.epochs = new PlacementEpochs(hub);
         this.policyMatches = new PolicyMatchIndex(hub);
         this.autoscaledReplicas =
-                new AutoscaledReplicas(hub, copies, this::targets, copy -> isSentByAdmin(copy, copy.object()));
+                new AutoscaledReplicas(hub, copies, this::isTarget, copy -> isSentByAdmin(copy, copy.object()));
     }
 
     public HubQueries hub() {
@@ -168,6 +168,14 @@ public final class PlacementIndex {
 
     public Set<CopyKey> targets(ObjectKey source) {
         return PlacementRules.targets(source, policyMatches.of(source), this::decision);
+    }
+
+    /** Whether {@link #targets} has this copy. */
+    private boolean isTarget(ObjectKey source, CopyKey copy) {
+        return policyMatches.of(source).matching().stream()
+                .map(this::decision)
+                .anyMatch(chosen -> chosen.edges().contains(copy.edge())
+                        && chosen.copyOn(copy.edge(), source).equals(copy));
     }
 
     /** Whether a mistake in a policy's spec keeps the policy from telling where an object goes. */

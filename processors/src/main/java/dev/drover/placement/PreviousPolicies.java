@@ -68,7 +68,9 @@ public record PreviousPolicies(HubQueries hub, PlacementIndex placements, CopyQu
     }
 
     private static Optional<DeletionPolicy> ownRule(CanonicalJson object) {
-        return Optional.of(Ownership.annotation(object.tree(), Ownership.ON_REMOVAL))
+        return Optional.of(object)
+                .filter(any -> object.text().contains(Ownership.ON_REMOVAL)) // Few have it, and parsing is costly.
+                .map(any -> Ownership.annotation(object.tree(), Ownership.ON_REMOVAL))
                 .filter(rule -> !rule.isEmpty())
                 .map(DeletionPolicy::parse);
     }

@@ -15,6 +15,8 @@ import dev.drover.state.ChangeLog;
 import dev.drover.state.CopyQueries;
 import dev.drover.state.RestoreGuard;
 import dev.drover.state.WriteFreeze;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +29,10 @@ import org.apache.camel.Exchange;
  * on {@code drover release}. Only the safeguards route polls it, one exchange at a time.
  */
 public final class SafeguardBean {
+    private static final Duration REVIEW_INTERVAL = Duration.ofMillis(500);
+    private static final Duration MAX_REVIEW_INTERVAL = Duration.ofSeconds(20);
+    private static final int REST_PER_REVIEW = 4;
+
     private final CopyQueries copies;
     private final RestoreGuard restoreGuard;
     private final WriteFreeze writeFreeze;
@@ -34,6 +40,7 @@ public final class SafeguardBean {
     private final HubLedger ledger;
     private final SafeguardReconciler safeguards;
     private final ChangeLog<String>.Cursor affectedEdges;
+    private volatile Duration lastReview = Duration.ZERO;
     private volatile Set<String> wereEngaged = Set.of();
 
     public SafeguardBean(
@@ -96,7 +103,14 @@ public final class SafeguardBean {
     }
 
     public CompletableFuture<Void> reconcile() {
-        return safeguards.review(List.of());
+        long began = System.nanoTime();
+        return safeguards.review(List.of()).thenRun(() -> lastReview = Duration.ofNanos(System.nanoTime() - began));
+    }
+
+    /** An engaged brake looks at every copy that waits, so in a large fleet its reviews are spaced by their cost. */
+    public Duration nextReview() {
+        Duration paced = brakeState.get().isEngaged() ? lastReview.multipliedBy(REST_PER_REVIEW) : Duration.ZERO;
+        return Collections.max(List.of(REVIEW_INTERVAL, Collections.min(List.of(paced, MAX_REVIEW_INTERVAL))));
     }
 
     /** A line for the log for each brake that has engaged or let go since the last poll. */

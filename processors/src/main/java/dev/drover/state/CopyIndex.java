@@ -11,6 +11,8 @@ import dev.drover.core.copy.PlacementVerdict;
 import dev.drover.core.copy.RemovalMode;
 import dev.drover.delivery.rules.Action;
 import dev.drover.placement.rules.AutoscalerKinds;
+import dev.drover.state.table.CopiesBySource;
+import dev.drover.state.table.CopyTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * Whoever caches a result reads that version first, and the records afterwards.
  */
 public final class CopyIndex implements CopyQueries {
-    private final CopyTable records = new CopyTable();
+    private final CopyTable<CopyState> records = new CopyTable<>(SharedCopyStates::new);
     private final CopiesBySource bySource = new CopiesBySource();
 
     @GuardedBy("this")
@@ -308,7 +310,8 @@ public final class CopyIndex implements CopyQueries {
     @Override
     public synchronized List<CopyKey> of(ObjectKey source) {
         List<CopyKey> keys = new ArrayList<>();
-        bySource.keysOf(source).forEach(object -> records.collect(object, source, keys));
+        bySource.keysOf(source)
+                .forEach(object -> records.collect(object, copy -> copy.source().equals(source), keys));
         return Collections.unmodifiableList(keys);
     }
 

@@ -245,9 +245,10 @@ class GatewayRoutesTest extends PullDeliveryTestBase {
     @Test
     void silenceMakesTheEdgeUnreachableAndEndsItsConnection() {
         deliverThirty();
-        skipped.addAndGet(UNREACHABLE_AFTER.toNanos());
-        eventually(
-                () -> assertThat(wiring.edgeStates.get("p").health().message()).contains("not connected"));
+        eventually(() -> {
+            skipped.addAndGet(UNREACHABLE_AFTER.toNanos()); // The agent's last ping may still be on its way.
+            assertThat(wiring.edgeStates.get("p").health().message()).contains("not connected");
+        });
         eventually(() -> assertThat(is("Ready")).isFalse());
         eventually(() -> assertThat(link.isRunning()).isFalse());
     }

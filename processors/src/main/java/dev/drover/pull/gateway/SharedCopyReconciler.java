@@ -13,6 +13,7 @@ import dev.drover.pull.hub.PullDeliveryRecorder;
 import dev.drover.render.RenderBean;
 import dev.drover.restart.RestartBean;
 import dev.drover.rollout.RevisionBean;
+import dev.drover.safety.BrakeGate;
 import dev.drover.state.CopyIndex;
 import dev.drover.state.CopyState;
 import java.util.HashSet;
@@ -22,9 +23,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reconciles a copy on a gateway edge without an exchange of its own, if the copy only shares what render.yaml has
- * already made: it is wanted, its render is cached, and it needs none of that route's follow-up steps. Every other copy
- * goes to render.yaml. The decisions are those that the route asks, in the same order.
+ * Reconciles a copy on a gateway edge without an exchange of its own, if the copy needs none of render.yaml's follow-up
+ * steps. That is a wanted copy whose render is cached, or an unwanted one whose deletion the brake holds. Every other
+ * copy goes to render.yaml. The decisions are those that the route asks, in the same order.
  *
  * <p>A copy that the queue {@code copies} holds is left to that queue, whose exchange may have read an older hub. An
  * exchange that starts later records its result after this class does, because both take the edge's lock.
@@ -37,6 +38,7 @@ public record SharedCopyReconciler(
         RestartBean restarts,
         RevisionBean revisions,
         GateChain gates,
+        BrakeGate brakeGate,
         GatewayBacklog backlog) {
 
     /** Returns the copies that need render.yaml. The caller holds the lock of the copies' edge. */
@@ -73,7 +75,11 @@ public record SharedCopyReconciler(
 
     /** Null if the copy needs render.yaml. */
     private @Nullable DesiredState desiredState(CopyKey key, ObjectKey source) {
-        if (!(placement.verdicts().resolve(key, source) instanceof PlacementVerdict.Wanted wanted)
+        PlacementVerdict verdict = placement.verdicts().resolve(key, source);
+        if (verdict instanceof PlacementVerdict.Unwanted) {
+            return heldByBrake(key);
+        }
+        if (!(verdict instanceof PlacementVerdict.Wanted wanted)
                 || wanted.options().team() != null) {
             return null;
         }
@@ -83,5 +89,13 @@ public record SharedCopyReconciler(
         }
         DesiredState passed = gates.pass(key, put);
         return passed instanceof DesiredState.Hold hold && hold.retryAt() != null ? null : passed;
+    }
+
+    /** A mistake in a policy can make every copy in the fleet unwanted at once. */
+    private @Nullable DesiredState heldByBrake(CopyKey key) {
+        if (!brakeGate.holds(key) || revisions.mayApply(key)) {
+            return null;
+        }
+        return gates.pass(key, render.remove(key)) instanceof DesiredState.Keep keep ? keep : null;
     }
 }

@@ -35,6 +35,8 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
     private static final AgentHeartbeat.ServedKind SERVED =
             new AgentHeartbeat.ServedKind(List.of("v1"), false, "", null);
 
+    private static final EdgeHealth STARTING = new EdgeHealth(EdgeHealth.State.UNHEARD, "Unreachable", "its agent is starting");
+
     private record Copy(WorkManifest manifest, String report, long version) {}
 
     private final AgentFleet fleet;
@@ -200,7 +202,7 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
         AgentHeartbeat next = new AgentHeartbeat(
                 new AgentHeartbeat.Identity(
                         "simulated", "v1.34.0", index.map(MailboxIndex::hub).orElse(""), holder, "", true),
-                isSynced ? EdgeHealth.READY : EdgeHealth.UNHEARD,
+                isSynced ? EdgeHealth.READY : STARTING,
                 index.map(each -> each.count().value()).orElse(0L),
                 index.map(MailboxIndex::serial).orElse(0L),
                 false,

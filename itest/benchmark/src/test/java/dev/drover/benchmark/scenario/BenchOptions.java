@@ -88,6 +88,9 @@ public final class BenchOptions {
     @Option(names = "--gateway-edits", paramLabel = "N", description = "Edits in 'gateway'. Default: ${DEFAULT-VALUE}.")
     public int gatewayEdits = 5;
 
+    @Option(names = "--withdraw", description = "Ends 'gateway' with a deleted object, and a policy deleted by mistake.")
+    boolean withdraws;
+
     @Option(names = "--teams", paramLabel = "N", description = "Teams in 'teams'. Default: ${DEFAULT-VALUE}.")
     public int teams = 1000;
 

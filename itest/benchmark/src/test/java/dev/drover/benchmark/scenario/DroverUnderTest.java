@@ -75,7 +75,11 @@ public final class DroverUnderTest implements BenchSubject {
 
     /** Waits until the Ready condition of every EdgeCluster has this status. */
     void awaitEdges(String status) {
-        awaitAll(ObjectPaths.EDGES, edge -> hasReady(edge, status));
+        awaitEdges("Ready", status);
+    }
+
+    void awaitEdges(String condition, String status) {
+        awaitAll(ObjectPaths.EDGES, edge -> hasCondition(edge, condition, status));
     }
 
     void awaitPolicies() {

@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Runs the scenario {@code gateway} for one size of fleet: the fan-out, edits, a time at rest, and a restart. */
+/** Runs the scenario {@code gateway}, for each size of fleet: the fan-out, edits, a time at rest, and a restart. */
 public final class GatewayScenario {
     private static final String POLICY = ObjectPaths.POLICIES + "/" + BenchFleet.NAMESPACE;
 
@@ -91,6 +91,28 @@ public final class GatewayScenario {
         row("live heap, MiB").drover(drover.process().liveHeapMebibytes());
         restart();
         row("connections that agents gave up for silence", Target.atMost(0)).drover(counter("silences"));
+        if (options.withdraws) {
+            withdraw();
+        }
+    }
+
+    /** Deletes one object, and then the policy as if by mistake. The brake holds that until the policy is back. */
+    private void withdraw() {
+        long copies = (long) workload.size() * edges;
+        long began = System.nanoTime();
+        hub.delete(object(1, 0));
+        awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
+        row("one object withdrawn, s").drover(BenchFleet.secondsSince(began));
+        began = System.nanoTime();
+        hub.delete(BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of()));
+        drover.awaitEdges("WithdrawalHeld", "True");
+        row("the policy deleted, until all edges show the brake, s").drover(BenchFleet.secondsSince(began));
+        awaitQuiet();
+        began = System.nanoTime();
+        drover.fanOut();
+        awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
+        row("the policy back, until it is Ready, s").drover(BenchFleet.secondsSince(began));
+        row("the policy deleted and back, peak resident, MiB").drover(drover.process().usage().peakMebibytes());
     }
 
     /** A ConfigMap has random text here, since the gateway would compress the workload's own text to nothing. */

@@ -1,20 +1,20 @@
-package dev.drover.state;
+package dev.drover.state.table;
 
 import dev.drover.core.ObjectKey;
-import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.ObjIntConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The records of one object on all edges, by edge number. Edges that are alike share one record, so a copy costs one
- * reference here, and a pass over an object's copies reads little memory. The {@link CopyIndex} writes it under its lock,
+ * reference here, and a pass over an object's copies reads little memory. The {@code CopyIndex} writes it under its lock,
  * and any thread may read it without one.
  */
-final class CopyColumn {
+final class CopyColumn<T> {
 
     private static final int PAGE = 64;
-    private static final int RECENT = 4;
+    private static final int MIN_SHARING_EDGES = 4;
 
     /** Fills the place of a removed record for as long as its edge's list still has this column. */
     private static final Object REMOVED = new Object();
@@ -25,20 +25,19 @@ final class CopyColumn {
     private volatile AtomicReferenceArray<@Nullable AtomicReferenceArray<@Nullable Object>> pages =
             new AtomicReferenceArray<>(1);
 
-    /** The records that were stored last. Edges that are alike go through the same few. */
-    private final @Nullable CopyState[] recent = new CopyState[RECENT];
-
-    private String recentRevision = "";
-    private int stored;
+    private final UnaryOperator<T> sharing;
     private int listed;
 
-    CopyColumn(ObjectKey object) {
+    CopyColumn(ObjectKey object, UnaryOperator<T> sharing) {
+        this.sharing = sharing;
         this.object = object;
     }
 
+    @SuppressWarnings("unchecked")
     @Nullable
-    CopyState get(int edge) {
-        return place(edge) instanceof CopyState copy ? copy : null;
+    T get(int edge) {
+        Object value = place(edge);
+        return value == REMOVED ? null : (T) value;
     }
 
     private @Nullable Object place(int edge) {
@@ -52,14 +51,13 @@ final class CopyColumn {
         return place(edge) != null;
     }
 
-    void put(int edge, CopyState copy) {
+    void put(int edge, T copy) {
         listed += isListedBy(edge) ? 0 : 1;
-        set(edge, share(copy));
+        set(edge, listed < MIN_SHARING_EDGES ? copy : sharing.apply(copy));
     }
 
     void remove(int edge) {
         set(edge, REMOVED);
-        Arrays.fill(recent, null);
     }
 
     /** Notes that the edge's list has dropped this column. Returns whether no list has it now. */
@@ -86,36 +84,12 @@ final class CopyColumn {
         page.set(edge % PAGE, value);
     }
 
-    /** Returns a record that equals this one, and shares what it can with those of other edges. */
-    private CopyState share(CopyState copy) {
-        String revision =
-                copy.rendering() == null ? "" : copy.rendering().inputs().revision();
-        if (!revision.isEmpty() && !revision.equals(recentRevision)) { // The earlier renders must not stay in memory.
-            recentRevision = revision;
-            Arrays.fill(recent, null);
-        }
-        if (copy.observedVersion() != 0 || listed < RECENT) {
-            return copy; // A copy on a push edge has a UID and a version of its own.
-        }
-        CopyState shared = copy;
-        for (CopyState other : recent) {
-            if (other != null && other.delivery().equals(shared.delivery())) {
-                if (other.equals(shared)) {
-                    return other;
-                }
-                shared = shared.with(other.delivery());
-            }
-        }
-        recent[stored++ & (RECENT - 1)] = shared;
-        return shared;
-    }
-
     /** Passes each record, with its edge's number. */
-    void forEach(ObjIntConsumer<CopyState> action) {
+    void forEach(ObjIntConsumer<T> action) {
         for (int number = 0; number < pages.length(); number++) {
-            AtomicReferenceArray<@Nullable Object> page = pages.get(number);
-            for (int at = 0; page != null && at < PAGE; at++) {
-                if (page.get(at) instanceof CopyState copy) {
+            for (int at = 0; pages.get(number) != null && at < PAGE; at++) {
+                T copy = get(number * PAGE + at);
+                if (copy != null) {
                     action.accept(copy, number * PAGE + at);
                 }
             }

@@ -1,4 +1,4 @@
-package dev.drover.state;
+package dev.drover.state.table;
 
 import dev.drover.core.CopyKey;
 import dev.drover.core.ObjectKey;
@@ -9,10 +9,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The keys that the copies of each hub object have on their edges, for a {@link CopyIndex}. Most objects have one. The
+ * The keys that the copies of each hub object have on their edges, for a {@code CopyIndex}. Most objects have one. The
  * index calls this class under its own lock, except for {@link #changedAt}, which any thread may call.
  */
-final class CopiesBySource {
+public final class CopiesBySource {
 
     private static final class Siblings {
         /** How many edges have a copy under each key. */
@@ -23,11 +23,11 @@ final class CopiesBySource {
 
     private final Map<ObjectKey, Siblings> bySource = new ConcurrentHashMap<>();
 
-    void add(CopyKey key, ObjectKey source) {
+    public void add(CopyKey key, ObjectKey source) {
         bySource.computeIfAbsent(source, same -> new Siblings()).counts.merge(key.object(), 1, Integer::sum);
     }
 
-    void remove(CopyKey key, ObjectKey source, long version) {
+    public void remove(CopyKey key, ObjectKey source, long version) {
         bySource.computeIfPresent(source, (same, siblings) -> {
             siblings.changedAt = version;
             siblings.counts.computeIfPresent(key.object(), (object, count) -> count == 1 ? null : count - 1);
@@ -35,16 +35,16 @@ final class CopiesBySource {
         });
     }
 
-    void recordChange(ObjectKey source, long version) {
+    public void recordChange(ObjectKey source, long version) {
         Objects.requireNonNull(bySource.get(source)).changedAt = version;
     }
 
-    long changedAt(ObjectKey source) {
+    public long changedAt(ObjectKey source) {
         Siblings siblings = bySource.get(source);
         return siblings == null ? 0 : siblings.changedAt;
     }
 
-    Set<ObjectKey> keysOf(ObjectKey source) {
+    public Set<ObjectKey> keysOf(ObjectKey source) {
         Siblings siblings = bySource.get(source);
         return siblings == null ? Set.of() : siblings.counts.keySet();
     }
