@@ -36,7 +36,7 @@ class VertxInternalsTest extends KubeClientTestBase {
     void onlyTheAdaptersUseVertxInternals() {
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.(VertxInternals|DialerTransport)")
+                .haveNameNotMatching(".*\\.(VertxInternals|DialerTransport)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("io.vertx..impl..")
