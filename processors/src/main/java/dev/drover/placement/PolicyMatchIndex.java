@@ -42,7 +42,18 @@ public final class PolicyMatchIndex {
             String namespaceRevision,
             MatchResult inTeamNamespace,
             long helmEpoch,
-            ApiResource resource) {}
+            ApiResource resource) {
+
+        /** Written out, since this runs for each copy, and a record's own {@code equals} is slow until compiled. */
+        @SuppressWarnings("ReferenceEquality")
+        boolean isSameAs(ObjectVersion other) {
+            return revision.equals(other.revision)
+                    && namespaceRevision.equals(other.namespaceRevision)
+                    && inTeamNamespace == other.inTeamNamespace
+                    && helmEpoch == other.helmEpoch
+                    && (resource == other.resource || resource.equals(other.resource));
+        }
+    }
 
     /** All that an object's matches follow from. */
     private record Inputs(
@@ -50,7 +61,7 @@ public final class PolicyMatchIndex {
 
         /** Compares the groups' versions, where {@code equals} would compare every policy. */
         boolean isSameAs(Inputs other) {
-            return object.equals(other.object)
+            return object.isSameAs(other.object)
                     && admins.version() == other.admins.version()
                     && team.version() == other.team.version()
                     && dependencyVersion == other.dependencyVersion;
@@ -110,7 +121,7 @@ public final class PolicyMatchIndex {
     /** Null if no policy can select the object, as when the hub does not have it. */
     private @Nullable Inputs inputsOf(ObjectKey key, @Nullable HubObject object, @Nullable HubObject namespace) {
         ApiResource resource = hub.discovery().find(key.kind()).orElse(null);
-        if (object == null || resource == null || hub.isInDeletedNamespace(key)) {
+        if (object == null || resource == null || (namespace == null && hub.isInDeletedNamespace(key))) {
             return null;
         }
         PolicyIndex.Group admins = hub.policyIndex().ofAdmins();
@@ -142,7 +153,7 @@ public final class PolicyMatchIndex {
                 object, now.object().resource(), namespace, now.object().inTeamNamespace(), hub.helmRecords());
         // An edit of one policy in a thousand costs each object that policy's rules, and not all the others'.
         MatchingPolicies direct = known != null
-                        && known.inputs().object().equals(now.object())
+                        && known.inputs().object().isSameAs(now.object())
                         && matchesNone(candidate, changed(known.inputs().admins(), now.admins()))
                         && matchesNone(candidate, changed(known.inputs().team(), now.team()))
                 ? known.direct()

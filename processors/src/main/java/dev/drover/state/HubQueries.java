@@ -15,10 +15,13 @@ import dev.drover.spi.DialectSet;
 import dev.drover.spi.HubView;
 import dev.drover.spi.Policy;
 import dev.drover.spi.SelectionCandidate;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Read access to the {@link HubCache} and its indexes, for the engine. Any thread may call it. */
 public interface HubQueries extends HubView {
@@ -138,6 +141,23 @@ public interface HubQueries extends HubView {
                         .anyMatch(policy -> policy.helmReleases().contains(release)))
                 .map(helmRecords()::objectsOutside)
                 .orElse(List.of());
+    }
+
+    /**
+     * Orders bulk work by when its hub objects were last written, the latest first. After a start, what was edited
+     * while Drover was down then goes ahead of the copies that only need checking.
+     */
+    default <T> List<T> latestFirst(Stream<T> items, Function<T, ObjectKey> source) {
+        record Versioned<T>(T item, long version) {}
+        return items.map(item -> new Versioned<>(
+                        item,
+                        get(source.apply(item))
+                                .map(HubObject::resourceVersion)
+                                .map(CopyIndex::versionOf)
+                                .orElse(0L)))
+                .sorted(Comparator.comparingLong(each -> -each.version()))
+                .map(Versioned::item)
+                .toList();
     }
 
     /** Whether an object is a Helm hook that is no longer to be created. */

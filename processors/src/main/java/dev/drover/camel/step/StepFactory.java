@@ -2,7 +2,6 @@ package dev.drover.camel.step;
 
 import java.util.Optional;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Expression;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Predicate;
 import org.apache.camel.Processor;
@@ -52,8 +51,10 @@ public final class StepFactory extends DefaultProcessorFactory {
         } else if (step instanceof ChoiceDefinition choice) {
             choice.getWhenClauses().forEach(when -> when.setExpression(boundTest(context, when.getExpression())));
         } else if (step instanceof SplitDefinition split) {
-            callIn(context, split.getExpression())
-                    .ifPresent(call -> split.setExpression(new ExpressionDefinition((Expression) call)));
+            Optional<ExpressionAdapter> parts = callIn(context, split.getExpression());
+            if (parts.isPresent()) {
+                return SkippableSplit.of(route, split, parts.get());
+            }
         }
         return super.createProcessor(route, step);
     }
