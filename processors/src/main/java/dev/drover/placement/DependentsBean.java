@@ -112,11 +112,12 @@ public record DependentsBean(
     }
 
     public List<CopyKey> copiesOfKind(ChangeEvent.EdgeKind listed) {
-        return copies.on(listed.edge(), (key, copy) -> key.is(listed.kind())).toList();
+        return hub.latestFirst(copies.on(listed.edge(), (key, copy) -> key.is(listed.kind())), this::sourceOf);
     }
 
     public List<CopyKey> copiesOn(@Header(Headers.EDGE) String edge) {
-        return copies.on(edge, (key, copy) -> true).toList();
+        Stream<CopyKey> all = copies.on(edge, (key, copy) -> true);
+        return hub.transport(edge).hasAgent() ? all.toList() : hub.latestFirst(all, this::sourceOf);
     }
 
     /** The hub object of a copy. */

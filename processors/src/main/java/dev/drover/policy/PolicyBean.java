@@ -211,7 +211,7 @@ public final class PolicyBean {
                 .filter(edges -> deselected.isEmpty())
                 .ifPresent(edges -> exchange.getMessage().setHeader(Headers.CHANGED_EDGES, edges));
         // Namespaces and CRDs go first, so that little has to wait for them.
-        return objects.stream()
+        return hub.latestFirst(objects.stream(), object -> object).stream()
                 .sorted(Comparator.comparing(object -> !object.isContainer()))
                 .toList();
     }
