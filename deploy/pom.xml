@@ -107,6 +107,7 @@
             </args>
             <environment>
               <DROVER_HTTP_HOST>0.0.0.0</DROVER_HTTP_HOST>
+              <MALLOC_ARENA_MAX>2</MALLOC_ARENA_MAX>
             </environment>
             <ports>
               <port>8080</port>

@@ -38,7 +38,7 @@ class ImageIT extends FleetTestBase {
     void itRunsAsAUserWhoCanReadItsFilesAndChangeNone() throws IOException {
         assertThat(image.name()).isEqualTo("drover:" + UnpackedArchive.VERSION);
         assertThat(image.config().path("User").asText()).isEqualTo("65532:65532");
-        assertThat(image.list("Env")).containsExactly("DROVER_HTTP_HOST=0.0.0.0");
+        assertThat(image.list("Env")).containsExactlyInAnyOrder("DROVER_HTTP_HOST=0.0.0.0", "MALLOC_ARENA_MAX=2");
         try (Stream<Path> files = Files.walk(image.root().resolve("opt"))) {
             assertThat(files)
                     .allSatisfy(file -> assertThat(Files.getPosixFilePermissions(file))
