@@ -76,7 +76,7 @@ spec:
             - {name: DROVER_KUBECONFIG, value: /etc/drover/hub/kubeconfig}
             - {name: DROVER_HTTP_HOST, value: 0.0.0.0}
             - {name: DROVER_HTTP_PORT, value: "8080"}
-            - {name: JAVA_TOOL_OPTIONS, value: -XX:+UseSerialGC -Xms24m -Xmn12m}
+            - {name: JAVA_TOOL_OPTIONS, value: -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms24m -Xmn12m}
           ports:
             - {name: http, containerPort: 8080}
           # The heap starts small, and may grow to 70% of the limit.

@@ -34,7 +34,7 @@ extraVolumes: []
 extraVolumeMounts: []
 extraInitContainers: []
 
-# The heap is sized from the memory limit. Drover keeps every hub object in memory.
+# The heap is sized from the memory limit. docs/performance.md says how much to allow.
 resources:
   requests: {cpu: 250m, memory: 1Gi}
   limits: {memory: 1Gi}
