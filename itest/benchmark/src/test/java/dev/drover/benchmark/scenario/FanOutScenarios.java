@@ -59,7 +59,7 @@ public final class FanOutScenarios {
         long reads = simulator.counter("reads");
         long handshakes = simulator.counter("handshakes");
         double seconds = fleet.timeFanOut(subject, fleet.edges());
-        Target target = fleet.edges().size() == options.edges ? Target.times(2) : Target.NONE;
+        Target target = fleet.edges().size() == options.edges ? Target.times(1.4) : Target.NONE;
         column.accept(report.row(scenario + ": fan-out, s", target), seconds);
         column.accept(
                 report.row(scenario + ": own CPU, s"), subject.process().usage().cpuSeconds() - cpu);
@@ -89,7 +89,7 @@ public final class FanOutScenarios {
             double cores = (drover.process().usage().cpuSeconds() - cpu) / options.idleSeconds;
             report.row("fanout: idle, % of a core", Target.atMost(20)).drover(100 * cores);
         }
-        report.row("fanout: peak resident, MiB", Target.atMost(1024))
+        report.row("fanout: peak resident, MiB", Target.atMost(600))
                 .drover(drover.process().usage().peakMebibytes());
         report.row("fanout: peak threads", Target.atMost(100)).drover(drover.peakThreads());
     }
@@ -131,10 +131,10 @@ public final class FanOutScenarios {
             if (failing.count(BenchFleet.NAMESPACE) > 0) {
                 throw new IllegalStateException("an edge that should have failed took a copy");
             }
-            report.row("faults: the others beside fanout's share, s", Target.times(1.2))
+            report.row("faults: the others beside fanout's share, s", Target.times(1.1))
                     .baseline(full.seconds() * healthy.size() / options.edges)
                     .drover(seconds);
-            report.row("faults: the others beside all of fanout, s", Target.times(1.2))
+            report.row("faults: the others beside all of fanout, s", Target.times(1.1))
                     .baseline(full.seconds())
                     .drover(seconds);
         }
