@@ -96,7 +96,7 @@ public interface Policy {
 
     /**
      * The changes to an object's copy on an edge, which {@link Dialect#render} applies. Empty if they are unknown, as
-     * they may be when the EdgeCluster has just been deleted. Changes that are known without a context hold for every edge.
+     * they may be when the EdgeCluster has just been deleted. Changes that need no context hold for every edge.
      */
     Optional<List<CanonicalJson>> changes(SelectionCandidate candidate, Optional<OverrideContext> context);
 

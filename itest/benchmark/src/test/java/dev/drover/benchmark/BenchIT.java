@@ -7,6 +7,7 @@ import dev.drover.benchmark.workload.JsonBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,34 @@ class BenchIT {
                             .asInt(-1))
                     .isZero();
         }
+    }
+
+    @Test
+    void theGatewaySendsEachObjectOnceAndNothingAgainAfterARestart(@TempDir Path folder) throws IOException {
+        Path plot = folder.resolve("plot.svg");
+        JsonNode figures = measure(
+                folder,
+                "gateway",
+                "--gateway-edges=12",
+                "--objects=10",
+                "--gateway-edits=1",
+                "--idle=1",
+                "--quiet=2",
+                "--patience=120",
+                "--plot=" + plot);
+
+        assertThat(figures.at("/gateway, 12: fan-out, objects sent/drover").asInt())
+                .isEqualTo(12 * 11);
+        assertThat(figures.at("/gateway, 12: an edit, most bytes per edge beyond the object/drover")
+                        .asInt())
+                .isBetween(1, 2048);
+        for (String none : List.of(
+                "at rest, hub writes but Leases", "restart, copies sent again", "restart, EdgeClusters rewritten")) {
+            assertThat(figures.at("/gateway, 12: " + none + "/drover").asInt(-1))
+                    .as(none)
+                    .isZero();
+        }
+        assertThat(plot).content().contains("Fan-out, s", ">12<");
     }
 
     @Test

@@ -166,7 +166,8 @@ class PullJoinIT extends FleetTestBase {
                 "KUBECONFIG",
                 hub.kubeconfig().toString());
         ChildProcess.Exit exit = new ChildProcess(
-                        Stream.of("bash", GuideTestBase.EXAMPLES.resolve("onboard.sh"), list, manifests, "--gateway"), env)
+                        Stream.of("bash", GuideTestBase.EXAMPLES.resolve("onboard.sh"), list, manifests, "--gateway"),
+                        env)
                 .awaitExit();
 
         assertThat(exit.code()).isOne();
@@ -191,7 +192,7 @@ class PullJoinIT extends FleetTestBase {
 
         try (ProcessKubelet kubelet = new ProcessKubelet(edge2, AGENT, Map.of(), folder)) {
             assertThat(fleet.command("join", edge2, "--pull", "--gateway", "--agent-manifest", manifest))
-.contains("switched to the gateway");
+                    .contains("switched to the gateway");
             assertThat(hub.has(new ObjectRef("v1", "Secret", "drover-system", edge2.name())))
                     .isFalse();
             edge2.kubectl("apply", "--filename", manifest).orFail();
@@ -205,7 +206,8 @@ class PullJoinIT extends FleetTestBase {
             assertThat(fleet.command("unjoin", edge2, "--yes")).contains("Remove its agent");
             awaitGone(settings);
             edge2.uid(agent);
-            assertThat(hub.has(new ObjectRef("v1", "Secret", "drover-system", "drover-gateway." + edge2.name()))).isFalse();
+            assertThat(hub.has(new ObjectRef("v1", "Secret", "drover-system", "drover-gateway." + edge2.name())))
+                    .isFalse();
         } finally {
             hub.kubectl("delete", "--filename", example, "--ignore-not-found", "--wait=false")
                     .orFail();
@@ -220,7 +222,9 @@ class PullJoinIT extends FleetTestBase {
         fleet.command(
                 "join",
                 edge2,
-"--pull", "--gateway", "--agent-manifest",
+                "--pull",
+                "--gateway",
+                "--agent-manifest",
                 manifest,
                 "--agent-image=drover:next",
                 "--label=agent=managed",

@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 
 /**
  * The mailbox of an agent behind the gateway, which exists only in the agent: the orders as they have arrived, packed
- * into ManifestWorks, and the agent's last report on each. The agent stores and applies it like a mailbox on the hub, so
- * its offline cache serves both ways. {@link GatewayLink} calls it under its lock.
+ * into ManifestWorks, and the agent's last report on each. The agent stores and applies it like a mailbox on the hub,
+ * so its offline cache serves both ways. {@link GatewayLink} calls it under its lock.
  */
 final class GatewayMailbox {
 

@@ -18,9 +18,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 
 /**
- * The bean {@code gatewayBacklog}: holds the copies on gateway edges that are due to be reconciled, by edge, and the hub
- * objects whose status those copies may have changed. The queue {@code gateway} has one key for an edge, however many of
- * its copies are due. Any thread may call it.
+ * The bean {@code gatewayBacklog}: holds the copies on gateway edges that are due to be reconciled, by edge, and the
+ * hub objects whose status those copies may have changed. The queue {@code gateway} has one key for an edge, however
+ * many of its copies are due. Any thread may call it.
  */
 public final class GatewayBacklog {
 

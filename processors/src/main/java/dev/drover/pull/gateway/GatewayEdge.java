@@ -209,7 +209,7 @@ final class GatewayEdge {
         return isTooLarge ? planner.plan(edge, heartbeat, staged, false) : whole;
     }
 
-    /** Sends the batch that {@link #plan} has just returned, once the hub's counter has risen. Returns whether the edge has more to do. */
+    /** Sends the batch that {@link #plan} has just returned. Returns whether the edge has more to do. */
     boolean send(OrderPlanner.Batch batch) {
         AgentHeartbeat heartbeat = importer.heartbeat();
         AgentSession to = session;

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reconciles one copy on a pull edge: records what the mailbox is to say of the copy, and compares the desired state
- * with the agent's last report. The threads of the queues {@code copies} and {@code gateway} call it, and each call takes the edge's lock.
+ * with the agent's last report. The queues {@code copies} and {@code gateway} call it, and it takes the edge's lock.
  */
 public final class PullDeliveryRecorder {
     private static final DesiredState AWAITING_NEWER_AGENT = new DesiredState.Keep(new Problem(

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * The transport of mailbox edges. It owns the hub's in-memory state for each edge's mailbox, and one lock for each edge.
+ * The transport of mailbox edges. It owns the in-memory state of each edge's mailbox, and one lock for each edge.
  * The threads of the queues {@code copies}, {@code edges} and {@code mailboxes} all enter through {@link #withEdge}.
  */
 public final class PullTransport implements EdgeTransport, DesiredMailboxes {

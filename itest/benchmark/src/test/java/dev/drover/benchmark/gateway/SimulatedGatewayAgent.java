@@ -35,7 +35,8 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
     private static final AgentHeartbeat.ServedKind SERVED =
             new AgentHeartbeat.ServedKind(List.of("v1"), false, "", null);
 
-    private static final EdgeHealth STARTING = new EdgeHealth(EdgeHealth.State.UNHEARD, "Unreachable", "its agent is starting");
+    private static final EdgeHealth STARTING =
+            new EdgeHealth(EdgeHealth.State.UNHEARD, "Unreachable", "its agent is starting");
 
     private record Copy(WorkManifest manifest, String report, long version) {}
 

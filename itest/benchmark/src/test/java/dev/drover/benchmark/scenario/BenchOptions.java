@@ -88,8 +88,14 @@ public final class BenchOptions {
     @Option(names = "--gateway-edits", paramLabel = "N", description = "Edits in 'gateway'. Default: ${DEFAULT-VALUE}.")
     public int gatewayEdits = 5;
 
-    @Option(names = "--withdraw", description = "Ends 'gateway' with a deleted object, and a policy deleted by mistake.")
+    @Option(
+            names = "--withdraw",
+            description = "Ends 'gateway' with a deleted object, and a policy deleted by mistake.")
     boolean withdraws;
+
+    @Option(names = "--plot", paramLabel = "FILE", description = "Draws the figures of 'gateway' in this SVG file.")
+    @Nullable
+    Path plot;
 
     @Option(names = "--teams", paramLabel = "N", description = "Teams in 'teams'. Default: ${DEFAULT-VALUE}.")
     public int teams = 1000;

@@ -31,6 +31,13 @@ import java.util.stream.IntStream;
 
 /** Runs the scenario {@code gateway}, for each size of fleet: the fan-out, edits, a time at rest, and a restart. */
 public final class GatewayScenario {
+    static final String FAN_OUT = "fan-out, until the policy is Ready, s";
+    static final String FAN_OUT_CPU = "fan-out, Drover's CPU, s";
+    static final String EDIT = "an edit, until all have reported, s";
+    static final String RESTART = "restart, until the policy is Ready, s";
+    static final String MEMORY = "peak resident, MiB";
+    static final String REST_CPU = "at rest, CPU, % of a core";
+
     private static final String POLICY = ObjectPaths.POLICIES + "/" + BenchFleet.NAMESPACE;
 
     /** The status of a large policy is large, so reading it often would take the hub's time. */
@@ -73,6 +80,10 @@ public final class GatewayScenario {
                 new GatewayScenario(bench, edges, hub, drover, agents).measure(port);
             }
         }
+        if (bench.options().plot != null) {
+            Files.writeString(
+                    bench.options().plot, GatewayPlot.draw(bench.report().toJson(), bench.options().gatewayEdges));
+        }
     }
 
     private void measure(int port) {
@@ -86,8 +97,7 @@ public final class GatewayScenario {
         if (options.idleSeconds > 0) {
             rest();
         }
-        row("peak resident, MiB", Target.atMost(2560))
-                .drover(drover.process().usage().peakMebibytes());
+        row(MEMORY, Target.atMost(2560)).drover(drover.process().usage().peakMebibytes());
         row("live heap, MiB").drover(drover.process().liveHeapMebibytes());
         restart();
         row("connections that agents gave up for silence", Target.atMost(0)).drover(counter("silences"));
@@ -112,7 +122,8 @@ public final class GatewayScenario {
         drover.fanOut();
         awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
         row("the policy back, until it is Ready, s").drover(BenchFleet.secondsSince(began));
-        row("the policy deleted and back, peak resident, MiB").drover(drover.process().usage().peakMebibytes());
+        row("the policy deleted and back, peak resident, MiB")
+                .drover(drover.process().usage().peakMebibytes());
     }
 
     /** A ConfigMap has random text here, since the gateway would compress the workload's own text to nothing. */
@@ -162,12 +173,12 @@ public final class GatewayScenario {
         long copies = (workload.size() + 1L) * edges; // The Namespace is a copy too.
         drover.fanOut();
         awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
-        row("fan-out, until the policy is Ready, s", Target.atMost(120)).drover(meter.seconds());
+        row(FAN_OUT, Target.atMost(120)).drover(meter.seconds());
         row("fan-out, the simulator's CPU, s").drover(agents.process().usage().cpuSeconds() - simulator);
         row("fan-out, objects sent").drover(counter("manifests"));
         awaitQuiet();
         UsageMeter.Reading used = meter.read();
-        row("fan-out, Drover's CPU, s").drover(used.cpuSeconds().get("Drover"));
+        row(FAN_OUT_CPU).drover(used.cpuSeconds().get("Drover"));
         row("fan-out, hub writes").drover(writesButLeases(used));
     }
 
@@ -201,7 +212,7 @@ public final class GatewayScenario {
         figures.values().forEach(Collections::sort);
         ToDoubleFunction<String> median = name -> figures.get(name).get(options.gatewayEdits / 2);
         ToDoubleFunction<String> most = name -> figures.get(name).get(options.gatewayEdits - 1);
-        row("an edit, until all have reported, s", Target.atMost(3)).drover(median.applyAsDouble("reported"));
+        row(EDIT, Target.atMost(3)).drover(median.applyAsDouble("reported"));
         row("the slowest edit, until all have reported, s").drover(most.applyAsDouble("reported"));
         row("an edit, until the policy says so, s").drover(median.applyAsDouble("ready"));
         row("an edit, Drover's CPU, s").drover(median.applyAsDouble("cpu"));
@@ -218,8 +229,7 @@ public final class GatewayScenario {
         UsageMeter meter = new UsageMeter(hub, drover.process());
         BenchFleet.pause(Duration.ofSeconds(options.idleSeconds));
         UsageMeter.Reading used = meter.read();
-        row("at rest, CPU, % of a core", Target.atMost(25))
-                .drover(100 * used.cpuSeconds().get("Drover") / used.seconds());
+        row(REST_CPU, Target.atMost(25)).drover(100 * used.cpuSeconds().get("Drover") / used.seconds());
         row("at rest, hub writes but Leases", Target.atMost(0)).drover(writesButLeases(used));
     }
 
@@ -235,7 +245,7 @@ public final class GatewayScenario {
         drover.await(() -> counter("manifests") >= manifests + edges);
         row("restart, until all have the edit, s").drover(BenchFleet.secondsSince(began));
         awaitPolicy(status -> !status.path("observedVersions").equals(versions));
-        row("restart, until the policy is Ready, s", Target.atMost(90)).drover(BenchFleet.secondsSince(began));
+        row(RESTART, Target.atMost(90)).drover(BenchFleet.secondsSince(began));
         row("restart, Drover's CPU, s").drover(drover.process().usage().cpuSeconds());
         awaitQuiet();
         row("restart, dials for each agent").drover((double) (counter("dials") - dials) / edges);

@@ -172,7 +172,7 @@ public final class MessageChannel {
         while (frame != null && frame.length() < size) {
             ByteBuffer part = outbox.element();
             int length = Math.min(part.remaining(), size - frame.length());
-            frame.appendBytes(part.array(), part.position(), length);
+            frame.appendBytes(part.array(), part.arrayOffset() + part.position(), length);
             if (!part.position(part.position() + length).hasRemaining()) {
                 outbox.remove();
             }
