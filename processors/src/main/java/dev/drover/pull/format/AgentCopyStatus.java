@@ -134,11 +134,12 @@ public record AgentCopyStatus(
     }
 
     /**
-     * As {@link #readNamed}, for a caller that takes only reports on copies that it has sent. Those may have any name,
-     * since Kubernetes does not limit the length of a Role's.
+     * As {@link #readNamed}, for a caller that takes only reports on copies that it has sent. Their names may have any
+     * length, since Kubernetes does not limit that of a Role's.
      */
-    public static Optional<AgentCopyStatus> readWithAnyName(JsonNode report) {
+    public static Optional<AgentCopyStatus> readWithLongName(JsonNode report) {
         return ObjectKey.parse(Json.text(report, "object"))
+                .filter(MailboxCodecs::isWellFormed)
                 .map(key -> read(key, key(report, "source").orElse(key), report));
     }
 

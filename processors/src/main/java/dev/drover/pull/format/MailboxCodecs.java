@@ -31,8 +31,11 @@ public final class MailboxCodecs {
 
     /** Names from an agent get into statuses and logs, so a name that no object could have is ignored. */
     public static boolean isPossible(ObjectKey key) {
-        return key.id().length() <= MAX_ID_LENGTH
-                && isValidKind(key.kind())
+        return key.id().length() <= MAX_ID_LENGTH && isWellFormed(key);
+    }
+
+    static boolean isWellFormed(ObjectKey key) {
+        return isValidKind(key.kind())
                 && ApiPaths.isSegment(key.name())
                 && !key.name().isEmpty();
     }

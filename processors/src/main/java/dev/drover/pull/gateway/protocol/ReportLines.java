@@ -64,7 +64,7 @@ public final class ReportLines {
         return numbers + Json.write(status.withTimes(0, 0).toNamedJson());
     }
 
-    /** Reads the line between two positions of a message. Empty if the line names no object. */
+    /** Reads the line between two positions of a message. Empty if the line names no possible object. */
     Optional<AgentCopyStatus> read(String message, int start, int end) {
         int first = message.indexOf(' ', start);
         int second = message.indexOf(' ', first + 1);
@@ -82,7 +82,7 @@ public final class ReportLines {
     }
 
     private Optional<SharedReport> parse(String text) {
-        return AgentCopyStatus.readWithAnyName(Json.tryParse(text))
+        return AgentCopyStatus.readWithLongName(Json.tryParse(text))
                 .map(status -> text.length() > AgentCopyStatus.MAX_CHARS
                         ? AgentCopyStatus.unreadable(status.key(), status.digest())
                         : status.interned(interner))
