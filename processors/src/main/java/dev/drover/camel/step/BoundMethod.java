@@ -67,6 +67,9 @@ final class BoundMethod {
         if (type == Exchange.class) {
             return exchange -> exchange;
         }
+        if (type == Exception.class) {
+            return exchange -> exchange.getProperty(Exchange.EXCEPTION_CAUGHT);
+        }
         if (type == Message.class) {
             return Exchange::getMessage;
         }
