@@ -10,6 +10,7 @@ import static dev.drover.itest.monitoring.HeadlessBrowser.labelled;
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.drover.itest.monitoring.PageProxy.Link;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.monitor.rules.RolloutReport;
 import dev.drover.monitor.web.WebServer;
@@ -19,9 +20,6 @@ import dev.drover.spi.RolloutProgress.WaveCounts;
 import dev.drover.spi.RolloutWait;
 import dev.drover.spi.RolloutWait.Reason;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpServer;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -38,58 +36,21 @@ import org.openqa.selenium.Keys;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("slow")
 class FakeFleetPageIT {
-    private static final String PREFIX = "/api/v1/proxy/";
     private static final String ROWS = "tbody th .name";
-
-    private enum Link {
-        UP,
-        /** The proxy says that each answer is a minute old. */
-        LAGGING,
-        DOWN,
-        FROZEN
-    }
 
     private final Vertx vertx = Vertx.vertx();
     private volatile PageState pageState = PageState.STARTING;
-    private volatile Link link = Link.UP;
     private final WebServer web =
             new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> pageState), Set.of());
+    private PageProxy proxy;
     private String address;
     private HeadlessBrowser browser;
 
     @BeforeAll
     void start() throws IOException {
         int port = web.listen(Ports.LOOPBACK, 0);
-        HttpClient client = vertx.createHttpClient();
-        HttpServer proxy = vertx.createHttpServer().requestHandler(request -> {
-            if (link == Link.DOWN || !request.uri().startsWith(PREFIX)) {
-                request.response().setStatusCode(502).end();
-            } else if (link != Link.FROZEN) {
-                client.request(
-                                HttpMethod.GET,
-                                port,
-                                Ports.LOOPBACK,
-                                request.uri().substring(PREFIX.length() - 1))
-                        .compose(onward -> {
-                            onward.headers().addAll(request.headers());
-                            return onward.send();
-                        })
-                        .onSuccess(answer -> answer.body().onSuccess(body -> {
-                            request.response().headers().addAll(answer.headers());
-                            if (link == Link.LAGGING) {
-                                request.response().putHeader("Age", "60");
-                            }
-                            request.response()
-                                    .setStatusCode(answer.statusCode())
-                                    .end(body);
-                        }));
-            }
-        });
-        proxy.listen(0, Ports.LOOPBACK)
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join();
-        address = "http://" + Ports.LOOPBACK + ":" + proxy.actualPort() + PREFIX;
+        proxy = new PageProxy(vertx, port);
+        address = proxy.address;
         browser = new HeadlessBrowser();
     }
 
@@ -103,7 +64,7 @@ class FakeFleetPageIT {
 
     private FakeFleet show(int edges, int policies) {
         FakeFleet fleet = new FakeFleet(edges, policies);
-        link = Link.UP;
+        proxy.link = Link.UP;
         pageState = new PageState(PageState.Phase.LIVE, "", Optional.of(fleet));
         browser.prefer("light");
         browser.open(address);
@@ -395,11 +356,11 @@ class FakeFleetPageIT {
         show(3, 5);
         PageState live = pageState;
 
-        link = Link.LAGGING;
+        proxy.link = Link.LAGGING;
         browser.awaitText("header", "as of", "Delayed");
-        link = Link.DOWN;
+        proxy.link = Link.DOWN;
         expectStale("Not connected", "Drover does not answer", "may be out of date");
-        link = Link.UP;
+        proxy.link = Link.UP;
         pageState = new PageState(PageState.Phase.HUB_LOST, "", live.queries());
         expectStale("Hub lost", "cannot reach the hub", "may be out of date");
         browser.saveScreenshot("hub-lost");
@@ -409,7 +370,7 @@ class FakeFleetPageIT {
 
         show(0, 0);
         browser.awaitText("#notice", "No edge has joined yet");
-        link = Link.FROZEN;
+        proxy.link = Link.FROZEN;
         expectStale("Not connected", "Drover does not answer");
     }
 

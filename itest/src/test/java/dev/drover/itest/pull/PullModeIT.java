@@ -10,7 +10,10 @@ import dev.drover.itest.support.PullEdges;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 
-/** Runs the tests of delivery, withdrawal, status and rollouts again in pull mode, with one edge behind the gateway and one with a mailbox. The nested classes share agents. */
+/**
+ * Runs the tests of delivery, withdrawal, status and rollouts again in pull mode, with one edge behind the gateway and
+ * one with a mailbox. The nested classes share agents.
+ */
 @PullEdges(gateway = "edge-1", value = "edge-2")
 @Tag("slow")
 class PullModeIT {
