@@ -36,11 +36,19 @@ public final class ReportCache<T> {
     }
 
     /** Empty if the hub no longer has the object. */
-    @SuppressWarnings("ReferenceEquality")
     public Optional<T> get(ObjectKey key, BiFunction<HubObject, MatchingPolicies, T> compute) {
-        // The versions are read before the data, so that a change in between has the value computed again.
-        long outages = reports.edgeStates().outageVersion();
-        long changedAt = reports.copies().changedAt(key);
+        return get(key, reports.edgeStates().outageVersion(), reports.copies().changedAt(key), compute);
+    }
+
+    /** As {@link #get}, for a value that follows the changes of copies and the outages of edges by itself. */
+    public Optional<T> getUntilEdited(ObjectKey key, BiFunction<HubObject, MatchingPolicies, T> compute) {
+        return get(key, 0, 0, compute);
+    }
+
+    /** The versions are read before the data, so that a change in between has the value computed again. */
+    @SuppressWarnings("ReferenceEquality")
+    private Optional<T> get(
+            ObjectKey key, long outages, long changedAt, BiFunction<HubObject, MatchingPolicies, T> compute) {
         long settings = reports.restarts().settingsVersion(key);
         MatchingPolicies matches = reports.placements().policyMatches().of(key);
         PlacementEpochs.Epoch epoch = reports.placements().epochs().of(key, matches);

@@ -27,9 +27,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -40,7 +42,7 @@ public final class PolicyCountsCache {
     private static final Problem UNKNOWN_MATCH =
             new Problem(ProblemReason.HELD, "the rules cannot be evaluated for it");
 
-    private record Entry(PlacementDecision decision, ReportCache<PolicyCounts> byObject) {}
+    private record Entry(PlacementDecision decision, ReportCache<ObjectCounts> byObject) {}
 
     private final HubQueries hub;
     private final PlacementIndex placements;
@@ -66,28 +68,32 @@ public final class PolicyCountsCache {
     }
 
     PolicyCounts of(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
-        ReportCache<PolicyCounts> byObject = cacheOf(policy, decision);
-        byObject.retainOnly(objects);
+        cacheOf(policy, decision).retainOnly(objects);
         PolicyCounts counts = new PolicyCounts();
-        for (ObjectKey key : objects) {
-            byObject.get(key, (source, matches) -> count(policy, decision, source, matches))
-                    .ifPresent(counts::add);
-        }
+        countsByObject(policy, decision, objects).forEach(counts::add);
         addPolicyProblems(policy, decision, counts);
         return counts;
     }
 
     /** Counts no further than the first object with a copy that is not ready. */
     boolean areAllReady(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
-        ReportCache<PolicyCounts> byObject = cacheOf(policy, decision);
-        return objects.stream()
-                .flatMap(key ->
-                        byObject.get(key, (source, matches) -> count(policy, decision, source, matches)).stream())
-                .allMatch(PolicyCounts::isReady);
+        return countsByObject(policy, decision, objects).allMatch(PolicyCounts::isReady);
+    }
+
+    private Stream<PolicyCounts> countsByObject(Policy policy, PlacementDecision decision, List<ObjectKey> objects) {
+        ReportCache<ObjectCounts> byObject = cacheOf(policy, decision);
+        long[] changedBefore = objects.stream().mapToLong(copies::changedAt).toArray();
+        List<EdgeBlock> blocks = EdgeBlock.of(decision.edges(), toleratedEdges(policy, decision), copies, edgeStates);
+        BiFunction<HubObject, MatchingPolicies, ObjectCounts> start = (source, matches) ->
+                new ObjectCounts(source.key(), block -> count(policy, decision, source, matches, block));
+        return IntStream.range(0, objects.size())
+                .mapToObj(at -> byObject.getUntilEdited(objects.get(at), start)
+                        .map(counts -> counts.update(blocks, changedBefore[at], copies)))
+                .flatMap(Optional::stream);
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private ReportCache<PolicyCounts> cacheOf(Policy policy, PlacementDecision decision) {
+    private ReportCache<ObjectCounts> cacheOf(Policy policy, PlacementDecision decision) {
         Entry entry = byPolicy.get(policy.key());
         if (entry == null || entry.decision() != decision) {
             entry = new Entry(decision, new ReportCache<>(reports));
@@ -106,16 +112,16 @@ public final class PolicyCountsCache {
         byPolicy.remove(policy);
     }
 
-    private PolicyCounts count(Policy policy, PlacementDecision decision, HubObject source, MatchingPolicies matches) {
+    private PolicyCounts count(
+            Policy policy, PlacementDecision decision, HubObject source, MatchingPolicies matches, EdgeBlock block) {
         PolicyCounts counts = new PolicyCounts();
         boolean isMatchUnknown = matches.unknown().contains(policy);
-        Set<String> tolerated = toleratedEdges(policy, decision);
         Function<CopyKey, CopyReport> reporter = reports.reporterOf(source);
-        for (String edge : decision.edges()) {
+        for (String edge : block.edges()) {
             CopyKey copy = decision.copyOn(edge, source.key());
             if (isMatchUnknown) {
                 counts.addBlocker(new ProblemEntry(copy, unknownMatchProblem(policy)));
-            } else if (tolerated.contains(edge)) {
+            } else if (block.tolerated().contains(edge)) {
                 Optional<Problem> notReady =
                         reports.forPolicy(policy, reporter.apply(copy), source).notReadyProblem();
                 notReady.ifPresent(problem -> counts.addProblem(new ProblemEntry(copy, problem)));

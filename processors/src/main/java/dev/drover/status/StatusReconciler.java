@@ -39,7 +39,13 @@ public record StatusReconciler(
             return new Result(edges.reconcile(object));
         }
         Policy policy = hub.policies().get(key);
-        return policy == null ? new Result(workloads.reconcile(object)) : policies.reconcile(object, policy);
+        if (policy == null) {
+            return new Result(workloads.reconcile(object));
+        }
+        StatusRateLimiter limiter = planner.rateLimiter();
+        return limiter.isResting(key)
+                ? new Result(new StatusDecision.Wait())
+                : limiter.timed(key, () -> policies.reconcile(object, policy));
     }
 
     void recordOutcome(StatusDecision.Write decided, StatusWriter.Result result) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The records of one object on all edges, by edge number. Edges that are alike share one record, so a copy costs one
- * reference here, and a pass over an object's copies reads little memory. The {@code CopyIndex} writes it under its lock,
+ * reference here, and a pass over an object's copies reads little memory. The index writes it under its lock,
  * and any thread may read it without one.
  */
 final class CopyColumn<T> {

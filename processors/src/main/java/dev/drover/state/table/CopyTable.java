@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of a {@code CopyIndex}, in a {@link CopyColumn} for each object. Each edge lists its columns by namespace,
+ * The records of the copy index, in a {@link CopyColumn} for each object. Each edge lists its columns by namespace,
  * so that a question about one namespace reads no other. The index writes the table under its lock, and any thread may
  * read it without one.
  */
@@ -75,7 +75,7 @@ public final class CopyTable<T> {
     /** The version of every edge that has no records. */
     private volatile long emptyEdgeVersion;
 
-    /** {@code sharing} makes a function for each object, which returns an equal record that other edges may have too. */
+    /** {@code sharing} makes a function for each object, which returns an equal record that edges can share. */
     public CopyTable(Supplier<UnaryOperator<T>> sharing) {
         this.sharing = sharing;
     }

@@ -148,7 +148,7 @@ class GatewayProtocolTest {
             }
         }
 
-        /** Some objects need several frames, and more than the gateway sends before it says that the agent is synced. */
+        /** Some objects need several frames, and more than the gateway sends before it says Synced. */
         void change() {
             byte[] noise = new byte[random.nextInt(8) == 0 ? 40_000 : 1];
             random.nextBytes(noise);

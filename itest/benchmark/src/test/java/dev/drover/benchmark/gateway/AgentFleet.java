@@ -24,7 +24,7 @@ public record AgentFleet(Vertx vertx, WebSocketClient client, SharedMessages mes
             "-Xms2g",
             "-Xmx4g",
             "-Djdk.tls.namedGroups=x25519",
-            "-Djdk.tls.client.disableExtensions=pre_shared_key");
+            "-Djdk.tls.client.disableExtensions=psk_key_exchange_modes");
 
     /** As long as a real agent waits. */
     private static final long HANDSHAKE_SECONDS = 30;
