@@ -18,7 +18,7 @@
     from:
       uri: work:unwanted
       steps:
-        # One read confirms a batch.
+        # One read confirms a batch, and the batches that come during a read share the next.
         - aggregate:
             id: drover-batch-unwanted
             correlationExpression: {constant: unwanted}

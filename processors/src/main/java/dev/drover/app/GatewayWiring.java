@@ -62,7 +62,13 @@ public record GatewayWiring(
         beans.bind(
                 "gateway",
                 new GatewayBean(
-                        transport, recorder, sharedCopies, wiring.gatewayBacklog, wiring.hubCache, wiring.copies));
+                        transport,
+                        recorder,
+                        sharedCopies,
+                        wiring.gatewayBacklog,
+                        wiring.hubCache,
+                        wiring.copies,
+                        wiring.edgeStates));
         beans.bind("gatewayHealth", health);
     }
 }

@@ -49,6 +49,7 @@ import dev.drover.rollout.RolloutGate;
 import dev.drover.rollout.RolloutReconciler;
 import dev.drover.safety.BrakeGate;
 import dev.drover.safety.DeletionConfirmationGate;
+import dev.drover.safety.FreshReadCoalescer;
 import dev.drover.safety.PendingDeletionBuilder;
 import dev.drover.safety.PendingWithdrawals;
 import dev.drover.safety.SafeguardBean;
@@ -200,7 +201,13 @@ public final class HubWiring extends DeliveryWiring {
         beans.bind("revisions", revisions);
         beans.bind("restarts", new RestartBean(restarts, copies, restartKey));
         beans.bind(
-                "withdrawals", new WithdrawalBean(gates, confirmationGate, brakeGate, safeguards, clusters.reader()));
+                "withdrawals",
+                new WithdrawalBean(
+                        gates,
+                        confirmationGate,
+                        brakeGate,
+                        safeguards,
+                        new FreshReadCoalescer(clusters.reader(), hubCache)));
         beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));
         installStatus(context, clusters, dialectContext, unreachableAfter);
         beans.bind("metrics", new MetricsBean(new FleetCounter(reports, brakeGate), ticker, meters));

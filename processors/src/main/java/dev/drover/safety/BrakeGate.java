@@ -24,10 +24,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The gate that holds a deletion while the {@link DeletionBrake} of its owner is engaged. It also shows the brakes
- * which copies wait to be deleted. It keeps no state but its start time, and any thread may call it.
+ * which copies wait to be deleted. Any thread may call it.
  */
 public final class BrakeGate implements Gate {
     /** How long after a start the brake waits for every edge to answer, before it counts without them. */
@@ -42,6 +43,11 @@ public final class BrakeGate implements Gate {
     private final PendingDeletionBuilder deletions;
     private final long startedAt;
     private final long startMillis;
+
+    /** The copies that one brake holds share their problem, since there can be millions of them. */
+    private volatile @Nullable Hold lastHold;
+
+    private record Hold(String cause, DesiredState.Keep keep) {}
 
     public BrakeGate(
             PlacementIndex placements,
@@ -79,7 +85,12 @@ public final class BrakeGate implements Gate {
         String owner = ownerOf(key);
         String cause = "the " + DeletionBrakes.nameOf(owner) + " holds its deletion: "
                 + brakeState.get().cause(owner);
-        return new DesiredState.Keep(new Problem(ProblemReason.HELD, cause));
+        Hold last = lastHold;
+        if (last == null || !last.cause().equals(cause)) {
+            last = new Hold(cause, new DesiredState.Keep(new Problem(ProblemReason.HELD, cause)));
+            lastHold = last;
+        }
+        return last.keep();
     }
 
     public boolean holds(CopyKey key) {
@@ -147,7 +158,23 @@ public final class BrakeGate implements Gate {
     }
 
     private List<PendingDeletion> pendingDeletions(List<CopyKey> keys) {
-        return keys.stream().flatMap(key -> pendingDeletion(key).stream()).toList();
+        Map<List<Object>, PendingDeletion> firstAlike = new HashMap<>();
+        return keys.stream()
+                .flatMap(key -> pendingDeletion(key).stream())
+                .map(
+                        deletion -> { // The copies of one object share all but their edge and their times.
+                            PendingDeletion first = firstAlike.computeIfAbsent(
+                                    List.of(deletion.object(), deletion.containers(), deletion.traits()),
+                                    same -> deletion);
+                            return new PendingDeletion(
+                                    first.object(),
+                                    deletion.edge(),
+                                    first.containers(),
+                                    deletion.wantedUntil(),
+                                    deletion.count(),
+                                    first.traits());
+                        })
+                .toList();
     }
 
     private Optional<PendingDeletion> pendingDeletion(CopyKey key) {

@@ -3,7 +3,6 @@ package dev.drover.safety;
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.gate.GateChain;
-import dev.drover.hub.HubReader;
 import dev.drover.safety.DeletionConfirmationGate.Due;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +14,7 @@ public record WithdrawalBean(
         DeletionConfirmationGate confirmationGate,
         BrakeGate brakeGate,
         SafeguardReconciler safeguards,
-        HubReader reader) {
+        FreshReadCoalescer reader) {
     /** The copies that asked, those that have passed every step so far, and whether the hub wants any after all. */
     public record Batch(List<CopyKey> asked, List<Due> passed, boolean isAnyWanted) {
         Batch with(List<Due> stillPassed) {

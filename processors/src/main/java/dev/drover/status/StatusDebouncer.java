@@ -86,6 +86,12 @@ public final class StatusDebouncer {
         return !ticker.hasPassed(wait.span(), wait.since()) || !ticker.hasPassed(startupGrace, startedAt);
     }
 
+    /** Whether a status was last found to wait for the first list of an edge or of the hub. */
+    boolean isAwaitingFirstList(Object key) {
+        Wait wait = waits.get(key);
+        return wait != null && wait.span().equals(WAIT_AFTER_LIST) && !ticker.hasPassed(DEFAULT_WAIT, wait.since());
+    }
+
     /** Whether the first lists, and the first reconcile of each listed copy, may still be under way. */
     boolean isStartingUp() {
         return !ticker.hasPassed(STARTUP_PERIOD, startedAt);

@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 
 /**
  * Spaces out status writes that only report progress, so that a change costs the hub as many writes with 1,000 edges as
@@ -20,10 +19,14 @@ final class StatusRateLimiter {
     static final Duration PER_EDGE_OF_A_WORKLOAD = Duration.ofMillis(4);
     private static final Duration MAX_PAUSE = Duration.ofSeconds(10);
 
-    /** A status that takes this long to compute is computed for at most a quarter of the time. */
-    private static final Duration COSTLY = Duration.ofMillis(250);
-
+    /** A costly status is computed for at most a quarter of the time. */
     private static final int REST_PER_COMPUTATION = 3;
+
+    /** After a start, a status that only waits for its edges would take the time that they need to report. */
+    private static final int REST_WHILE_STARTING = 50;
+
+    private static final Duration MIN_REST = Duration.ofSeconds(1);
+    private static final Duration MAX_REST = Duration.ofSeconds(5);
 
     private record LastWrite(String uid, long generation, long time, Duration pause) {}
 
@@ -51,14 +54,11 @@ final class StatusRateLimiter {
         return until != null && until - ticker.nanos() > 0;
     }
 
-    /** Runs the computation of a status, and records its cost. */
-    <T> T timed(ObjectKey key, Supplier<T> computation) {
-        long began = System.nanoTime();
-        T result = computation.get();
-        Duration cost = Duration.ofNanos(System.nanoTime() - began);
-        Duration rest = Collections.min(List.of(cost.multipliedBy(REST_PER_COMPUTATION), MAX_PAUSE));
-        restsUntil.compute(key, (same, old) -> cost.compareTo(COSTLY) < 0 ? null : ticker.nanos() + rest.toNanos());
-        return result;
+    /** Records how long a status took to compute. */
+    void recordCost(ObjectKey key, Duration cost, boolean awaitsEdges) {
+        Duration rest = cost.multipliedBy(awaitsEdges ? REST_WHILE_STARTING : REST_PER_COMPUTATION);
+        long until = ticker.nanos() + Collections.min(List.of(rest, MAX_REST)).toNanos();
+        restsUntil.compute(key, (same, old) -> rest.compareTo(MIN_REST) < 0 ? null : until);
     }
 
     /** Records that the hub has the object's current status. The pause is zero after a status that is ready. */

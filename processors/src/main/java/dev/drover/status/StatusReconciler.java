@@ -7,6 +7,9 @@ import dev.drover.core.ObjectKey;
 import dev.drover.hub.StatusWriter;
 import dev.drover.spi.Policy;
 import dev.drover.state.HubQueries;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -19,6 +22,9 @@ public record StatusReconciler(
         EdgeClusterStatusReconciler edges,
         PolicyStatusReconciler policies,
         WorkloadStatusReconciler workloads) {
+    /** Costs are in CPU time, so that a pause of the collector does not make a status rest. */
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+
     /** A decision, and the copies that the status has begun to list as not ready, whose pods are to be read. */
     record Result(StatusDecision decision, List<CopyKey> newlyNotReady) {
         Result(StatusDecision decision) {
@@ -38,14 +44,17 @@ public record StatusReconciler(
         if (key.is(Kind.EDGE)) {
             return new Result(edges.reconcile(object));
         }
-        Policy policy = hub.policies().get(key);
-        if (policy == null) {
-            return new Result(workloads.reconcile(object));
+        if (planner.rateLimiter().isResting(key)) {
+            return new Result(new StatusDecision.Wait());
         }
-        StatusRateLimiter limiter = planner.rateLimiter();
-        return limiter.isResting(key)
-                ? new Result(new StatusDecision.Wait())
-                : limiter.timed(key, () -> policies.reconcile(object, policy));
+        long began = THREADS.getCurrentThreadCpuTime();
+        Policy policy = hub.policies().get(key);
+        Result result = policy == null ? new Result(workloads.reconcile(object)) : policies.reconcile(object, policy);
+        Duration cost = Duration.ofNanos(THREADS.getCurrentThreadCpuTime() - began);
+        boolean awaitsEdges = result.decision() instanceof StatusDecision.Wait
+                && planner.debouncer().isAwaitingFirstList(key);
+        planner.rateLimiter().recordCost(key, cost, awaitsEdges);
+        return result;
     }
 
     void recordOutcome(StatusDecision.Write decided, StatusWriter.Result result) {

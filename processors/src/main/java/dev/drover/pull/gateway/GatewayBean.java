@@ -2,6 +2,7 @@ package dev.drover.pull.gateway;
 
 import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.Problem;
 import dev.drover.core.TransportType;
@@ -11,6 +12,7 @@ import dev.drover.delivery.NamespaceFirstRule;
 import dev.drover.pull.hub.PullDeliveryRecorder;
 import dev.drover.safety.SafeguardBean;
 import dev.drover.state.CopyIndex;
+import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.util.Collection;
 import java.util.List;
@@ -26,7 +28,8 @@ public record GatewayBean(
         SharedCopyReconciler sharedCopies,
         GatewayBacklog backlog,
         HubQueries hub,
-        CopyIndex copies) {
+        CopyIndex copies,
+        EdgeStateQueries edgeStates) {
 
     /** Records the desired state in the body, and sets the same headers as a delivery to a push edge. */
     public void recordDesiredState(Exchange exchange) {
@@ -50,8 +53,14 @@ public record GatewayBean(
         return hub.transport(edge) == TransportType.GATEWAY;
     }
 
-    /** Reconciles the edge's copies that are due and share their render, and returns the others. */
+    /**
+     * Reconciles the edge's copies that are due and need no exchange of their own, and returns the others. After a
+     * start they wait for the agent's first reports, or until the edge counts as lost, since they could only wait.
+     */
     public Collection<CopyKey> reconcileSharedCopies(@Header(Headers.EDGE) String edge) {
+        if (isServed(edge) && edgeStates.get(edge).health().is(EdgeHealth.State.UNHEARD)) {
+            return List.of();
+        }
         List<CopyKey> due = backlog.drain(edge);
         return due.isEmpty() || !isServed(edge)
                 ? due
