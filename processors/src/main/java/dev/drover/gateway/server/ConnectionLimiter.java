@@ -1,5 +1,7 @@
 package dev.drover.gateway.server;
 
+import org.jspecify.annotations.Nullable;
+
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.netty.channel.Channel;
 import java.util.Collections;
@@ -25,6 +27,9 @@ final class ConnectionLimiter {
         HANDSHAKING
     }
 
+    /** With this many handshakes waiting, further clients stay in the system's backlog, where they cost nothing. */
+    static final int MAX_WAITING = 256;
+
     private final ListenerLimits limits;
 
     /** Oldest first. */
@@ -34,6 +39,9 @@ final class ConnectionLimiter {
     @GuardedBy("this")
     private final Set<Channel> authenticated = new HashSet<>();
 
+    @GuardedBy("this")
+    private @Nullable Channel listener;
+
     private final LongAdder turnedAway = new LongAdder();
 
     ConnectionLimiter(ListenerLimits limits) {
@@ -42,6 +50,7 @@ final class ConnectionLimiter {
 
     /** Returns false if authenticated connections alone fill the port. */
     synchronized boolean add(Channel channel) {
+        listener = channel.parent();
         int strangers = unauthenticated.values().stream().mapToInt(Set::size).sum();
         if (strangers >= limits.unauthenticated() || strangers + authenticated.size() >= limits.connections()) {
             countTurnedAway();
@@ -61,6 +70,7 @@ final class ConnectionLimiter {
     synchronized void advance(Channel channel, Stage stage) {
         if (remove(channel)) {
             channelsIn(stage).add(channel);
+            updateAccepting();
         }
     }
 
@@ -72,8 +82,17 @@ final class ConnectionLimiter {
 
     /** Returns whether the channel was still counted. */
     synchronized boolean remove(Channel channel) {
-        return authenticated.remove(channel)
+        boolean wasCounted = authenticated.remove(channel)
                 || unauthenticated.values().stream().anyMatch(set -> set.remove(channel));
+        updateAccepting();
+        return wasCounted;
+    }
+
+    @GuardedBy("this")
+    private void updateAccepting() {
+        if (listener != null) {
+            listener.config().setAutoRead(channelsIn(Stage.WAITING).size() < MAX_WAITING);
+        }
     }
 
     @GuardedBy("this")
