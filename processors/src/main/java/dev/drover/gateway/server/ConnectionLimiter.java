@@ -1,7 +1,5 @@
 package dev.drover.gateway.server;
 
-import org.jspecify.annotations.Nullable;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import io.netty.channel.Channel;
 import java.util.Collections;
@@ -12,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the port's connections within their limits. Where a limit is reached, a new connection displaces the oldest
