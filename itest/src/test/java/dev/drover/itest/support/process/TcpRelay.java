@@ -59,7 +59,7 @@ public final class TcpRelay implements AutoCloseable {
 
     public TcpRelay(List<Integer> serverPorts) throws IOException {
         this.serverPorts = serverPorts;
-        threads.execute(() -> quietly(this::accept));
+        threads.execute(() -> SocketCloser.quietly(this::accept));
     }
 
     /** A relay to the server of a kubeconfig, which must be on loopback. */
@@ -79,7 +79,7 @@ public final class TcpRelay implements AutoCloseable {
     /** Hangs up on every connection, and on each new one. */
     public void cut() {
         isCut = true;
-        connections.forEach(TcpRelay::quietly);
+        connections.forEach(SocketCloser::quietly);
     }
 
     /** Makes every connection, open or new, carry nothing more. Neither end learns even that the other has hung up. */
@@ -131,18 +131,10 @@ public final class TcpRelay implements AutoCloseable {
         }
     }
 
-    private static void quietly(Closeable step) {
-        try {
-            step.close();
-        } catch (IOException ended) {
-            // One side has hung up, which is how every connection ends.
-        }
-    }
-
     @Override
     public void close() {
-        quietly(listener);
-        connections.forEach(TcpRelay::quietly);
+        SocketCloser.quietly(listener);
+        connections.forEach(SocketCloser::quietly);
         clock.shutdownNow();
         threads.shutdownNow();
     }
@@ -162,7 +154,7 @@ public final class TcpRelay implements AutoCloseable {
             if (isSilent) {
                 isDead = true;
             }
-            quietly(() -> {
+            SocketCloser.quietly(() -> {
                 if (isDead) {
                     client.getInputStream().transferTo(OutputStream.nullOutputStream());
                 } else if (!isCut) {
@@ -170,7 +162,7 @@ public final class TcpRelay implements AutoCloseable {
                     server.setTcpNoDelay(true);
                     client.setTcpNoDelay(true);
                     threads.execute(() -> {
-                        quietly(() -> pump(server, client, toClient));
+                        SocketCloser.quietly(() -> pump(server, client, toClient));
                         hangUp();
                     });
                     pump(client, server, toServer);
@@ -181,7 +173,7 @@ public final class TcpRelay implements AutoCloseable {
 
         private void hangUp() {
             if (!isDead) {
-                quietly(this);
+                SocketCloser.quietly(this);
             }
         }
 
