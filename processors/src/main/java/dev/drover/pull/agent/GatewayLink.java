@@ -66,8 +66,8 @@ public final class GatewayLink implements MailboxLink {
         this.dialer = dialer;
         this.ticker = ticker;
         this.cache = cache;
-        // The agent asks at each renewal, so it has missed two answers, and can still dial again before it counts as
-        // lost.
+        // The agent pings the gateway at each renewal. After two unanswered pings it dials again, which leaves it time
+        // to reconnect before the hub counts the edge as unreachable.
         this.maxSilence =
                 MailboxIndex.renewalInterval(unreachableAfter).multipliedBy(5).dividedBy(2);
     }

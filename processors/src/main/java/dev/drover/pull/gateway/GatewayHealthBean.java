@@ -38,7 +38,7 @@ public final class GatewayHealthBean {
     private final HubFacts hubFacts;
     private final Duration unreachableAfter;
 
-    /** When silence begins to count against an edge that has the grace. */
+    /** The ticker time from which silence counts against an edge that was Ready before Drover started. */
     private final long graceCountsFrom;
 
     public GatewayHealthBean(
