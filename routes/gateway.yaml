@@ -14,12 +14,24 @@
             method: {ref: gateway, method: importMessages}
             steps:
               - to: work:edges
-        # A copy that shares a finished render, or that the brake holds, is reconciled here. Any other, such as the
-        # first of each variant, a Namespace or a withdrawal, goes through render.yaml and drover-deliver-by-gateway.
+        # A copy that shares a finished render, or that is unwanted, is reconciled here.
+        - bean: {ref: gateway, method: reconcileSharedCopies}
+        # Any other, such as the first of each variant or a Namespace, goes through render.yaml and drover-deliver-by-gateway.
         - split:
-            method: {ref: gateway, method: reconcileSharedCopies}
+            method: {ref: gateway, method: unsharedCopies}
             steps:
               - to: work:copies?inheritUrgency=true
+        - filter:
+            method: {ref: gateway, method: needsPermits}
+            steps:
+              - bean: {ref: gatewayWithdrawals, method: add}
+              - to: work:gateway-unwanted?key=due&after=200ms
+        # The EdgeCluster reports on unwanted copies: whether they have gone, and what keeps them.
+        - filter:
+            method: {ref: gateway, method: hasLeftovers}
+            steps:
+              - bean: {ref: status, method: edgeCluster}
+              - to: work:status?after=200ms
         - filter:
             method: {ref: gatewayBacklog, method: hasChangedObjects}
             steps:
@@ -65,6 +77,19 @@
         - to: direct:drover-requeue
         - to: direct:drover-copy-reconciled
 
+# One batch is confirmed at a time. Once the first has engaged the brake, the other edges' copies ask for no permit.
+- route:
+    id: drover-confirm-gateway-withdrawals
+    from:
+      uri: work:gateway-unwanted
+      steps:
+        - bean: {ref: gatewayWithdrawals, method: nextBatch}
+        - filter:
+            method: {ref: gatewayWithdrawals, method: isAnyWaiting}
+            steps:
+              - to: work:gateway-unwanted?key=due&after=200ms
+        - to: direct:drover-grant-permits
+
 # However many edges have reported on an object, it goes to status.yaml once.
 - route:
     id: drover-gateway-status
@@ -83,8 +108,9 @@
       uri: work:gateway-health?key=sweep
       steps:
         - to: work:gateway-health?key=sweep&after=1s
+        - bean: {ref: gatewayHealth, method: closeSilentConnections}
         - split:
-            method: {ref: gatewayHealth, method: sweep}
+            method: {ref: gatewayHealth, method: changedEdges}
             steps:
               - to: work:edges
 

@@ -25,17 +25,25 @@
             aggregationStrategy: "#class:org.apache.camel.processor.aggregate.GroupedBodyAggregationStrategy"
             completionInterval: 200
             steps:
-              - bean: {ref: withdrawals, method: confirmWithFreshRead}
-              # A policy's choice of edges may be out of date, as when a cordoned edge turns out to hold its copies.
-              - filter:
-                  method: {ref: withdrawals, method: isAnyWanted}
-                  steps:
-                    - to: work:fleet?key=changed&after=100ms
-              # The brake checks the whole fleet, and saves its count on the hub before anything is deleted.
-              - bean: {ref: withdrawals, method: applyBrake}
-              - bean: {ref: withdrawals, method: grantPermits}
-              # A copy that got no permit stays, and comes back here if it is still unwanted.
-              - split:
-                  simple: "${body}"
-                  steps:
-                    - to: work:copies
+              - to: direct:drover-grant-permits
+
+# The body is a batch of copies, from the route above or from gateway.yaml.
+- route:
+    id: drover-grant-permits
+    from:
+      uri: direct:drover-grant-permits
+      steps:
+        - bean: {ref: withdrawals, method: confirmWithFreshRead}
+        # A policy's choice of edges may be out of date, as when a cordoned edge turns out to hold its copies.
+        - filter:
+            method: {ref: withdrawals, method: isAnyWanted}
+            steps:
+              - to: work:fleet?key=changed&after=100ms
+        # The brake checks the whole fleet, and saves its count on the hub before anything is deleted.
+        - bean: {ref: withdrawals, method: applyBrake}
+        - bean: {ref: withdrawals, method: grantPermits}
+        # A copy that got no permit stays, and comes back here if it is still unwanted.
+        - split:
+            method: {ref: gatewayBacklog, method: takeUrgent}
+            steps:
+              - to: work:copies

@@ -77,8 +77,8 @@ final class CamelPreviewSteps implements PreviewSteps {
         }
 
         this.producer = main.getCamelContext().createProducerTemplate();
-        this.safeguards = new SafeguardReconciler(
-                wiring.copies, wiring.restoreGuard, wiring.brakeState, clusters.ledger(), wiring.brakeGate);
+        this.safeguards =
+                new SafeguardReconciler(wiring.restoreGuard, wiring.brakeState, clusters.ledger(), wiring.brakeGate);
     }
 
     /** A user's route with a source of its own must not start in a command that only reads. */

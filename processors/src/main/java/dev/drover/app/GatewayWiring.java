@@ -10,11 +10,13 @@ import dev.drover.preview.GatewaySnapshotReader;
 import dev.drover.pull.gateway.GatewayBean;
 import dev.drover.pull.gateway.GatewayHealthBean;
 import dev.drover.pull.gateway.GatewayTransport;
+import dev.drover.pull.gateway.GatewayWithdrawalBean;
 import dev.drover.pull.gateway.SharedCopyReconciler;
 import dev.drover.pull.hub.PullDeliveryRecorder;
 import dev.drover.render.RenderBean;
 import dev.drover.restart.RestartBean;
 import dev.drover.rollout.RevisionBean;
+import dev.drover.safety.WithdrawalBean;
 import java.time.Duration;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.Registry;
@@ -57,7 +59,7 @@ public record GatewayWiring(
                 beans.lookupByNameAndType("restarts", RestartBean.class),
                 beans.lookupByNameAndType("revisions", RevisionBean.class),
                 beans.lookupByNameAndType("gates", GateBean.class).chain(),
-                wiring.brakeGate,
+                beans.lookupByNameAndType("withdrawals", WithdrawalBean.class),
                 wiring.gatewayBacklog);
         beans.bind(
                 "gateway",
@@ -69,6 +71,7 @@ public record GatewayWiring(
                         wiring.hubCache,
                         wiring.copies,
                         wiring.edgeStates));
+        beans.bind("gatewayWithdrawals", new GatewayWithdrawalBean(sharedCopies, wiring.ticker));
         beans.bind("gatewayHealth", health);
     }
 }

@@ -179,7 +179,7 @@ public final class HubWiring extends DeliveryWiring {
                 LifecycleStrategySupport.onCamelContextStarted(AggregatorExceptionHandler::install)));
 
         HubLedger ledger = clusters.ledger();
-        SafeguardReconciler safeguards = new SafeguardReconciler(copies, restoreGuard, brakeState, ledger, brakeGate);
+        SafeguardReconciler safeguards = new SafeguardReconciler(restoreGuard, brakeState, ledger, brakeGate);
 
         DefaultDialectContext dialectContext = new DefaultDialectContext(
                 hubCache, placements, copies, edgeStates, edgeLocalCache, reports, ticker, unreachableAfter);

@@ -118,7 +118,7 @@ public final class MetricsBean {
             held = 0;
             pacer.recordRead(HELD, 0);
         } else if (pacer.delayOf(HELD).isZero()) {
-            List<CopyKey> unwanted = counter.reports().copies().unwanted();
+            List<CopyKey> unwanted = counter.reports().copies().unwanted().toList();
             held = unwanted.stream().filter(counter.brakeGate()::holds).count();
             pacer.recordRead(HELD, unwanted.size());
         }

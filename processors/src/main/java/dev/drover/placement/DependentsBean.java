@@ -72,7 +72,7 @@ public record DependentsBean(
 
     /** Only the policies of other dialects give a Namespace another name on an edge. */
     private Stream<CopyKey> unwantedFrom(String namespace) {
-        return (hub.dialects().names().isEmpty() ? copies.unwantedIn(namespace) : copies.unwanted()).stream();
+        return hub.dialects().names().isEmpty() ? copies.unwantedIn(namespace) : copies.unwanted();
     }
 
     /** The objects in other namespaces that a Secret may select, if it is the record of a Helm release. */
@@ -108,7 +108,10 @@ public record DependentsBean(
 
     /** The unwanted copies that a policy may have been holding. */
     public List<CopyKey> unwantedUnder(ObjectKey policy) {
-        return Teams.teamOf(policy).map(copies::unwantedIn).orElseGet(copies::unwanted);
+        return Teams.teamOf(policy)
+                .map(copies::unwantedIn)
+                .orElseGet(copies::unwanted)
+                .toList();
     }
 
     public List<CopyKey> copiesOfKind(ChangeEvent.EdgeKind listed) {

@@ -85,13 +85,18 @@ public record PlacementBean(
         message.setHeader(Headers.DELAY, warmupDelay.delayOf(message.getBody(CopyKey.class)));
     }
 
+    /** Whether a team is still trying to take over a copy that an admin's policy has let go of. */
+    public boolean isHandingOver(CopyKey key) {
+        return verdicts.teams().evictions().isHandingOver(key);
+    }
+
     /** Replaces a copy's key with the verdict on the copy, and records that verdict. */
     public void recordVerdict(Message message) {
         CopyKey key = message.getBody(CopyKey.class);
         ObjectKey source = copies.track(key).source();
         PlacementVerdict verdict = verdicts.resolve(key, source);
         Headers.describe(message, key);
-        if (verdicts.teams().evictions().isHandingOver(key)) {
+        if (isHandingOver(key)) {
             message.getExchange().setProperty("DroverHandingOver", true);
         }
         message.setHeader(Headers.OBJECT, source);

@@ -227,7 +227,7 @@ public record ReportBuilder(
     /** An edge's own problems: the copies that cannot be withdrawn, and the kinds that cannot be listed. */
     public List<ProblemEntry> leftovers(String edge) {
         List<ProblemEntry> problems = new ArrayList<>();
-        copies.stuck(edge).forEach((copy, problem) -> problems.add(new ProblemEntry(copy, problem)));
+        copies.stuck(edge).forEach(stuck -> problems.add(new ProblemEntry(stuck.getKey(), stuck.getValue())));
         Map<Kind, Problem> unlisted = edgeStates.get(edge).listingProblems();
         unlisted.forEach((kind, problem) -> problems.add(new ProblemEntry(edge, kind.name(), problem)));
         return problems;

@@ -17,13 +17,15 @@ import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,8 +96,21 @@ public final class BrakeGate implements Gate {
     }
 
     public boolean holds(CopyKey key) {
-        DeletionBrake brake = brakeState.get().of(ownerOf(key));
-        return brake.isEngaged() && pendingDeletion(key).stream().anyMatch(deletion -> brake.holds(deletion, now()));
+        return copies.matches(key, copy -> {
+            DeletionBrake brake = brakeState.get().of(PendingDeletionBuilder.ownerOf(copy));
+            if (!brake.isEngaged()) {
+                return false;
+            }
+            long now = now();
+            // Only a release exempts a deletion, so without one there is no need to describe it.
+            return brake.released().hasEdge(key.edge())
+                    ? deletions
+                            .newBatch(this::millis, now)
+                            .build(key, copy)
+                            .filter(deletion -> brake.holds(deletion, now))
+                            .isPresent()
+                    : deletions.isPending(key, copy, now);
+        });
     }
 
     /** Whether it is too soon after the start to know all the deletions that are waiting. */
@@ -108,9 +123,9 @@ public final class BrakeGate implements Gate {
 
     /** The brakes after a check of the whole fleet. Each that is not engaged then has counted its owner's removals. */
     DeletionBrakes review(DeletionBrakes brakes, List<CopyKey> removals) {
-        Map<String, List<CopyKey>> removed = isOff() ? Map.of() : byOwner(removals);
         Set<String> due = new HashSet<>(brakes.engagedOwners());
-        due.addAll(removed.keySet());
+        List<CopyKey> counted = isOff() ? List.of() : removals;
+        counted.forEach(key -> due.add(ownerOf(key)));
         if (due.isEmpty()) {
             return brakes.withoutIdleTeams(now());
         }
@@ -120,14 +135,15 @@ public final class BrakeGate implements Gate {
         Set<String> fullyKnown = due.stream()
                 .filter(owner -> checker.isFullyKnown(owner, brakes.of(owner).held()))
                 .collect(Collectors.toSet());
-        Map<String, List<CopyKey>> unwanted = byOwner(copies.unwanted());
+        Map<String, List<PendingDeletion>> unwanted = pendingByOwner(copies.unwanted(), due);
+        Map<String, List<PendingDeletion>> removed = pendingByOwner(counted.stream(), due);
 
         DeletionBrake.Limits limits = brakeState.limits();
         Map<String, DeletionBrake> reviewed = new HashMap<>();
         for (String owner : due) {
-            List<PendingDeletion> waiting = pendingDeletions(unwanted.getOrDefault(owner, List.of()));
+            List<PendingDeletion> waiting = unwanted.getOrDefault(owner, List.of());
             DeletionBrake next = brakes.of(owner).review(waiting, fullyKnown.contains(owner), limits, now());
-            List<PendingDeletion> made = pendingDeletions(removed.getOrDefault(owner, List.of()));
+            List<PendingDeletion> made = removed.getOrDefault(owner, List.of());
             reviewed.put(
                     owner, next.isEngaged() ? next : next.after(made, now()).within(limits));
         }
@@ -138,9 +154,8 @@ public final class BrakeGate implements Gate {
     DeletionBrakes release(DeletionBrakes brakes, long count) {
         Map<String, DeletionBrake> released =
                 new HashMap<>(review(brakes, List.of()).byOwner());
-        Map<String, List<CopyKey>> unwanted = byOwner(copies.unwanted());
-        released.replaceAll((owner, brake) ->
-                brake.release(pendingDeletions(unwanted.getOrDefault(owner, List.of())), now(), count));
+        Map<String, List<PendingDeletion>> unwanted = pendingByOwner(copies.unwanted(), released.keySet());
+        released.replaceAll((owner, brake) -> brake.release(unwanted.getOrDefault(owner, List.of()), now(), count));
         return new DeletionBrakes(released);
     }
 
@@ -148,36 +163,29 @@ public final class BrakeGate implements Gate {
         return brakeState.limits().equals(DeletionBrake.Limits.OFF);
     }
 
-    /** Groups copies by the owner of the brake that counts them. */
-    Map<String, List<CopyKey>> byOwner(List<CopyKey> keys) {
-        return keys.stream().collect(Collectors.groupingBy(this::ownerOf));
+    /** The edges that have an unwanted copy which the brake of one of these owners counts. */
+    List<String> edgesWithUnwantedCopiesOf(Collection<String> owners) {
+        return copies.unwanted()
+                .filter(key -> owners.contains(ownerOf(key)))
+                .map(CopyKey::edge)
+                .distinct()
+                .toList();
     }
 
     private String ownerOf(CopyKey key) {
         return copies.get(key).map(PendingDeletionBuilder::ownerOf).orElse(DeletionBrakes.ADMINS);
     }
 
-    private List<PendingDeletion> pendingDeletions(List<CopyKey> keys) {
-        Map<List<Object>, PendingDeletion> firstAlike = new HashMap<>();
-        return keys.stream()
-                .flatMap(key -> pendingDeletion(key).stream())
-                .map(
-                        deletion -> { // The copies of one object share all but their edge and their times.
-                            PendingDeletion first = firstAlike.computeIfAbsent(
-                                    List.of(deletion.object(), deletion.containers(), deletion.traits()),
-                                    same -> deletion);
-                            return new PendingDeletion(
-                                    first.object(),
-                                    deletion.edge(),
-                                    first.containers(),
-                                    deletion.wantedUntil(),
-                                    deletion.count(),
-                                    first.traits());
-                        })
-                .toList();
-    }
-
-    private Optional<PendingDeletion> pendingDeletion(CopyKey key) {
-        return deletions.build(key, this::millis, now());
+    /** The deletions that wait among these copies, by the owner of the brake that counts them, for some owners. */
+    private Map<String, List<PendingDeletion>> pendingByOwner(Stream<CopyKey> keys, Set<String> owners) {
+        Map<String, List<PendingDeletion>> byOwner = new HashMap<>();
+        PendingDeletionBuilder.Batch batch = deletions.newBatch(this::millis, now());
+        keys.forEach(key -> copies.get(key).ifPresent(copy -> {
+            String owner = PendingDeletionBuilder.ownerOf(copy);
+            if (owners.contains(owner)) {
+                batch.build(key, copy).ifPresent(byOwner.computeIfAbsent(owner, same -> new ArrayList<>())::add);
+            }
+        }));
+        return byOwner;
     }
 }

@@ -20,8 +20,12 @@ import dev.drover.state.HubQueries;
 import dev.drover.state.UndoIndex;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
@@ -50,22 +54,69 @@ public record PendingDeletionBuilder(
     }
 
     /**
-     * Empty for a copy that is not to be deleted, and for any on an edge that is draining. Also empty for a team's
+     * False for a copy that is not to be deleted, and for any on an edge that is draining. Also false for a team's
      * RoleBinding, since nothing may delay the end of a team's rights.
      */
-    Optional<PendingDeletion> build(CopyKey key, LongUnaryOperator tickerToMillis, long now) {
-        CopyState copy = copies.get(key).orElse(null);
-        ObservedCopy observed = copy == null ? null : copy.observed();
-        if (copy == null
-                || observed == null
-                || observed.spec().isDeleting()
-                || !copy.isToBeDeleted()
-                || !(copy.desire() instanceof CopyState.Desire.Unwanted unwanted)
-                || Teams.isBinding(key.object())
-                || hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
-                || isDrainedByDialect(key.edge(), observed, now)) {
-            return Optional.empty();
+    boolean isPending(CopyKey key, CopyState copy, long now) {
+        ObservedCopy observed = copy.observed();
+        return observed != null
+                && !observed.spec().isDeleting()
+                && copy.isToBeDeleted()
+                && copy.isUnwanted()
+                && !Teams.isBinding(key.object())
+                && !hub.edge(key.edge()).map(EdgeClusterSpec::isDraining).orElse(true)
+                && !isDrainedByDialect(key.edge(), observed, now);
+    }
+
+    Batch newBatch(LongUnaryOperator tickerToMillis, long now) {
+        return new Batch(tickerToMillis, now);
+    }
+
+    /** Builds deletions on one thread. There can be millions, so they share what they have in common. */
+    final class Batch {
+        private final LongUnaryOperator tickerToMillis;
+        private final long now;
+        private final Map<ObjectKey, String> digests = new HashMap<>();
+        private final Map<CopyKey, List<String>> containers = new HashMap<>();
+        private final Map<Set<PendingDeletion.Trait>, Set<PendingDeletion.Trait>> traitSets = new HashMap<>();
+
+        private Batch(LongUnaryOperator tickerToMillis, long now) {
+            this.tickerToMillis = tickerToMillis;
+            this.now = now;
         }
+
+        /** Empty unless the copy {@link #isPending}. */
+        Optional<PendingDeletion> build(CopyKey key, CopyState copy) {
+            if (!isPending(key, copy, now)) {
+                return Optional.empty();
+            }
+            ObservedCopy observed = Objects.requireNonNull(copy.observed());
+            OptionalLong wantedUntil = copy.desire().wantedUntil();
+            return Optional.of(new PendingDeletion(
+                    digestOf(copy.source()),
+                    key.edge(),
+                    containersOf(key),
+                    wantedUntil.isPresent() ? tickerToMillis.applyAsLong(wantedUntil.getAsLong()) : 0,
+                    observed.provenance().count(),
+                    traitSets.computeIfAbsent(traitsOf(key, copy, observed), same -> same)));
+        }
+
+        private String digestOf(ObjectKey object) {
+            return digests.computeIfAbsent(object, PendingDeletion::digest);
+        }
+
+        /** An edge's copies of one kind in one namespace have the same containers. */
+        private List<String> containersOf(CopyKey key) {
+            ObjectKey alike = new ObjectKey(key.object().kind(), key.object().ownNamespace(), "");
+            return containers.computeIfAbsent(
+                    new CopyKey(key.edge(), alike),
+                    same -> verdicts.containersOf(key).stream()
+                            .map(container -> digestOf(copies.sourceOf(container)))
+                            .toList());
+        }
+    }
+
+    private Set<PendingDeletion.Trait> traitsOf(CopyKey key, CopyState copy, ObservedCopy observed) {
         Set<PendingDeletion.Trait> traits = EnumSet.noneOf(PendingDeletion.Trait.class);
         if (key.object().isContainer()) {
             traits.add(PendingDeletion.Trait.CONTAINER);
@@ -76,14 +127,7 @@ public record PendingDeletionBuilder(
         if (isStillOnHub(copy, observed) && !isWithdrawnByUndo(key, copy)) {
             traits.add(PendingDeletion.Trait.ON_HUB);
         }
-        List<String> containers = verdicts.containersOf(key).stream()
-                .map(container -> PendingDeletion.digest(copies.sourceOf(container)))
-                .toList();
-        long wantedUntil =
-                unwanted.wantedUntil().stream().map(tickerToMillis).findAny().orElse(0);
-        String object = PendingDeletion.digest(copy.source());
-        long count = observed.provenance().count();
-        return Optional.of(new PendingDeletion(object, key.edge(), containers, wantedUntil, count, traits));
+        return traits;
     }
 
     /** An undo accounts only for the copies of its policy's owner, and a team's only while its grant lasts. */

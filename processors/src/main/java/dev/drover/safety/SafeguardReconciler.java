@@ -10,10 +10,8 @@ import dev.drover.safety.rules.DeletionBrake;
 import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.state.BrakeState;
 import dev.drover.state.ChangeLog;
-import dev.drover.state.CopyQueries;
 import dev.drover.state.RestoreGuard;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -24,7 +22,6 @@ import java.util.stream.Stream;
  * Any thread may call it, since the ledger runs one update at a time.
  */
 public final class SafeguardReconciler {
-    private final CopyQueries copies;
     private final RestoreGuard restoreGuard;
     private final BrakeState brakeState;
     private final HubLedger ledger;
@@ -34,12 +31,7 @@ public final class SafeguardReconciler {
     private final CallCoalescer<Long> raises = new CallCoalescer<>(this::saveRaise);
 
     public SafeguardReconciler(
-            CopyQueries copies,
-            RestoreGuard restoreGuard,
-            BrakeState brakeState,
-            HubLedger ledger,
-            BrakeGate brakeGate) {
-        this.copies = copies;
+            RestoreGuard restoreGuard, BrakeState brakeState, HubLedger ledger, BrakeGate brakeGate) {
         this.restoreGuard = restoreGuard;
         this.brakeState = brakeState;
         this.ledger = ledger;
@@ -111,11 +103,7 @@ public final class SafeguardReconciler {
                         before.of(owner).held().edges(), next.of(owner).held().edges())));
         List<String> switched = inOnlyOne(wereEngaged, areEngaged);
         if (!switched.isEmpty()) {
-            Map<String, List<CopyKey>> unwanted = brakeGate.byOwner(copies.unwanted());
-            affectedEdges.append(switched.stream()
-                    .flatMap(owner -> unwanted.getOrDefault(owner, List.of()).stream())
-                    .map(CopyKey::edge)
-                    .toList());
+            affectedEdges.append(brakeGate.edgesWithUnwantedCopiesOf(switched));
         }
     }
 

@@ -39,8 +39,7 @@ public final class CopyIndex implements CopyQueries {
     private final CopyTable<CopyState> records = new CopyTable<>(SharedCopyStates::new);
     private final CopiesBySource bySource = new CopiesBySource();
 
-    @GuardedBy("this")
-    private final LeftoverIndex leftovers = new LeftoverIndex();
+    private final LeftoverIndex leftovers = new LeftoverIndex(records);
 
     /**
      * The hub's name of each Namespace that is renamed on an edge. An entry outlasts the records, since a copy's last
@@ -220,10 +219,7 @@ public final class CopyIndex implements CopyQueries {
 
     @GuardedBy("this")
     private CopyState put(CopyKey key, CopyState copy) {
-        CopyState before = records.put(key, copy, ++changes);
-        if (before != null && !(before.isWanted() && copy.isWanted())) {
-            leftovers.put(key, copy.isWanted() ? null : copy.problem(), copy.isUnwanted());
-        }
+        leftovers.update(key, records.put(key, copy, ++changes), copy);
         bySource.recordChange(copy.source(), ++changes);
         return copy;
     }
@@ -257,7 +253,7 @@ public final class CopyIndex implements CopyQueries {
         found.ifPresent(copy -> {
             records.remove(key, ++changes);
             bySource.remove(key, copy.source(), ++changes);
-            leftovers.put(key, null, false);
+            leftovers.update(key, copy, null);
             mailboxPolicies.remove(key);
         });
         return found.isPresent();
@@ -341,27 +337,27 @@ public final class CopyIndex implements CopyQueries {
     }
 
     @Override
-    public synchronized List<CopyKey> unwanted() {
+    public Stream<CopyKey> unwanted() {
         return leftovers.unwanted();
     }
 
     @Override
-    public synchronized List<CopyKey> unwantedIn(String namespace) {
+    public Stream<CopyKey> unwantedIn(String namespace) {
         return leftovers.unwantedIn(namespace);
     }
 
     @Override
-    public synchronized Map<CopyKey, Problem> stuck() {
+    public Stream<Map.Entry<CopyKey, Problem>> stuck() {
         return leftovers.stuck();
     }
 
     @Override
-    public synchronized Map<CopyKey, Problem> stuck(String edge) {
+    public Stream<Map.Entry<CopyKey, Problem>> stuck(String edge) {
         return leftovers.stuckOn(edge);
     }
 
     @Override
-    public synchronized Map<CopyKey, Problem> stuckIn(String namespace) {
+    public Stream<Map.Entry<CopyKey, Problem>> stuckIn(String namespace) {
         return leftovers.stuckIn(namespace);
     }
 

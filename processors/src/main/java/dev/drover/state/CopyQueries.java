@@ -70,16 +70,16 @@ public interface CopyQueries {
 
     int count(String edge);
 
-    List<CopyKey> unwanted();
+    Stream<CopyKey> unwanted();
 
     /** The unwanted copies in a namespace on any edge, and those of the Namespace itself. */
-    List<CopyKey> unwantedIn(String namespace);
+    Stream<CopyKey> unwantedIn(String namespace);
 
     /** The problems of the copies that no policy is known to want. */
-    Map<CopyKey, Problem> stuck();
+    Stream<Map.Entry<CopyKey, Problem>> stuck();
 
-    Map<CopyKey, Problem> stuck(String edge);
+    Stream<Map.Entry<CopyKey, Problem>> stuck(String edge);
 
     /** As {@link #stuck()}, for the copies in a namespace on any edge, and those of the Namespace itself. */
-    Map<CopyKey, Problem> stuckIn(String namespace);
+    Stream<Map.Entry<CopyKey, Problem>> stuckIn(String namespace);
 }

@@ -1,77 +1,86 @@
 package dev.drover.state;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.drover.state.table.CopiesByEdgeCounter;
+import dev.drover.state.table.CopyTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Indexes the copies that are unwanted, and those that are stuck: copies that have a problem, and that no policy is
- * known to want. A Namespace counts as being in itself. The lock of the {@link CopyIndex} guards it.
+ * Finds the copies that are unwanted, and those that are stuck: copies that have a problem, and that no policy is known
+ * to want. One mistake can make that every copy in the fleet, so it only counts them, and a search reads the records of
+ * the edges that have any. The {@link CopyIndex} updates it under its lock, and any thread may search.
  */
 final class LeftoverIndex {
-
-    private final Map<String, Set<CopyKey>> unwantedByNamespace = new HashMap<>();
-    private final Map<String, Map<CopyKey, Problem>> stuckByEdge = new HashMap<>();
-    private final Map<String, Map<CopyKey, Problem>> stuckByNamespace = new HashMap<>();
+    private final CopyTable<CopyState> records;
+    private final CopiesByEdgeCounter unwanted = new CopiesByEdgeCounter();
+    private final CopiesByEdgeCounter stuck = new CopiesByEdgeCounter();
     private final ChangeLog<String> namespacesWithChangedProblems = new ChangeLog<>();
 
-    /** {@code problem} is null unless the copy is stuck. */
-    void put(CopyKey key, @Nullable Problem problem, boolean isUnwanted) {
-        String namespace = key.object().ownNamespace();
-        if (!Objects.equals(
-                problem, stuckByEdge.getOrDefault(key.edge(), Map.of()).get(key))) {
-            set(stuckByEdge, key.edge(), key, problem);
-            set(stuckByNamespace, namespace, key, problem);
-            namespacesWithChangedProblems.append(List.of(namespace));
-        }
-        if (isUnwanted) {
-            unwantedByNamespace
-                    .computeIfAbsent(namespace, same -> new HashSet<>())
-                    .add(key);
-        } else {
-            unwantedByNamespace.computeIfPresent(
-                    namespace, (same, all) -> all.remove(key) && all.isEmpty() ? null : all);
+    LeftoverIndex(CopyTable<CopyState> records) {
+        this.records = records;
+    }
+
+    /** A null record is a copy that is not tracked. */
+    void update(CopyKey key, @Nullable CopyState before, @Nullable CopyState after) {
+        unwanted.update(key, before != null && before.isUnwanted(), after != null && after.isUnwanted());
+        Problem was = stuckProblem(before);
+        Problem is = stuckProblem(after);
+        if (!Objects.equals(was, is)) {
+            stuck.update(key, was != null, is != null);
+            namespacesWithChangedProblems.append(List.of(key.object().ownNamespace()));
         }
     }
 
-    private static void set(
-            Map<String, Map<CopyKey, Problem>> stuck, String name, CopyKey key, @Nullable Problem problem) {
-        if (problem == null) {
-            stuck.computeIfPresent(name, (same, all) -> all.remove(key) != null && all.isEmpty() ? null : all);
-        } else {
-            stuck.computeIfAbsent(name, same -> new HashMap<>()).put(key, problem);
-        }
+    private static @Nullable Problem stuckProblem(@Nullable CopyState copy) {
+        return copy == null || copy.isWanted() ? null : copy.problem();
     }
 
-    List<CopyKey> unwanted() {
-        List<CopyKey> all = new ArrayList<>();
-        unwantedByNamespace.values().forEach(all::addAll);
-        return all;
+    Stream<CopyKey> unwanted() {
+        return unwanted.edges().stream().flatMap(edge -> records.on(edge, (object, copy) -> copy.isUnwanted()));
     }
 
-    List<CopyKey> unwantedIn(String namespace) {
-        return List.copyOf(unwantedByNamespace.getOrDefault(namespace, Set.of()));
+    Stream<CopyKey> unwantedIn(String namespace) {
+        return unwanted.edgesWithAnyIn(namespace).stream().flatMap(edge -> in(edge, namespace, CopyState::isUnwanted));
     }
 
-    Map<CopyKey, Problem> stuck() {
-        Map<CopyKey, Problem> all = new HashMap<>();
-        stuckByEdge.values().forEach(all::putAll);
-        return all;
+    Stream<Map.Entry<CopyKey, Problem>> stuck() {
+        return stuck.edges().stream().flatMap(this::stuckOn);
     }
 
-    Map<CopyKey, Problem> stuckOn(String edge) {
-        return Map.copyOf(stuckByEdge.getOrDefault(edge, Map.of()));
+    Stream<Map.Entry<CopyKey, Problem>> stuckOn(String edge) {
+        return stuck.hasAnyOn(edge)
+                ? withProblems(records.on(edge, (object, copy) -> stuckProblem(copy) != null))
+                : Stream.empty();
     }
 
-    Map<CopyKey, Problem> stuckIn(String namespace) {
-        return Map.copyOf(stuckByNamespace.getOrDefault(namespace, Map.of()));
+    Stream<Map.Entry<CopyKey, Problem>> stuckIn(String namespace) {
+        return withProblems(stuck.edgesWithAnyIn(namespace).stream()
+                .flatMap(edge -> in(edge, namespace, copy -> stuckProblem(copy) != null)));
+    }
+
+    private Stream<Map.Entry<CopyKey, Problem>> withProblems(Stream<CopyKey> keys) {
+        return keys.mapMulti((key, entries) -> {
+            Problem problem = stuckProblem(records.get(key));
+            if (problem != null) {
+                entries.accept(Map.entry(key, problem));
+            }
+        });
+    }
+
+    /** A Namespace counts as being in itself, and as the only cluster-scoped object that is in any namespace. */
+    private Stream<CopyKey> in(String edge, String namespace, Predicate<CopyState> test) {
+        CopyKey own = new CopyKey(edge, ObjectKey.ofNamespace(namespace));
+        return Stream.concat(
+                Stream.ofNullable(records.get(own)).filter(test).map(copy -> own),
+                records.in(
+                        edge, namespace, (object, copy) -> object.ownNamespace().equals(namespace) && test.test(copy)));
     }
 
     ChangeLog<String>.Cursor newStuckCursor() {

@@ -156,7 +156,8 @@ public final class PolicyCountsCache {
     /** The problems of copies that remain on their edges, though the policy no longer wants them or may not. */
     public Stream<ProblemEntry> leftovers(Policy policy, PlacementDecision decision) {
         Optional<String> team = Teams.teamOf(policy.key());
-        return team.map(copies::stuckIn).orElseGet(copies::stuck).entrySet().stream()
+        return team.map(copies::stuckIn)
+                .orElseGet(copies::stuck)
                 .filter(stuck ->
                         copies.matches(stuck.getKey(), copy -> copy.team().equals(team)))
                 .filter(stuck -> belongsTo(policy, decision, stuck.getKey()))

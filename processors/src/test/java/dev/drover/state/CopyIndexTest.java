@@ -58,7 +58,7 @@ class CopyIndexTest {
 
         copies.recordProblem(RENAMED, held);
         assertThat(cursor.advance()).containsExactly("other");
-        assertThat(copies.stuckIn("other")).isEqualTo(Map.of(RENAMED, held));
+        assertThat(copies.stuckIn("other")).containsExactly(Map.entry(RENAMED, held));
         assertThat(copies.stuckIn("shop")).isEmpty();
 
         copies.recordProblem(RENAMED, held);

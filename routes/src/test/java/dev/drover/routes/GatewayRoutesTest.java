@@ -4,6 +4,7 @@ import static dev.drover.routes.support.MemoryHub.key;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.drover.app.GatewayWiring;
+import dev.drover.camel.contract.Headers;
 import dev.drover.core.CopyKey;
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Json;
@@ -25,10 +26,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
+import org.apache.camel.builder.AdviceWith;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -157,8 +161,7 @@ class GatewayRoutesTest extends PullDeliveryTestBase {
         deliverThirty();
         port.losesMessages = true;
         hub.put(SETTINGS, "data: {colour: blue}");
-        eventually(() ->
-                assertThat(wiring.edgeStates.get("p").agent().isCaughtUp()).isFalse());
+        eventually(() -> assertThat(all(port.lost, GatewayMessage.Orders.class)).isNotEmpty());
         link.stop();
         port.losesMessages = false;
         connect();
@@ -228,6 +231,27 @@ class GatewayRoutesTest extends PullDeliveryTestBase {
         hub.edit(PULL, "{metadata: {labels: {name: p}}, spec: {pull: {gateway: true}}}");
         eventually(() -> assertThat(snapshot().kept()).isEmpty());
         assertThat(sentObjects()).isEmpty();
+    }
+
+    /** At fleet size, an exchange for each copy would outlast the permits, and keep the status stale for minutes. */
+    @Test
+    void aMistakeAndItsReleaseTakeNoExchangeForACopyInTheNamespace() throws Exception {
+        deliverThirty();
+        Set<ObjectKey> exchanged = ConcurrentHashMap.newKeySet();
+        AdviceWith.adviceWith(
+                context,
+                "drover-deliver-by-gateway",
+                false,
+                route -> route.weaveAddFirst()
+                        .process(
+                                exchange -> exchanged.add(Headers.copy(exchange).object())));
+        hub.delete(POLICY);
+        withAgent(() -> assertThat(is("WithdrawalHeld")).isTrue());
+        eventually(() -> assertThat(snapshot().kept()).hasSize(31));
+        ledger.release();
+        withAgent(() -> assertThat(wiring.copies.count("p")).isZero());
+        assertThat(agent.copies()).isEmpty();
+        assertThat(exchanged).containsExactly(key(SHOP));
     }
 
     @Test

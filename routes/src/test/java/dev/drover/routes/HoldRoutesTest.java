@@ -10,6 +10,7 @@ import dev.drover.routes.support.MemoryHub;
 import dev.drover.routes.support.RouteTestBase;
 import dev.drover.state.CopyState;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HoldRoutesTest extends RouteTestBase {
@@ -249,7 +250,7 @@ class HoldRoutesTest extends RouteTestBase {
         long inBackup = hubCount();
         edges.refusesLedgerWrites = true;
         hub.delete(SETTINGS);
-        eventually(() -> assertThat(wiring.copies.stuck("a").values())
+        eventually(() -> assertThat(wiring.copies.stuck("a").map(Map.Entry::getValue))
                 .anyMatch(
                         problem -> problem.message().equals("the edge's ledger cannot be written: the edge said no")));
         assertThat(edges.writes).noneMatch(write -> write.startsWith("Delete"));

@@ -35,6 +35,7 @@ public enum DeclaredQueue {
     MAILBOXES, // A pull edge whose mailbox the hub is to write.
     GATEWAY, // A gateway edge that has sent messages, or has copies to reconcile or orders to get.
     GATEWAY_STATUS, // One key: hub objects have copies on gateway edges that have changed.
+    GATEWAY_UNWANTED, // One key: copies on gateway edges wait for their deletion to be confirmed.
     GATEWAY_HEALTH, // One key: the gateway's connections are to be checked for silence.
     MAILBOX, // One key, in an agent: its mailbox is to be read.
     REPORTS, // One key, in an agent: the status of its ManifestWorks is to be written.

@@ -54,17 +54,29 @@ public record GatewayBean(
     }
 
     /**
-     * Reconciles the edge's copies that are due and need no exchange of their own, and returns the others. After a
+     * Reconciles the edge's copies that are due and need no exchange of their own. After a
      * start they wait for the agent's first reports, or until the edge counts as lost, since they could only wait.
      */
-    public Collection<CopyKey> reconcileSharedCopies(@Header(Headers.EDGE) String edge) {
+    public SharedCopyReconciler.Result reconcileSharedCopies(@Header(Headers.EDGE) String edge) {
         if (isServed(edge) && edgeStates.get(edge).health().is(EdgeHealth.State.UNHEARD)) {
-            return List.of();
+            return new SharedCopyReconciler.Result(List.of(), false, false);
         }
         List<CopyKey> due = backlog.drain(edge);
         return due.isEmpty() || !isServed(edge)
-                ? due
+                ? new SharedCopyReconciler.Result(due, false, false)
                 : transport.withEdge(edge, locked -> sharedCopies.reconcile(due, recorder));
+    }
+
+    public Collection<CopyKey> unsharedCopies(SharedCopyReconciler.Result result) {
+        return result.unshared();
+    }
+
+    public boolean needsPermits(SharedCopyReconciler.Result result) {
+        return result.needsPermits();
+    }
+
+    public boolean hasLeftovers(SharedCopyReconciler.Result result) {
+        return result.hasLeftovers();
     }
 
     /** Makes the body the orders that are due, or null. The delay header says when to plan again without an event. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one gateway edge, which outlasts its agent's connections, and the steps of the protocol on each. The
- * instance is the edge's lock, which callers hold. Only {@link #attach} is called without it.
+ * instance is the edge's lock, which callers hold. Only {@link #attach} and {@link #closeIfSilentFor} need no lock.
  */
 final class GatewayEdge {
 

@@ -66,12 +66,15 @@ public final class GatewayHealthBean {
         edgeStates.discountHubOutage(edge, countedSince());
     }
 
-    /** Ends the connections that have gone silent, and returns the edges whose health has changed. */
-    public List<String> sweep() {
+    public void closeSilentConnections() {
+        transport.closeSilentConnections(unreachableAfter);
+    }
+
+    /** The edges whose health has changed, or that are gateway edges no longer. */
+    public List<String> changedEdges() {
         return transport.edgesWhere(edge -> {
             String name = edge.desired.edge;
             EdgeHealth health = edgeStates.get(name).health();
-            edge.closeIfSilentFor(unreachableAfter);
             if (!health.is(EdgeHealth.State.READY)) {
                 edgeStates.discountHubOutage(name, countedSince());
             }

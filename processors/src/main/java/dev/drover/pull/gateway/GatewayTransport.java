@@ -15,6 +15,7 @@ import dev.drover.pull.hub.MailboxIndexBuilder;
 import dev.drover.state.HubQueries;
 import dev.drover.state.WriteFreeze;
 import io.vertx.core.http.WebSocketBase;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,11 @@ public final class GatewayTransport implements EdgeTransport, DesiredMailboxes, 
         synchronized (edge) {
             return function.apply(edge);
         }
+    }
+
+    /** Ends the connections that have carried nothing for this long. */
+    void closeSilentConnections(Duration span) {
+        edges.values().forEach(edge -> edge.closeIfSilentFor(span));
     }
 
     /** The edges that pass a test, which runs under the lock of each. */

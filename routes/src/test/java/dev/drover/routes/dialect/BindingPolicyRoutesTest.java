@@ -7,6 +7,7 @@ import dev.drover.hub.HubEventHandler;
 import dev.drover.routes.support.KubeStellarRouteTestBase;
 import dev.drover.routes.support.MemoryHub;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -220,7 +221,7 @@ class BindingPolicyRoutesTest extends KubeStellarRouteTestBase {
                 wiring.hubCache, MemoryHub.key(CLUSTER + "b").kind());
         clusters.onFailure(new IllegalStateException("no answer"));
         hub.delete(SETTINGS);
-        eventually(() -> assertThat(wiring.copies.stuck().values())
+        eventually(() -> assertThat(wiring.copies.stuck().map(Map.Entry::getValue))
                 .anySatisfy(problem -> assertThat(problem.message()).contains("cannot list ManagedCluster")));
         expectOn(SETTINGS, "a", "b");
 

@@ -28,6 +28,9 @@ public final class LoopbackGateway implements AutoCloseable {
     /** Every message that an agent has sent. */
     public final List<GatewayMessage> fromAgents = new CopyOnWriteArrayList<>();
 
+    /** Every message that was lost on its way to an agent. */
+    public final List<GatewayMessage> lost = new CopyOnWriteArrayList<>();
+
     /** While this is set, nothing that the gateway sends arrives. */
     public volatile boolean losesMessages;
 
@@ -59,10 +62,13 @@ public final class LoopbackGateway implements AutoCloseable {
     private WebSocketBase recorded(WebSocketBase socket) {
         Consumer<WebSocketFrame> sent = recorder(fromAgents);
         Consumer<WebSocketFrame> received = recorder(toAgents);
+        Consumer<WebSocketFrame> dropped = recorder(lost);
         InvocationHandler calls = (proxy, method, arguments) -> {
             if (method.getName().equals("frameHandler")) {
                 return socket.frameHandler(frame -> {
-                    if (!losesMessages) {
+                    if (losesMessages) {
+                        dropped.accept(frame);
+                    } else {
                         received.accept(frame);
                         ((Handler<WebSocketFrame>) arguments[0]).handle(frame);
                     }

@@ -26,6 +26,9 @@ final class AgentCounters {
     /** The manifests that have been applied and reported on. */
     final LongAdder reported = new LongAdder();
 
+    /** The copies that agents have been ordered to drop. */
+    final LongAdder dropped = new LongAdder();
+
     private final LongAdder wireBytes = new LongAdder();
 
     /** Counts the bytes of a connection in both directions, as TCP carries them, with the framing of TLS. */
@@ -48,6 +51,7 @@ final class AgentCounters {
     ObjectNode toJson() {
         return JsonBytes.object()
                 .put("dials", dials.sum())
+                .put("dropped", dropped.sum())
                 .put("silences", silences.sum())
                 .put("synced", synced.sum())
                 .put("manifests", manifests.sum())

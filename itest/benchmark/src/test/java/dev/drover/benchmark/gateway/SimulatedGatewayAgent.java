@@ -140,6 +140,7 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
         id = orders.id();
         index = orders.index();
         orders.dropped().forEach(copies::remove);
+        fleet.counters().dropped.add(orders.dropped().size());
         List<WorkManifest> arrived = orders.changed().stream()
                 .map(order -> staged.get(order.digest()))
                 .filter(Objects::nonNull)

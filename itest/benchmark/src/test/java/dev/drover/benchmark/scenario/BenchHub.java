@@ -3,12 +3,17 @@ package dev.drover.benchmark.scenario;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.process.ProcessUsage;
 import dev.drover.benchmark.workload.BenchWorkload;
+import dev.drover.benchmark.workload.JsonBytes;
+import dev.drover.hub.HubLedger;
+import dev.drover.kube.ApiRequest;
 import dev.drover.kube.config.HubKubeconfig;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
+import dev.drover.ledger.Ledger;
 import dev.drover.sandbox.Cluster;
 import dev.drover.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +80,15 @@ final class BenchHub extends ClusterClient implements AutoCloseable {
                 .collect(Collectors.toMap(
                         name -> name,
                         name -> ProcessUsage.ofChild(sandbox.programs().get(name))));
+    }
+
+    /** Asks Drover to let the deletions that the brake holds go ahead, as {@code drover release} does. */
+    void release() {
+        ObjectNode request = JsonBytes.object();
+        request.putObject("data").put(HubLedger.RELEASE, Instant.now().toString());
+        get(Ledger.CONFIG_MAPS).path("items").findValuesAsText("name").stream()
+                .filter(name -> name.startsWith(HubLedger.PREFIX))
+                .forEach(name -> send(ApiRequest.mergePatch(Ledger.path(name), request)));
     }
 
     Path kubeconfig() {

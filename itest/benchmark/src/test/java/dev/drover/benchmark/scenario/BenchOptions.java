@@ -90,7 +90,7 @@ public final class BenchOptions {
 
     @Option(
             names = "--withdraw",
-            description = "Ends 'gateway' with a deleted object, and a policy deleted by mistake.")
+            description = "Ends 'gateway' with a deleted object, a policy deleted by mistake, and a release.")
     boolean withdraws;
 
     @Option(names = "--plot", paramLabel = "FILE", description = "Draws the figures of 'gateway' in this SVG file.")

@@ -46,7 +46,7 @@ class ClusterClient {
         return send(ApiRequest.get(path));
     }
 
-    private ObjectNode send(ApiRequest request) {
+    ObjectNode send(ApiRequest request) {
         return server.send(request).join().orThrow();
     }
 

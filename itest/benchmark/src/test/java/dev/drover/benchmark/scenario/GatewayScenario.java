@@ -106,24 +106,40 @@ public final class GatewayScenario {
         }
     }
 
-    /** Deletes one object, and then the policy as if by mistake. The brake holds that until the policy is back. */
+    /** Deletes one object, and then the policy twice: the first time it comes back, the second the brake is released. */
     private void withdraw() {
-        long copies = (long) workload.size() * edges;
-        long began = System.nanoTime();
-        hub.delete(object(1, 0));
-        awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
-        row("one object withdrawn, s").drover(BenchFleet.secondsSince(began));
-        began = System.nanoTime();
+        long copies = (long) workload.size() * edges; // With the Namespace, and without that one object.
+        time("one object withdrawn, s", () -> {
+            hub.delete(object(1, 0));
+            awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
+            drover.await(() -> counter("dropped") == edges);
+        });
+        time("the policy deleted, until all edges show the brake, s", this::deletePolicy);
+        time("the policy back, until it is Ready, s", () -> {
+            drover.fanOut();
+            awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
+        });
+        drover.awaitEdges("WithdrawalHeld", "False");
+        row("the policy deleted and back, copies withdrawn", Target.atMost(0)).drover(counter("dropped") - edges);
+        deletePolicy();
+        time("the brake released, until all copies are withdrawn, s", () -> {
+            hub.release();
+            drover.await(() -> counter("dropped") == copies + edges);
+        });
+        row("withdrawals, peak resident, MiB", Target.atMost(2560))
+                .drover(drover.process().usage().peakMebibytes());
+    }
+
+    private void deletePolicy() {
         hub.delete(BenchWorkload.policy(BenchFleet.NAMESPACE, Map.of()));
         drover.awaitEdges("WithdrawalHeld", "True");
-        row("the policy deleted, until all edges show the brake, s").drover(BenchFleet.secondsSince(began));
+    }
+
+    private void time(String figure, Runnable step) {
         awaitQuiet();
-        began = System.nanoTime();
-        drover.fanOut();
-        awaitPolicy(status -> status.at("/copies/ready").asLong() == copies);
-        row("the policy back, until it is Ready, s").drover(BenchFleet.secondsSince(began));
-        row("the policy deleted and back, peak resident, MiB")
-                .drover(drover.process().usage().peakMebibytes());
+        long began = System.nanoTime();
+        step.run();
+        row(figure).drover(BenchFleet.secondsSince(began));
     }
 
     /** A ConfigMap has random text here, since the gateway would compress the workload's own text to nothing. */
