@@ -1,5 +1,7 @@
 package dev.drover.itest.gateway;
 
+import dev.drover.itest.support.process.NginxProcess;
+
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,7 +26,7 @@ import java.util.stream.Stream;
 
 /** Runs a hub that accepts client certificates, a Drover with a gateway, and one edge with its agent. */
 final class OneEdgeFleet implements AutoCloseable {
-    static final Path KEYS = ChildProcess.PROJECT.resolve("processors/src/test/resources/kubeconfig");
+    static final Path KEYS = NginxProcess.KEYS;
     static final ObjectRef EDGE = ObjectRef.ofEdge("edge-1");
 
     private final Sandbox sandbox = Sandbox.start(1, "--client-ca-file=" + KEYS.resolve("ec.crt"));

@@ -1,22 +1,15 @@
 package dev.drover.itest.support.process;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.itest.support.AsyncAssertions;
 import dev.drover.itest.support.TestCluster;
-import dev.drover.sandbox.ConditionWaiter;
 import dev.drover.sandbox.Ports;
-import dev.drover.sandbox.TestTool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Runs a real nginx on loopback that terminates TLS, and serves each cluster under {@code /clusters/NAME}. nginx closes
@@ -25,11 +18,8 @@ import java.util.stream.Stream;
 public final class NginxServer implements AutoCloseable {
     public static final String UPGRADED_VERSION = "v1.99.0";
 
-    private static final Path KEYS = ChildProcess.PROJECT.resolve("processors/src/test/resources/kubeconfig");
-
-    private final int port = Ports.free(1).get(0);
     private final Path folder;
-    private final ChildProcess process;
+    private final NginxProcess nginx;
 
     public NginxServer(List<TestCluster> clusters, boolean offersHttp2, Path folder) throws IOException {
         this.folder = folder;
@@ -42,39 +32,13 @@ public final class NginxServer implements AutoCloseable {
                         }
                         """.formatted(cluster.name(), cluster.address(), folder, UPGRADED_VERSION))
                 .collect(Collectors.joining("\n"));
-        Path config = Files.writeString(folder.resolve("nginx.conf"), """
-                daemon off;
-                master_process off;
-                user nobody daemon; # As root it looks up a group, and Debian lacks the default one.
-                pid "%1$s/pid";
-                events { worker_connections 1024; }
-                http {
-                  log_format short '$server_protocol $status gzip=$gzip_ratio $request_method $request_uri';
-                  access_log "%1$s/access.log" short;
-                  client_body_temp_path "%1$s/body";
-                  proxy_temp_path "%1$s/proxy";
-                  fastcgi_temp_path "%1$s/fastcgi";
-                  scgi_temp_path "%1$s/scgi";
-                  uwsgi_temp_path "%1$s/uwsgi";
-                  keepalive_requests 25;
-                  gzip on;
-                  gzip_types application/json;
-                  proxy_http_version 1.1;
-                  proxy_buffering off;
-                  server {
-                    listen %2$s:%3$d ssl %4$s;
-                    ssl_certificate "%5$s/server.crt";
-                    ssl_certificate_key "%5$s/server.key";
-                    %6$s
-                  }
-                }
-                """.formatted(
-                        folder, Ports.LOOPBACK, port, offersHttp2 ? "http2" : "", KEYS, locations));
-        process = new ChildProcess(
-                Stream.of(TestTool.NGINX.program(), "-e", "stderr", "-c", config),
-                Map.of("PATH", System.getenv("PATH")));
-        ConditionWaiter.until(AsyncAssertions.LIMIT, () -> !process.isAlive() || Files.exists(folder.resolve("pid")));
-        assertThat(folder.resolve("pid")).as(process::output).exists();
+        nginx = new NginxProcess(folder, offersHttp2, """
+                log_format short '$server_protocol $status gzip=$gzip_ratio $request_method $request_uri';
+                keepalive_requests 25;
+                gzip on;
+                gzip_types application/json;
+                proxy_buffering off;
+                """, locations);
     }
 
     /** Writes a copy of a kubeconfig for that cluster, with nginx's address. */
@@ -82,10 +46,11 @@ public final class NginxServer implements AutoCloseable {
         JsonNode config = TestCluster.yaml(Files.readString(original));
         ((ObjectNode) config.at("/clusters/0/cluster"))
                 .removeAll()
-                .put("server", "https://%s:%d/clusters/%s".formatted(Ports.LOOPBACK, port, cluster.name()))
+                .put("server", "https://%s:%d/clusters/%s".formatted(Ports.LOOPBACK, nginx.port(), cluster.name()))
                 .put(
                         "certificate-authority-data",
-                        Base64.getEncoder().encodeToString(Files.readAllBytes(KEYS.resolve("server.crt"))));
+                        Base64.getEncoder()
+                                .encodeToString(Files.readAllBytes(NginxProcess.KEYS.resolve("server.crt"))));
         return Files.writeString(Files.createTempFile(folder, cluster.name(), ".json"), config.toString());
     }
 
@@ -96,11 +61,11 @@ public final class NginxServer implements AutoCloseable {
 
     /** Returns a line for each request that has ended: protocol, status, gzip's ratio, method and URI. */
     public List<String> requests() throws IOException {
-        return Files.readAllLines(folder.resolve("access.log"));
+        return nginx.requests();
     }
 
     @Override
     public void close() {
-        process.kill();
+        nginx.close();
     }
 }
