@@ -131,7 +131,7 @@ public final class HubWiring extends DeliveryWiring {
         this.reports = new ReportBuilder(
                 hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState, restarts);
         this.rolloutContext =
-                new RolloutContext(hubCache, reports, previousPolicies, writeFreeze, undos, ticker, clock);
+                new RolloutContext(hubCache, reports, previousPolicies, writeFreeze, undos, overlaps, ticker, clock);
         this.rollouts = new RolloutReconciler(rolloutContext);
         this.revisions = new RevisionBean(rolloutContext, rollouts, copies);
         this.contentDemand = new ContentDemand(hubCache, placements, revisions::needsContentOf);

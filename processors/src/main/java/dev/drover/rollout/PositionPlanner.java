@@ -112,7 +112,9 @@ final class PositionPlanner {
         for (Observation each : observations) {
             Optional<EdgePosition> position = position(inputs, record, each, starts);
             position.ifPresent(known -> positions.put(each.name(), known));
-            members.add(member(inputs, each, position, present));
+            if (!(each.isDeparting() && awaitsOnlyItsReplacement(inputs, each.name()))) {
+                members.add(member(inputs, each, position, present));
+            }
         }
         RolloutSnapshot snapshot = inputs.perEdge().snapshot();
         coverage.observe(snapshot);
@@ -127,12 +129,18 @@ final class PositionPlanner {
                                 .or(() -> coverage.storedWithoutReplicas(unstored, members, wave)))
                 .plan(members);
         // An edge that is lost stays listed, so that its mailbox stops asking for the withdrawals.
-        departures.removeIf(edge -> inputs.chosenEdges().contains(edge) || !context.edgeStates.isDown(edge));
+        departures.removeIf(edge -> inputs.chosenEdges().contains(edge)
+                || !(context.edgeStates.isDown(edge) || awaitsOnlyItsReplacement(inputs, edge)));
         members.stream()
                 .filter(member -> member.isDeparting() && waves.admitted().contains(member.edge()))
                 .forEach(member -> departures.add(member.edge()));
         RolloutRecord observed = new RolloutRecord(history, positions);
         return new Plan(observed, decide(inputs, observed, observations, waves), observations, members, waves);
+    }
+
+    /** No wave waits for such an edge, and it takes no slot, since its replacement may be the next in line. */
+    private boolean awaitsOnlyItsReplacement(RolloutInputs inputs, String edge) {
+        return departures.contains(edge) && context.isInOverlap(inputs.policy(), edge);
     }
 
     /** An edge may be let go of together with a change, which the earlier waves must then pass first. */

@@ -8,6 +8,7 @@ import dev.drover.core.copy.DesiredState;
 import dev.drover.core.copy.HookAnnotations;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.core.team.Teams;
+import dev.drover.placement.OverlapIndex;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
@@ -47,6 +48,7 @@ public final class RolloutContext {
     final RevisionResolver resolver;
 
     private final WriteFreeze writeFreeze;
+    private final OverlapIndex overlaps;
     private final Clock clock;
 
     public RolloutContext(
@@ -55,6 +57,7 @@ public final class RolloutContext {
             PreviousPolicies previousPolicies,
             WriteFreeze writeFreeze,
             UndoIndex undos,
+            OverlapIndex overlaps,
             Ticker ticker,
             Clock clock) {
         this.hub = hub;
@@ -65,6 +68,7 @@ public final class RolloutContext {
         this.previousPolicies = previousPolicies;
         this.writeFreeze = writeFreeze;
         this.undos = undos;
+        this.overlaps = overlaps;
         this.ticker = ticker;
         this.clock = clock;
         this.drafter = new RevisionDrafter(placements);
@@ -75,6 +79,11 @@ public final class RolloutContext {
     /** The time of day, to the precision that a rollout record stores. */
     Instant now() {
         return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /** Whether an edge that a policy has let go of keeps its copies until its replacement is ready. */
+    boolean isInOverlap(Policy policy, String edge) {
+        return overlaps.find(policy.key(), edge).isPresent();
     }
 
     /** Why none of a policy's copies may be changed on an edge, whatever the rollout says. */

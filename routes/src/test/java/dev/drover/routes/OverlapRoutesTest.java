@@ -37,6 +37,9 @@ class OverlapRoutesTest extends PullRouteTestBase {
         hub.put(POLICY, SPEC.formatted("a", 1, overlap) + more);
         eventually(
                 () -> assertThat(Conditions.isTrue(hub.status(POLICY), "Ready")).isTrue());
+        // A revision that has not passed goes to no edge once its only canary has been replaced.
+        eventually(
+                () -> assertThat(hub.status(POLICY).findValuesAsText("passed")).doesNotContain("false"));
         hub.edit(POLICY, SPEC.formatted("b", 1, overlap) + more);
         expectHeld(POLICY, "a", CAUSE);
         expectColours("red", "broken", "");
@@ -122,6 +125,34 @@ class OverlapRoutesTest extends PullRouteTestBase {
     void underARolloutTheReplacementGetsItsCopiesWhileTheFirstWaveIsKept() {
         String canary = "  rollout: {waves: [{matchLabels: {name: a}}]}";
         moveFromAToB("1h", canary);
+        setReady("b", SETTINGS, true);
+        expectColours("", "broken", "");
+    }
+
+    @Test
+    void theReplacementOfABrokenCanaryDoesNotWaitForThatCanarysWithdrawal() {
+        String spec =
+                SPEC.replace("matchLabels: {name: b}", "matchExpressions: [{key: name, operator: In, values: [a, b]}]")
+                        + "  rollout: {waves: [{matchExpressions: [{key: name, operator: In, values: [a, c]}]}]}";
+        paint("red");
+        hub.put(POLICY, spec.formatted("a, c", 2, "1h"));
+        expectColours("broken", "", "red");
+        hub.edit(POLICY, spec.formatted("b, c", 2, "1h"));
+        expectColours("broken", "broken", "red");
+        expectHeld(POLICY, "a", CAUSE);
+        setReady("b", SETTINGS, true);
+        expectColours("", "broken", "red");
+    }
+
+    @Test
+    void theReplacementDoesNotWaitForTheReplacedEdgesSlot() {
+        String rollout = "  rollout: {soak: 1h, maxInFlight: 1}";
+        paint("red");
+        hub.put(POLICY, SPEC.formatted("a", 1, "1h") + rollout);
+        expectColours("red", "", "");
+        hub.edit(POLICY, SPEC.formatted("b", 1, "1h") + rollout);
+        expectColours("red", "broken", "");
+        expectHeld(POLICY, "a", CAUSE);
         setReady("b", SETTINGS, true);
         expectColours("", "broken", "");
     }
