@@ -17,8 +17,11 @@ import org.apache.camel.Header;
  * hands those copies out a batch at a time. Any thread may call it.
  */
 public final class GatewayWithdrawalBean {
-    /** Few enough to be ordered off their edges well before their permits expire. A batch ends with a whole edge. */
-    private static final int BATCH_SIZE = 50_000;
+    /**
+     * Each batch lists every EdgeCluster and has the brake look at every waiting copy, so batches are large. This many
+     * copies are still ordered off their edges well before their permits expire. A batch ends with a whole edge.
+     */
+    private static final int BATCH_SIZE = 200_000;
 
     private final SharedCopyReconciler sharedCopies;
     private final Ticker ticker;
