@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reconciles a copy on a gateway edge without an exchange of its own, if nothing has to be rendered for it and no other
- * copy waits for it. One change can concern every copy in the fleet, be it a new policy or a mistake in one. Every other
- * copy goes to render.yaml. The decisions are those that the route asks, in the same order.
+ * copy waits for it. One change can concern every copy in the fleet, be it a new policy or a mistake in one. Any
+ * other copy goes to render.yaml. The decisions are those that the route asks, in the same order.
  *
  * <p>A copy that the queue {@code copies} holds is left to that queue, whose exchange may have read an older hub. An
  * exchange that starts later records its result after this class does, because both take the edge's lock.
