@@ -1,7 +1,5 @@
 package dev.drover.itest.gateway;
 
-import dev.drover.itest.support.process.NginxProcess;
-
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +11,7 @@ import dev.drover.itest.support.TestFleet;
 import dev.drover.itest.support.process.AgentProcess;
 import dev.drover.itest.support.process.ChildProcess;
 import dev.drover.itest.support.process.DroverProcess;
+import dev.drover.itest.support.process.NginxProcess;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.sandbox.Sandbox;
 import dev.drover.sandbox.SandboxGateway;

@@ -106,7 +106,7 @@ public final class GatewayScenario {
         }
     }
 
-    /** Deletes one object, and then the policy twice: the first time it comes back, the second the brake is released. */
+    /** Deletes one object, and then the policy twice: first it is put back, and then the brake is released. */
     private void withdraw() {
         long copies = (long) workload.size() * edges; // With the Namespace, and without that one object.
         time("one object withdrawn, s", () -> {
