@@ -337,27 +337,27 @@ public final class CopyIndex implements CopyQueries {
     }
 
     @Override
-    public Stream<CopyKey> unwanted() {
+    public synchronized Stream<CopyKey> unwanted() {
         return leftovers.unwanted();
     }
 
     @Override
-    public Stream<CopyKey> unwantedIn(String namespace) {
+    public synchronized Stream<CopyKey> unwantedIn(String namespace) {
         return leftovers.unwantedIn(namespace);
     }
 
     @Override
-    public Stream<Map.Entry<CopyKey, Problem>> stuck() {
+    public synchronized Stream<Map.Entry<CopyKey, Problem>> stuck() {
         return leftovers.stuck();
     }
 
     @Override
-    public Stream<Map.Entry<CopyKey, Problem>> stuck(String edge) {
+    public synchronized Stream<Map.Entry<CopyKey, Problem>> stuck(String edge) {
         return leftovers.stuckOn(edge);
     }
 
     @Override
-    public Stream<Map.Entry<CopyKey, Problem>> stuckIn(String namespace) {
+    public synchronized Stream<Map.Entry<CopyKey, Problem>> stuckIn(String namespace) {
         return leftovers.stuckIn(namespace);
     }
 

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the copies that are unwanted, and those that are stuck: copies that have a problem, and that no policy is known
  * to want. One mistake can make that every copy in the fleet, so it only counts them, and a search reads the records of
- * the edges that have any. The {@link CopyIndex} updates it under its lock, and any thread may search.
+ * the edges that have any. The {@link CopyIndex} updates it and starts each search under its lock, so that no search
+ * misses a record that is visible and not yet counted. The streams read the records without that lock.
  */
 final class LeftoverIndex {
     private final CopyTable<CopyState> records;
