@@ -95,12 +95,19 @@
     from:
       uri: direct:drover-place-in-bulk
       steps:
+        - setProperty: {name: DroverPlaced, simple: "${body}"}
         - enrich:
             expression: {constant: "direct:drover-placement"}
         - split:
             method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: direct:drover-queue-in-bulk
+        # No copy queues the status of an object whose policy has chosen no edge.
+        - filter:
+            method: {ref: placement, method: isEmpty}
+            steps:
+              - setBody: {exchangeProperty: DroverPlaced}
+              - to: work:status
 
 # A copy is delayed while its edge has not listed its kind. The end of that list requeues the copy before the delay ends.
 - route:

@@ -45,6 +45,11 @@ public record PlacementBean(
         return Stream.concat(own.stream(), scaled.stream()).toList();
     }
 
+    /** Whether {@link #trackCopies} has returned no copy. */
+    public boolean isEmpty(List<CopyKey> tracked) {
+        return tracked.isEmpty();
+    }
+
     private List<CopyKey> trackCopiesOn(Set<String> edges, ObjectKey object) {
         for (Policy policy : placements.policyMatches().of(object).matching()) {
             PlacementDecision decision = placements.decision(policy);

@@ -55,6 +55,7 @@ class ReadinessIT extends FleetTestBase {
     @Test
     void whatNoEdgeHasTakenIsReconcilingAndAPolicyThatIsNotYetSeenIsNotCurrent() {
         hub.apply(service, Manifests.SERVICE);
+        letDroverCatchUp(); // Only the policy is left to make the Service's status due.
         propagate("{selector: {matchLabels: {name: nowhere}}}");
         eventually(() -> assertThat(TestFleet.hasTrueCondition(hub.get(service), "Reconciling"))
                 .isTrue());

@@ -144,6 +144,7 @@ public class RolloutGuidesIT extends GuideTestBase {
                 "spec: {clusters: %s, objects: [%s], rollout: {soak: 3s}}".formatted(EVERY_EDGE, wholeNamespace));
         awaitTrue(policy, "Ready");
         awaitField(hub, policy, "/status/rollout/waitingFor", "[]");
+        awaitField(hub, policy, "/status/revisions/0/passed", "true");
         String settled = hub.get(policy).at("/metadata/resourceVersion").asText();
         drover.restart();
         letDroverCatchUp();

@@ -47,7 +47,10 @@ class MonitoringIT extends FleetTestBase {
                 eventually(() -> assertThat(prometheus.evaluate(query.expression()))
                         .as("%s", query)
                         .isNotEmpty());
-                assertThat(query.unknownNames(prometheus, RARE)).as("%s", query).isEmpty();
+                // A query with a fallback has a result before each of its series has been scraped.
+                eventually(() -> assertThat(query.unknownNames(prometheus, RARE))
+                        .as("%s", query)
+                        .isEmpty());
             }
             for (PromQuery query : alerts()) {
                 prometheus.evaluate(query.expression());
