@@ -60,7 +60,7 @@ final class GatewayPlot {
             svg.append(format("<circle cx='%.1f' cy='%.1f' r='3' fill='#1f5fa8'/>", x, y));
             svg.append(format("<text x='%.1f' y='%.1f' text-anchor='middle'>%s</text>", x, y - 8, value));
             svg.append(format(
-                    "<text x='%.1f' y='%d' text-anchor='middle' fill='#555'>%,d</text>%n",
+                    "<text x='%.1f' y='%d' text-anchor='middle' font-size='8'>%,d</text>%n",
                     x, INNER_HEIGHT + 14, sizes.get(at)));
         }
         svg.append(format(
