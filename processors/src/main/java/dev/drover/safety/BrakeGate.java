@@ -13,6 +13,7 @@ import dev.drover.safety.rules.DeletionBrakes;
 import dev.drover.safety.rules.PendingDeletion;
 import dev.drover.state.BrakeState;
 import dev.drover.state.CopyQueries;
+import dev.drover.state.CopyState;
 import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.time.Clock;
@@ -26,7 +27,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The gate that holds a deletion while the {@link DeletionBrake} of its owner is engaged. It also shows the brakes
@@ -47,9 +47,7 @@ public final class BrakeGate implements Gate {
     private final long startMillis;
 
     /** The copies that one brake holds share their problem, since there can be millions of them. */
-    private volatile @Nullable Hold lastHold;
-
-    private record Hold(String cause, DesiredState.Keep keep) {}
+    private volatile DesiredState.Keep lastHold = new DesiredState.Keep(null);
 
     public BrakeGate(
             PlacementIndex placements,
@@ -87,30 +85,34 @@ public final class BrakeGate implements Gate {
         String owner = ownerOf(key);
         String cause = "the " + DeletionBrakes.nameOf(owner) + " holds its deletion: "
                 + brakeState.get().cause(owner);
-        Hold last = lastHold;
-        if (last == null || !last.cause().equals(cause)) {
-            last = new Hold(cause, new DesiredState.Keep(new Problem(ProblemReason.HELD, cause)));
-            lastHold = last;
+        DesiredState.Keep hold = new DesiredState.Keep(new Problem(ProblemReason.HELD, cause));
+        DesiredState.Keep last = lastHold;
+        if (hold.equals(last)) {
+            return last;
         }
-        return last.keep();
+        lastHold = hold;
+        return hold;
     }
 
     public boolean holds(CopyKey key) {
-        return copies.matches(key, copy -> {
-            DeletionBrake brake = brakeState.get().of(PendingDeletionBuilder.ownerOf(copy));
-            if (!brake.isEngaged()) {
-                return false;
-            }
-            long now = now();
-            // Only a release exempts a deletion, so without one there is no need to describe it.
-            return brake.released().hasEdge(key.edge())
-                    ? deletions
-                            .newBatch(this::millis, now)
-                            .build(key, copy)
-                            .filter(deletion -> brake.holds(deletion, now))
-                            .isPresent()
-                    : deletions.isPending(key, copy, now);
-        });
+        return copies.matches(key, copy -> holds(key, copy));
+    }
+
+    private boolean holds(CopyKey key, CopyState copy) {
+        DeletionBrake brake = brakeState.get().of(PendingDeletionBuilder.ownerOf(copy));
+        if (!brake.isEngaged()) {
+            return false;
+        }
+        long now = now();
+        // An engaged brake holds every pending deletion, except those that a release on their edge has let go.
+        if (!brake.released().hasEdge(key.edge())) {
+            return deletions.isPending(key, copy, now);
+        }
+        return deletions
+                .newBatch(this::millis, now)
+                .build(key, copy)
+                .filter(deletion -> brake.holds(deletion, now))
+                .isPresent();
     }
 
     /** Whether it is too soon after the start to know all the deletions that are waiting. */
