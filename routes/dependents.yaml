@@ -102,9 +102,9 @@
             method: {ref: gatewayBacklog, method: takeBulk}
             steps:
               - to: direct:drover-queue-in-bulk
-        # No copy queues the status of an object whose policy has chosen no edge.
+        # An object's status is normally queued by its copies. It has none if its policy has chosen no edge.
         - filter:
-            method: {ref: placement, method: isEmpty}
+            method: {ref: placement, method: hasNoCopies}
             steps:
               - setBody: {exchangeProperty: DroverPlaced}
               - to: work:status

@@ -46,7 +46,7 @@ public record PlacementBean(
     }
 
     /** Whether {@link #trackCopies} has returned no copy. */
-    public boolean isEmpty(List<CopyKey> tracked) {
+    public boolean hasNoCopies(List<CopyKey> tracked) {
         return tracked.isEmpty();
     }
 

@@ -20,20 +20,20 @@ final class StatusRateLimiter {
     private static final Duration MAX_PAUSE = Duration.ofSeconds(10);
 
     /** A costly status is computed for at most a quarter of the time. */
-    private static final int REST_PER_COMPUTATION = 3;
+    private static final int DELAY_FACTOR = 3;
 
     /** After a start, a status that only waits for its edges would take the time that they need to report. */
-    private static final int REST_WHILE_STARTING = 50;
+    private static final int DELAY_FACTOR_AFTER_START = 50;
 
-    private static final Duration MIN_REST = Duration.ofSeconds(1);
-    private static final Duration MAX_REST = Duration.ofSeconds(5);
+    private static final Duration MIN_DELAY = Duration.ofSeconds(1);
+    private static final Duration MAX_DELAY = Duration.ofSeconds(5);
 
     private record LastWrite(String uid, long generation, long time, Duration pause) {}
 
     private final Ticker ticker;
     private final Map<ObjectKey, LastWrite> unready = new ConcurrentHashMap<>();
 
-    private final Map<ObjectKey, Long> restsUntil = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Long> delayedUntil = new ConcurrentHashMap<>();
 
     StatusRateLimiter(Ticker ticker) {
         this.ticker = ticker;
@@ -49,16 +49,16 @@ final class StatusRateLimiter {
     }
 
     /** Whether an object's last status was so costly that the next must wait. */
-    boolean isResting(ObjectKey key) {
-        Long until = restsUntil.get(key);
+    boolean isDelayedByCost(ObjectKey key) {
+        Long until = delayedUntil.get(key);
         return until != null && until - ticker.nanos() > 0;
     }
 
     /** Records how long a status took to compute. */
     void recordCost(ObjectKey key, Duration cost, boolean awaitsEdges) {
-        Duration rest = cost.multipliedBy(awaitsEdges ? REST_WHILE_STARTING : REST_PER_COMPUTATION);
-        long until = ticker.nanos() + Collections.min(List.of(rest, MAX_REST)).toNanos();
-        restsUntil.compute(key, (same, old) -> rest.compareTo(MIN_REST) < 0 ? null : until);
+        Duration delay = cost.multipliedBy(awaitsEdges ? DELAY_FACTOR_AFTER_START : DELAY_FACTOR);
+        long until = ticker.nanos() + Collections.min(List.of(delay, MAX_DELAY)).toNanos();
+        delayedUntil.compute(key, (same, old) -> delay.compareTo(MIN_DELAY) < 0 ? null : until);
     }
 
     /** Records that the hub has the object's current status. The pause is zero after a status that is ready. */
@@ -73,6 +73,6 @@ final class StatusRateLimiter {
 
     void forget(ObjectKey key) {
         unready.remove(key);
-        restsUntil.remove(key);
+        delayedUntil.remove(key);
     }
 }

@@ -22,7 +22,7 @@ public record StatusReconciler(
         EdgeClusterStatusReconciler edges,
         PolicyStatusReconciler policies,
         WorkloadStatusReconciler workloads) {
-    /** Costs are in CPU time, so that a pause of the collector does not make a status rest. */
+    /** Costs are in CPU time, so that a pause of the collector does not delay the next status. */
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     /** A decision, and the copies that the status has begun to list as not ready, whose pods are to be read. */
@@ -44,7 +44,7 @@ public record StatusReconciler(
         if (key.is(Kind.EDGE)) {
             return new Result(edges.reconcile(object));
         }
-        if (planner.rateLimiter().isResting(key)) {
+        if (planner.rateLimiter().isDelayedByCost(key)) {
             return new Result(new StatusDecision.Wait());
         }
         long began = THREADS.getCurrentThreadCpuTime();

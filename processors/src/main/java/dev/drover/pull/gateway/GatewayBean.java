@@ -54,8 +54,8 @@ public record GatewayBean(
     }
 
     /**
-     * Reconciles the edge's copies that are due and need no exchange of their own. After a
-     * start they wait for the agent's first reports, or until the edge counts as lost, since they could only wait.
+     * Reconciles the edge's copies that are due and need no exchange of their own. After Drover starts, nothing is
+     * known of those copies, so they stay due until the agent has reported or the edge counts as unreachable.
      */
     public SharedCopyReconciler.Result reconcileSharedCopies(@Header(Headers.EDGE) String edge) {
         if (isServed(edge) && edgeStates.get(edge).health().is(EdgeHealth.State.UNHEARD)) {

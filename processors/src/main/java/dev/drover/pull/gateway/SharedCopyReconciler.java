@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reconciles a copy on a gateway edge without an exchange of its own, if nothing has to be rendered for it and no other
- * copy waits for it. One change can concern every copy in the fleet, be it a new policy or a mistake in one. Any
- * other copy goes to render.yaml. The decisions are those that the route asks, in the same order.
+ * copy waits for it. Any other copy goes to render.yaml. The decisions are those that the route asks, in the same
+ * order. A new policy, or a mistake in one, can concern millions of copies, and an exchange for each takes minutes.
  *
  * <p>A copy that the queue {@code copies} holds is left to that queue, whose exchange may have read an older hub. An
  * exchange that starts later records its result after this class does, because both take the edge's lock.
@@ -73,7 +73,7 @@ public record SharedCopyReconciler(
                 unshared.addAll(placement.unwantedContainers(key));
             }
             hasLeftovers |= !(verdict instanceof PlacementVerdict.Wanted);
-            // The permit is asked for after the gates, for the reason that render.yaml gives.
+            // This follows the gates. A permit that expired just before them would otherwise never be renewed.
             needsPermits =
                     needsPermits || (verdict instanceof PlacementVerdict.Unwanted && withdrawals.needsPermit(key));
             unshared.addAll(dueAfter(key, recorder.record(key, desired)));

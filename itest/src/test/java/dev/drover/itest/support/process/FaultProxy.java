@@ -95,7 +95,7 @@ public final class FaultProxy implements AutoCloseable {
         this.folder = folder;
         authority = Base64.getEncoder().encodeToString(createCertificate(folder).getBytes(StandardCharsets.US_ASCII));
         kubeconfig = through(cluster.kubeconfig());
-        threads.execute(() -> SocketCloser.quietly(this::accept));
+        threads.execute(() -> SocketErrors.ignore(this::accept));
     }
 
     /** Gives the proxy a key, and returns its certificate as PEM. */
@@ -141,7 +141,7 @@ public final class FaultProxy implements AutoCloseable {
     /** Hangs up on every connection, and on each new one. */
     public void cut() {
         isCut = true;
-        connections.forEach(SocketCloser::quietly);
+        connections.forEach(SocketErrors::ignore);
     }
 
     /** Makes every open connection hang, as when a NAT has forgotten it, and answers no new connection. */
@@ -177,7 +177,7 @@ public final class FaultProxy implements AutoCloseable {
         String chunk = Integer.toHexString(event.length() + 1) + "\r\n" + event + "\n\r\n";
         connections.stream()
                 .filter(connection -> connection.isWatch && connection.isDead)
-                .forEach(connection -> SocketCloser.quietly(() -> connection.sendToClient(chunk)));
+                .forEach(connection -> SocketErrors.ignore(() -> connection.sendToClient(chunk)));
     }
 
     /** Counts the connections on which nothing more will come, and that the client has yet to close. */
@@ -190,16 +190,16 @@ public final class FaultProxy implements AutoCloseable {
             Connection connection = new Connection(listener.accept());
             connections.add(connection);
             threads.execute(() -> {
-                SocketCloser.quietly(connection::serve);
-                SocketCloser.quietly(connection);
+                SocketErrors.ignore(connection::serve);
+                SocketErrors.ignore(connection);
             });
         }
     }
 
     @Override
     public void close() {
-        SocketCloser.quietly(listener);
-        connections.forEach(SocketCloser::quietly);
+        SocketErrors.ignore(listener);
+        connections.forEach(SocketErrors::ignore);
         threads.shutdownNow();
     }
 
@@ -274,9 +274,9 @@ public final class FaultProxy implements AutoCloseable {
                 upstream = back.getSocketFactory().createSocket(server.getHost(), server.getPort());
                 upstream.setTcpNoDelay(true);
                 threads.execute(() -> {
-                    SocketCloser.quietly(() -> pump(upstream.getInputStream(), client.getOutputStream()));
+                    SocketErrors.ignore(() -> pump(upstream.getInputStream(), client.getOutputStream()));
                     if (!isDead) {
-                        SocketCloser.quietly(this);
+                        SocketErrors.ignore(this);
                     }
                 });
             }

@@ -59,7 +59,7 @@ public final class TcpRelay implements AutoCloseable {
 
     public TcpRelay(List<Integer> serverPorts) throws IOException {
         this.serverPorts = serverPorts;
-        threads.execute(() -> SocketCloser.quietly(this::accept));
+        threads.execute(() -> SocketErrors.ignore(this::accept));
     }
 
     /** A relay to the server of a kubeconfig, which must be on loopback. */
@@ -79,7 +79,7 @@ public final class TcpRelay implements AutoCloseable {
     /** Hangs up on every connection, and on each new one. */
     public void cut() {
         isCut = true;
-        connections.forEach(SocketCloser::quietly);
+        connections.forEach(SocketErrors::ignore);
     }
 
     /** Makes every connection, open or new, carry nothing more. Neither end learns even that the other has hung up. */
@@ -133,8 +133,8 @@ public final class TcpRelay implements AutoCloseable {
 
     @Override
     public void close() {
-        SocketCloser.quietly(listener);
-        connections.forEach(SocketCloser::quietly);
+        SocketErrors.ignore(listener);
+        connections.forEach(SocketErrors::ignore);
         clock.shutdownNow();
         threads.shutdownNow();
     }
@@ -154,7 +154,7 @@ public final class TcpRelay implements AutoCloseable {
             if (isSilent) {
                 isDead = true;
             }
-            SocketCloser.quietly(() -> {
+            SocketErrors.ignore(() -> {
                 if (isDead) {
                     client.getInputStream().transferTo(OutputStream.nullOutputStream());
                 } else if (!isCut) {
@@ -162,7 +162,7 @@ public final class TcpRelay implements AutoCloseable {
                     server.setTcpNoDelay(true);
                     client.setTcpNoDelay(true);
                     threads.execute(() -> {
-                        SocketCloser.quietly(() -> pump(server, client, toClient));
+                        SocketErrors.ignore(() -> pump(server, client, toClient));
                         hangUp();
                     });
                     pump(client, server, toServer);
@@ -173,7 +173,7 @@ public final class TcpRelay implements AutoCloseable {
 
         private void hangUp() {
             if (!isDead) {
-                SocketCloser.quietly(this);
+                SocketErrors.ignore(this);
             }
         }
 

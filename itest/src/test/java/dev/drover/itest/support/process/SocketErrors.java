@@ -3,11 +3,11 @@ package dev.drover.itest.support.process;
 import java.io.Closeable;
 import java.io.IOException;
 
-/** Closes the sockets of the tests' proxies, whose other side may have closed first. */
-final class SocketCloser {
-    private SocketCloser() {}
+/** Runs a step of a test proxy, such as a read or a close, that may fail because the other side has hung up. */
+final class SocketErrors {
+    private SocketErrors() {}
 
-    static void quietly(Closeable step) {
+    static void ignore(Closeable step) {
         try {
             step.close();
         } catch (IOException ended) {
