@@ -3,6 +3,7 @@ package dev.drover.app;
 import dev.drover.camel.KameletRuntimeService;
 import dev.drover.camel.queue.QueueConsumer;
 import dev.drover.core.TransportType;
+import dev.drover.delivery.EdgeReaders;
 import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.TransportBean;
 import dev.drover.edge.CachedHubFacts;
@@ -59,6 +60,7 @@ public final class HubApplication implements AutoCloseable {
     private final PullWiring pull;
     private final GatewayWiring gateway;
     private final Map<TransportType, EdgeTransport> transports;
+    private final EdgeReaders readers;
     private final KameletRuntime runtime;
     private final FleetQueries queries;
     private Optional<GatewayServer> gatewayServer = Optional.empty();
@@ -77,11 +79,12 @@ public final class HubApplication implements AutoCloseable {
                 hubFacts, clients, settings.credentialCommands(), settings.unreachableAfter());
         this.transports = Map.of(
                 TransportType.PUSH,
-                new PushTransport(edges, new PushPodReader(wiring.edgeStates, edges)),
+                new PushTransport(edges, wiring.edgeStates, new PushPodReader(wiring.edgeStates, edges)),
                 TransportType.PULL,
                 pull.reports().transport(),
                 TransportType.GATEWAY,
                 gateway.transport());
+        this.readers = EdgeReaders.through(transports, wiring.hubCache);
         this.runtime = KameletRuntime.besidePipeline(
                 wiring.hubCache, wiring.writeFreeze, wiring.ticker, hub, clients, settings.credentialCommands());
         this.queries = new FleetQueryService(

@@ -13,7 +13,7 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.edge.ResponseClassifier;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.api.DiscoveryClient;
-import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.ApiReader;
 import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;
@@ -32,7 +32,7 @@ final class ContentsLister {
 
     private ContentsLister() {}
 
-    static CompletableFuture<RequestOutcome> listContents(KubeClient server, ObjectKey container, String hubId) {
+    static CompletableFuture<RequestOutcome> listContents(ApiReader server, ObjectKey container, String hubId) {
         return DiscoveryClient.ofReadyServer(server)
                 .thenCompose(discovery -> list(server, discovery, container, hubId))
                 .exceptionally(failure -> ResponseClassifier.refused(
@@ -41,7 +41,7 @@ final class ContentsLister {
     }
 
     private static CompletableFuture<RequestOutcome> list(
-            KubeClient server, ApiDiscovery discovery, ObjectKey container, String hubId) {
+            ApiReader server, ApiDiscovery discovery, ObjectKey container, String hubId) {
         boolean isNamespace = container.is(Kind.NAMESPACE);
         List<ApiResource> resources = discovery.resources().values().stream()
                 .filter(resource -> isNamespace

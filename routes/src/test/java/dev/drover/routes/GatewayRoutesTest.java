@@ -47,8 +47,8 @@ class GatewayRoutesTest extends PullDeliveryTestBase {
     private volatile GatewayLink link = newLink(Optional.empty());
 
     private GatewayLink newLink(Optional<MailboxSnapshot> stored) {
-        GatewayLink fresh =
-                new GatewayLink("p", port.dialer("p"), System::nanoTime, mailboxes.cache, UNREACHABLE_AFTER);
+        GatewayLink fresh = new GatewayLink(
+                "p", port.dialer("p"), Optional.empty(), System::nanoTime, mailboxes.cache, UNREACHABLE_AFTER);
         fresh.recordStored(stored);
         return fresh;
     }

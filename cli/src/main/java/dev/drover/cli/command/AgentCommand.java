@@ -53,6 +53,11 @@ public final class AgentCommand extends HubCommand implements Runnable {
             description = "The port of /healthz, /readyz and /metrics. Default: 8080.")
     private @Nullable Integer httpPort;
 
+    @Option(
+            names = "--no-proxy",
+            description = "Let the hub read nothing on this edge: no get, no logs, no kubectl and no collect.")
+    private boolean refusesReads;
+
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "Set a property of the agent. May be repeated.")
     private Map<String, String> properties = new LinkedHashMap<>();
 
@@ -82,8 +87,14 @@ public final class AgentCommand extends HubCommand implements Runnable {
             KubeClient server = clients.connect(edgeConfig);
             Optional<GatewayDialer> gateway =
                     AgentDialer.of(clients, hub, edge, server).map(dialer -> dialer);
-            AgentClients agentClients =
-                    new AgentClients(edge, LauncherInfo.version(), clients, clients.connect(hub), server, gateway);
+            AgentClients agentClients = new AgentClients(
+                    edge,
+                    LauncherInfo.version(),
+                    clients,
+                    clients.connect(hub),
+                    server,
+                    gateway,
+                    !(refusesReads || wasTyped("--no-proxy")));
             AgentSupervisor supervisor = new AgentSupervisor(options, settings, daemon);
             supervisor.run(agentClients, daemon.listen(supervisor::notReadyReason, Optional.empty()));
         }

@@ -10,11 +10,11 @@ import dev.drover.gateway.api.GatewaySnapshots;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.auth.RestConfig;
+import dev.drover.kube.http.BodyBuffer;
 import dev.drover.kube.http.HttpCall;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.settings.GatewaySettings;
-import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -66,10 +66,9 @@ public record SnapshotClient(
         long start = System.nanoTime();
         int silentDials = 0;
         while (true) {
-            BodyReader body = new BodyReader(new ByteArrayOutputStream());
+            BodyBuffer body = new BodyBuffer(HttpCall.MAX_RESPONSE_BYTES);
             ApiResponse response = gateway.stream(request, body).join();
-            Optional<Map<String, byte[]>> snapshots =
-                    SnapshotCodec.read(body.bytes().toByteArray());
+            Optional<Map<String, byte[]>> snapshots = SnapshotCodec.read(body.bytes());
             if (snapshots.isPresent()) {
                 return snapshots.get();
             }
@@ -94,17 +93,5 @@ public record SnapshotClient(
                     case 403 -> gateway + " forbids this" + why + "use an account that has the right";
                     default -> gateway + " is not serving: " + response.message();
                 });
-    }
-
-    private record BodyReader(ByteArrayOutputStream bytes) implements HttpCall.Reader {
-        @Override
-        public boolean onStart() {
-            return false;
-        }
-
-        @Override
-        public void onChunk(byte[] chunk) {
-            bytes.writeBytes(chunk);
-        }
     }
 }

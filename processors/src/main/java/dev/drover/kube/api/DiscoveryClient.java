@@ -10,7 +10,7 @@ import dev.drover.core.Kind;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.RequestFailedException;
-import dev.drover.kube.http.KubeClient;
+import dev.drover.kube.http.ApiReader;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,7 +35,7 @@ public final class DiscoveryClient {
 
     private DiscoveryClient() {}
 
-    public static CompletableFuture<ApiDiscovery> of(KubeClient server) {
+    public static CompletableFuture<ApiDiscovery> of(ApiReader server) {
         return groups(server, "/api").thenCombine(groups(server, "/apis"), (core, named) -> read(List.of(core, named)));
     }
 
@@ -43,7 +43,7 @@ public final class DiscoveryClient {
      * Discovery for a caller that takes an absent kind to have no objects. A starting server answers requests before it
      * lists its CRDs, and its discovery does not reveal that, so this call fails until /readyz succeeds.
      */
-    public static CompletableFuture<ApiDiscovery> ofReadyServer(KubeClient server) {
+    public static CompletableFuture<ApiDiscovery> ofReadyServer(ApiReader server) {
         return server.get("/readyz", TIMEOUT).thenCompose(response -> {
             if (response.code() == 500) {
                 throw new DroverException("the API server is not ready; its /readyz says why");
@@ -52,7 +52,7 @@ public final class DiscoveryClient {
         });
     }
 
-    private static CompletableFuture<ObjectNode> groups(KubeClient server, String path) {
+    private static CompletableFuture<ObjectNode> groups(ApiReader server, String path) {
         return server.send(ApiRequest.get(path).accepting(ACCEPT).withTimeout(TIMEOUT))
                 .thenApply(ApiResponse::orThrow);
     }

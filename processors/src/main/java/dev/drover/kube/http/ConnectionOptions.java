@@ -24,6 +24,9 @@ record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap h
     private static final int CONNECT_MILLIS = 10_000;
     /** By default, flow control allows only 64 KiB in flight, which slows a list from a distant server. */
     private static final int WINDOW = 1 << 20;
+    /** What Drover holds of a response whose reader has stalled. */
+    private static final int PACED_WINDOW = 1 << 16;
+
     /** Warnings, and the cookies of a load balancer, can exceed Vert.x's 8 KiB. */
     private static final int MAX_HEADERS = 1 << 20;
 
@@ -40,6 +43,13 @@ record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap h
                     .setHttp2ConnectionWindowSize(WINDOW);
         }
         return new ConnectionOptions(options, server, headers(config));
+    }
+
+    /** A stream that is paused keeps its window, so the connection's window has room for those of all its streams. */
+    ConnectionOptions forPacedReads() {
+        HttpClientOptions paced = new HttpClientOptions(options).setHttp2ConnectionWindowSize(Integer.MAX_VALUE / 2);
+        paced.getInitialSettings().setInitialWindowSize(PACED_WINDOW);
+        return new ConnectionOptions(paced, server, headers);
     }
 
     static HttpClientOptions http1Options(RestConfig config) {
@@ -60,10 +70,10 @@ record ConnectionOptions(HttpClientOptions options, ServerUrl server, MultiMap h
                 .setMaxChunkSize(1 << 16);
     }
 
-    /** The Accept-Encoding header for a URI. A proxy that compressed a watch would hold its events back. */
+    /** The Accept-Encoding header for a URI. A proxy that compressed a watch or a log would hold its lines back. */
     Optional<String> acceptedEncoding(String uri) {
         return options.isDecompressionSupported()
-                ? Optional.of(uri.contains("watch=true") ? "identity" : "gzip")
+                ? Optional.of(uri.contains("watch=true") || uri.contains("follow=true") ? "identity" : "gzip")
                 : Optional.empty();
     }
 

@@ -58,6 +58,7 @@ public final class HttpCall {
 
     private boolean hasResponse;
     private boolean hasLostConnection;
+    private boolean isPaused;
 
     private HttpCall(ApiConnection connection, ApiRequest request, @Nullable Reader reader) {
         this.connection = connection;
@@ -177,9 +178,13 @@ public final class HttpCall {
         Reader streaming = response.statusCode() == 200 ? reader : null;
         hasResponse = true;
         response.exceptionHandler(cause -> onFailure(http, cause))
-                .handler(chunk -> guarded(() -> take(chunk.getBytes(), streaming)))
+                .handler(chunk -> guarded(() -> take(response, chunk.getBytes(), streaming)))
                 .endHandler(unused -> guarded(() -> finish(response)));
         connection.onResponse(request, response);
+        if (streaming instanceof PacedReader paced) {
+            bytesLeft = Long.MAX_VALUE;
+            paced.onContentType(Objects.requireNonNullElse(response.getHeader("Content-Type"), ""));
+        }
         if (streaming != null && streaming.onStart()) {
             bytesLeft = Long.MAX_VALUE;
             connection.vertx().cancelTimer(timer);
@@ -206,7 +211,7 @@ public final class HttpCall {
         end(new ApiResponse(response.statusCode(), body.toString(StandardCharsets.UTF_8)));
     }
 
-    private void take(byte[] bytes, @Nullable Reader streaming) {
+    private void take(HttpClientResponse response, byte[] bytes, @Nullable Reader streaming) {
         connection.markActivity();
         if (result.isDone()) {
             return;
@@ -221,6 +226,25 @@ public final class HttpCall {
             lastProgressAt = System.nanoTime();
             streaming.onChunk(bytes);
         }
+        if (streaming instanceof PacedReader paced) {
+            pauseUntil(response, paced.capacity());
+        } else if (reader instanceof PacedReader && body.size() > PacedReader.MAX_ERROR_BYTES) {
+            throw new DroverException("the server's error message is larger than 1 MiB");
+        }
+    }
+
+    /** The time for which a reader keeps the server waiting is no silence of the server's. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void pauseUntil(HttpClientResponse response, CompletableFuture<?> capacity) {
+        if (!capacity.isDone()) {
+            isPaused = true;
+            response.pause();
+            capacity.whenComplete((done, failure) -> connection.runOnLoop(() -> {
+                isPaused = false;
+                lastProgressAt = System.nanoTime();
+                response.resume();
+            }));
+        }
     }
 
     /** Ends the call if the step throws. Vert.x would go on with the next chunk, and a watch would lose an event. */
@@ -233,7 +257,9 @@ public final class HttpCall {
     }
 
     private long millisLeft() {
-        return request.timeout().minusNanos(System.nanoTime() - lastProgressAt).toMillis();
+        return request.timeout()
+                .minusNanos(isPaused ? 0 : System.nanoTime() - lastProgressAt)
+                .toMillis();
     }
 
     private void scheduleTimeout(long millis) {

@@ -1,7 +1,6 @@
 package dev.drover.kube.http;
 
 import static dev.drover.kube.ApiPaths.escape;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -9,7 +8,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.ApiResource;
-import dev.drover.core.ObjectKey;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -21,15 +19,12 @@ import dev.drover.kube.auth.RestConfig;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * The asynchronous client of one Kubernetes API server. Any thread may call it, and no call blocks. It never makes a
  * write twice, and completes responses on the {@code drover-kube} pool, except those of {@link #stream}.
  */
-public final class KubeClient implements AutoCloseable {
+public final class KubeClient implements ApiReader, AutoCloseable {
     public static final int PAGE_SIZE = 500;
 
     /** A write that has been throttled for longer may be stale, so it fails and its caller decides again. */
@@ -59,6 +54,12 @@ public final class KubeClient implements AutoCloseable {
     @GuardedBy("this")
     private @Nullable KubernetesClient fabric8Client;
 
+    @GuardedBy("this")
+    private @Nullable KubeClient pacedClient;
+
+    @GuardedBy("this")
+    private boolean isClosed;
+
     KubeClient(RestConfig config, VertxClientFactory http, RequestInterceptor interceptor, KubeClientFactory clients) {
         this.config = config;
         this.http = http;
@@ -75,6 +76,7 @@ public final class KubeClient implements AutoCloseable {
         return config;
     }
 
+    @Override
     public String address() {
         return address;
     }
@@ -87,22 +89,29 @@ public final class KubeClient implements AutoCloseable {
         return fabric8Client;
     }
 
-    /** Sends a request. The result never fails: a missing response is an {@link ApiResponse} with the code 0. */
+    @Override
     public CompletableFuture<ApiResponse> send(ApiRequest request) {
         return sendThrottled(request, System.nanoTime());
     }
 
-    /** Sends a GET. As with {@link #send}, the result never fails. */
-    public CompletableFuture<ApiResponse> get(String path, Duration timeout) {
-        return send(ApiRequest.get(path).withTimeout(timeout));
+    /**
+     * A {@link PacedReader} gets a second connection, with a throttle of its own. A reader that stalls, a large log or a
+     * 429 for someone's list therefore holds up none of this client's other requests.
+     */
+    @Override
+    public CompletableFuture<ApiResponse> stream(ApiRequest request, HttpCall.Reader reader) {
+        return (reader instanceof PacedReader ? pacedClient() : this).streamHere(request, reader);
     }
 
-    /**
-     * Sends a read whose response goes to the reader as it arrives. The result never fails, may complete on an event
-     * loop, and ends the request if the caller completes it.
-     */
+    private synchronized KubeClient pacedClient() {
+        if (pacedClient == null) {
+            pacedClient = isClosed ? this : new KubeClient(config, http, interceptor.forPacedReads(), clients);
+        }
+        return pacedClient;
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored")
-    public CompletableFuture<ApiResponse> stream(ApiRequest request, HttpCall.Reader reader) {
+    private CompletableFuture<ApiResponse> streamHere(ApiRequest request, HttpCall.Reader reader) {
         CompletableFuture<ApiResponse> result = new CompletableFuture<>();
         afterPause()
                 .thenCompose(over -> withToken(request, () -> {
@@ -151,6 +160,7 @@ public final class KubeClient implements AutoCloseable {
         return pause.isZero() ? completedFuture(null) : CompletableFuture.runAsync(() -> {}, later);
     }
 
+    @Override
     public WatchStallMonitor stallMonitor() {
         return stallMonitor;
     }
@@ -189,11 +199,6 @@ public final class KubeClient implements AutoCloseable {
         return HttpCall.start(connection, request, null).thenApplyAsync(response -> response, executor);
     }
 
-    /** Every object in a collection, read consistently and in pages. Fails unless the list is complete. */
-    public CompletableFuture<List<ObjectNode>> list(ApiResource resource, String namespace) {
-        return list(resource, resource.preferredVersion(), namespace, "");
-    }
-
     /**
      * Like {@link #list}, but holds no page in memory: each object is passed on as it arrives, on an event loop. After
      * a failure, some objects may have been passed on.
@@ -230,10 +235,6 @@ public final class KubeClient implements AutoCloseable {
         executor.execute(task);
     }
 
-    public CompletableFuture<List<ObjectNode>> listLabelled(ApiResource resource, String namespace, String selector) {
-        return list(resource, resource.preferredVersion(), namespace, "labelSelector=" + escape(selector) + "&");
-    }
-
     /** Whether the collection at a path has no object. */
     public CompletableFuture<Boolean> isEmpty(String collection) {
         return send(ApiRequest.get(collection + "?limit=1")).thenApply(response -> {
@@ -241,41 +242,6 @@ public final class KubeClient implements AutoCloseable {
             return list.has("items")
                     && list.path("items").isEmpty()
                     && list.at("/metadata/continue").asText().isEmpty();
-        });
-    }
-
-    /**
-     * Finds one object by a list with a field selector. A get would do, but the right to get every resource is also the
-     * right to run commands in pods, through {@code nodes/proxy}.
-     */
-    public CompletableFuture<Optional<ObjectNode>> find(ApiResource resource, String version, ObjectKey key) {
-        String selector = "metadata.name=" + key.name().replaceAll("[\\\\,=]", "\\\\$0");
-        Predicate<ObjectNode> isWanted = object -> ObjectKey.of(object).equals(key);
-        return list(resource, version, key.namespace(), "fieldSelector=" + escape(selector) + "&")
-                .thenApply(found -> found.stream().filter(isWanted).findFirst());
-    }
-
-    /** A copy's damaged annotation may name an impossible namespace, which must not fail the reads beside it. */
-    private CompletableFuture<List<ObjectNode>> list(
-            ApiResource resource, String version, String namespace, String query) {
-        if (!ApiPaths.isSegment(namespace)) {
-            return completedFuture(List.of());
-        }
-        String path = ApiPaths.collection(resource, version, namespace) + "?" + query;
-        return page(resource, version, path, "", new ArrayList<>());
-    }
-
-    private CompletableFuture<List<ObjectNode>> page(
-            ApiResource resource, String version, String path, String from, List<ObjectNode> all) {
-        ApiRequest request = ApiRequest.get(path + "limit=" + PAGE_SIZE + "&continue=" + escape(from));
-        return send(request).thenCompose(response -> {
-            if (!response.isOk()) {
-                throw new RequestFailedException(response);
-            }
-            ListPageReader items = new ListPageReader(item -> all.add(withTypeMeta(item, resource, version)));
-            items.onChunk(response.body().getBytes(UTF_8));
-            String next = items.metadata().path("continue").asText();
-            return next.isEmpty() ? completedFuture(all) : page(resource, version, path, next, all);
         });
     }
 
@@ -294,7 +260,9 @@ public final class KubeClient implements AutoCloseable {
     @Override
     public synchronized void close() {
         if (clients.forget(this)) {
+            isClosed = true;
             connection.close();
+            Optional.ofNullable(pacedClient).ifPresent(paced -> paced.connection.close());
             Optional.ofNullable(fabric8Client).ifPresent(KubernetesClient::close);
         }
     }

@@ -31,6 +31,14 @@ record RequestInterceptor(
     private static final String AUTHORIZATION = "authorization";
     private static final String BEARER = "Bearer ";
 
+    /** For reads on behalf of others, whose 429s and warnings are not Drover's own. */
+    RequestInterceptor forPacedReads() {
+        ServerWarnings ignored = new ServerWarnings();
+        ignored.sendTo(line -> {});
+        return new RequestInterceptor(
+                options.forPacedReads(), token, mayWrite, new RetryAfterThrottle(System::nanoTime), ignored);
+    }
+
     /** The Authorization header of a refreshed token. Empty too if an exec plugin gives only a client certificate. */
     Optional<String> authorization() {
         return token.map(RefreshingToken::getToken)

@@ -13,6 +13,7 @@ import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.UnexpectedFailureLog;
+import dev.drover.kube.http.ApiReader;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.ListPageReader;
 import java.time.Duration;
@@ -62,7 +63,7 @@ public final class ListWatch implements AutoCloseable {
         CLOSED
     }
 
-    private final KubeClient server;
+    private final ApiReader server;
     private final WatchStallDetector stallDetector;
     private final ApiResource resource;
     private final String version;
@@ -85,7 +86,7 @@ public final class ListWatch implements AutoCloseable {
     private String resourceVersion = "";
 
     private ListWatch(
-            KubeClient server,
+            ApiReader server,
             ApiResource resource,
             String version,
             String namespace,
@@ -104,12 +105,12 @@ public final class ListWatch implements AutoCloseable {
 
     /** Starts to list and watch in all namespaces. The map holds at most one label to filter by. */
     public static ListWatch start(
-            KubeClient server, ApiResource resource, String version, Map<String, String> labels, Listener listener) {
+            ApiReader server, ApiResource resource, String version, Map<String, String> labels, Listener listener) {
         return new ListWatch(server, resource, version, "", labels, listener).begin();
     }
 
     /** Starts to list and watch the preferred version in one namespace, or in all if the namespace is empty. */
-    public static ListWatch inNamespace(KubeClient server, ApiResource resource, String namespace, Listener listener) {
+    public static ListWatch inNamespace(ApiReader server, ApiResource resource, String namespace, Listener listener) {
         return new ListWatch(server, resource, resource.preferredVersion(), namespace, Map.of(), listener).begin();
     }
 

@@ -3,6 +3,7 @@ package dev.drover.pull.agent;
 import dev.drover.core.Ticker;
 import dev.drover.gateway.api.GatewayDialer;
 import dev.drover.kube.ApiRequest;
+import dev.drover.kube.http.ApiReader;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.pull.cache.MailboxCache;
@@ -16,6 +17,7 @@ import java.util.Optional;
  * An agent's edge name and version, with its clients of the hub and of the edge's own API server.
  *
  * @param gateway present if the agent dials the gateway, and so sends the hub's client no request
+ * @param servesReads whether the gateway may read the edge through the agent, as it may without {@code --no-proxy}
  */
 public record AgentClients(
         String edge,
@@ -23,17 +25,20 @@ public record AgentClients(
         KubeClientFactory factory,
         KubeClient hub,
         KubeClient server,
-        Optional<GatewayDialer> gateway) {
+        Optional<GatewayDialer> gateway,
+        boolean servesReads) {
     private static final Duration INDEX_TIMEOUT = Duration.ofSeconds(3);
 
     /** The clients for a restart of the routes, which close the clients that they were given. */
     public AgentClients reconnect(KubeClient nextHub, Optional<GatewayDialer> nextGateway) {
-        return new AgentClients(edge, version, factory, nextHub, factory.connect(server), nextGateway);
+        return new AgentClients(edge, version, factory, nextHub, factory.connect(server), nextGateway, servesReads);
     }
 
     /** A link that fills this cache. */
     public MailboxLink link(Ticker ticker, MailboxCache cache, Duration unreachableAfter) {
-        return gateway.<MailboxLink>map(dialer -> new GatewayLink(edge, dialer, ticker, cache, unreachableAfter))
+        Optional<ApiReader> readable = servesReads ? Optional.of(server) : Optional.empty();
+        return gateway.<MailboxLink>map(
+                        dialer -> new GatewayLink(edge, dialer, readable, ticker, cache, unreachableAfter))
                 .orElseGet(() -> new ApiServerLink(MailboxWatches.ofOne(hub, ticker, cache, edge), hub));
     }
 

@@ -6,6 +6,7 @@ import dev.drover.core.Ticker;
 import dev.drover.gateway.api.GatewayDialer;
 import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.http.ApiReader;
 import dev.drover.pull.cache.MailboxCache;
 import dev.drover.pull.cache.ObservedMailbox;
 import dev.drover.pull.format.AgentHeartbeat;
@@ -17,6 +18,7 @@ import dev.drover.pull.gateway.protocol.MessageChannel;
 import dev.drover.pull.gateway.protocol.MessageCompressor;
 import dev.drover.pull.gateway.protocol.MessageReader;
 import dev.drover.pull.gateway.protocol.ProtocolLimits;
+import dev.drover.pull.gateway.protocol.ReadMessage;
 import io.vertx.core.http.WebSocketBase;
 import java.time.Duration;
 import java.util.List;
@@ -40,6 +42,7 @@ public final class GatewayLink implements MailboxLink {
 
     private final String edge;
     private final GatewayDialer dialer;
+    private final Optional<ApiReader> server;
     private final Ticker ticker;
     private final MailboxCache cache;
     private final Duration maxSilence;
@@ -60,10 +63,17 @@ public final class GatewayLink implements MailboxLink {
     private volatile OptionalLong syncedSince = OptionalLong.empty();
     private volatile Optional<Throwable> failure = Optional.empty();
 
+    /** The server is the edge's own, and is absent if the hub may not read it. */
     public GatewayLink(
-            String edge, GatewayDialer dialer, Ticker ticker, MailboxCache cache, Duration unreachableAfter) {
+            String edge,
+            GatewayDialer dialer,
+            Optional<ApiReader> server,
+            Ticker ticker,
+            MailboxCache cache,
+            Duration unreachableAfter) {
         this.edge = edge;
         this.dialer = dialer;
+        this.server = server;
         this.ticker = ticker;
         this.cache = cache;
         // The agent pings the gateway at each renewal. After two unanswered pings it dials again, which leaves it time
@@ -115,7 +125,9 @@ public final class GatewayLink implements MailboxLink {
         socket.closeHandler(closed -> fail(dialled, new DroverException(DISCONNECTED.message())));
         socket.exceptionHandler(cause -> fail(dialled, cause));
         channel.start();
-        dialled.send(List.of(new GatewayMessage.Hello(holder)));
+        dialled.send(List.of(
+                new GatewayMessage.OfRead(new ReadMessage.Offer(server.isPresent())),
+                new GatewayMessage.Hello(holder)));
     }
 
     private synchronized void fail(@Nullable Connection failed, Throwable cause) {
@@ -128,10 +140,10 @@ public final class GatewayLink implements MailboxLink {
 
     @Override
     public synchronized void stop() {
-        MessageChannel channel = connection == null ? null : connection.channel;
+        Optional<Connection> ended = Optional.ofNullable(connection);
         connection = null;
         syncedSince = OptionalLong.empty();
-        Optional.ofNullable(channel).ifPresent(MessageChannel::close);
+        ended.ifPresent(Connection::close);
     }
 
     @Override
@@ -194,16 +206,29 @@ public final class GatewayLink implements MailboxLink {
         }
     }
 
-    /** One connection, from its dial on. The link's lock guards its fields. */
+    /** One connection, from its dial on. The link's lock guards its fields. Reads take no part of that lock. */
     private final class Connection implements MessageChannel.Listener {
-        private @Nullable MessageChannel channel;
+        private final ReadResponder reads =
+                new ReadResponder(server, message -> send(List.of(new GatewayMessage.OfRead(message))), ticker);
+        private volatile @Nullable MessageChannel channel;
         private GatewayMessage.@Nullable Welcome welcome;
         private @Nullable AgentHeartbeat heartbeat;
         private boolean hasResumed;
 
         @Override
         public void onMessage(byte[] compressed) {
-            receive(this, reader.read(compressor.decompress(compressed, ProtocolLimits.GATEWAY_MESSAGE_BYTES)));
+            GatewayMessage message =
+                    reader.read(compressor.decompress(compressed, ProtocolLimits.GATEWAY_MESSAGE_BYTES));
+            if (message instanceof GatewayMessage.OfRead read) {
+                reads.receive(read.message());
+            } else {
+                receive(this, message);
+            }
+        }
+
+        void close() {
+            Optional.ofNullable(channel).ifPresent(MessageChannel::close);
+            reads.close();
         }
 
         @Override

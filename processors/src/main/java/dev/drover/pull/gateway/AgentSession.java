@@ -3,6 +3,7 @@ package dev.drover.pull.gateway;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.MessageText;
 import dev.drover.core.Ticker;
+import dev.drover.kube.http.ApiReader;
 import dev.drover.pull.gateway.protocol.GatewayMessage;
 import dev.drover.pull.gateway.protocol.MessageChannel;
 import dev.drover.pull.gateway.protocol.MessageCompressor;
@@ -34,6 +35,7 @@ final class AgentSession implements MessageChannel.Listener {
     private final String edge;
     private final Context context;
     private final MessageChannel channel;
+    private final AgentApiReader reads;
 
     @GuardedBy("this")
     private List<GatewayMessage> inbox = List.of();
@@ -44,10 +46,19 @@ final class AgentSession implements MessageChannel.Listener {
     /** Whether orders wait for earlier messages to leave. */
     private volatile boolean isAwaitingDrain;
 
+    private volatile boolean hasGreeted;
+
     AgentSession(String edge, WebSocketBase socket, Context context) {
         this.edge = edge;
         this.context = context;
         this.channel = new MessageChannel(socket, context.ticker(), ProtocolLimits.AGENT_MESSAGE_BYTES, this);
+        this.reads = new AgentApiReader(edge, message -> send(new GatewayMessage.OfRead(message)));
+    }
+
+    /** Throws a {@code DroverException} unless the agent has offered to read its edge. */
+    ApiReader reader() {
+        reads.requireOffer(hasGreeted);
+        return reads;
     }
 
     MessageChannel channel() {
@@ -57,7 +68,13 @@ final class AgentSession implements MessageChannel.Listener {
     @Override
     public void onMessage(byte[] compressed) {
         String text = context.compressor().decompress(compressed, ProtocolLimits.AGENT_MESSAGE_BYTES);
-        add(context.reader().read(text), text.length());
+        GatewayMessage message = context.reader().read(text);
+        if (message instanceof GatewayMessage.OfRead read) {
+            reads.receive(read.message());
+            return;
+        }
+        hasGreeted = true;
+        add(message, text.length());
         context.backlog().wake(edge);
     }
 
@@ -119,6 +136,7 @@ final class AgentSession implements MessageChannel.Listener {
 
     void close() {
         channel.close();
+        reads.close();
         takeMessages();
     }
 }

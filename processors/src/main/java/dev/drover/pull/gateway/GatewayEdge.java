@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one gateway edge, which outlasts its agent's connections, and the steps of the protocol on each. The
- * instance is the edge's lock, which callers hold. Only {@link #attach} and {@link #closeIfSilentFor} need no lock.
+ * instance is the edge's lock, which callers hold. Only the methods that open, find and end a connection need no lock.
  */
 final class GatewayEdge {
 
@@ -80,6 +80,10 @@ final class GatewayEdge {
     /** Makes a connection the edge's only one, or ends the last if there is no next. Any thread may call it. */
     void attach(@Nullable AgentSession next) {
         Optional.ofNullable(newest.getAndSet(next)).ifPresent(AgentSession::close);
+    }
+
+    Optional<AgentSession> connection() {
+        return Optional.ofNullable(newest.get()).filter(open -> !open.channel().isClosed());
     }
 
     /** Ends a connection that has carried nothing for this long. */

@@ -1,10 +1,12 @@
 package dev.drover.pull.gateway;
 
+import dev.drover.core.DroverException;
 import dev.drover.core.Ticker;
 import dev.drover.core.TransportType;
 import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.PodReader;
 import dev.drover.gateway.api.AgentSessions;
+import dev.drover.kube.http.ApiReader;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.gateway.protocol.MessageCompressor;
 import dev.drover.pull.gateway.protocol.MessageReader;
@@ -85,6 +87,14 @@ public final class GatewayTransport implements EdgeTransport, DesiredMailboxes, 
     @Override
     public <T> T withMailbox(String edge, Function<DesiredMailbox, T> function) {
         return withEdge(edge, state -> function.apply(state.desired));
+    }
+
+    @Override
+    public ApiReader reader(String edge) {
+        return Optional.ofNullable(edges.get(edge))
+                .flatMap(GatewayEdge::connection)
+                .orElseThrow(() -> new DroverException(AgentApiReader.NOT_CONNECTED))
+                .reader();
     }
 
     @Override

@@ -1,8 +1,10 @@
 package dev.drover.pull.hub;
 
+import dev.drover.core.DroverException;
 import dev.drover.core.Ticker;
 import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.PodReader;
+import dev.drover.kube.http.ApiReader;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -12,6 +14,9 @@ import java.util.function.Function;
  * The threads of the queues {@code copies}, {@code edges} and {@code mailboxes} all enter through {@link #withEdge}.
  */
 public final class PullTransport implements EdgeTransport, DesiredMailboxes {
+    public static final String OUT_OF_REACH =
+            "it is out of reach, since its agent uses a mailbox; join it again with --pull --gateway";
+
     /** The state of one edge. None of its parts is thread-safe, and this record is their lock. */
     record EdgeParts(
             DesiredMailbox desired,
@@ -49,6 +54,11 @@ public final class PullTransport implements EdgeTransport, DesiredMailboxes {
     @Override
     public void takeOver(String edge) {
         withEdge(edge, parts -> parts.desired().isLeftOver = true);
+    }
+
+    @Override
+    public ApiReader reader(String edge) {
+        throw new DroverException(OUT_OF_REACH);
     }
 
     @Override

@@ -118,7 +118,7 @@ class GatewayProtocolTest {
                 socket.peer().socket.closeHandler(closed -> onClose.run());
                 return CompletableFuture.completedFuture(socket.socket);
             };
-            link = new GatewayLink(EDGE, dialer, () -> 0, cache, UNREACHABLE_AFTER);
+            link = new GatewayLink(EDGE, dialer, Optional.empty(), () -> 0, cache, UNREACHABLE_AFTER);
             link.recordStored(stored);
         }
 

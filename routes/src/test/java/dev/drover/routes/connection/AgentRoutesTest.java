@@ -68,7 +68,8 @@ class AgentRoutesTest extends CamelTestSupport {
     }
 
     private AgentClients connect() {
-        return new AgentClients("a", "9.9", clients, hub.connect(clients), edge.connect(clients), Optional.empty());
+        return new AgentClients(
+                "a", "9.9", clients, hub.connect(clients), edge.connect(clients), Optional.empty(), true);
     }
 
     private AgentApplication startAgent(Optional<MailboxIndex> index) {

@@ -39,8 +39,8 @@ class BeanContractTest extends ConnectedRouteTestBase {
     @Test
     void anAgentHasEveryBeanMethodThatItsRoutesName() {
         KubeClientFactory factory = new KubeClientFactory();
-        AgentClients clients =
-                new AgentClients("a", "test", factory, hub.connect(factory), edge.connect(factory), Optional.empty());
+        AgentClients clients = new AgentClients(
+                "a", "test", factory, hub.connect(factory), edge.connect(factory), Optional.empty(), true);
         try (factory;
                 AgentApplication agent = new AgentApplication(
                         clients, Optional.empty(), Settings.load(Map.of(), Map.of()), new SimpleMeterRegistry())) {

@@ -157,6 +157,14 @@ public sealed interface GatewayMessage {
         }
     }
 
+    /** A step of a read from the edge's API server. Reads run beside the orders and reports, and change neither. */
+    record OfRead(ReadMessage message) implements GatewayMessage {
+        @Override
+        public String toText() {
+            return message.toText();
+        }
+    }
+
     /** A message of a later version. */
     record Unknown() implements GatewayMessage {
         @Override
@@ -171,7 +179,7 @@ public sealed interface GatewayMessage {
     /** Starts the line of a copy that the agent is to apply. */
     char APPLIED = '+';
 
-    private static ObjectNode head(String type) {
+    static ObjectNode head(String type) {
         return Json.object().put("type", type);
     }
 

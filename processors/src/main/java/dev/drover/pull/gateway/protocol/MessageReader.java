@@ -64,7 +64,10 @@ public final class MessageReader {
             case "progress" ->
                 new GatewayMessage.Progress(
                         head.path("count").asLong(), head.path("serial").asLong(), id(head, "completed"));
-            default -> new GatewayMessage.Unknown();
+            default ->
+                ReadMessage.read(head, end < 0 ? "" : text.substring(end + 1))
+                        .<GatewayMessage>map(GatewayMessage.OfRead::new)
+                        .orElseGet(GatewayMessage.Unknown::new);
         };
     }
 

@@ -18,6 +18,12 @@ public final class ProtocolLimits {
     /** The text of those orders, and likewise that of all the reports of one edge. */
     public static final int EDGE_CHARS = 128 << 20;
 
+    /** The reads of its edge that an agent serves at once: the proxy's, and the watches of {@code collect}. */
+    public static final int READS = 384;
+
+    /** The most bytes of one read's response that an agent may have sent without their acknowledgement. */
+    public static final int READ_WINDOW_BYTES = 512 * 1024;
+
     /** A list of manifests, orders or reports is cut into messages of about this many characters. */
     static final int BATCH_CHARS = 256 * 1024;
 

@@ -1,0 +1,22 @@
+package dev.drover.delivery;
+
+import dev.drover.core.DroverException;
+import dev.drover.core.TransportType;
+import dev.drover.kube.http.ApiReader;
+import dev.drover.state.HubQueries;
+import java.util.Map;
+
+/** Gives the gateway's proxy and {@code collect} a client of any edge's API server. Any thread may call it. */
+@FunctionalInterface
+public interface EdgeReaders {
+    /** Throws a {@link DroverException} that says why, if the edge cannot be read now. */
+    ApiReader of(String edge);
+
+    /** Asks the transport of each edge. */
+    static EdgeReaders through(Map<TransportType, EdgeTransport> transports, HubQueries hub) {
+        return edge -> hub.edge(edge)
+                .map(spec -> transports.get(spec.transport()))
+                .orElseThrow(() -> new DroverException("it has no EdgeCluster"))
+                .reader(edge);
+    }
+}

@@ -1,0 +1,164 @@
+package dev.drover.pull.agent;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.drover.core.Ticker;
+import dev.drover.kube.ApiRequest;
+import dev.drover.kube.ApiResponse;
+import dev.drover.kube.http.ApiReader;
+import dev.drover.kube.http.PacedReader;
+import dev.drover.proxy.rules.EdgeApiRequest;
+import dev.drover.pull.gateway.protocol.ProtocolLimits;
+import dev.drover.pull.gateway.protocol.ReadMessage;
+import dev.drover.pull.gateway.protocol.ReadWindow;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out the reads that the gateway asks of an agent over one connection. It sends only GETs, and only for the
+ * paths that {@link EdgeApiRequest} takes, so that nothing which the hub sends can run a command in a pod. The event
+ * loops of the gateway's connection and of the edge's call it.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class ReadResponder {
+    private final Optional<ApiReader> server;
+    private final Consumer<ReadMessage> gateway;
+    private final Ticker ticker;
+    private final Map<Long, Response> responses = new ConcurrentHashMap<>();
+    private final AtomicLong fastestRoundTrip = new AtomicLong(Long.MAX_VALUE);
+    private volatile boolean isClosed;
+
+    /** Without a server, it refuses every read. */
+    ReadResponder(Optional<ApiReader> server, Consumer<ReadMessage> gateway, Ticker ticker) {
+        this.server = server;
+        this.gateway = gateway;
+        this.ticker = ticker;
+    }
+
+    void receive(ReadMessage message) {
+        if (message instanceof ReadMessage.Request request) {
+            refusal(request)
+                    .ifPresentOrElse(
+                            refused -> gateway.accept(
+                                    new ReadMessage.End(request.stream(), refused.code(), refused.body())),
+                            () -> start(request));
+        } else if (message instanceof ReadMessage.Acknowledgement acknowledgement) {
+            Optional.ofNullable(responses.get(acknowledgement.stream())).ifPresent(Response::acknowledge);
+        } else if (message instanceof ReadMessage.Cancel cancel) {
+            Optional.ofNullable(responses.remove(cancel.stream())).ifPresent(Response::cancel);
+        }
+    }
+
+    private Optional<ApiResponse> refusal(ReadMessage.Request request) {
+        if (server.isEmpty()) {
+            return Optional.of(ApiResponse.of(403, ReadMessage.Offer.REFUSAL));
+        }
+        if (responses.size() >= ProtocolLimits.READS) {
+            return Optional.of(ApiResponse.of(429, "its agent already serves " + ProtocolLimits.READS + " reads"));
+        }
+        return EdgeApiRequest.parse(request.path()) instanceof EdgeApiRequest.Refused refused
+                ? Optional.of(ApiResponse.of(403, refused.cause()))
+                : Optional.empty();
+    }
+
+    private void start(ReadMessage.Request request) {
+        Response response = new Response(request.stream());
+        responses.put(request.stream(), response);
+        String path = ((EdgeApiRequest.Read) EdgeApiRequest.parse(request.path())).path();
+        ApiRequest get = ApiRequest.get(path).accepting(request.accept()).withTimeout(request.timeout());
+        CompletableFuture<ApiResponse> transfer = server.orElseThrow().stream(get, response);
+        response.cancelled.thenAccept(transfer::complete);
+        transfer.thenAccept(response::end);
+        if (isClosed) {
+            response.cancel();
+        }
+    }
+
+    void close() {
+        isClosed = true;
+        responses.values().forEach(Response::cancel);
+    }
+
+    /** Sends one response within its window. The edge's connection is paused while a part of it waits. */
+    private final class Response implements PacedReader {
+        private final long stream;
+        private final CompletableFuture<ApiResponse> cancelled = new CompletableFuture<>();
+
+        @GuardedBy("this")
+        private final ReadWindow window = new ReadWindow(fastestRoundTrip);
+
+        @GuardedBy("this")
+        private final Queue<ReadMessage.Data> waiting = new ArrayDeque<>();
+
+        @GuardedBy("this")
+        private CompletableFuture<@Nullable Void> drained = CompletableFuture.completedFuture(null);
+
+        @GuardedBy("this")
+        private @Nullable ApiResponse end;
+
+        Response(long stream) {
+            this.stream = stream;
+        }
+
+        @Override
+        public void onContentType(String contentType) {
+            gateway.accept(new ReadMessage.Start(stream, contentType));
+        }
+
+        /** The gateway knows how long this response may be silent, and cancels it after that. */
+        @Override
+        public boolean onStart() {
+            return true;
+        }
+
+        @Override
+        public synchronized void onChunk(byte[] bytes) {
+            for (int from = 0; from < bytes.length; from += ReadWindow.CHUNK_BYTES) {
+                waiting.add(ReadMessage.Data.of(
+                        stream, bytes, from, Math.min(ReadWindow.CHUNK_BYTES, bytes.length - from)));
+            }
+            drained = drained.isDone() ? new CompletableFuture<>() : drained;
+            sendWaiting();
+        }
+
+        @Override
+        public synchronized CompletableFuture<?> capacity() {
+            return drained;
+        }
+
+        synchronized void acknowledge() {
+            window.recordAcknowledged(ticker.nanos());
+            sendWaiting();
+        }
+
+        synchronized void end(ApiResponse response) {
+            end = response;
+            sendWaiting();
+        }
+
+        void cancel() {
+            cancelled.complete(new ApiResponse(0, "the read was cancelled"));
+        }
+
+        @GuardedBy("this")
+        private void sendWaiting() {
+            while (!waiting.isEmpty()
+                    && window.hasRoomFor(waiting.element().characters().length())) {
+                window.recordSent(waiting.element().characters().length(), ticker.nanos());
+                gateway.accept(waiting.remove());
+            }
+            if (waiting.isEmpty()) {
+                drained.complete(null);
+                if (end != null && responses.remove(stream) != null) {
+                    gateway.accept(new ReadMessage.End(stream, end.code(), end.body()));
+                }
+            }
+        }
+    }
+}
