@@ -5,8 +5,11 @@ import dev.drover.cli.command.CompletionCommand;
 import dev.drover.cli.command.DemoCommand;
 import dev.drover.cli.command.EdgeCommand;
 import dev.drover.cli.command.ExplainCommand;
+import dev.drover.cli.command.GetCommand;
 import dev.drover.cli.command.InstallCommand;
 import dev.drover.cli.command.JoinCommand;
+import dev.drover.cli.command.KubeconfigCommand;
+import dev.drover.cli.command.LogsCommand;
 import dev.drover.cli.command.PlanCommand;
 import dev.drover.cli.command.ReleaseCommand;
 import dev.drover.cli.command.RolloutCommand;
@@ -46,6 +49,9 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             ExplainCommand.class,
             PlanCommand.class,
+            GetCommand.class,
+            LogsCommand.class,
+            KubeconfigCommand.class,
             WaitCommand.class,
             RolloutCommand.class,
             EdgeCommand.Cordon.class,

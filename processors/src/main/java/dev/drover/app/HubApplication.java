@@ -202,7 +202,7 @@ public final class HubApplication implements AutoCloseable {
     /** Takes the connections of the gateway's agents, until this application is closed. */
     public void serveAgents(GatewayServer server) {
         gatewayServer = Optional.of(server);
-        server.beginTerm(wiring.hubCache, HubAccess.of(hub), sessions());
+        server.beginTerm(wiring.hubCache, HubAccess.of(hub), sessions(), readers);
     }
 
     public AgentSessions sessions() {

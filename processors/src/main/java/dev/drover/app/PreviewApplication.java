@@ -4,6 +4,7 @@ import dev.drover.camel.KameletRuntimeService;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.TransportType;
+import dev.drover.delivery.EdgeReaders;
 import dev.drover.delivery.PodReader;
 import dev.drover.edge.CachedHubFacts;
 import dev.drover.edge.EdgeReconcilers;
@@ -22,6 +23,7 @@ import dev.drover.preview.AgentSnapshotReader;
 import dev.drover.preview.CopyPlan;
 import dev.drover.preview.DryRunApplier;
 import dev.drover.preview.FleetSnapshotLoader;
+import dev.drover.preview.GatewayEdgeInspector;
 import dev.drover.preview.HubOverlayReader;
 import dev.drover.preview.PlanResult;
 import dev.drover.preview.PlanResultBuilder;
@@ -60,10 +62,15 @@ public final class PreviewApplication implements AutoCloseable {
     private final HubWiring wiring;
     private final EdgeReconcilers connections;
     private final Map<TransportType, AgentSnapshotReader> agents;
+    private final GatewayEdgeInspector inspector;
     private final HubOverlayReader hubReader;
 
     public PreviewApplication(
-            KubeClient server, Settings settings, List<UserRouteReader.Source> userRoutes, GatewaySnapshots gateway) {
+            KubeClient server,
+            Settings settings,
+            List<UserRouteReader.Source> userRoutes,
+            GatewaySnapshots gateway,
+            EdgeReaders gatewayEdges) {
         this.settings = settings;
         this.userRoutes = userRoutes;
         this.hub = new HubConnection(
@@ -82,6 +89,7 @@ public final class PreviewApplication implements AutoCloseable {
                 PullWiring.snapshotReader(wiring, hub, settings.unreachableAfter()),
                 TransportType.GATEWAY,
                 GatewayWiring.of(wiring, hubFacts, settings.unreachableAfter()).snapshotReader(gateway));
+        this.inspector = new GatewayEdgeInspector(wiring.hubCache, wiring.edgeStates, gatewayEdges);
         this.hubReader = new HubOverlayReader(hub.server());
     }
 
@@ -109,7 +117,8 @@ public final class PreviewApplication implements AutoCloseable {
                 wiring.plannerInputs,
                 wiring.deliveryRecorder,
                 pushEdges,
-                agents);
+                agents,
+                inspector);
         try (PreviewSteps steps = new CamelPreviewSteps(wiring, clusters, settings, userRoutes, this::connect)) {
             PlanSimulator simulator = new PlanSimulator(
                     wiring.hubCache,

@@ -116,6 +116,11 @@ public record ApiRequest(
         return new ApiRequest(method, path + "&fieldValidation=Strict", accept, contentType, body, timeout, user);
     }
 
+    /** The same request, to a server that a proxy serves under this path. */
+    public ApiRequest under(String root) {
+        return new ApiRequest(method, root + path, accept, contentType, body, timeout, user);
+    }
+
     public ApiRequest withTimeout(Duration limit) {
         return new ApiRequest(method, path, accept, contentType, body, limit, user);
     }

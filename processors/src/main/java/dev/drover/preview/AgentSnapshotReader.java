@@ -7,7 +7,7 @@ import dev.drover.delivery.PodReader;
 import dev.drover.delivery.rules.Action;
 import java.util.Optional;
 
-/** What a preview reads about the edges of one transport with agents, since it cannot connect to those edges. */
+/** What a preview reads about the edges of one transport with agents: what the agents have reported. */
 public interface AgentSnapshotReader {
     /** Loads the agents' last reports into the caches, once. */
     void read();

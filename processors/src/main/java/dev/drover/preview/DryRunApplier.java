@@ -1,7 +1,6 @@
 package dev.drover.preview;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.drover.core.ApiDiscovery;
 import dev.drover.core.CopyKey;
 import dev.drover.core.TransportType;
 import dev.drover.core.copy.DesiredState;
@@ -43,9 +42,8 @@ public final class DryRunApplier {
 
     private final HubQueries hub;
     private final CopyIndex copies;
-    private final EdgeStateQueries edgeStates;
     private final Map<String, EdgeSnapshotReader> pushEdges;
-    private final Map<TransportType, AgentSnapshotReader> agents;
+    private final PullDryRunApplier pullEdges;
     private final ActionPlanner planner;
     private final PlannerInputBuilder plannerInputs;
     private final DeliveryRecorder recorder;
@@ -58,15 +56,16 @@ public final class DryRunApplier {
             PlannerInputBuilder plannerInputs,
             DeliveryRecorder recorder,
             Map<String, EdgeSnapshotReader> pushEdges,
-            Map<TransportType, AgentSnapshotReader> agents) {
+            Map<TransportType, AgentSnapshotReader> agents,
+            GatewayEdgeInspector gatewayEdges) {
         this.hub = hub;
         this.copies = copies;
-        this.edgeStates = edgeStates;
         this.pushEdges = pushEdges;
-        this.agents = agents;
         this.planner = new ActionPlanner(hub.id());
         this.plannerInputs = plannerInputs;
         this.recorder = recorder;
+        this.pullEdges =
+                new PullDryRunApplier(hub, copies, edgeStates, agents, gatewayEdges, planner, recorder, changes);
     }
 
     /** {@code released} has the copies that will be released before the contents of a container are listed. */
@@ -75,9 +74,8 @@ public final class DryRunApplier {
         DesiredState held = desired instanceof DesiredState.Keep
                 ? desired
                 : new DesiredState.Hold(desired, "this is a plan", false);
-        AgentSnapshotReader agent = agents.get(hub.transport(key.edge()));
-        if (agent != null) {
-            return dryRunByAgent(agent, key, desired, held, released);
+        if (hub.transport(key.edge()) != TransportType.PUSH) {
+            return pullEdges.dryRun(key, desired, held, released);
         }
         EdgeSnapshotReader reader = Objects.requireNonNull(pushEdges.get(key.edge()));
         reader.rebuildLostJobRuns();
@@ -128,32 +126,6 @@ public final class DryRunApplier {
         return new Result(key, desired, wait, null);
     }
 
-    /** Compares with the copy in the mailbox. Only the agent can look for an unmanaged object, or list contents. */
-    private Result dryRunByAgent(
-            AgentSnapshotReader agent, CopyKey key, DesiredState desired, DesiredState held, Set<CopyKey> released) {
-        CopyState copy = copies.track(key);
-        Action action = agent.plan(key, desired, held);
-        if (!(action instanceof Action.Write)) {
-            return new Result(key, desired, action, null);
-        }
-        boolean isContainer = key.object().isContainer();
-        if (action instanceof Action.Delete && isContainer && released.stream().anyMatch(each -> contains(key, each))) {
-            action = new Action.Release("", "");
-        }
-        PlannedChange change = action instanceof Action.Delete && isContainer
-                ? PlannedChange.of(
-                        Verb.DELETE, "its agent releases it instead if it holds objects that are not Drover's")
-                : changes.of(desired, action, copy, () -> agent.lastSent(key));
-        return new Result(key, desired, action, change);
-    }
-
-    private boolean contains(CopyKey container, CopyKey copy) {
-        ApiDiscovery served = edgeStates.get(copy.edge()).discovery();
-        Optional<CopyKey> definition =
-                served.find(copy.object().kind()).map(resource -> new CopyKey(copy.edge(), resource.crdKey()));
-        return copy.namespace().equals(container) || definition.equals(Optional.of(container));
-    }
-
     /** A Job's create starts with a dry run or a write to the ledger. */
     private static boolean isWrite(Action action) {
         return action instanceof Action.Write
@@ -166,7 +138,8 @@ public final class DryRunApplier {
         return read instanceof Found found ? Optional.of(found.object().tree()) : Optional.empty();
     }
 
-    private static RequestOutcome afterRemovals(CopyKey container, RequestOutcome outcome, Set<CopyKey> released) {
+    /** The contents of a container that will still be there once the plan's removals are made. */
+    static RequestOutcome afterRemovals(CopyKey container, RequestOutcome outcome, Set<CopyKey> released) {
         if (!(outcome instanceof ContentsListed listed)) {
             return outcome;
         }

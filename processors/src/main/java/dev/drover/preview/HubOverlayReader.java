@@ -14,7 +14,6 @@ import dev.drover.kube.http.KubeClient;
 import dev.drover.spi.HelmRelease;
 import dev.drover.state.HubCache;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,9 +26,6 @@ import java.util.function.Consumer;
  * thread sets the manifests before any other thread reads.
  */
 public final class HubOverlayReader {
-    /** Another view of the core group's Events. */
-    private static final Kind NEW_EVENT = new Kind("events.k8s.io", "Event");
-
     private final KubeClient server;
     private final ApiDiscovery served;
     private HubOverlay overlay;
@@ -115,14 +111,7 @@ public final class HubOverlayReader {
 
     /** The kinds that a name on the command line may mean. It is spelled as in a rule, with or without its group. */
     public List<Kind> kindsNamed(String word) {
-        Kind spelled = Kind.parse(word);
-        return served.resources().values().stream()
-                .filter(resource -> resource.isCalled(spelled.name()))
-                .map(ApiResource::kind)
-                .filter(kind -> spelled.group().isEmpty() || kind.group().equalsIgnoreCase(spelled.group()))
-                .filter(kind -> !kind.equals(NEW_EVENT) || !spelled.group().isEmpty())
-                .sorted(Comparator.comparing(Kind::group))
-                .toList();
+        return served.named(word).stream().map(ApiResource::kind).toList();
     }
 
     /** The key of an object of a served kind. The namespace counts only if the kind has one. */

@@ -31,6 +31,10 @@ public record PlannedChange(Verb verb, CanonicalJson before, CanonicalJson after
         return new PlannedChange(verb, CanonicalJson.EMPTY, CanonicalJson.EMPTY, remark, "");
     }
 
+    PlannedChange withRemark(String more) {
+        return new PlannedChange(verb, before, after, remark.isEmpty() ? more : remark + "; " + more, hold);
+    }
+
     PlannedChange heldBy(String cause) {
         return new PlannedChange(verb, before, after, remark, cause);
     }

@@ -26,13 +26,13 @@ import java.util.function.Function;
  * Lists the objects that a Namespace or a CRD holds on an edge, before Drover deletes it. Unless the list is complete,
  * the deletion is refused.
  */
-final class ContentsLister {
+public final class ContentsLister {
     /** Few enough lists not to overload a small edge; enough to end on a slow link before the confirmation expires. */
     private static final int CONCURRENCY = 6;
 
     private ContentsLister() {}
 
-    static CompletableFuture<RequestOutcome> listContents(ApiReader server, ObjectKey container, String hubId) {
+    public static CompletableFuture<RequestOutcome> listContents(ApiReader server, ObjectKey container, String hubId) {
         return DiscoveryClient.ofReadyServer(server)
                 .thenCompose(discovery -> list(server, discovery, container, hubId))
                 .exceptionally(failure -> ResponseClassifier.refused(

@@ -3,8 +3,6 @@ package dev.drover.push;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.ApiResource;
 import dev.drover.core.CopyKey;
-import dev.drover.core.Json;
-import dev.drover.core.LabelSelector;
 import dev.drover.core.ObjectKey;
 import dev.drover.delivery.PodReader;
 import dev.drover.edge.EdgeConnection;
@@ -15,13 +13,13 @@ import dev.drover.kube.ApiResponse;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.report.rules.PodDiagnosis;
+import dev.drover.report.rules.WorkloadPods;
 import dev.drover.state.EdgeState;
 import dev.drover.state.EdgeStateQueries;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Diagnoses a workload that is not ready, by reading it and a bounded number of its pods from the edge. */
@@ -60,48 +58,15 @@ public record PushPodReader(EdgeStateQueries edgeStates, EdgeReconcilers reconci
         if (key.kind().name().equals("Pod")) {
             return CompletableFuture.completedFuture(List.of(workload));
         }
-        JsonNode selector = workload.at("/spec/selector");
-        if (key.kind().name().equals("ReplicationController")) { // Its selector is a plain map of labels.
-            selector = Json.object().set("matchLabels", selector);
-        }
         String pods = ApiPaths.collection("v1", "pods", key.namespace()) + "?labelSelector="
-                + ApiPaths.escape(query(LabelSelector.of(selector))) + "&";
+                + ApiPaths.escape(WorkloadPods.selector(workload)) + "&";
         return get(server, pods + PENDING)
                 .thenCombine(
                         get(server, pods + STARTED),
                         (pending, started) -> Stream.of(pending, started)
                                 .flatMap(list -> list.path("items").valueStream())
-                                .filter(pod -> owns(workload, pod))
+                                .filter(pod -> WorkloadPods.owns(workload, pod))
                                 .toList());
-    }
-
-    /** Whether the workload owns the pod. A selector can match another workload's pods too. */
-    private static boolean owns(JsonNode workload, JsonNode pod) {
-        boolean isDeployment = workload.path("kind").asText().equals("Deployment");
-        return pod.at("/metadata/ownerReferences")
-                .valueStream()
-                .anyMatch(owner -> isDeployment
-                        ? isReplicaSetOf(workload.at("/metadata/name").asText(), owner)
-                        : owner.path("uid").equals(workload.at("/metadata/uid")));
-    }
-
-    /** A ReplicaSet has its Deployment's name and a hash. The longest names are cut short to make room for that. */
-    private static boolean isReplicaSetOf(String deployment, JsonNode owner) {
-        String name = owner.path("name").asText();
-        String stem = name.replaceFirst("-[^-]*$", "");
-        return owner.path("kind").asText().equals("ReplicaSet")
-                && (name.length() < 253 ? deployment.equals(stem) : deployment.startsWith(stem));
-    }
-
-    private static String query(LabelSelector selector) {
-        return selector.requirements().stream()
-                .map(each -> switch (each.operator()) {
-                    case "Exists" -> each.key();
-                    case "DoesNotExist" -> "!" + each.key();
-                    case "NotIn" -> each.key() + " notin (" + String.join(",", each.values()) + ")";
-                    default -> each.key() + " in (" + String.join(",", each.values()) + ")";
-                })
-                .collect(Collectors.joining(","));
     }
 
     private static CompletableFuture<JsonNode> get(KubeClient server, String path) {

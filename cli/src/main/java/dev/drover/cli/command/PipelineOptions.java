@@ -3,13 +3,11 @@ package dev.drover.cli.command;
 import dev.drover.app.PreviewApplication;
 import dev.drover.app.UserRouteReader;
 import dev.drover.cli.hub.BlockingKubeClient;
-import dev.drover.cli.hub.GatewayLocator;
+import dev.drover.cli.hub.GatewayPreviewClient;
 import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.install.HubInstaller;
 import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.core.DroverException;
-import dev.drover.gateway.api.GatewaySnapshots;
-import dev.drover.gateway.client.SnapshotClient;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.auth.RestConfig;
@@ -60,9 +58,9 @@ final class PipelineOptions {
                     return;
                 }
                 new HubInstaller(hub).requireControlKinds();
-                GatewaySnapshots gateway = new SnapshotClient(
-                        hub.clients(), config, () -> new GatewayLocator(hub).find(settings), SnapshotClient.PATIENCE);
-                try (PreviewApplication preview = new PreviewApplication(hub.server(), settings, userRoutes, gateway)) {
+                GatewayPreviewClient gateway = new GatewayPreviewClient(hub, config, settings);
+                try (PreviewApplication preview =
+                        new PreviewApplication(hub.server(), settings, userRoutes, gateway.snapshots(), gateway)) {
                     work.accept(hub, preview);
                 }
             } catch (RequestFailedException e) {

@@ -25,8 +25,19 @@ public record GatewayLocator(BlockingKubeClient hub) {
         }
         JsonNode data =
                 response.isNotFound() ? Json.object() : hub.require(response).path("data");
-        return GatewayAddress.read(data)
-                .orElseThrow(() -> new DroverException("Drover has published no gateway on the hub at " + hub.address()
-                        + "; start `drover run` with --gateway-port"));
+        return GatewayAddress.read(data).orElseThrow(this::notPublished);
+    }
+
+    /** False too for an account that may not ask, as on a hub that was installed before the gateway. */
+    public boolean isPublished() {
+        ApiResponse response = hub.get(GatewayAddress.PATH);
+        return !response.isNotFound()
+                && response.code() != 403
+                && GatewayAddress.read(hub.require(response).path("data")).isPresent();
+    }
+
+    public DroverException notPublished() {
+        return new DroverException("Drover has published no gateway on the hub at " + hub.address()
+                + "; start `drover run` with --gateway-port");
     }
 }

@@ -1,5 +1,6 @@
 package dev.drover.cli.hub;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.cli.terminal.CliEnvironment;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.kube.config.HubKubeconfig;
@@ -32,6 +33,12 @@ public final class HubOptions {
     /** Loads the settings for a client of the hub, without connecting. */
     public Config config() {
         return HubKubeconfig.load(file(), value(CONTEXT, context), CliEnvironment.variables(command));
+    }
+
+    /** A kubeconfig for another server, with the user of the hub's. */
+    public ObjectNode kubeconfigFor(String name, ObjectNode cluster) {
+        return HubKubeconfig.forServer(
+                file(), value(CONTEXT, context), CliEnvironment.variables(command), name, cluster);
     }
 
     /** The kubeconfig, if a flag names one. */

@@ -23,7 +23,7 @@ public final class NameValidator {
         return name.length() <= 63 && name.matches(LabelSyntax.PART);
     }
 
-    static String requireNamespace(String name) {
+    public static String requireNamespace(String name) {
         if (!isNamespace(name)) {
             throw new DroverException("'" + name + "' cannot name a namespace; use up to 63 lower-case letters, digits"
                     + " or '-', with a letter or digit at each end");

@@ -17,7 +17,7 @@ public final class TimeoutOption {
     public Duration limit;
 
     /** Parses a duration as kubectl spells it. */
-    static final class Time implements ITypeConverter<Duration> {
+    public static final class Time implements ITypeConverter<Duration> {
         private static final Duration LONGEST = Duration.ofDays(365);
 
         @Override

@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Formats the names and messages of a group of edges that share one line of output. */
-final class EdgeGroupText {
+public final class EdgeGroupText {
     private static final int MAX_NAMES = 8;
 
     /** A shorter name goes first, so that edge-9 comes before edge-10. */
-    static final Comparator<String> ORDER = Comparator.comparing((String name) -> name.replaceFirst("\\d+$", ""))
+    public static final Comparator<String> ORDER = Comparator.comparing((String name) -> name.replaceFirst("\\d+$", ""))
             .thenComparing(String::length)
             .thenComparing(Comparator.naturalOrder());
 
     private EdgeGroupText() {}
 
-    static String brief(Collection<String> edges) {
+    public static String brief(Collection<String> edges) {
         List<String> sorted = edges.stream().sorted(ORDER).toList();
         return sorted.size() <= MAX_NAMES ? String.join(", ", sorted) : MessageText.firstFew(sorted);
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.drover.cli.terminal.Terminal;
 import dev.drover.preview.PlanResult;
@@ -58,14 +59,18 @@ public final class OutputOption {
 
     /** Writes ASCII only, so that the output means the same in any locale and holds no control character. */
     static String json(Object data) {
-        Separators separators = Separators.createDefaultInstance().withArrayEmptySeparator("");
         try {
-            JsonMapper mapper = JsonMapper.builder()
-                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .build();
-            return mapper.writer(new DefaultPrettyPrinter(separators)).writeValueAsString(data);
+            return jsonWriter().writeValueAsString(data);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public static ObjectWriter jsonWriter() {
+        Separators separators = Separators.createDefaultInstance().withArrayEmptySeparator("");
+        return JsonMapper.builder()
+                .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                .build()
+                .writer(new DefaultPrettyPrinter(separators));
     }
 }

@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The last few lines of a terminal, which are drawn again in place. Only the command's own thread calls it. */
+/** The last few lines of a terminal, which are drawn again in place. One thread at a time calls it. */
 public final class LiveRegion {
     /** Java cannot ask a terminal for its size, so lines are folded for the usual one. */
     private static final int WIDTH = 79;
@@ -31,6 +31,15 @@ public final class LiveRegion {
             out.print(up + ERASE_BELOW + WRAP_OFF + String.join("\n", rows) + "\n" + WRAP_ON);
             out.flush();
             shown = rows;
+        }
+    }
+
+    /** Erases the region, so that other output can take its place. */
+    public void clear() {
+        if (!shown.isEmpty()) {
+            out.print("\r\033[" + shown.size() + "A" + ERASE_BELOW);
+            out.flush();
+            shown = List.of();
         }
     }
 

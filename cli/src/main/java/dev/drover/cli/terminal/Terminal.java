@@ -2,6 +2,7 @@ package dev.drover.cli.terminal;
 
 import dev.drover.core.MessageText;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ public record Terminal(PrintWriter out, String margin) {
 
     /** Java sees a terminal only if standard input is one too, so the launcher says whether standard output is. */
     @SuppressWarnings("SystemConsoleNull") // Where there always is a console, picocli asks whether it is a terminal.
-    private static boolean isTerminal() {
+    public static boolean isTerminal() {
         String told = System.getProperty("drover.terminal");
         return told == null
                 ? System.console() != null && CommandLine.Help.Ansi.AUTO.enabled()
@@ -88,7 +89,12 @@ public record Terminal(PrintWriter out, String margin) {
         List<List<String>> cells = rows.stream()
                 .map(row -> row.stream().map(Terminal::clean).toList())
                 .toList();
-        int[] widths = new int[cells.get(0).size()];
+        align(cells, new int[cells.get(0).size()]).forEach(this::print);
+    }
+
+    /** The lines of a table whose cells are clean. The columns are at least as wide as given, and the widths are updated. */
+    public static List<String> align(List<List<String>> cells, int[] widths) {
+        List<String> lines = new ArrayList<>();
         for (List<String> row : cells) {
             for (int column = 0; column < widths.length; column++) {
                 widths[column] = Math.max(widths[column], row.get(column).length());
@@ -100,8 +106,9 @@ public record Terminal(PrintWriter out, String margin) {
                 String cell = row.get(column);
                 line.append(cell).append(" ".repeat(widths[column] - cell.length() + 3));
             }
-            print(line.toString().stripTrailing());
+            lines.add(line.toString().stripTrailing());
         }
+        return lines;
     }
 
     private void print(String line) {

@@ -1,5 +1,7 @@
 package dev.drover.itest.gateway;
 
+import dev.drover.gateway.client.GatewayReader;
+
 import static dev.drover.itest.gateway.OneEdgeFleet.EDGE;
 import static dev.drover.itest.gateway.OneEdgeFleet.KEYS;
 import static dev.drover.itest.support.AsyncAssertions.eventually;
@@ -288,7 +290,7 @@ class GatewayAccessIT {
                 RestConfig.of(HubKubeconfig.load(Optional.of(anyone.kubeconfig()), Optional.empty(), Map.of()));
         GatewayAddress address =
                 GatewayAddress.read(hub.get(PUBLISHED).path("data")).orElseThrow();
-        SnapshotClient client = new SnapshotClient(fleet.clients, config, () -> address, SnapshotClient.PATIENCE);
+        SnapshotClient client = new SnapshotClient(fleet.clients, config, () -> address, GatewayReader.PATIENCE);
         assertThatThrownBy(() -> client.read(List.of("edge-1"), (name, bytes) -> {}))
                 .hasMessageContaining("system:serviceaccount:shop:default may not list manifestworks");
     }

@@ -2,6 +2,7 @@ package dev.drover.gateway.access;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
+import dev.drover.core.Kind;
 import dev.drover.pull.format.MailboxNames;
 
 /** A right on the hub, as a SubjectAccessReview names it. An empty namespace or name stands for all. */
@@ -9,6 +10,11 @@ public record HubRight(String verb, String group, String resource, String subres
     /** What it takes to read every mailbox, and so every copy of every edge that has an agent. */
     public static final HubRight READ_ALL_COPIES =
             new HubRight("list", MailboxNames.WORKS.kind().group(), MailboxNames.WORKS.plural(), "", "", "");
+
+    /** What it takes to read an edge through the gateway, or every edge if the name is empty. */
+    public static HubRight toProxy(String edge) {
+        return new HubRight("get", Kind.EDGE.group(), "edgeclusters", "proxy", "", edge);
+    }
 
     ObjectNode toResourceAttributes() {
         ObjectNode attributes =
@@ -20,7 +26,7 @@ public record HubRight(String verb, String group, String resource, String subres
     }
 
     /** Such as {@code list manifestworks.work.open-cluster-management.io}. */
-    String describe() {
+    public String describe() {
         return verb + " " + resource + (group.isEmpty() ? "" : "." + group)
                 + (subresource.isEmpty() ? "" : "/" + subresource)
                 + (name.isEmpty() ? "" : " " + name)

@@ -21,7 +21,13 @@ record Impersonation(HubUser user, List<HubRight> rights) {
     private static final Pattern SERVICE_ACCOUNT = Pattern.compile("system:serviceaccount:([^:]+):([^:]+)");
 
     static Optional<Impersonation> of(MultiMap headers) {
-        return values(headers, "impersonate-user").stream().findFirst().map(name -> of(name, headers));
+        Optional<String> user = values(headers, "impersonate-user").stream().findFirst();
+        boolean hasOthers =
+                headers.names().stream().anyMatch(name -> name.matches("(?i)impersonate-(group|uid|extra-.*)"));
+        if (user.isEmpty() && hasOthers) {
+            throw GatewayHttp.refusal(403, "groups, a UID or extras can be impersonated only together with a user");
+        }
+        return user.map(name -> of(name, headers));
     }
 
     private static Impersonation of(String name, MultiMap headers) {

@@ -1,7 +1,6 @@
 package dev.drover.gateway.client;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.gateway.access.GatewayAddress;
 import dev.drover.gateway.access.GatewayHttp;
@@ -14,14 +13,11 @@ import dev.drover.kube.http.BodyBuffer;
 import dev.drover.kube.http.HttpCall;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
-import dev.drover.settings.GatewaySettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
@@ -36,14 +32,7 @@ import java.util.function.Supplier;
 public record SnapshotClient(
         KubeClientFactory clients, RestConfig hub, Supplier<GatewayAddress> address, Duration patience)
         implements GatewaySnapshots {
-    /** A standby takes over within 15 s, and then has to list the hub. */
-    public static final Duration PATIENCE = Duration.ofSeconds(30);
-
     private static final Duration MAX_SILENCE = Duration.ofSeconds(30);
-    private static final Executor AFTER_PAUSE = CompletableFuture.delayedExecutor(250, TimeUnit.MILLISECONDS);
-
-    /** How often to dial where nothing answers. Without Drover, a command should say so soon. */
-    private static final int MAX_SILENT_DIALS = 4;
 
     @Override
     public void read(List<String> edges, BiConsumer<String, byte[]> consumer) {
@@ -73,25 +62,12 @@ public record SnapshotClient(
                 return snapshots.get();
             }
             silentDials = response.code() == 0 ? silentDials + 1 : 0;
-            boolean mayPass = response.code() == 0 ? silentDials < MAX_SILENT_DIALS : response.code() > 501;
+            boolean mayPass =
+                    response.code() == 0 ? silentDials < GatewayReader.MAX_SILENT_DIALS : response.code() > 501;
             if (!mayPass || System.nanoTime() - start > patience.toNanos()) {
-                throw failure("the gateway at " + gateway.address(), response);
+                throw GatewayReader.failure(gateway, response);
             }
-            CompletableFuture.runAsync(() -> {}, AFTER_PAUSE).join();
+            CompletableFuture.runAsync(() -> {}, GatewayReader.AFTER_PAUSE).join();
         }
-    }
-
-    private static DroverException failure(String gateway, ApiResponse response) {
-        String why = " (" + response.message() + "); ";
-        return new DroverException(
-                switch (response.code()) {
-                    case 0 ->
-                        "cannot reach " + gateway + why + "check that Drover runs, or give another address with --set "
-                                + GatewaySettings.URL + "=URL";
-                    case 200 -> "the answer of " + gateway + " is cut short, or is not Drover's";
-                    case 401 -> gateway + " refused the credentials: " + response.message();
-                    case 403 -> gateway + " forbids this" + why + "use an account that has the right";
-                    default -> gateway + " is not serving: " + response.message();
-                });
     }
 }

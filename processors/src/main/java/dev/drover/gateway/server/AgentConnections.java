@@ -6,6 +6,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.gateway.access.AgentAuthenticator;
 import dev.drover.gateway.access.GatewayAccount;
 import dev.drover.gateway.access.GatewayAddress;
+import dev.drover.gateway.access.GatewayRequests;
 import dev.drover.gateway.api.AgentSessions;
 import dev.drover.kube.VertxInternals;
 import dev.drover.state.ChangeEvent;

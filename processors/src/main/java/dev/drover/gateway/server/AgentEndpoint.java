@@ -4,6 +4,7 @@ import dev.drover.gateway.access.AgentAuthenticator;
 import dev.drover.gateway.access.AgentAuthenticator.Verdict;
 import dev.drover.gateway.access.AgentToken;
 import dev.drover.gateway.access.GatewayHttp;
+import dev.drover.gateway.access.GatewayRequests;
 import dev.drover.gateway.api.AgentSessions;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;

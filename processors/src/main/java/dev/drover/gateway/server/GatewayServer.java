@@ -3,8 +3,10 @@ package dev.drover.gateway.server;
 import dev.drover.core.DroverException;
 import dev.drover.core.MessageText;
 import dev.drover.core.Ticker;
+import dev.drover.delivery.EdgeReaders;
 import dev.drover.gateway.access.GatewayAddress;
 import dev.drover.gateway.access.GatewayHttp;
+import dev.drover.gateway.access.GatewayRequests;
 import dev.drover.gateway.access.HubAccess;
 import dev.drover.gateway.api.AgentSessions;
 import dev.drover.kube.ClientExceptions;
@@ -105,6 +107,7 @@ public final class GatewayServer implements AutoCloseable {
                 .setSslHandshakeTimeout(0) // AdmissionHandler limits the time, and knows of the wait for a turn.
                 .setAcceptBacklog(ACCEPT_BACKLOG)
                 .setTcpKeepAlive(true)
+                .setMaxInitialLineLength(ListenerLimits.HEADER_BYTES) // A selector or a continue token can be long.
                 .setMaxHeaderSize(ListenerLimits.HEADER_BYTES)
                 .setPerFrameWebSocketCompressionSupported(false)
                 .setPerMessageWebSocketCompressionSupported(false)
@@ -127,6 +130,7 @@ public final class GatewayServer implements AutoCloseable {
     }
 
     private void serve(HttpServerRequest request) {
+        GatewayRequests.markBusy(request.connection());
         term.ifPresentOrElse(
                 current -> current.serve(request),
                 () -> GatewayRequests.unavailable(request, "this Drover is not the leader"));
@@ -164,9 +168,9 @@ public final class GatewayServer implements AutoCloseable {
     }
 
     /** Starts to admit agents to a leader's sessions, and keeps the address published. */
-    public void beginTerm(HubQueries cache, HubAccess hub, AgentSessions sessions) {
+    public void beginTerm(HubQueries cache, HubAccess hub, AgentSessions sessions, EdgeReaders readers) {
         endTerm();
-        term = Optional.of(new GatewayTerm(cache, hub, sessions, files.address()));
+        term = Optional.of(new GatewayTerm(cache, hub, sessions, readers, limits.proxy(), files.address()));
     }
 
     /** Closes every connection of the term. */

@@ -1,6 +1,7 @@
 package dev.drover.gateway.server;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.drover.gateway.proxy.ProxyDeadlines;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
@@ -12,7 +13,8 @@ import java.time.Duration;
  * @param stepTime how long a client has for its first TLS message, and again from its handshake to its request
  * @param waitTime how long a client's handshake may wait for its turn
  */
-public record ListenerLimits(int connections, int unauthenticated, Duration stepTime, Duration waitTime) {
+public record ListenerLimits(
+        int connections, int unauthenticated, Duration stepTime, Duration waitTime, ProxyDeadlines proxy) {
     /** An OIDC token with many groups can exceed Vert.x's 8 KiB. */
     static final int HEADER_BYTES = 32 * 1024;
 
@@ -24,6 +26,7 @@ public record ListenerLimits(int connections, int unauthenticated, Duration step
                 ? unix.getMaxFileDescriptorCount()
                 : -1;
         int connections = files > 0 ? (int) Math.min(MAX_CONNECTIONS, files / 4 * 3) : MAX_CONNECTIONS;
-        return new ListenerLimits(connections, 4096, Duration.ofSeconds(10), Duration.ofSeconds(20));
+        return new ListenerLimits(
+                connections, 4096, Duration.ofSeconds(10), Duration.ofSeconds(20), ProxyDeadlines.STANDARD);
     }
 }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Json;
 import dev.drover.core.MessageText;
+import dev.drover.gateway.access.CallerCredentials;
+import dev.drover.gateway.access.GatewayRequests;
 import dev.drover.gateway.access.HubRight;
 import dev.drover.gateway.access.HubUser;
 import dev.drover.gateway.access.HubUserReviewer;
@@ -78,10 +80,8 @@ final class SnapshotEndpoint {
 
     private void authorize(HttpServerRequest request, List<String> edges) {
         Context loop = Vertx.currentContext();
-        CompletableFuture<HubUser> allowed = users.identify(
-                        GatewayRequests.clientCertificates(request),
-                        GatewayRequests.bearerToken(request),
-                        request.headers())
+        CompletableFuture<HubUser> allowed = users.authenticate(CallerCredentials.of(request))
+                .thenCompose(user -> users.impersonate(user, request.headers()))
                 .thenCompose(
                         user -> users.require(user, HubRight.READ_ALL_COPIES).thenApply(granted -> user))
                 .whenComplete((user, failure) -> reviews.release());

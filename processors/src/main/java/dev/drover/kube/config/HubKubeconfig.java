@@ -42,17 +42,28 @@ public final class HubKubeconfig {
     }
 
     static Config load(Optional<Path> file, Optional<String> context, Map<String, String> env, Path serviceAccount) {
+        return settings(choose(file, context, env, serviceAccount), env);
+    }
+
+    /** A kubeconfig with the user of the hub's, for another server. It refers to the same files and plugin. */
+    public static ObjectNode forServer(
+            Optional<Path> file, Optional<String> context, Map<String, String> env, String name, ObjectNode cluster) {
+        return KubeconfigExport.of(choose(file, context, env, SERVICE_ACCOUNT), name, cluster);
+    }
+
+    private static Kubeconfig choose(
+            Optional<Path> file, Optional<String> context, Map<String, String> env, Path serviceAccount) {
         List<Path> paths = file.map(List::of).orElseGet(() -> defaultPaths(env));
         List<Path> files = paths.stream()
                 .filter(path -> file.isPresent() || Files.exists(path))
                 .toList();
         if (!files.isEmpty()) {
             List<Entry> documents = files.stream().map(Entry::read).toList();
-            return settings(Kubeconfig.choose("the kubeconfig " + names(files), documents, context), env);
+            return Kubeconfig.choose("the kubeconfig " + names(files), documents, context);
         }
         // A context or a KUBECONFIG names a particular cluster, and the pod's own cluster may be a different one.
         if (context.isEmpty() && value(env, "KUBECONFIG").isEmpty() && isInPod(env, serviceAccount)) {
-            return settings(inClusterConfig(env, serviceAccount), env);
+            return inClusterConfig(env, serviceAccount);
         }
         throw new DroverException("no kubeconfig for the hub" + (paths.isEmpty() ? "" : " at " + names(paths))
                 + "; pass --kubeconfig FILE or set KUBECONFIG, or start a local hub with `drover sandbox up`");

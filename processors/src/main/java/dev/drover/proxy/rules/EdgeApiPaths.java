@@ -34,8 +34,7 @@ final class EdgeApiPaths {
 
     private static final EdgeApiRequest MALFORMED = new EdgeApiRequest.Refused("the path is malformed");
 
-    private static final EdgeApiRequest NO_READ =
-            new EdgeApiRequest.Refused("only gets, lists, watches, discovery and pods' logs are served");
+    private static final EdgeApiRequest NO_READ = new EdgeApiRequest.Refused(EdgeApiRequest.NO_READ);
 
     private EdgeApiPaths() {}
 

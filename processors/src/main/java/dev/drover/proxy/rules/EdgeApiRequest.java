@@ -5,6 +5,11 @@ package dev.drover.proxy.rules;
  * understood, so that the edge cannot take it to mean anything else than the hub has authorized.
  */
 public sealed interface EdgeApiRequest {
+    String NO_READ = "only gets, lists, watches, discovery and pods' logs are served";
+
+    /** What a caller is told who asks for a Secret. */
+    String NO_SECRETS = "Secrets cannot be read from the hub; a Propagation's collect can mirror one";
+
     /** The path and the query are as the caller sent them, still escaped. */
     static EdgeApiRequest parse(String pathAndQuery) {
         return EdgeApiPaths.parse(pathAndQuery);

@@ -1,11 +1,9 @@
 package dev.drover.pull.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.drover.core.DroverException;
+import dev.drover.delivery.EdgeReaders;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
-import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.UnexpectedFailureLog;
 import dev.drover.kube.http.ApiReader;
 import dev.drover.kube.http.BodyBuffer;
@@ -54,18 +52,20 @@ final class AgentApiReader implements ApiReader {
     /** Throws unless the agent takes reads. An agent that has greeted the gateway without an offer will make none. */
     void requireOffer(boolean hasGreeted) {
         String tooOld = "its agent is of a release that cannot read the edge for the hub; upgrade the agent";
-        if (!offer.orElseThrow(() -> new DroverException(hasGreeted ? tooOld : NOT_CONNECTED))
-                .isServing()) {
-            String cause = ReadMessage.Offer.REFUSAL;
-            throw new DroverException(cause, new RequestFailedException(ApiResponse.of(403, cause)));
+        if (offer.isEmpty()) {
+            throw hasGreeted
+                    ? EdgeReaders.refusal(EdgeReaders.OUT_OF_REACH, tooOld)
+                    : new DroverException(NOT_CONNECTED);
+        }
+        if (!offer.get().isServing()) {
+            throw EdgeReaders.refusal(403, ReadMessage.Offer.REFUSAL);
         }
     }
 
     @Override
     public CompletableFuture<ApiResponse> send(ApiRequest request) {
         BodyBuffer body = new BodyBuffer(MAX_HELD_BYTES);
-        return stream(request, body)
-                .thenApply(end -> end.code() == 200 ? new ApiResponse(200, new String(body.bytes(), UTF_8)) : end);
+        return stream(request, body).thenApply(body::asBodyOf);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.drover.pull.hub;
 
-import dev.drover.core.DroverException;
 import dev.drover.core.Ticker;
+import dev.drover.delivery.EdgeReaders;
 import dev.drover.delivery.EdgeTransport;
 import dev.drover.delivery.PodReader;
 import dev.drover.kube.http.ApiReader;
@@ -14,7 +14,7 @@ import java.util.function.Function;
  * The threads of the queues {@code copies}, {@code edges} and {@code mailboxes} all enter through {@link #withEdge}.
  */
 public final class PullTransport implements EdgeTransport, DesiredMailboxes {
-    public static final String OUT_OF_REACH =
+    public static final String HAS_MAILBOX =
             "it is out of reach, since its agent uses a mailbox; join it again with --pull --gateway";
 
     /** The state of one edge. None of its parts is thread-safe, and this record is their lock. */
@@ -58,7 +58,7 @@ public final class PullTransport implements EdgeTransport, DesiredMailboxes {
 
     @Override
     public ApiReader reader(String edge) {
-        throw new DroverException(OUT_OF_REACH);
+        throw EdgeReaders.refusal(EdgeReaders.OUT_OF_REACH, HAS_MAILBOX);
     }
 
     @Override

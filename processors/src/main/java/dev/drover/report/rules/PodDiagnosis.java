@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,10 +27,22 @@ public final class PodDiagnosis {
         UNSCHEDULED,
         UNREADY,
         STARTING,
-        GONE
+        GONE,
+        NONE
     }
 
-    private record Cause(Rank rank, String text) {}
+    /** The container is empty if the cause is the whole pod's. */
+    private record Cause(Rank rank, String text, String container) {
+        Cause(Rank rank, String text) {
+            this(rank, text, "");
+        }
+    }
+
+    /** The pod whose log is the most likely to explain a fault. The container and the cause are empty if it has none. */
+    public record WorstPod(JsonNode pod, String container, String cause) {}
+
+    private static final Comparator<Cause> WORST_FIRST =
+            Comparator.comparing(Cause::rank).thenComparing(Cause::text);
 
     private PodDiagnosis() {}
 
@@ -43,9 +56,33 @@ public final class PodDiagnosis {
         return pods.stream()
                 .filter(pod -> !pod.path("metadata").has("deletionTimestamp"))
                 .flatMap(PodDiagnosis::causes)
-                .min(Comparator.comparing(Cause::rank).thenComparing(Cause::text))
+                .min(WORST_FIRST)
                 .map(Cause::text)
                 .orElse("");
+    }
+
+    /**
+     * The pod with the worst cause. Among equals it is the one with the most restarts, and then the newest. A pod that
+     * is being deleted comes last.
+     */
+    public static Optional<WorstPod> worst(List<JsonNode> pods) {
+        Cause none = new Cause(Rank.NONE, "");
+        Function<JsonNode, Cause> cause = pod -> causes(pod).min(WORST_FIRST).orElse(none);
+        Comparator<JsonNode> byAge = Comparator.comparing(
+                pod -> pod.at("/metadata/creationTimestamp").asText());
+        return pods.stream()
+                .min(Comparator.comparing((JsonNode pod) -> pod.path("metadata").has("deletionTimestamp"))
+                        .thenComparing(pod -> cause.apply(pod).rank())
+                        .thenComparingInt(pod -> -restarts(pod))
+                        .thenComparing(byAge.reversed()))
+                .map(pod -> new WorstPod(
+                        pod, cause.apply(pod).container(), cause.apply(pod).text()));
+    }
+
+    private static int restarts(JsonNode pod) {
+        return pod.path("status").findValues("restartCount").stream()
+                .mapToInt(JsonNode::asInt)
+                .sum();
     }
 
     /** Keeps a CrashLoopBackOff diagnosis while the container passes through its running and exited states. */
@@ -73,11 +110,17 @@ public final class PodDiagnosis {
                 ofInit.isEmpty() ? causes("container ", status.path("containerStatuses")) : ofInit.stream();
         boolean isReplaced =
                 hasFailed && !pod.at("/spec/restartPolicy").asText().equals("Never");
-        return isReplaced ? causes.map(cause -> new Cause(Rank.GONE, cause.text())) : causes;
+        return isReplaced ? causes.map(cause -> new Cause(Rank.GONE, cause.text(), cause.container())) : causes;
     }
 
     private static Stream<Cause> causes(String role, JsonNode containers) {
-        return containers.valueStream().flatMap(container -> cause(role, container).stream());
+        return containers
+                .valueStream()
+                .flatMap(container -> cause(role, container).stream()
+                        .map(cause -> new Cause(
+                                cause.rank(),
+                                cause.text(),
+                                container.path("name").asText())));
     }
 
     private static Optional<Cause> cause(String role, JsonNode container) {

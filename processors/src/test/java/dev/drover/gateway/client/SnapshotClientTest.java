@@ -202,7 +202,7 @@ class SnapshotClientTest {
 
     private Map<String, byte[]> read(RestConfig config, List<String> edges) {
         Map<String, byte[]> snapshots = new LinkedHashMap<>();
-        new SnapshotClient(gateway.clients, config, () -> GatewayAddress.of(config), SnapshotClient.PATIENCE)
+        new SnapshotClient(gateway.clients, config, () -> GatewayAddress.of(config), GatewayReader.PATIENCE)
                 .read(edges, snapshots::put);
         return snapshots;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import dev.drover.gateway.proxy.ProxyDeadlines;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.auth.RestConfig;
 import io.vertx.core.buffer.Buffer;
@@ -48,7 +49,7 @@ class ListenerLimitsTest {
 
     @Test
     void idleStrangersDisplaceEachOtherAndLockNoAgentOut() throws IOException {
-        start(new ListenerLimits(100, 8, LONG, LONG));
+        start(new ListenerLimits(100, 8, LONG, LONG, ProxyDeadlines.STANDARD));
         for (int count = 0; count < 20; count++) {
             connect(count % 2 == 0 ? new byte[0] : START_OF_A_HELLO);
         }
@@ -65,7 +66,7 @@ class ListenerLimitsTest {
 
     @Test
     void aStrangerHasOnlySoLongButAnAgentStays() throws IOException {
-        start(new ListenerLimits(100, 8, Duration.ofSeconds(3), LONG));
+        start(new ListenerLimits(100, 8, Duration.ofSeconds(3), LONG, ProxyDeadlines.STANDARD));
         WebSocketBase agent = admit("a");
         Socket silent = connect(new byte[0]);
         Socket unfinished = connect(START_OF_A_HELLO);
@@ -77,13 +78,13 @@ class ListenerLimitsTest {
 
     @Test
     void whatIsNotTlsIsClosedAtOnce() throws IOException {
-        start(new ListenerLimits(100, 8, LONG, LONG));
+        start(new ListenerLimits(100, 8, LONG, LONG, ProxyDeadlines.STANDARD));
         assertClosed(connect("GET / HTTP/1.1\r\n\r\n".getBytes(US_ASCII)));
     }
 
     @Test
     void aFullPortTakesNoMoreUntilAnAgentLeaves() {
-        start(new ListenerLimits(2, 8, LONG, LONG));
+        start(new ListenerLimits(2, 8, LONG, LONG, ProxyDeadlines.STANDARD));
         WebSocketBase first = admit("a");
         admit("b");
 

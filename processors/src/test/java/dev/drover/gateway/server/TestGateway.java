@@ -1,9 +1,11 @@
 package dev.drover.gateway.server;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.DroverException;
 import dev.drover.core.Json;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.delivery.EdgeReaders;
 import dev.drover.gateway.access.AgentToken;
 import dev.drover.gateway.access.GatewayAccount;
 import dev.drover.gateway.access.GatewayAddress;
@@ -40,6 +42,9 @@ public final class TestGateway implements AutoCloseable {
     public final HubCache cache = new HubCache("hub", new DialectSet(List.of()));
     public final MemoryHub hub = new MemoryHub();
     public final RecordingSessions sessions = new RecordingSessions();
+    public volatile EdgeReaders readers = edge -> {
+        throw new DroverException("no edge is connected");
+    };
     public final GatewayServer server;
     public final int port;
 
@@ -77,7 +82,7 @@ public final class TestGateway implements AutoCloseable {
     }
 
     public TestGateway lead() {
-        server.beginTerm(cache, hub.access(), sessions);
+        server.beginTerm(cache, hub.access(), sessions, edge -> readers.of(edge));
         return this;
     }
 

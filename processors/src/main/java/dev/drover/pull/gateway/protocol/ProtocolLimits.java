@@ -19,7 +19,7 @@ public final class ProtocolLimits {
     public static final int EDGE_CHARS = 128 << 20;
 
     /** The reads of its edge that an agent serves at once: the proxy's, and the watches of {@code collect}. */
-    public static final int READS = 384;
+    public static final int READS = 448;
 
     /** The most bytes of one read's response that an agent may have sent without their acknowledgement. */
     public static final int READ_WINDOW_BYTES = 512 * 1024;

@@ -1,0 +1,26 @@
+package dev.drover.proxy.rules;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.Json;
+import dev.drover.core.Ownership;
+
+/** Reduces a Secret to what {@code drover plan} needs: whose it is, and which managers have written it. */
+public final class SecretOutline {
+    private SecretOutline() {}
+
+    /** Tools copy a Secret's values into labels and annotations, so only Drover's own marks are kept of those. */
+    public static ObjectNode of(ObjectNode secret) {
+        ObjectNode metadata = secret.withObjectProperty("metadata").deepCopy();
+        metadata.retain(
+                "name",
+                "namespace",
+                "uid",
+                "resourceVersion",
+                "deletionTimestamp",
+                "ownerReferences",
+                "managedFields",
+                "labels");
+        metadata.withObjectProperty("labels").retain(Ownership.LABELS);
+        return Json.object().set("metadata", metadata);
+    }
+}
