@@ -27,7 +27,6 @@ class ArchitectureTest {
             core core.fields core.team core.copy spi
             placement.rules render.rules report.rules delivery.fields delivery.rules rollout.rules safety.rules
             status.rules monitor.rules
-            proxy.rules
             kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger
             state.table state camel.contract camel.queue camel.step
             placement hub render restart report gate revision rollout safety delivery edge.watch edge push

@@ -16,6 +16,7 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.delivery.rules.RequestOutcome.ContentsListed;
 import dev.drover.delivery.rules.RequestOutcome.Found;
 import dev.drover.delivery.rules.TeamAccess;
+import dev.drover.gateway.client.GatewayEdgeInspector;
 import dev.drover.preview.PlannedChange.Verb;
 import dev.drover.push.EdgeSnapshotReader;
 import dev.drover.state.CopyIndex;

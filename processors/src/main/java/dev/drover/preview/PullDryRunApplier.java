@@ -12,6 +12,7 @@ import dev.drover.delivery.rules.ActionPlanner;
 import dev.drover.delivery.rules.EdgeFeedback;
 import dev.drover.delivery.rules.PlannerInput;
 import dev.drover.delivery.rules.RequestOutcome;
+import dev.drover.gateway.client.GatewayEdgeInspector;
 import dev.drover.preview.DryRunApplier.Result;
 import dev.drover.preview.PlannedChange.Verb;
 import dev.drover.state.CopyIndex;

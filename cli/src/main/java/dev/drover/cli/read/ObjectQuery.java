@@ -8,7 +8,7 @@ import dev.drover.core.DroverException;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.ApiPaths;
-import dev.drover.proxy.rules.EdgeApiRequest;
+import dev.drover.kube.api.EdgeApiRequest;
 import java.util.Comparator;
 import java.util.Optional;
 

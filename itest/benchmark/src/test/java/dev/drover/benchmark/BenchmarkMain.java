@@ -1,5 +1,7 @@
 package dev.drover.benchmark;
 
+import dev.drover.benchmark.scenario.GetScenario;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.scenario.AgentScenario;
 import dev.drover.benchmark.scenario.BenchEnvironment;
@@ -164,7 +166,7 @@ public final class BenchmarkMain implements Callable<Integer> {
         bench.report().note("the simulator is warm");
     }
 
-    private void measure(BenchEnvironment bench) {
+    private void measure(BenchEnvironment bench) throws IOException {
         FanOutScenarios fanOuts = new FanOutScenarios(bench);
         Optional<FanOutScenarios.Cost> full = onOneFleet(bench, fanOuts);
         if (options.includes(Scenario.DELAY)) {
@@ -181,13 +183,16 @@ public final class BenchmarkMain implements Callable<Integer> {
         if (options.includes(Scenario.ROLLOUT) && options.includes(Side.DROVER)) {
             new RolloutScenarios(bench).rollOut();
         }
+        if (options.includes(Scenario.GET) && options.includes(Side.DROVER)) {
+            GetScenario.measurePushEdges(bench);
+        }
     }
 
     /** Measures the plain fan-out, which other scenarios are compared with, and the scenarios that continue from it. */
     private Optional<FanOutScenarios.Cost> onOneFleet(BenchEnvironment bench, FanOutScenarios fanOuts) {
         boolean needsDrover = options.includes(Side.DROVER)
                 && EnumSet.complementOf(
-                                EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE, Scenario.REVISIONS, Scenario.ROLLOUT))
+                                EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE, Scenario.REVISIONS, Scenario.ROLLOUT, Scenario.GET))
                         .stream()
                         .anyMatch(each -> options.includes(each) && !BenchOptions.WITHOUT_SIMULATOR.contains(each));
         if (!needsDrover && !options.includes(Scenario.FANOUT)) {

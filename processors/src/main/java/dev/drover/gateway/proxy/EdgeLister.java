@@ -12,7 +12,7 @@ import dev.drover.core.TransportType;
 import dev.drover.gateway.access.HubRight;
 import dev.drover.gateway.access.HubUser;
 import dev.drover.gateway.access.HubUserReviewer;
-import dev.drover.proxy.rules.EdgeApiRequest;
+import dev.drover.kube.api.EdgeApiRequest;
 import dev.drover.pull.hub.PullTransport;
 import dev.drover.state.HubQueries;
 import java.util.Comparator;

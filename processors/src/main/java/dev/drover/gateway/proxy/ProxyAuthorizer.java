@@ -14,7 +14,7 @@ import dev.drover.gateway.access.HubUser;
 import dev.drover.gateway.access.HubUserReviewer;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiResponse;
-import dev.drover.proxy.rules.EdgeApiRequest;
+import dev.drover.kube.api.EdgeApiRequest;
 import dev.drover.state.HubQueries;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

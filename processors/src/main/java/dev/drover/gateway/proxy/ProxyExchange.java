@@ -7,7 +7,7 @@ import dev.drover.gateway.access.GatewayRequests;
 import dev.drover.gateway.access.HubUser;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.UnexpectedFailureLog;
-import dev.drover.proxy.rules.EdgeApiRequest;
+import dev.drover.kube.api.EdgeApiRequest;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;

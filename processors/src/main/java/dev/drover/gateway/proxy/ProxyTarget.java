@@ -2,7 +2,7 @@ package dev.drover.gateway.proxy;
 
 import dev.drover.core.LabelSyntax;
 import dev.drover.gateway.access.GatewayHttp;
-import dev.drover.proxy.rules.EdgeApiRequest;
+import dev.drover.kube.api.EdgeApiRequest;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

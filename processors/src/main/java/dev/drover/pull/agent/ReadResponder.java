@@ -4,9 +4,9 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.drover.core.Ticker;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
+import dev.drover.kube.api.EdgeApiRequest;
 import dev.drover.kube.http.ApiReader;
 import dev.drover.kube.http.PacedReader;
-import dev.drover.proxy.rules.EdgeApiRequest;
 import dev.drover.pull.gateway.protocol.ProtocolLimits;
 import dev.drover.pull.gateway.protocol.ReadMessage;
 import dev.drover.pull.gateway.protocol.ReadWindow;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * loops of the gateway's connection and of the edge's call it.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
-final class ReadResponder {
+public final class ReadResponder {
     private final Optional<ApiReader> server;
     private final Consumer<ReadMessage> gateway;
     private final Ticker ticker;
@@ -35,13 +35,13 @@ final class ReadResponder {
     private volatile boolean isClosed;
 
     /** Without a server, it refuses every read. */
-    ReadResponder(Optional<ApiReader> server, Consumer<ReadMessage> gateway, Ticker ticker) {
+    public ReadResponder(Optional<ApiReader> server, Consumer<ReadMessage> gateway, Ticker ticker) {
         this.server = server;
         this.gateway = gateway;
         this.ticker = ticker;
     }
 
-    void receive(ReadMessage message) {
+    public void receive(ReadMessage message) {
         if (message instanceof ReadMessage.Request request) {
             refusal(request)
                     .ifPresentOrElse(
@@ -80,7 +80,7 @@ final class ReadResponder {
         }
     }
 
-    void close() {
+    public void close() {
         isClosed = true;
         responses.values().forEach(Response::cancel);
     }

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.gateway.access.GatewayAddress;
 import dev.drover.gateway.access.SnapshotCodec;
+import dev.drover.gateway.server.MemoryReviews;
 import dev.drover.gateway.server.TestGateway;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -22,12 +22,9 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -38,53 +35,22 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Tests how a command reads snapshots through a real gateway, and whom the gateway serves. */
 class SnapshotClientTest {
-    private final List<JsonNode> reviews = new CopyOnWriteArrayList<>();
-    private final Set<String> rights = ConcurrentHashMap.newKeySet();
+    private final MemoryReviews hub = new MemoryReviews();
+    private final List<JsonNode> reviews = hub.reviews;
+    private final Set<String> rights = hub.rights;
     private TestGateway gateway;
 
     @BeforeEach
     void start(@TempDir Path folder) {
         gateway = new TestGateway(folder).lead();
         gateway.sessions.snapshots.put("a", new byte[] {1, 2});
-        gateway.hub.answers = request -> answer(request)
-                .map(body -> completedFuture(new ApiResponse(200, body)))
-                .orElse(null);
+        gateway.hub.answers = hub;
         rights.add("alice list manifestworks");
     }
 
     @AfterEach
     void stop() {
         gateway.close();
-    }
-
-    /** Each token is its user's name, except "expired". The hub's client certificates come from ec.crt. */
-    private Optional<String> answer(ApiRequest request) {
-        ObjectNode answer = Json.object();
-        JsonNode spec = Json.tryParse(String.valueOf(request.body())).path("spec");
-        if (request.path().contains("tokenreviews")) {
-            ObjectNode status = answer.putObject("status")
-                    .put("authenticated", !Json.text(spec, "token").equals("expired"));
-            status.putObject("user")
-                    .put("username", Json.text(spec, "token"))
-                    .putArray("groups")
-                    .add("staff");
-        } else if (request.path().contains("subjectaccessreviews")) {
-            reviews.add(spec);
-            JsonNode right = spec.path("resourceAttributes");
-            String words = String.join(
-                    " ",
-                    Json.text(spec, "user"),
-                    Json.text(right, "verb"),
-                    Json.text(right, "resource"),
-                    Json.text(right, "name"));
-            answer.putObject("status").put("allowed", rights.contains(words.strip()));
-        } else if (request.path().contains("kube-system")) {
-            answer.putArray("items")
-                    .addObject()
-                    .putObject("data")
-                    .put("client-ca-file", KubeconfigSamples.text("ec.crt"));
-        }
-        return answer.isEmpty() ? Optional.empty() : Optional.of(Json.write(answer));
     }
 
     @Test

@@ -22,9 +22,9 @@ public final class StubApiServer implements AutoCloseable {
     static final String SECRET = "{\"apiVersion\":\"v1\",\"kind\":\"Secret\",\"metadata\":{\"name\":\"b\"}}";
 
     /** The client certificate and the TLS server name are empty if there was none. */
-    record Call(HttpServerRequest request, List<Certificate> certificates, String serverName) {}
+    public record Call(HttpServerRequest request, List<Certificate> certificates, String serverName) {}
 
-    final List<Call> calls = new CopyOnWriteArrayList<>();
+    public final List<Call> calls = new CopyOnWriteArrayList<>();
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private volatile Handler<HttpServerRequest> answers =
@@ -73,7 +73,7 @@ public final class StubApiServer implements AutoCloseable {
         answers = next;
     }
 
-    Call lastCall() {
+    public Call lastCall() {
         return calls.get(calls.size() - 1);
     }
 

@@ -8,6 +8,8 @@ import dev.drover.GoldenFiles;
 import dev.drover.core.Json;
 import dev.drover.pull.gateway.protocol.GatewayMessage;
 import dev.drover.pull.gateway.protocol.MessageReader;
+import dev.drover.pull.gateway.protocol.ReadMessage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -45,6 +47,23 @@ class GatewayMessageGoldenTest {
             assertThat(reader.read(message.toText())).isEqualTo(message);
         }
         GoldenFiles.assertMatches("gateway-messages", written);
+    }
+
+    @Test
+    void eachMessageOfAReadIsWrittenAndReadAsInItsFile() {
+        ObjectNode written = Json.object();
+        for (ReadMessage message : List.of(
+                new ReadMessage.Offer(true),
+                new ReadMessage.Request(1, "/api", "*/*", Duration.ofSeconds(3)),
+                new ReadMessage.Start(1, "text/plain"),
+                ReadMessage.Data.of(1, new byte[] {'a', '\n', -1}, 0, 3),
+                new ReadMessage.Acknowledgement(1),
+                new ReadMessage.End(1, 404, "{}"),
+                new ReadMessage.Cancel(1))) {
+            written.put(message.getClass().getSimpleName(), message.toText());
+            assertThat(reader.read(message.toText())).isEqualTo(new GatewayMessage.OfRead(message));
+        }
+        GoldenFiles.assertMatches("read-messages", written);
     }
 
     @Test

@@ -3,7 +3,9 @@ package dev.drover.report.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.Fixtures;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +70,22 @@ class PodDiagnosisTest {
                         cpu. preemption: 0/3 nodes are available: 3 No preemption victims found.'
                 """))
                 .isEqualTo("it is Unschedulable (Insufficient cpu, node(s) had untolerated taint {a.io/b: })");
+    }
+
+    @Test
+    void theLogToReadIsThatOfTheFailingContainerOrElseOfThePodThatHasRestartedMost() {
+        JsonNode crashing = Fixtures.yaml(pod(BACKING_OFF, KILLED));
+        JsonNode leaving = crashing.<ObjectNode>deepCopy().set("metadata", Fixtures.yaml("deletionTimestamp: now"));
+        String ready = "status: {containerStatuses: [{name: main, ready: true, restartCount: %d}]}";
+        JsonNode steady = Fixtures.yaml(ready.formatted(0));
+        JsonNode restarted = Fixtures.yaml(ready.formatted(4));
+
+        assertThat(PodDiagnosis.worst(List.of(restarted, leaving, crashing, steady))
+                        .orElseThrow())
+                .extracting(PodDiagnosis.WorstPod::pod, PodDiagnosis.WorstPod::container)
+                .containsExactly(crashing, "main");
+        assertThat(PodDiagnosis.worst(List.of(leaving, steady, restarted)))
+                .contains(new PodDiagnosis.WorstPod(restarted, "", ""));
     }
 
     @Test

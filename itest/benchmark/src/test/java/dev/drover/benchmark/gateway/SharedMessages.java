@@ -1,5 +1,8 @@
 package dev.drover.benchmark.gateway;
 
+import dev.drover.benchmark.workload.JsonBytes;
+import dev.drover.pull.gateway.protocol.ReadMessage;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -36,6 +39,8 @@ final class SharedMessages {
     private final Cache<ReportKey, String> lines = cache();
     private final Cache<ReportsKey, List<byte[]>> reports = cache();
     private final Cache<List<String>, List<byte[]>> held = cache();
+    private final Cache<List<String>, byte[]> lists = cache();
+    private final Cache<ReadMessage.Data, byte[]> data = cache();
 
     private static <K, V> Cache<K, V> cache() {
         return Caffeine.newBuilder().maximumSize(5000).executor(Runnable::run).build();
@@ -66,6 +71,19 @@ final class SharedMessages {
                         .stream()
                         .map(message -> compress(message.toText()))
                         .toList());
+    }
+
+    byte[] list(List<WorkManifest> items) {
+        return lists.get(items.stream().map(WorkManifest::digest).sorted().toList(), digests -> {
+            ObjectNode list = JsonBytes.object();
+            list.putObject("metadata");
+            list.putArray("items").addAll(items.stream().map(item -> item.put().body().tree()).toList());
+            return JsonBytes.bytes(list);
+        });
+    }
+
+    byte[] compress(ReadMessage message) {
+        return message instanceof ReadMessage.Data part ? data.get(part, same -> compress(part.toText())) : compress(message.toText());
     }
 
     List<byte[]> reports(long version, List<String> all) {

@@ -1,5 +1,8 @@
 package dev.drover.benchmark.gateway;
 
+import dev.drover.pull.gateway.protocol.ReadMessage;
+import dev.drover.pull.agent.ReadResponder;
+
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
@@ -51,6 +54,7 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
     private long version;
     private int failures;
     private @Nullable MessageChannel channel;
+    private @Nullable ReadResponder reads;
     private @Nullable AgentHeartbeat lastHeartbeat;
     private boolean isSynced;
 
@@ -84,6 +88,11 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
         fleet.counters().countBytesOf(socket);
         socket.exceptionHandler(failure -> drop(opened)).closeHandler(closed -> drop(opened));
         opened.start();
+        reads = new ReadResponder(
+                Optional.of(new SimulatedEdgeReader(fleet.messages(), () -> copies.values().stream().map(Copy::manifest))),
+                message -> opened.send(List.of(fleet.messages().compress(message))),
+                System::nanoTime);
+        send(new GatewayMessage.OfRead(new ReadMessage.Offer(true)));
         send(new GatewayMessage.Hello(holder));
     }
 
@@ -115,6 +124,8 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
             fleet.counters().manifestBytes.add(compressed.length);
         } else if (message instanceof GatewayMessage.Orders orders) {
             apply(orders);
+        } else if (message instanceof GatewayMessage.OfRead read) {
+            reads.receive(read.message());
         } else if (message instanceof GatewayMessage.Synced) {
             isSynced = true;
             fleet.counters().synced.increment();

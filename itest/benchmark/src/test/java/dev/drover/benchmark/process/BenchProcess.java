@@ -33,10 +33,15 @@ public final class BenchProcess implements AutoCloseable {
 
     /** Waits for the process to exit, and returns its output. Fails unless the exit code is 0. */
     public String awaitSuccess() {
+        awaitExit();
+        return output();
+    }
+
+    /** Fails unless the exit code is 0. */
+    public void awaitExit() {
         if (process.onExit().orTimeout(10, TimeUnit.MINUTES).join().exitValue() != 0) {
             throw new IllegalStateException("a command failed: " + output());
         }
-        return output();
     }
 
     public void requireAlive() {

@@ -43,6 +43,14 @@ public final class DroverLauncher {
         new BenchProcess(builder, folder.resolve(arguments.get(0) + ".log")).awaitSuccess();
     }
 
+    public BenchProcess get(Path kubeconfig, String namespace, List<String> more, Path output) {
+        List<String> arguments = new ArrayList<>(List.of("get", "--kubeconfig=" + kubeconfig, "-n", namespace));
+        arguments.addAll(more);
+        ProcessBuilder builder = command(arguments);
+        builder.environment().remove(JAVA_OPTS);
+        return new BenchProcess(builder, output);
+    }
+
     public BenchProcess agent(Cluster edge, Path credentials, String options, Path log) {
         ProcessBuilder builder = command(List.of(
                 "agent",

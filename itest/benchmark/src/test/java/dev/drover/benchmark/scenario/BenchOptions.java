@@ -27,6 +27,7 @@ public final class BenchOptions {
         REVISIONS,
         ROLLOUT,
         POLICIES,
+        GET,
         MAILBOXES,
         GATEWAY,
         AGENT,
@@ -47,8 +48,8 @@ public final class BenchOptions {
 
     @Parameters(
             paramLabel = "SCENARIO",
-            description = "fanout, delay, growth, faults, return, overtake, revisions, rollout or policies, which"
-                    + " are the default; gateway, mailboxes or agent, for pull mode; or real or teams, for real edges.")
+            description = "fanout, delay, growth, faults, return, overtake, revisions, rollout, policies or get,"
+                    + " which are the default; gateway, mailboxes or agent, for pull mode; or real or teams, for real edges.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")
@@ -92,6 +93,9 @@ public final class BenchOptions {
             names = "--withdraw",
             description = "Ends 'gateway' with a deleted object, a policy deleted by mistake, and a release.")
     boolean withdraws;
+
+    @Option(names = "--get", description = "Also times `drover get` in 'gateway'.")
+    boolean gets;
 
     @Option(names = "--plot", paramLabel = "FILE", description = "Draws the figures of 'gateway' in this SVG file.")
     @Nullable

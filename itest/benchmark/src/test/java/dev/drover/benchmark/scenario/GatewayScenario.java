@@ -63,17 +63,9 @@ public final class GatewayScenario {
     }
 
     public static void measure(BenchEnvironment bench) throws IOException {
-        Path folder = Files.createDirectory(bench.file("gateway"));
-        Path certificate = folder.resolve("tls.crt");
-        Path key = folder.resolve("tls.key");
-        SimulatorCertificates.forGateway(folder).export(certificate, key);
         for (int edges : bench.options().gatewayEdges) {
             int port = Ports.free(1).get(0);
-            Map<String, String> properties = Map.of(
-                    "drover.gateway.port", Integer.toString(port),
-                    "drover.gateway.url", "https://" + Ports.LOOPBACK + ":" + port,
-                    "drover.gateway.tls-cert", certificate.toString(),
-                    "drover.gateway.tls-key", key.toString());
+            Map<String, String> properties = newGateway(Files.createDirectory(bench.file("gateway-" + port)), port);
             try (BenchHub hub = new BenchHub(0);
                     DroverUnderTest drover = new DroverUnderTest(bench, hub, bench.options().java, properties);
                     RemoteJvm agents = new RemoteJvm(AgentFleet.class, AgentFleet.FLAGS, bench.newLog("agents"))) {
@@ -84,6 +76,20 @@ public final class GatewayScenario {
             Files.writeString(
                     bench.options().plot, GatewayPlot.draw(bench.report().toJson(), bench.options().gatewayEdges));
         }
+    }
+
+    /** Makes a gateway's keys in a folder, and returns the properties of {@code drover run} for it. */
+    static Map<String, String> newGateway(Path folder, int port) throws IOException {
+        Path certificate = folder.resolve("tls.crt");
+        Path key = folder.resolve("tls.key");
+        SimulatorCertificates keys = SimulatorCertificates.forGateway(folder);
+        keys.export(certificate, key);
+        return Map.of(
+                "drover.gateway.port", Integer.toString(port),
+                "drover.gateway.url", "https://" + Ports.LOOPBACK + ":" + port,
+                "drover.gateway.tls-cert", certificate.toString(),
+                "drover.gateway.tls-key", key.toString(),
+                "drover.gateway.ca", Files.writeString(folder.resolve("ca.crt"), keys.authority()).toString());
     }
 
     private void measure(int port) {
@@ -99,6 +105,9 @@ public final class GatewayScenario {
         }
         row(MEMORY, Target.atMost(2560)).drover(drover.process().usage().peakMebibytes());
         row("live heap, MiB").drover(drover.process().liveHeapMebibytes());
+        if (options.gets) {
+            new GetScenario(bench, hub, drover, rowName(edges, "")).measure(edges);
+        }
         restart();
         row("connections that agents gave up for silence", Target.atMost(0)).drover(counter("silences"));
         if (options.withdraws) {

@@ -46,7 +46,7 @@ public record SimulatorCertificates(Path file) {
     }
 
     /** The authority's certificate, as PEM. */
-    String authority() {
+    public String authority() {
         try {
             return pem("CERTIFICATE", load().getCertificate("authority").getEncoded());
         } catch (GeneralSecurityException | IOException e) {

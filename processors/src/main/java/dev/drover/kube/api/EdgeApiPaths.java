@@ -1,9 +1,9 @@
-package dev.drover.proxy.rules;
+package dev.drover.kube.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.drover.kube.ApiPaths;
 import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,9 +72,9 @@ final class EdgeApiPaths {
     }
 
     private static EdgeApiRequest classify(List<String> segments, Map<String, String> parameters) {
-        String path = segments.stream().map(EdgeApiPaths::escape).collect(Collectors.joining("/", "/", ""))
+        String path = segments.stream().map(ApiPaths::escape).collect(Collectors.joining("/", "/", ""))
                 + parameters.entrySet().stream()
-                        .map(each -> each.getKey() + "=" + escape(each.getValue()))
+                        .map(each -> each.getKey() + "=" + ApiPaths.escape(each.getValue()))
                         .collect(Collectors.joining("&", parameters.isEmpty() ? "" : "?", ""));
         int versionEnd = segments.get(0).equals("api") ? 2 : segments.get(0).equals("apis") ? 3 : 0;
         if (versionEnd > 0 && segments.size() > versionEnd) {
@@ -137,9 +137,5 @@ final class EdgeApiPaths {
                 namespace,
                 named.matches() ? named.group(1) : "",
                 isWatch);
-    }
-
-    private static String escape(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

@@ -1,4 +1,4 @@
-package dev.drover.preview;
+package dev.drover.gateway.client;
 
 import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
@@ -50,7 +50,7 @@ public final class GatewayEdgeInspector {
      * The object that has a copy's name, in an API version. Of a Secret it has only the outline. The outcome is
      * {@code Found}, {@code Absent}, {@code PrerequisiteMissing} for a kind that the edge lacks, or else {@code Refused}.
      */
-    RequestOutcome inspect(CopyKey key, String version) {
+    public RequestOutcome inspect(CopyKey key, String version) {
         ApiResource resource = hub.discovery().find(key.object().kind()).orElse(null);
         if (resource == null) {
             return refused("the hub does not serve " + key.object().kind());
@@ -79,7 +79,7 @@ public final class GatewayEdgeInspector {
         return known;
     }
 
-    RequestOutcome listContents(CopyKey container) {
+    public RequestOutcome listContents(CopyKey container) {
         return read(container, server -> ContentsLister.listContents(server, container.object(), hub.id()));
     }
 

@@ -1,4 +1,4 @@
-package dev.drover.proxy.rules;
+package dev.drover.kube.api;
 
 /**
  * What a GET of an edge's API server would read. A {@link Read} has a path that is built anew from the parts which were

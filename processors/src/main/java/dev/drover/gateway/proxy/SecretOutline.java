@@ -1,15 +1,15 @@
-package dev.drover.proxy.rules;
+package dev.drover.gateway.proxy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.Ownership;
 
 /** Reduces a Secret to what {@code drover plan} needs: whose it is, and which managers have written it. */
-public final class SecretOutline {
+final class SecretOutline {
     private SecretOutline() {}
 
     /** Tools copy a Secret's values into labels and annotations, so only Drover's own marks are kept of those. */
-    public static ObjectNode of(ObjectNode secret) {
+    static ObjectNode of(ObjectNode secret) {
         ObjectNode metadata = secret.withObjectProperty("metadata").deepCopy();
         metadata.retain(
                 "name",
