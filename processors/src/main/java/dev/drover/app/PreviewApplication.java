@@ -130,7 +130,7 @@ public final class PreviewApplication implements AutoCloseable {
                     steps,
                     applier);
             return new PlanResultBuilder(wiring.hubCache, wiring.placements, wiring.edgeStates, hubReader)
-                    .build(simulator.run(), ledger);
+                    .build(simulator.run(), ledger, inspector.failures());
         }
     }
 

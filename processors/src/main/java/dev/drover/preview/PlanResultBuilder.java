@@ -42,7 +42,8 @@ public record PlanResultBuilder(
 
     private record CopyName(String edge, String object) {}
 
-    public PlanResult build(Collection<CopyPlan> simulated, HubLedger ledger) {
+    /** {@code unread} has the gateway edges on which a read has failed, each with the cause. */
+    public PlanResult build(Collection<CopyPlan> simulated, HubLedger ledger, Map<String, String> unread) {
         Map<CopyName, Problem> reported = reportedProblems();
         List<CopyPlan> plans = simulated.stream()
                 .map(plan -> hub.overlay().objects().containsKey(plan.source()) ? plan : withReported(plan, reported))
@@ -55,7 +56,7 @@ public record PlanResultBuilder(
             policy.warning(hub.overlay().discovery()).ifPresent(warning -> caveats.add(policy.key() + ": " + warning));
         }
         return new PlanResult(
-                plans, unknowns(), List.copyOf(caveats), hub.overlay().refusals());
+                plans, unknowns(unread), List.copyOf(caveats), hub.overlay().refusals());
     }
 
     /** The problems in the statuses of policies and EdgeClusters. Only a write or time reveals some of them. */
@@ -102,8 +103,9 @@ public record PlanResultBuilder(
                         + MessageText.firstFew(ids) + "; see --set drover.hub.id");
     }
 
-    private List<Unknown> unknowns() {
+    private List<Unknown> unknowns(Map<String, String> unread) {
         List<Unknown> unknowns = new ArrayList<>();
+        unread.forEach((edge, cause) -> unknowns.add(new Unknown(edge, cause)));
         for (ApiResource resource : hubCache.discovery().resources().values()) {
             Problem problem = hubCache.syncState(resource.kind()).problem();
             if (problem != null && hubCache.policies().values().stream().anyMatch(each -> each.mightSelect(resource))) {

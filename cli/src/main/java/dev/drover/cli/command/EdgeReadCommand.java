@@ -16,7 +16,9 @@ import java.util.concurrent.CompletionException;
 import java.util.function.ToIntBiFunction;
 import picocli.CommandLine.Option;
 
-/** A subcommand that reads on the edges. It takes {@code --set} for the gateway's address and for credential commands. */
+/**
+ * A subcommand that reads on the edges. It takes {@code --set} for the gateway's address and for credential commands.
+ */
 abstract class EdgeReadCommand extends HubCommand {
     @Option(
             names = "--set",

@@ -51,7 +51,9 @@ public final class KubeconfigCommand extends EdgeReadCommand implements Callable
         return 0;
     }
 
-    /** The kubeconfig stays valid while an edge is away, and starts to work with a grant, so only a wrong name fails. */
+    /**
+     * The kubeconfig stays valid while an edge is away, and starts to work with a grant, so only a wrong name fails.
+     */
     private void check(KubeClient gateway) {
         ApiResponse response = new GatewayReader(gateway, GatewayHttp.EDGES + edge, PATIENCE)
                 .get("/version", PATIENCE)

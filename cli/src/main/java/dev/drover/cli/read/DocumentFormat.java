@@ -16,7 +16,9 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** Prints one JSON or YAML list of {@code {cluster, object}}, an object at a time. As in kubectl, without managedFields. */
+/**
+ * Prints one JSON or YAML list of {@code {cluster, object}}, an object at a time. As in kubectl, without managedFields.
+ */
 public final class DocumentFormat implements ObjectPrinter.Format {
     private final PrintWriter out;
     private final SequenceWriter list;

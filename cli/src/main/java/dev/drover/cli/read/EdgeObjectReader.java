@@ -15,7 +15,8 @@ import java.util.function.BiConsumer;
 
 /**
  * Reads what a query asks of one edge, a page at a time. The hub's discovery says what the kind is, which saves two
- * requests for each edge. An edge is asked for its own kinds only if the hub lacks that one, or the edge has it otherwise.
+ * requests for each edge. An edge is asked for its own kinds only if the hub lacks that one, or the edge has it
+ * otherwise.
  *
  * @param onHub the kind as the hub serves it
  * @param timeout how long the edge may be silent

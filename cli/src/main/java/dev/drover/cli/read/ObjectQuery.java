@@ -26,7 +26,9 @@ public record ObjectQuery(String kind, String name, String namespace, String lab
                 .min(Comparator.comparing(resource -> !resource.kind().group().matches("[^.]*|.*\\.k8s\\.io")));
     }
 
-    /** Ends in {@code ?} or {@code &}. Throws for Secrets, which a command reads neither with the gateway nor without. */
+    /**
+     * Ends in {@code ?} or {@code &}. Throws for Secrets, which a command reads neither with the gateway nor without.
+     */
     public String path(ApiResource resource) {
         if (resource.kind().equals(Kind.SECRET)) {
             throw new DroverException(EdgeApiRequest.NO_SECRETS);

@@ -92,7 +92,10 @@ public record Terminal(PrintWriter out, String margin) {
         align(cells, new int[cells.get(0).size()]).forEach(this::print);
     }
 
-    /** The lines of a table whose cells are clean. The columns are at least as wide as given, and the widths are updated. */
+    /**
+     * The lines of a table whose cells are clean. The columns are at least as wide as given, and the widths are
+     * updated.
+     */
     public static List<String> align(List<List<String>> cells, int[] widths) {
         List<String> lines = new ArrayList<>();
         for (List<String> row : cells) {

@@ -24,8 +24,10 @@ class ObjectPrinterTest {
 
     private static ObjectNode table(String column, String name, String cell) {
         return json("""
-                {'columnDefinitions': [{'name': 'Name', 'format': 'name'}, {'name': '%s'}, {'name': 'IP', 'priority': 1}],
-                 'rows': [{'cells': ['%s', %s, '10.0.0.1'], 'object': {'metadata': {'namespace': 'shop'}}}]}""".formatted(column, name, cell));
+                {'columnDefinitions': [{'name': 'Name', 'format': 'name'}, {'name': '%s'},
+                                       {'name': 'IP', 'priority': 1}],
+                 'rows': [{'cells': ['%s', %s, '10.0.0.1'], 'object': {'metadata': {'namespace': 'shop'}}}]}
+                """.formatted(column, name, cell));
     }
 
     private ObjectPrinter tables(boolean isTerminal, TableFormat.Options options) {

@@ -1,5 +1,9 @@
 package dev.drover.itest.gateway;
 
+import dev.drover.itest.support.GuideTestBase;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static dev.drover.itest.support.FakeControllers.patchStatus;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,6 +42,17 @@ class LookingIT extends FleetTestBase {
         return new TeamAccount(hub, hub.kubeconfig()).drover(arguments);
     }
 
+    /** Runs a command as a user who has only the rights of the guide's example. */
+    private ChildProcess.Exit asOnCall(Object... arguments) throws IOException {
+        hub.kubectl("apply", "--filename", GuideTestBase.EXAMPLES.resolve("edge-readers.yaml")).orFail();
+        Stream.of("ClusterRole", "ClusterRoleBinding").forEach(kind -> deleteLater(hub, new ObjectRef("rbac.authorization.k8s.io/v1", kind, "", "edge-reader")));
+        JsonNode config = TestCluster.yaml(Files.readString(hub.kubeconfig()));
+        ((ObjectNode) config.at("/users/0/user")).put("as", "ann").putArray("as-groups").add("on-call");
+        TeamAccount ann = new TeamAccount(hub, Files.writeString(folder.resolve("ann.json"), config.toString()));
+        eventually(() -> ann.kubectl("auth", "can-i", "get", "pods").orFail());
+        return ann.drover(arguments);
+    }
+
     private static List<String> clusters(ChildProcess.Exit get) {
         return Json.parse(get.out()).findValuesAsText("cluster").stream()
                 .sorted()
@@ -45,7 +60,7 @@ class LookingIT extends FleetTestBase {
     }
 
     @Test
-    void aProblemLeadsToTheLineInTheLogOfTheWorstPod() {
+    void aProblemLeadsToTheLineInTheLogOfTheWorstPod() throws IOException {
         hub.apply(web, Manifests.deployment(2, "web:broken"));
         propagate(EVERY_EDGE);
         try (StubKubelet kubelet = new StubKubelet(fleet.gateway.certificates())) {
@@ -56,7 +71,8 @@ class LookingIT extends FleetTestBase {
                 kubelet.bind(edge, crashing);
                 patchStatus(edge, crashing, """
                         {containerStatuses: [{name: main, image: web, imageID: '', ready: false, restartCount: 3,
-                          state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {reason: Error, exitCode: 1}}}]}""");
+                          state: {waiting: {reason: CrashLoopBackOff}},
+                          lastState: {terminated: {reason: Error, exitCode: 1}}}]}""");
 
                 ChildProcess.Exit log =
                         run("logs", "deploy/web", "-n", ns, "--edge", edge.name(), "--tail", 20, "--previous");
@@ -85,6 +101,8 @@ class LookingIT extends FleetTestBase {
                                     "edge-2")
                             .err())
                     .contains("edge-2: the pod is on no node yet");
+
+            assertThat(asOnCall("logs", "deploy/web", "-n", ns, "--edge", "edge-2").orFail()).contains(StubKubelet.CRASH);
 
             List<?> follow =
                     List.of("logs", "-f", "deploy/web", "-n", ns, "--edge", "edge-2", "--kubeconfig", hub.kubeconfig());
@@ -160,7 +178,10 @@ class LookingIT extends FleetTestBase {
             edge.apply(login, "stringData: {password: from-the-edge}");
         }
         String policyText =
-                "{apiVersion: drover.dev/v1alpha1, kind: Propagation, metadata: {name: %s}, spec: {clusters: %s, objects: [%s], onConflict: %%s}}"
+                """
+                {apiVersion: drover.dev/v1alpha1, kind: Propagation, metadata: {name: %s},
+                 spec: {clusters: %s, objects: [%s], onConflict: %%s}}
+                """
                         .formatted(ns, EVERY_EDGE, wholeNamespace);
         Path refusing = Files.writeString(folder.resolve("refusing.yaml"), policyText.formatted("Refuse"));
         Path adopting = Files.writeString(folder.resolve("adopting.yaml"), policyText.formatted("Adopt"));

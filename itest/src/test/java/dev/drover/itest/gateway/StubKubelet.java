@@ -51,7 +51,8 @@ final class StubKubelet implements AutoCloseable {
     void bind(TestCluster edge, ObjectRef pod) {
         edge.apply(NODE, Manifests.EMPTY);
         FakeControllers.patchStatus(edge, NODE, """
-                {addresses: [{type: InternalIP, address: %s}], daemonEndpoints: {kubeletEndpoint: {Port: %d}}}""".formatted(Ports.LOOPBACK, port));
+                {addresses: [{type: InternalIP, address: %s}], daemonEndpoints: {kubeletEndpoint: {Port: %d}}}
+                """.formatted(Ports.LOOPBACK, port));
         JsonNode binding =
                 TestCluster.yaml("{metadata: {name: %s}, target: {name: %s}}".formatted(pod.name(), NODE.name()));
         edge.write("POST", pod.path() + "/binding", "application/json", binding).orThrow();

@@ -13,13 +13,19 @@ public final class GatewayHttp {
 
     public static final String SNAPSHOTS = "/snapshots";
 
-    /** Followed by an edge's name, the root of that edge's API. Alone, the list of the edges that the caller may read. */
+    /**
+     * Followed by an edge's name, the root of that edge's API. Alone, the list of the edges that the caller may read.
+     */
     public static final String EDGES = "/edges/";
 
-    /** A parameter of the list of edges: the path of a read. The list then has the edges on which that read is allowed. */
+    /**
+     * A parameter of the list of edges: the path of a read. The list then has the edges on which that read is allowed.
+     */
     public static final String INTENDED_READ = "for";
 
-    /** Like {@link #EDGES}, for {@code drover plan}. It also serves {@code /readyz}, and lists Secrets without values. */
+    /**
+     * Like {@link #EDGES}, for {@code drover plan}. It also serves {@code /readyz}, and lists Secrets without values.
+     */
     public static final String PREVIEWS = "/previews/";
 
     /** The reason in the Status of a 401 that the hub has confirmed. No proxy or API server gives this reason. */

@@ -31,7 +31,9 @@ import javax.net.ssl.X509TrustManager;
  * is cached, so a right ends at the gateway when it ends on the hub.
  */
 public final class HubUserReviewer {
-    /** How many different credentials are checked at once, so that strangers cannot load the hub through the gateway. */
+    /**
+     * How many different credentials are checked at once, so that strangers cannot load the hub through the gateway.
+     */
     private static final int MAX_AUTHENTICATIONS = 32;
 
     /** Likewise for the rights of callers who are known. */

@@ -4,7 +4,6 @@ import dev.drover.core.ApiResource;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
-import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.MessageText;
 import dev.drover.core.Problem;
@@ -15,8 +14,9 @@ import dev.drover.delivery.rules.RequestOutcome;
 import dev.drover.gateway.access.GatewayHttp;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.ApiReader;
+import dev.drover.pull.gateway.protocol.ReadMessage;
 import dev.drover.push.ContentsLister;
-import dev.drover.state.EdgeStateIndex;
+import dev.drover.state.EdgeStateQueries;
 import dev.drover.state.HubQueries;
 import java.util.List;
 import java.util.Map;
@@ -32,15 +32,16 @@ import java.util.function.Function;
  */
 public final class GatewayEdgeInspector {
     private final HubQueries hub;
-    private final EdgeStateIndex edgeStates;
+    private final EdgeStateQueries edgeStates;
     private final EdgeReaders readers;
 
     /** Why an edge cannot be read. Such an edge is not asked again. */
     private final Map<String, RequestOutcome> unreadable = new ConcurrentHashMap<>();
 
+    private final Map<String, String> failures = new ConcurrentHashMap<>();
     private final Map<CopyKey, RequestOutcome> namespaces = new ConcurrentHashMap<>();
 
-    public GatewayEdgeInspector(HubQueries hub, EdgeStateIndex edgeStates, EdgeReaders readers) {
+    public GatewayEdgeInspector(HubQueries hub, EdgeStateQueries edgeStates, EdgeReaders readers) {
         this.hub = hub;
         this.edgeStates = edgeStates;
         this.readers = readers;
@@ -48,7 +49,8 @@ public final class GatewayEdgeInspector {
 
     /**
      * The object that has a copy's name, in an API version. Of a Secret it has only the outline. The outcome is
-     * {@code Found}, {@code Absent}, {@code PrerequisiteMissing} for a kind that the edge lacks, or else {@code Refused}.
+     * {@code Found}, {@code Absent}, {@code PrerequisiteMissing} for a kind that the edge lacks, or else {@code
+     * Refused}.
      */
     public RequestOutcome inspect(CopyKey key, String version) {
         ApiResource resource = hub.discovery().find(key.object().kind()).orElse(null);
@@ -80,7 +82,23 @@ public final class GatewayEdgeInspector {
     }
 
     public RequestOutcome listContents(CopyKey container) {
-        return read(container, server -> ContentsLister.listContents(server, container.object(), hub.id()));
+        RequestOutcome itself = inspect(container, "v1");
+        if (itself instanceof RequestOutcome.Refused) {
+            return itself;
+        }
+        RequestOutcome contents =
+                read(container, server -> ContentsLister.listContents(server, container.object(), hub.id()));
+        if (contents instanceof RequestOutcome.Refused refused) {
+            failures.putIfAbsent(
+                    container.edge(),
+                    container.object() + ": " + refused.problem().message());
+        }
+        return contents;
+    }
+
+    /** For each edge, the first read that has failed. An edge whose agent serves no reads is planned like a mailbox. */
+    public Map<String, String> failures() {
+        return Map.copyOf(failures);
     }
 
     private RequestOutcome read(CopyKey key, Function<ApiReader, CompletableFuture<RequestOutcome>> request) {
@@ -94,13 +112,12 @@ public final class GatewayEdgeInspector {
             if (code == 404) {
                 return lacksKind(key);
             }
-            // A refusal of one kind says nothing of the next. An outage makes the plan incomplete, as on a push edge.
-            if (code != 403) {
+            boolean isClosedByDesign = code == EdgeReaders.OUT_OF_REACH || cause.equals(ReadMessage.Offer.REFUSAL);
+            if (isClosedByDesign || code != 403) { // A refusal of one kind says nothing of the next.
                 unreadable.put(key.edge(), refused(cause));
             }
-            if (code != 403 && code != EdgeReaders.OUT_OF_REACH) {
-                edgeStates.recordAgentHealth(
-                        key.edge(), new EdgeHealth(EdgeHealth.State.DOWN, ProblemReason.UNREACHABLE.text(), cause));
+            if (!isClosedByDesign) {
+                failures.putIfAbsent(key.edge(), cause);
             }
             return refused(cause);
         }

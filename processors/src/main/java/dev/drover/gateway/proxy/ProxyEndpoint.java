@@ -163,7 +163,9 @@ public final class ProxyEndpoint {
         return wanted.matches("[ -~]{1,2048}") ? wanted : JSON;
     }
 
-    /** Each Secret is reduced as it arrives, so no value is held, and nothing else of the edge's response is passed on. */
+    /**
+     * Each Secret is reduced as it arrives, so no value is held, and nothing else of the edge's response is passed on.
+     */
     private void outlineSecrets(ProxyExchange exchange, ApiReader server, EdgeApiRequest.Read read) {
         ObjectNode list = Json.object();
         ArrayNode items = list.putArray("items");

@@ -95,8 +95,8 @@ public final class KubeClient implements ApiReader, AutoCloseable {
     }
 
     /**
-     * A {@link PacedReader} gets a second connection, with a throttle of its own. A reader that stalls, a large log or a
-     * 429 for someone's list therefore holds up none of this client's other requests.
+     * A {@link PacedReader} gets a second connection, with a throttle of its own. A reader that stalls, a large log or
+     * a 429 for someone's list therefore holds up none of this client's other requests.
      */
     @Override
     public CompletableFuture<ApiResponse> stream(ApiRequest request, HttpCall.Reader reader) {

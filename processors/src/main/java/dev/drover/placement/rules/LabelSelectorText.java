@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 /** Reads and writes label selectors as kubectl's {@code -l} spells them. */
 public final class LabelSelectorText {
     private static final Pattern REQUIREMENT = Pattern.compile("\\s*+(?:!\\s*+(?<absent>[-\\w./]++)|(?<key>[-\\w./]++)"
-            + "(?:\\s++(?<set>in|notin)\\s*+\\((?<values>[^()]*+)\\)|\\s*+(?<operator>==?|!=)\\s*+(?<value>[-\\w.]*+))?)"
+            + "(?:\\s++(?<set>in|notin)\\s*+\\((?<values>[^()]*+)\\)"
+            + "|\\s*+(?<operator>==?|!=)\\s*+(?<value>[-\\w.]*+))?)"
             + "\\s*+(?:,(?!\\s*+$)|$)");
 
     private LabelSelectorText() {}

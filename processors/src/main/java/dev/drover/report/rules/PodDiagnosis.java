@@ -38,7 +38,9 @@ public final class PodDiagnosis {
         }
     }
 
-    /** The pod whose log is the most likely to explain a fault. The container and the cause are empty if it has none. */
+    /**
+     * The pod whose log is the most likely to explain a fault. The container and the cause are empty if it has none.
+     */
     public record WorstPod(JsonNode pod, String container, String cause) {}
 
     private static final Comparator<Cause> WORST_FIRST =

@@ -151,7 +151,10 @@ class ProxyAccessTest extends ProxyTestBase {
         assertThat(edge.calls).noneMatch(call -> call.request().path().endsWith("/pods"));
         assertThat(get("ann", PODS).code()).isEqualTo(200);
         for (String label : List.of("drover.dev/hub", "drover.dev/team")) {
-            namespaceIs(200, "{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {%s: hub}, annotations: {drover.dev/object: Namespace//shop}}}".formatted(label));
+            namespaceIs(200, """
+                    {apiVersion: v1, kind: Namespace,
+                     metadata: {name: shop, labels: {%s: hub}, annotations: {drover.dev/object: Namespace//shop}}}
+                    """.formatted(label));
             assertThat(get("ann", PODS).code()).isEqualTo(200);
         }
 

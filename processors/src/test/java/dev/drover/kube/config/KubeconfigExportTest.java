@@ -21,7 +21,8 @@ class KubeconfigExportTest {
                 folder.resolve("config"),
                 KubeconfigSamples.with(
                         KubeconfigSamples.SERVER + ", proxy-url: 'http://127.0.0.1:1', insecure-skip-tls-verify: true",
-                        "client-key: keys/a.key, as: ann, exec: {command: bin/login, args: [7], provideClusterInfo: yes}"));
+                        "client-key: keys/a.key, as: ann,"
+                                + " exec: {command: bin/login, args: [7], provideClusterInfo: yes}"));
         ObjectNode cluster = Json.object().put("server", "https://gateway.test/edges/a");
 
         JsonNode export = HubKubeconfig.forServer(Optional.of(file), Optional.empty(), Map.of(), "a", cluster);

@@ -28,7 +28,9 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Joins the gateway's and the agent's side of reads by their messages' text, and delivers those on the test's thread. */
+/**
+ * Joins the gateway's and the agent's side of reads by their messages' text, and delivers those on the test's thread.
+ */
 class AgentReadsTest {
     private static final ApiRequest LOG = ApiRequest.get("/api/v1/namespaces/shop/pods/web/log");
 

@@ -49,7 +49,8 @@ public final class BenchOptions {
     @Parameters(
             paramLabel = "SCENARIO",
             description = "fanout, delay, growth, faults, return, overtake, revisions, rollout, policies or get,"
-                    + " which are the default; gateway, mailboxes or agent, for pull mode; or real or teams, for real edges.")
+                    + " which are the default; gateway, mailboxes or agent, for pull mode; or real or teams,"
+ + " for real edges.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")

@@ -72,7 +72,9 @@ public sealed interface ReadMessage {
         }
     }
 
-    /** The response's status and, unless that is 200, its body. The code 0 says that the edge did not answer in full. */
+    /**
+     * The response's status and, unless that is 200, its body. The code 0 says that the edge did not answer in full.
+     */
     record End(long stream, int code, String body) implements OfStream {
         @Override
         public String toText() {
