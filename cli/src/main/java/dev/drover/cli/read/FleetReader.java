@@ -23,7 +23,9 @@ public final class FleetReader {
     /** Edges that never answer cost one timeout for each batch of this size. */
     private static final int THREADS = 64;
 
-    private static final Duration REDRAW_INTERVAL = Duration.ofMillis(200);
+    /** Long enough for the rows of a small fleet to be printed together, and so aligned. */
+    private static final Duration REDRAW_INTERVAL = Duration.ofMillis(500);
+
     private static final int NAMES_IN_A_LINE = 10;
 
     private final EdgeAccess access;

@@ -142,6 +142,9 @@ class LookingIT extends FleetTestBase {
                 .allSatisfy(line -> assertThat(
                                 onEdge.kubectl((Object[]) line.split(" ", -1)).err())
                         .containsIgnoringCase("Forbidden"));
+        assertThat(Stream.of("list pods", "get pods --subresource=log", "delete pods", "list secrets", "list nodes"))
+                .map(line -> onEdge.kubectl((Object[]) ("auth can-i " + line).split(" ", -1)).code())
+                .containsExactly(0, 0, 1, 1, 1);
         ChildProcess.Exit get = team.drover("get", "cm/settings", "-o", "json");
         assertThat(clusters(get)).containsExactly("edge-2");
         assertThat(get.err())

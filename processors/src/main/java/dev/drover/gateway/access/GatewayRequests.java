@@ -4,12 +4,14 @@ import dev.drover.kube.VertxInternals;
 import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
 import io.vertx.core.Future;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerRequest;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -19,6 +21,7 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class GatewayRequests {
     private static final String BEARER = "Bearer ";
+    private static final int MAX_BODY_BYTES = 16 * 1024;
     private static final AttributeKey<ScheduledFuture<?>> IDLE_TIMER = AttributeKey.valueOf("drover.idle");
 
     private GatewayRequests() {}
@@ -39,6 +42,19 @@ public final class GatewayRequests {
         } catch (SSLPeerUnverifiedException none) {
             return List.of();
         }
+    }
+
+    /** The body of a request, which fails with a 413 if it is over 16 KiB. Call it as soon as the request arrives. */
+    public static CompletableFuture<Buffer> smallBody(HttpServerRequest request) {
+        CompletableFuture<Buffer> whole = new CompletableFuture<>();
+        Buffer body = Buffer.buffer();
+        request.endHandler(ended -> whole.complete(body)).handler(chunk -> {
+            if (!whole.isDone() && body.appendBuffer(chunk).length() > MAX_BODY_BYTES) {
+                whole.completeExceptionally(
+                        GatewayHttp.refusal(413, "the request is over " + (MAX_BODY_BYTES >> 10) + " KiB"));
+            }
+        });
+        return whole;
     }
 
     /** Says that the client should dial again, which is no refusal. */

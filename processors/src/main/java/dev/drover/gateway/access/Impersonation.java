@@ -59,10 +59,19 @@ record Impersonation(HubUser user, List<HubRight> rights) {
         for (String header : headers.names()) {
             String lower = header.toLowerCase(Locale.ROOT);
             if (lower.startsWith(EXTRA)) {
-                extra.put(URLDecoder.decode(lower.substring(EXTRA.length()), UTF_8), values(headers, header));
+                extra.put(unescape(lower.substring(EXTRA.length())), values(headers, header));
             }
         }
         return extra;
+    }
+
+    /** As on an API server, a key with a bad escape stays as it is. */
+    private static String unescape(String key) {
+        try {
+            return URLDecoder.decode(key, UTF_8);
+        } catch (IllegalArgumentException badEscape) {
+            return key;
+        }
     }
 
     /** Netty reads one character for each byte of a header, and clients write UTF-8. */

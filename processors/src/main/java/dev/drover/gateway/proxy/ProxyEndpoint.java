@@ -87,6 +87,15 @@ public final class ProxyEndpoint {
     private void serve(ProxyExchange exchange, ProxyTarget target, HubUser user) {
         HttpServerRequest request = exchange.request;
         exchange.recordImpersonated(user);
+        if (request.method().equals(HttpMethod.POST) && target.isSelfAccessReview()) {
+            GatewayRequests.closeWhenIdle(request.connection(), deadlines.silence()); // The body may never come.
+            exchange.then(
+                    () -> exchange.body
+                            .thenCompose(body -> authorizer.authorize(user, target, SelfAccessReview.read(body)))
+                            .handle((access, failure) -> SelfAccessReview.answer(failure)),
+                    answer -> exchange.respond(201, answer));
+            return;
+        }
         if (!request.method().equals(HttpMethod.GET)) {
             throw refusal(403, "the gateway serves the edges only for reading; make the change on the hub");
         }

@@ -11,6 +11,7 @@ import dev.drover.kube.api.EdgeApiRequest;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +34,7 @@ final class ProxyExchange {
     private static final int ABANDONED = 499;
 
     final HttpServerRequest request;
+    final CompletableFuture<Buffer> body;
     final Context loop = Vertx.currentContext();
 
     private final String edge;
@@ -45,6 +47,7 @@ final class ProxyExchange {
     ProxyExchange(HttpServerRequest request, String edge) {
         this.edge = edge;
         this.request = request;
+        this.body = GatewayRequests.smallBody(request);
         request.response().closeHandler(closed -> end()).exceptionHandler(failure -> abort());
     }
 

@@ -26,6 +26,10 @@ public record ProxyTarget(boolean isPreview, String edge, String path) {
                 : Optional.empty();
     }
 
+    boolean isSelfAccessReview() {
+        return !isPreview && LabelSyntax.isDomain(edge) && path.equals(SelfAccessReview.PATH);
+    }
+
     boolean isEdgeList() {
         return !isPreview && edge.isEmpty() && path.isEmpty();
     }

@@ -22,6 +22,8 @@ import java.util.regex.Pattern;
 /** What the gateway serves during one term as leader. Closing it ends every connection of the term. */
 final class GatewayTerm {
     private static final Pattern AGENT_PATH = Pattern.compile(".*" + GatewayHttp.AGENTS + "([-a-z0-9]{1,63})");
+    private static final Pattern OTHER_PATH =
+            Pattern.compile(GatewayHttp.AGENTS + "[^/]+|" + GatewayHttp.SNAPSHOTS + "|/readyz");
 
     private final HubQueries cache;
     private final AgentSessions sessions;
@@ -62,8 +64,7 @@ final class GatewayTerm {
     void serve(HttpServerRequest request) {
         String path = String.valueOf(request.path());
         Matcher agent = AGENT_PATH.matcher(path);
-        Optional<ProxyTarget> target =
-                ProxyTarget.of(path.startsWith(prefix + "/") ? path.substring(prefix.length()) : path);
+        Optional<ProxyTarget> target = proxyTarget(path);
         if (!authenticator.canCheck()) {
             GatewayRequests.unavailable(request, "the gateway is waiting for the hub's EdgeClusters and Secrets");
         } else if (target.isPresent()) {
@@ -77,6 +78,14 @@ final class GatewayTerm {
         } else {
             GatewayRequests.fail(request, 404, "this is Drover's gateway, which has no such path");
         }
+    }
+
+    /** The prefix may itself be {@code /edges}, so it counts only if one of the gateway's own paths follows it. */
+    private Optional<ProxyTarget> proxyTarget(String path) {
+        String rest = path.startsWith(prefix + "/") ? path.substring(prefix.length()) : path;
+        return OTHER_PATH.matcher(rest).matches()
+                ? Optional.empty()
+                : ProxyTarget.of(rest).or(() -> ProxyTarget.of(path));
     }
 
     /** Whether an agent that dialled now would get a 503. */

@@ -42,7 +42,6 @@ final class SnapshotEndpoint {
     static final int MAX_CALLERS = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotEndpoint.class);
-    private static final int MAX_REQUEST_BYTES = 16 * 1024;
     private static final Duration MAX_STALL = Duration.ofMinutes(1);
 
     private final HubUserReviewer users;
@@ -59,23 +58,19 @@ final class SnapshotEndpoint {
     }
 
     void serve(HttpServerRequest request) {
-        Buffer body = Buffer.buffer();
-        request.handler(chunk -> {
-            if (body.appendBuffer(chunk).length() > MAX_REQUEST_BYTES) {
-                request.handler(null).endHandler(null);
-                GatewayRequests.fail(request, 413, "the request is over " + (MAX_REQUEST_BYTES >> 10) + " KiB");
-            }
-        });
-        request.endHandler(ended -> {
-            JsonNode edges = Json.tryParse(body.toString());
-            if (!edges.isArray() || edges.size() > SnapshotCodec.MAX_EDGES) {
-                GatewayRequests.fail(request, 400, "the body must list up to " + SnapshotCodec.MAX_EDGES + " edges");
-            } else if (reviews.tryAcquire()) {
-                authorize(request, Json.strings(edges));
-            } else {
-                GatewayRequests.unavailable(request, "the gateway is checking other callers");
-            }
-        });
+        Future.fromCompletionStage(GatewayRequests.smallBody(request), Vertx.currentContext())
+                .onFailure(failure -> refuse(request, failure))
+                .onSuccess(body -> {
+                    JsonNode edges = Json.tryParse(body.toString());
+                    if (!edges.isArray() || edges.size() > SnapshotCodec.MAX_EDGES) {
+                        GatewayRequests.fail(
+                                request, 400, "the body must list up to " + SnapshotCodec.MAX_EDGES + " edges");
+                    } else if (reviews.tryAcquire()) {
+                        authorize(request, Json.strings(edges));
+                    } else {
+                        GatewayRequests.unavailable(request, "the gateway is checking other callers");
+                    }
+                });
     }
 
     private void authorize(HttpServerRequest request, List<String> edges) {

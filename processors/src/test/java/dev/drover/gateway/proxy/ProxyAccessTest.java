@@ -100,6 +100,7 @@ class ProxyAccessTest extends ProxyTestBase {
         hub.rights.add("ann impersonate users admin");
         assertRefused(
                 get("ann", PODS, "Impersonate-User", "admin", "Impersonate-Group", "g"), 403, "impersonate groups g");
+        assertRefused(get("ann", PODS, "Impersonate-User", "admin", "Impersonate-Extra-%zz", "x"), 403, "userextras");
         assertRefused(get("ann", PODS, "X-Remote-User", "admin"), 403, "ann may not");
         assertThat(edge.calls).isEmpty();
 
