@@ -95,6 +95,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <!-- The version that CEL needs. The gateway reads kubectl's access reviews with it. -->
+      <version>4.36.2</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>

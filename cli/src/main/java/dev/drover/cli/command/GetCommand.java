@@ -180,7 +180,7 @@ public final class GetCommand extends EdgeReadCommand implements Callable<Intege
         if (isEmpty) {
             boolean hasNamespace = !isInAllNamespaces
                     && readers.get(0).onHub().map(ApiResource::isNamespaced).orElse(true);
-            notes.add("found no " + (query.name().isEmpty() ? kinds : query.kind() + " " + query.name())
+            notes.add("found no " + (query.name().isEmpty() ? "objects" : "object named " + query.name())
                     + (hasNamespace ? " in the namespace " + query.namespace() : "") + " on "
                     + EdgeGroupText.brief(chosen));
         }
