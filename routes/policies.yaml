@@ -41,6 +41,7 @@
             steps:
               - to: direct:drover-place-in-bulk
         - to: work:rollouts?keyHeader=DroverObject
+        - to: work:collectors?key=all&after=200ms
         - to: work:status?keyHeader=DroverObject&after=500ms
 
 # Something has changed about the edges. However many such changes come together, each policy chooses once.

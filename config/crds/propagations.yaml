@@ -252,6 +252,56 @@ spec:
                           an empty rule would leave out every object; give it apiGroup, kinds, namespaces,
                           namespaceSelector, names, selector or helmRelease
                     properties: *ruleFields
+                collect:
+                  description: >-
+                    Rules that select ConfigMaps and Secrets on the chosen edges. Each is mirrored on the hub, in the
+                    namespace drover-from-<edge>, under the name <namespace>.<name>. Drover's copies and ServiceAccount
+                    tokens are never collected. An object is collected when it passes every test of at least one rule.
+                  type: array
+                  maxItems: 32
+                  x-kubernetes-list-type: atomic
+                  items:
+                    type: object
+                    required: [kinds, namespaces]
+                    x-kubernetes-validations:
+                      - rule: has(self.names) || has(self.selector)
+                        message: a rule needs names or a selector; the selector {} takes everything in the namespaces
+                    properties:
+                      kinds:
+                        description: ConfigMap, Secret, or both.
+                        type: array
+                        minItems: 1
+                        maxItems: 2
+                        x-kubernetes-list-type: atomic
+                        items:
+                          type: string
+                          enum: [ConfigMap, Secret]
+                      namespaces:
+                        description: >-
+                          Objects in these namespaces of the edge. There are no wildcards. Nothing is collected from a
+                          kube-* or drover-* namespace.
+                        type: array
+                        minItems: 1
+                        maxItems: 100
+                        x-kubernetes-list-type: atomic
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+                      names:
+                        description: Objects with one of these names. There are no wildcards.
+                        type: array
+                        minItems: 1
+                        maxItems: 1000
+                        x-kubernetes-list-type: atomic
+                        items:
+                          type: string
+                          maxLength: 253
+                          pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'
+                      selector:
+                        description: Objects whose labels on the edge match. {} is every object.
+                        type: object
+                        properties: *selectorFields
                 unknownFields:
                   description: >-
                     What to do where an edge does not know a field of a copy, as an older edge may not. Reject reports

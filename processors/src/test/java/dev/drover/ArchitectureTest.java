@@ -26,14 +26,14 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of("""
             core core.fields core.team core.copy spi
             placement.rules render.rules report.rules delivery.fields delivery.rules rollout.rules safety.rules
-            status.rules monitor.rules
+            status.rules monitor.rules collect.rules
             proxy.rules
             kube kube.auth kube.http kube.config kube.watch kube.api kube.leader settings ledger
             state.table state camel.contract camel.queue camel.step
             placement hub render restart report gate revision rollout safety delivery edge.watch edge push
             pull.format pull.cache gateway.api pull.gateway.protocol pull.hub pull.gateway pull.agent
             gateway.access gateway.server gateway.client
-            status policy dialect monitor monitor.web preview preview.explain kamelet camel app
+            collect status policy dialect monitor monitor.web preview preview.explain kamelet camel app
             dialect.drover dialect.kcp dialect.kubestellar.template dialect.kubestellar.cel dialect.kubestellar
             """.strip().split("\\s+"));
 

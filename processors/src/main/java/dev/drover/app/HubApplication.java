@@ -197,6 +197,7 @@ public final class HubApplication implements AutoCloseable {
         beans.bind("mailboxWatches", new MailboxWatchBean(wiring.hubCache, hub, mailboxWatches));
         pull.install(context, (edge, write) -> hub.server().send(write.request(edge)));
         gateway.install(context);
+        CollectWiring.install(context, wiring, hub, readers);
     }
 
     /** Takes the connections of the gateway's agents, until this application is closed. */

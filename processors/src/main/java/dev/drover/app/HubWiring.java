@@ -4,6 +4,7 @@ import dev.drover.camel.ApplyComponent;
 import dev.drover.camel.ApplyEndpoint;
 import dev.drover.camel.queue.DeclaredQueue;
 import dev.drover.camel.queue.WorkComponent;
+import dev.drover.collect.CollectProblemIndex;
 import dev.drover.core.ObjectKey;
 import dev.drover.core.Ticker;
 import dev.drover.dialect.DefaultDialectContext;
@@ -106,6 +107,7 @@ public final class HubWiring extends DeliveryWiring {
     public final DeletionConfirmationGate confirmationGate;
     public final RestartPlanner restarts;
 
+    final CollectProblemIndex collectProblems = new CollectProblemIndex(hubCache);
     final GatewayBacklog gatewayBacklog = new GatewayBacklog(hubCache, copies);
     private final RestartKey restartKey = new RestartKey(hubCache);
     private final OverlapIndex overlaps = new OverlapIndex();
@@ -241,7 +243,15 @@ public final class HubWiring extends DeliveryWiring {
                 planner,
                 new EdgeClusterStatusReconciler(reports, planner, clock),
                 new PolicyStatusReconciler(
-                        placements, counts, versions, diagnoses, rollouts, dialectContext, planner, clock),
+                        placements,
+                        counts,
+                        versions,
+                        diagnoses,
+                        rollouts,
+                        collectProblems,
+                        dialectContext,
+                        planner,
+                        clock),
                 new WorkloadStatusReconciler(hub, reports, statuses, planner, ticker, clock, isLoadedRoute));
         StatusBean status = new StatusBean(
                 hub,

@@ -15,6 +15,9 @@ public final class Ownership {
     /** Followed by a pull edge's name, the hub namespace that is its mailbox. */
     public static final String MAILBOX_PREFIX = "drover-edge-";
 
+    /** Followed by an edge's name, the hub namespace that holds the mirrors of what is collected from that edge. */
+    public static final String MIRROR_PREFIX = "drover-from-";
+
     /** Label: {@code install} made this object for the hub, so no policy selects it. */
     public static final String INSTALLED = "drover.dev/installed";
 

@@ -146,6 +146,11 @@ public interface Policy {
         return Duration.ZERO;
     }
 
+    /** Which objects of the policy's edges are mirrored on the hub. The rules have no bearing on any copy. */
+    default List<CollectRule> collectRules() {
+        return List.of();
+    }
+
     /** Empty if all the policy's edges take a change at once. */
     default Optional<RolloutStrategy> rollout() {
         return Optional.empty();

@@ -199,7 +199,7 @@ public final class HubCache implements HubQueries {
     public void countEdit(ObjectKey key) {
         boolean isRecord = key.namespace().equals(Ownership.SYSTEM_NAMESPACE)
                 ? !key.is(Kind.SECRET) // A Secret there may hold an edge's values.
-                : dialects.isInformational(key.kind());
+                : dialects.isInformational(key.kind()) || key.ownNamespace().startsWith(Ownership.MIRROR_PREFIX);
         if (!isRecord) {
             edits.incrementAndGet();
         }

@@ -28,7 +28,12 @@ public final class PolicyIndex {
      *
      * @param version differs from that of every earlier group of the same team
      */
-    public record Group(List<Policy> all, List<Policy> withDependencies, List<Policy> withRollout, long version) {
+    public record Group(
+            List<Policy> all,
+            List<Policy> withDependencies,
+            List<Policy> withRollout,
+            List<Policy> collecting,
+            long version) {
 
         private static final Group EMPTY = of(List.of(), 0);
 
@@ -39,6 +44,9 @@ public final class PolicyIndex {
                     sorted.stream()
                             .filter(each ->
                                     each.rollout().isPresent() || !each.after().isEmpty())
+                            .toList(),
+                    sorted.stream()
+                            .filter(each -> !each.collectRules().isEmpty())
                             .toList(),
                     version);
         }

@@ -1,6 +1,7 @@
 package dev.drover.status;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.collect.CollectProblemIndex;
 import dev.drover.core.CopyKey;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
@@ -31,6 +32,7 @@ public record PolicyStatusReconciler(
         ObservedVersionsTracker versions,
         PodDiagnosisCache pods,
         RolloutReconciler rollouts,
+        CollectProblemIndex collectProblems,
         DialectContext dialectContext,
         StatusWritePlanner planner,
         Clock clock) {
@@ -63,6 +65,7 @@ public record PolicyStatusReconciler(
         }
 
         addRefusedStatuses(counts, decision, objects);
+        collectProblems.of(policy, object, decision.edges()).forEach(counts::addProblem);
         List<CopyKey> newlyNotReady = pods.appendDiagnoses(object, counts);
         Dialect dialect = hub.dialects().of(object.key().kind()).orElseThrow();
         PolicySummary summary = counts.summary(

@@ -30,12 +30,12 @@ class PolicySchemasTest {
     }
 
     @Test
-    void aTeamPropagationIsAPropagationWithoutOnConflictAndWithNothingRequired() {
+    void aTeamPropagationIsAPropagationWithoutOnConflictOrCollectAndWithNothingRequired() {
         ObjectNode expected = version("propagations");
         expected.withObject(SCHEMA).remove("required");
         expected.withObject(SPEC).remove("required");
         expected.withObject(SPEC).putObject("default");
-        expected.withObject(SPEC + "/properties").remove("onConflict");
+        expected.withObject(SPEC + "/properties").remove(List.of("onConflict", "collect"));
         expected.withObject(SPEC + "/properties/clusters").remove("required");
         ObjectNode notAfterItself = expected.withObject(SCHEMA + "/x-kubernetes-validations/0");
         notAfterItself.put(

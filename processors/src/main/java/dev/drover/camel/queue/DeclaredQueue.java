@@ -37,6 +37,10 @@ public enum DeclaredQueue {
     GATEWAY_STATUS, // One key: hub objects have copies on gateway edges that have changed.
     GATEWAY_UNWANTED, // One key: copies on gateway edges wait for their deletion to be confirmed.
     GATEWAY_HEALTH, // One key: the gateway's connections are to be checked for silence.
+    COLLECTORS, // One key: the policies that collect, or their edges, may have changed.
+    COLLECTIONS, // An edge whose originals are to be watched, and compared with their mirrors.
+    MIRRORS, // An original whose mirror is to be reconciled.
+    MIRROR_NAMESPACES, // An edge whose Namespace of mirrors may no longer be needed.
     MAILBOX, // One key, in an agent: its mailbox is to be read.
     REPORTS, // One key, in an agent: the status of its ManifestWorks is to be written.
     LEASE, // One key, in an agent: its Lease is to be renewed.

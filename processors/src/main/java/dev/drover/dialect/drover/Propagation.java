@@ -20,6 +20,7 @@ import dev.drover.core.team.Teams;
 import dev.drover.placement.rules.EdgeChooser;
 import dev.drover.placement.rules.EdgeSelectionSpec;
 import dev.drover.placement.rules.PodTemplateReferences;
+import dev.drover.spi.CollectRule;
 import dev.drover.spi.EdgeAllowance;
 import dev.drover.spi.HelmRelease;
 import dev.drover.spi.OverrideContext;
@@ -53,7 +54,8 @@ record Propagation(
         List<ObjectKey> after,
         boolean restartsOnChange,
         Duration overlap,
-        Optional<RolloutStrategy> rollout)
+        Optional<RolloutStrategy> rollout,
+        List<CollectRule> collectRules)
         implements Policy {
     private static final Duration DEFAULT_FAILOVER = Duration.ofMinutes(5);
 
@@ -91,7 +93,8 @@ record Propagation(
                         name -> new ObjectKey(object.key().kind(), object.key().namespace(), name.asText())),
                 spec.path("restartOnChange").asBoolean(),
                 count.isNumber() ? SpecValues.duration(clusters.path("overlap"), Duration.ZERO) : Duration.ZERO,
-                Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(SpecValues::rollout));
+                Optional.of(spec.path("rollout")).filter(JsonNode::isObject).map(SpecValues::rollout),
+                team.isEmpty() ? Json.list(spec.path("collect"), CollectRule::of) : List.of());
     }
 
     @Override
@@ -125,7 +128,8 @@ record Propagation(
                 after,
                 restartsOnChange,
                 overlap,
-                rollout);
+                rollout,
+                collectRules);
     }
 
     @Override

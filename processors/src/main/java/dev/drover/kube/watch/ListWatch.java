@@ -44,6 +44,16 @@ public final class ListWatch implements AutoCloseable {
         void onFailure(Throwable cause);
     }
 
+    /** A label selector and a field selector, as a query has them. Either may be empty. */
+    public record Selectors(String labels, String fields) {
+        private static final Selectors NONE = new Selectors("", "");
+
+        private String query() {
+            return (labels.isEmpty() ? "" : "labelSelector=" + escape(labels) + "&")
+                    + (fields.isEmpty() ? "" : "fieldSelector=" + escape(fields) + "&");
+        }
+    }
+
     private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
     /** A stream that lasted this long is resumed where it ended. A shorter stream would only end again. */
     private static final Duration MIN_RESUMABLE_AGE = Duration.ofSeconds(1);
@@ -52,6 +62,9 @@ public final class ListWatch implements AutoCloseable {
 
     /** The timeout of a stall probe, whose response takes a second at best. */
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(8);
+
+    /** Longer than the minute between a server's bookmarks, so that a sound watch of metadata is never probed. */
+    private static final Duration METADATA_PROBE_INTERVAL = Duration.ofSeconds(150);
 
     /** The server no longer has the resourceVersion to resume from. That is no failure: the owner lists again. */
     private static final int EXPIRED = 410;
@@ -68,6 +81,7 @@ public final class ListWatch implements AutoCloseable {
     private final ApiResource resource;
     private final String version;
     private final String query;
+    private final boolean isOfMetadata;
     private final Listener listener;
 
     @GuardedBy("this")
@@ -90,28 +104,44 @@ public final class ListWatch implements AutoCloseable {
             ApiResource resource,
             String version,
             String namespace,
-            Map<String, String> labels,
+            Selectors selectors,
+            boolean isOfMetadata,
             Listener listener) {
         String collection = ApiPaths.collection(resource, version, namespace);
+        Duration probeInterval = isOfMetadata ? METADATA_PROBE_INTERVAL : WatchStallDetector.PROBE_INTERVAL;
         this.server = server;
-        this.stallDetector = new WatchStallDetector(server.stallMonitor(), System::nanoTime, collection, this::probe);
+        this.stallDetector =
+                new WatchStallDetector(server.stallMonitor(), System::nanoTime, collection, probeInterval, this::probe);
         this.resource = resource;
         this.version = version;
-        this.query = labels.entrySet().stream()
-                .map(label -> "labelSelector=" + escape(label.getKey() + "=" + label.getValue()) + "&")
-                .collect(joining("", collection + "?", ""));
+        this.query = collection + "?" + selectors.query();
+        this.isOfMetadata = isOfMetadata;
         this.listener = listener;
     }
 
     /** Starts to list and watch in all namespaces. The map holds at most one label to filter by. */
     public static ListWatch start(
             ApiReader server, ApiResource resource, String version, Map<String, String> labels, Listener listener) {
-        return new ListWatch(server, resource, version, "", labels, listener).begin();
+        String selector = labels.entrySet().stream()
+                .map(label -> label.getKey() + "=" + label.getValue())
+                .collect(joining(","));
+        return new ListWatch(server, resource, version, "", new Selectors(selector, ""), false, listener).begin();
     }
 
     /** Starts to list and watch the preferred version in one namespace, or in all if the namespace is empty. */
     public static ListWatch inNamespace(ApiReader server, ApiResource resource, String namespace, Listener listener) {
-        return new ListWatch(server, resource, resource.preferredVersion(), namespace, Map.of(), listener).begin();
+        return new ListWatch(server, resource, resource.preferredVersion(), namespace, Selectors.NONE, false, listener)
+                .begin();
+    }
+
+    /**
+     * Like {@link #inNamespace}, but asks only for the metadata of the selected objects, and holds nothing for any of
+     * them: {@link Listener#onSynced} gets no keys.
+     */
+    public static ListWatch ofMetadata(
+            ApiReader server, ApiResource resource, String namespace, Selectors selectors, Listener listener) {
+        return new ListWatch(server, resource, resource.preferredVersion(), namespace, selectors, true, listener)
+                .begin();
     }
 
     private ListWatch begin() {
@@ -124,7 +154,7 @@ public final class ListWatch implements AutoCloseable {
     private synchronized void list(String from) {
         ListPageReader page = new ListPageReader(this::upsert);
         ApiRequest request = ApiRequest.get(query + "limit=" + KubeClient.PAGE_SIZE + "&continue=" + escape(from));
-        current = server.stream(request, page);
+        current = server.stream(isOfMetadata ? request.forMetadataOfItems() : request, page);
         whenEnded(request, response -> {
             if (!response.isOk()) {
                 throw new RequestFailedException(response);
@@ -149,7 +179,9 @@ public final class ListWatch implements AutoCloseable {
         int seconds = ThreadLocalRandom.current().nextInt(300, 600);
         String options = "watch=true&allowWatchBookmarks=true&resourceVersion=" + escape(resourceVersion);
         ApiRequest request = ApiRequest.get(query + options + "&timeoutSeconds=" + seconds);
-        current = server.stream(request, new WatchEventReader(this::onStreamOpen, this::onEvent));
+        current = server.stream(
+                isOfMetadata ? request.forMetadata() : request,
+                new WatchEventReader(this::onStreamOpen, this::onEvent));
         whenEnded(request, this::onStreamEnd);
     }
 
@@ -210,7 +242,7 @@ public final class ListWatch implements AutoCloseable {
         }
         ObjectKey key = keyOf(object);
         stallDetector.onEvent();
-        if (state == State.LISTING) {
+        if (state == State.LISTING && !isOfMetadata) {
             listed.add(key);
         }
         notifyListener(key, () -> listener.onUpsert(key, KubeClient.withTypeMeta(object, resource, version)));

@@ -39,6 +39,7 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
     private final Ticker ticker;
     private final String root;
     private final String plural;
+    private final Duration probeInterval;
     private final Function<String, CompletableFuture<ApiResponse>> probe;
 
     @GuardedBy("this")
@@ -53,16 +54,18 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
     @GuardedBy("this")
     private long lastEventAt;
 
-    /** The collection is the path that the watch follows. */
+    /** The collection is the path that the watch follows. A silence of the given length causes a probe. */
     WatchStallDetector(
             WatchStallMonitor stallMonitor,
             Ticker ticker,
             String collection,
+            Duration probeInterval,
             Function<String, CompletableFuture<ApiResponse>> probe) {
         this.stallMonitor = stallMonitor;
         this.ticker = ticker;
         this.root = collection.substring(0, collection.lastIndexOf('/') + 1);
         this.plural = collection.substring(collection.lastIndexOf('/'));
+        this.probeInterval = probeInterval;
         this.probe = probe;
         this.stateSince = ticker.nanos();
         this.lastEventAt = stateSince;
@@ -139,7 +142,7 @@ final class WatchStallDetector implements WatchStallMonitor.Detector {
                 enter(State.QUIET);
             }
         }
-        boolean isDue = ticker.hasPassed(state == State.QUIET ? PROBE_INTERVAL : MAX_LAG, stateSince);
+        boolean isDue = ticker.hasPassed(state == State.QUIET ? probeInterval : MAX_LAG, stateSince);
         boolean mayProbe = state == State.QUIET || state == State.SUSPECT;
         if (state == State.PROBE_FAILED || (isDue && state == State.BEHIND)) {
             enter(State.STALLED);

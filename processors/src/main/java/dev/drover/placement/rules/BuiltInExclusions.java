@@ -91,7 +91,9 @@ public final class BuiltInExclusions {
     }
 
     private static boolean isDroverNamespace(String namespace) {
-        return namespace.equals(Ownership.SYSTEM_NAMESPACE) || namespace.startsWith(Ownership.MAILBOX_PREFIX);
+        return namespace.equals(Ownership.SYSTEM_NAMESPACE)
+                || namespace.startsWith(Ownership.MAILBOX_PREFIX)
+                || namespace.startsWith(Ownership.MIRROR_PREFIX);
     }
 
     private static boolean isGenerated(HubObject object) {

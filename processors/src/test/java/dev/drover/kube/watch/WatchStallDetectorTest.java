@@ -22,10 +22,11 @@ class WatchStallDetectorTest {
     private final WatchStallDetector stallDetector = detectorOf("/api/v1/configmaps");
 
     private WatchStallDetector detectorOf(String collection) {
-        WatchStallDetector made = new WatchStallDetector(stallMonitor, this::nanos, collection, from -> {
-            probes.add(collection + "@" + from);
-            return CompletableFuture.completedFuture(answer);
-        });
+        WatchStallDetector made = new WatchStallDetector(
+                stallMonitor, this::nanos, collection, WatchStallDetector.PROBE_INTERVAL, from -> {
+                    probes.add(collection + "@" + from);
+                    return CompletableFuture.completedFuture(answer);
+                });
         stallMonitor.add(made);
         made.isStalled("5");
         return made;
