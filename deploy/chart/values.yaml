@@ -95,6 +95,8 @@ serviceAccount:
 # Drover's rights on the hub. With hub.kubeconfigSecret they are yours to grant.
 rbac:
   create: true
+  # For a Propagation's `collect`. Lets Drover write Secrets and ConfigMaps in every namespace, and delete Namespaces.
+  collect: false
   # Such as `patch` on a custom kind that has no status subresource, or whose objects a dialect is to label.
   extraRules: []
 

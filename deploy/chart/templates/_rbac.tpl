@@ -57,6 +57,15 @@ Takes the root, the roles' name and labels, and a subject. */}}
   resources: [clusterroles]
   resourceNames: [drover-agent]
   verbs: [bind]
+{{- if .Values.rbac.collect }}
+{{- /* The mirrors. They are only in the namespaces drover-from-*, which RBAC cannot name by their prefix either. */}}
+- apiGroups: [""]
+  resources: [configmaps, secrets]
+  verbs: [create, patch, delete]
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [delete]
+{{- end }}
 {{- range .Values.dialects }}
 {{ include (printf "drover.rules.cluster.%s" .) $ }}
 {{- end }}
