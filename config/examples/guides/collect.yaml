@@ -2,22 +2,22 @@
 apiVersion: v1
 kind: Namespace
 metadata:
-  name: orders
+  name: invoices
 ---
 apiVersion: drover.dev/v1alpha1
 kind: Propagation
 metadata:
-  name: orders
+  name: invoices
 spec:
   clusters:
     selector: {}
   objects:
-    - namespaces: [orders]
+    - namespaces: [invoices]
   collect:
     - kinds: [Secret]
-      namespaces: [orders]
+      namespaces: [invoices]
       names: [db-password]
     - kinds: [ConfigMap, Secret]
-      namespaces: [orders]
+      namespaces: [invoices]
       selector:
         matchLabels: {example.com/report: hub}

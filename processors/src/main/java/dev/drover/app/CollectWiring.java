@@ -26,7 +26,12 @@ final class CollectWiring {
     static void install(CamelContext camel, HubWiring wiring, HubConnection hub, EdgeReaders readers) {
         WorkQueue edges = camel.getComponent("work", WorkComponent.class).queue(DeclaredQueue.COLLECTIONS);
         CollectContext context = new CollectContext(
-                wiring.placements, wiring.edgeStates, readers, hub.server()::execute, wiring.ticker, wiring.writeFreeze.isObserving());
+                wiring.placements,
+                wiring.edgeStates,
+                readers,
+                hub.server()::execute,
+                wiring.ticker,
+                wiring.writeFreeze.isObserving());
         CollectionIndex index = new CollectionIndex(context, edge -> edges.addAfter(edge, EVENT_BATCH));
         Registry beans = camel.getRegistry();
         beans.bind("collections", new CollectionBean(index, wiring.collectProblems));

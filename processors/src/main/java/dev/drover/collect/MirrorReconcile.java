@@ -58,10 +58,14 @@ final class MirrorReconcile {
             refusedBytes = key.hasValidName() ? Optional.of(0L) : Optional.empty();
             return CompletableFuture.completedFuture(null);
         }
-        return new OriginalReader(context).read(key, inputs.demand()).thenAccept(read -> original = read)
-.exceptionally(failure -> {
- leaveForRetry(Optional.of(CollectProblems.unreadable(ClientExceptions.code(failure), ClientExceptions.describe(failure))));
- return null; });
+        return new OriginalReader(context)
+                .read(key, inputs.demand())
+                .thenAccept(read -> original = read)
+                .exceptionally(failure -> {
+                    leaveForRetry(Optional.of(CollectProblems.unreadable(
+                            ClientExceptions.code(failure), ClientExceptions.describe(failure))));
+                    return null;
+                });
     }
 
     /** Reads the mirror from the hub's API server, since the hub's cache holds only its metadata. */
@@ -126,7 +130,7 @@ final class MirrorReconcile {
             mustRetry = true;
             if (result.outcome() != StatusWriter.Outcome.STALE) {
                 String cause = "the hub refused a write: " + withoutValues(result.detail());
-problem = Optional.of(CollectProblems.of(ProblemReason.REJECTED, cause));
+                problem = Optional.of(CollectProblems.of(ProblemReason.REJECTED, cause));
             }
         } else if (storesMirror()) {
             mirrorVersion = result.detail();
@@ -144,7 +148,8 @@ problem = Optional.of(CollectProblems.of(ProblemReason.REJECTED, cause));
         String masked = original instanceof Original.Wanted wanted
                 ? SecretMask.apply(message, key.mirror(), wanted.mirror())
                 : message;
-        return stored.map(mirror -> SecretMask.apply(masked, key.mirror(), mirror.content())).orElse(masked);
+        return stored.map(mirror -> SecretMask.apply(masked, key.mirror(), mirror.content()))
+                .orElse(masked);
     }
 
     /** Records the outcome, and returns whether the mirror must be reconciled again though nothing changes. */

@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.collect.rules.CollectDemand;
-import dev.drover.collect.rules.CollectProblems;
 import dev.drover.collect.rules.MirrorKey;
 import dev.drover.collect.rules.Original;
 import dev.drover.core.ApiResource;
@@ -12,15 +11,14 @@ import dev.drover.core.DroverException;
 import dev.drover.core.ObjectKey;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
-import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.ApiResponse;
 import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.ListPageReader;
-import dev.drover.kube.ApiResponse;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -55,7 +53,7 @@ record OriginalReader(CollectContext context) {
             }
         });
         return context.readers().of(key.edge()).stream(ApiRequest.get(path).withTimeout(MAX_SILENCE), page)
-.completeOnTimeout(ApiResponse.noResponse(new TimeoutException()), MAX_TRANSFER.toSeconds(), SECONDS)
+                .completeOnTimeout(ApiResponse.noResponse(new TimeoutException()), MAX_TRANSFER.toSeconds(), SECONDS)
                 .thenApply(response -> {
                     if (!response.isOk()) {
                         throw new RequestFailedException(response);

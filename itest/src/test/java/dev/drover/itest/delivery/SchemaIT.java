@@ -59,6 +59,20 @@ class SchemaIT {
         assertRefused(policy("{clusters: %s, objects: [{names: [web]}]}".formatted(clusters)), complaint);
     }
 
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', textBlock = """
+            {kinds: [Pod], namespaces: [a], names: [b]}      | Unsupported value: "Pod"
+            {kinds: [], namespaces: [a], names: [b]}         | at least 1 items
+            {kinds: [Secret], names: [b]}                    | namespaces: Required value
+            {kinds: [Secret], namespaces: ["*"], names: [b]} | namespaces[0] in body should match
+            {kinds: [Secret], namespaces: [a]}               | a rule needs names or a selector
+            {kinds: [Secret], namespaces: [a], names: [a/b]} | names[0] in body should match
+            """)
+    void aMistakenCollectRuleIsRefused(String rule, String complaint) {
+        String spec = "{clusters: {selector: {}}, objects: [{names: [web]}], collect: [%s]}";
+        assertRefused(policy(spec.formatted(rule)), complaint);
+    }
+
     @Test
     void onConflictIsRefuseUnlessItIsSpelledAdopt() {
         String spec = "{clusters: {selector: {}}, objects: [{names: [web]}], %s}";
@@ -186,6 +200,7 @@ class SchemaIT {
             EdgeGrant       | {clusters: {}, namespaces: [a], podSecurity: strict}    | Unsupported value: "strict"
             EdgeGrant       | {clusters: {}, namespaces: [a], clusterRole: ""}        | clusterRole in body should match
             TeamPropagation | {onConflict: Adopt}                                     | field not declared in schema
+            TeamPropagation | {collect: []}                                           | field not declared in schema
             TeamPropagation | {after: [mistake]}                                      | cannot come after itself
             """)
     void aMistakenGrantOrTeamPolicyIsRefused(String kind, String spec, String complaint) {

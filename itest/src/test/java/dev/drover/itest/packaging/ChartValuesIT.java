@@ -123,6 +123,21 @@ class ChartValuesIT {
     }
 
     @Test
+    void droverMayWriteMirrorsOnlyOnRequest() throws IOException {
+        JsonNode rule =
+                TestCluster.yaml("{apiGroups: [''], resources: [configmaps, secrets], verbs: [create, patch, delete]}");
+
+        assertThat(render("{}")).flatMap(ChartValuesIT::rulesOf).isNotEmpty().doesNotContain(rule);
+        assertThat(render("{rbac: {collect: true}}"))
+                .flatMap(ChartValuesIT::rulesOf)
+                .contains(rule);
+    }
+
+    private static List<JsonNode> rulesOf(JsonNode role) {
+        return role.path("rules").valueStream().toList();
+    }
+
+    @Test
     void thePodTakesFurtherSettings() throws IOException {
         JsonNode pod = one(render("""
                         image: {repository: example.com/drover, tag: '1.0'}

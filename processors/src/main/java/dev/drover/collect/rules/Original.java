@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.CanonicalJson;
 import dev.drover.core.ObjectLimits;
 import dev.drover.core.Problem;
-import dev.drover.core.ProblemReason;
 import java.util.Optional;
 
 /** What a fresh read of an edge, or the absence of any rule, shows about an object that may need a mirror. */

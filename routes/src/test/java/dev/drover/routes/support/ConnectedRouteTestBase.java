@@ -12,6 +12,7 @@ import dev.drover.settings.Settings;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -43,14 +44,22 @@ public abstract class ConnectedRouteTestBase extends CamelTestSupport {
         hub.put("Namespace//default", "{}");
         hub.put("Namespace//drover-system", "{}");
         hub.put(RouteTestBase.SHOP, "{}");
+        start(Map.of());
+        return application.camelContext();
+    }
+
+    /** Starts the routes with further properties. A test that calls this has closed the {@link #application}. */
+    protected void start(Map<String, String> further) {
+        Map<String, String> properties =
+                new HashMap<>(Map.of("drover.hub.id", "hub-1", "drover.edge.unreachable-after", "4s"));
+        properties.putAll(further);
         String identity = hub.get("Namespace//kube-system").at("/metadata/uid").asText();
         application = HubApplication.start(
                 new HubConnection(hub.connect(clients), identity, restarts::incrementAndGet),
                 clients,
-                Settings.load(Map.of("drover.hub.id", "hub-1", "drover.edge.unreachable-after", "4s"), Map.of()),
+                Settings.load(properties, Map.of()),
                 List.of(),
                 new SimpleMeterRegistry());
-        return application.camelContext();
     }
 
     @AfterEach

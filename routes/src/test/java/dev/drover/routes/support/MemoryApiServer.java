@@ -184,7 +184,7 @@ public final class MemoryApiServer implements AutoCloseable {
 
     /** Knows label selectors of the forms {@code a} and {@code a=b}, and the field selector for a name. */
     private static Predicate<ObjectNode> filter(HttpServerRequest request, Kind kind, String namespace) {
-        String name = request.getParam("fieldSelector", "").replace("metadata.name=", "");
+        String name = request.getParam("fieldSelector", "").replaceAll("metadata.name=|,?type!=.*", "");
         String[] label = request.getParam("labelSelector", "").split("=", 2);
         return object -> {
             ObjectKey key = ObjectKey.of(object);
