@@ -31,7 +31,7 @@
         - split:
             method: {ref: collections, method: mirrorsNamed}
             steps:
-              - to: work:mirrors?after=1s
+              - to: work:mirrors?after=500ms
 
 # One edge. Its watches add its key too. Unless one of them has ended, this route makes no request.
 - route:
@@ -48,11 +48,11 @@
             otherwise:
               steps:
                 - to: work:mirror-namespaces?after=2s
-        # The delay keeps an original that changes all the time from costing the hub more than a write a second.
+        # The delay keeps an original that changes all the time to two writes a second on the hub.
         - split:
             method: {ref: collections, method: dueMirrors}
             steps:
-              - to: work:mirrors?after=1s
+              - to: work:mirrors?after=500ms
         - split:
             method: {ref: collections, method: recordProblems}
             steps:

@@ -28,6 +28,7 @@ import org.apache.camel.Header;
  * concerns the edge and the Namespace holds nothing but what Kubernetes puts into every namespace.
  */
 public record MirrorNamespaceBean(CollectionIndex index, KubeClient server) {
+    /** While an edge has an {@link EdgeCollection} this is false, and the end of that asks again. */
     public boolean isObsolete(@Header(Headers.EDGE) String edge) {
         return obsoleteNamespace(edge).isPresent();
     }
@@ -37,8 +38,7 @@ public record MirrorNamespaceBean(CollectionIndex index, KubeClient server) {
         return context.hub()
                 .get(MirrorKey.namespaceOf(edge))
                 .filter(namespace -> context.format().owns(namespace) && !namespace.isDeleting())
-                .filter(namespace ->
-                        !context.isObserving() && context.demandOf(edge).isEmpty());
+                .filter(namespace -> !context.isObserving() && index.find(edge).isEmpty());
     }
 
     /** Whether the hub's cache shows nothing that keeps the Namespace. That costs no request. */
@@ -46,6 +46,7 @@ public record MirrorNamespaceBean(CollectionIndex index, KubeClient server) {
         HubQueries hub = index.context().hub();
         ObjectKey namespace = MirrorKey.namespaceOf(edge);
         return index.context().isHubListed()
+                && index.context().demandOf(edge).isEmpty()
                 && hub.keysIn(namespace.name()).stream()
                         .flatMap(key -> hub.get(key).stream())
                         .noneMatch(object -> keeps(namespace, object.content().tree(), hub.servedKinds()));

@@ -1,7 +1,5 @@
 package dev.drover.itest.gateway;
 
-import dev.drover.gateway.client.GatewayReader;
-
 import static dev.drover.itest.gateway.OneEdgeFleet.EDGE;
 import static dev.drover.itest.gateway.OneEdgeFleet.KEYS;
 import static dev.drover.itest.support.AsyncAssertions.eventually;
@@ -13,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.gateway.access.GatewayAddress;
+import dev.drover.gateway.client.GatewayReader;
 import dev.drover.gateway.client.SnapshotClient;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.NeedsProcessBackend;

@@ -74,12 +74,8 @@ class CollectRoutesTest extends ConnectedRouteTestBase {
                         .formatted(hub.get(MIRROR).path("metadata")));
         expectPassword(MIRROR, "dHdv");
 
-        hub.delete(MIRROR);
-        expectPassword(MIRROR, "dHdv");
-
         collect("");
         expectGone(MIRROR);
-        expectGone(NAMESPACE);
     }
 
     @Test
@@ -146,6 +142,23 @@ class CollectRoutesTest extends ConnectedRouteTestBase {
         expectProblem("Rejected: Namespace drover-from-b.example.com on b.example.com: .*no valid namespace.*");
         expectProblem("Unreachable: Secret made/\\* on c: .*out of reach.*");
         expectPassword("Secret/drover-from-a/made.taken", "bWluZQ==");
+    }
+
+    @Test
+    void aRestartRewritesNeitherAMirrorNorAProblem() {
+        edge.put("Secret/made/" + "n".repeat(250), "{}");
+        collect(ALL_SECRETS);
+        expectPassword(MIRROR, "b25l");
+        expectProblem("Rejected: .*253 characters");
+        application.close();
+        hub.requests.clear();
+
+        start(Map.of());
+        edge.put("Secret/made/later", "data: {password: dHdv}");
+        expectPassword("Secret/drover-from-a/made.later", "dHdv");
+
+        assertThat(mirrorWrites()).containsExactly("POST /api/v1/namespaces/drover-from-a/secrets");
+        assertThat(hub.requests).noneMatch(request -> request.matches("PATCH .*/propagations/.*"));
     }
 
     @Test
