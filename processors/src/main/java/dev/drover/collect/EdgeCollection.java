@@ -164,8 +164,8 @@ final class EdgeCollection {
         return inputs.filter(each -> isStale || isDue(key, each));
     }
 
-    synchronized boolean hasOutcome(MirrorKey key) {
-        return outcomes.containsKey(key.original());
+    synchronized Optional<MirrorOutcome> outcomeOf(MirrorKey key) {
+        return Optional.ofNullable(outcomes.get(key.original()));
     }
 
     synchronized void record(MirrorKey key, MirrorOutcome outcome) {

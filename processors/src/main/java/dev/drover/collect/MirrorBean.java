@@ -28,7 +28,9 @@ public record MirrorBean(CollectionIndex index, HubReader hub) {
             return false;
         }
         Optional<MirrorOutcome.Inputs> inputs = collection.begin(key);
-        if (inputs.isEmpty() && !collection.hasOutcome(key) && index.context().isHubListed()) {
+        if (inputs.isEmpty()
+                && collection.outcomeOf(key).isEmpty()
+                && index.context().isHubListed()) {
             index.countCachedMirror(key); // Someone may have deleted a lost edge's mirror, which frees its room.
         }
         inputs.ifPresent(each -> exchange.setProperty(RECONCILE, new MirrorReconcile(index, collection, key, each)));
@@ -50,7 +52,7 @@ public record MirrorBean(CollectionIndex index, HubReader hub) {
         Headers.setCase(exchange.getMessage(), write);
     }
 
-    /** Records the hub's answer in the body. Returns a line for the log if the hub has refused the write. */
+    /** Records the hub's answer in the body. Returns a line for the log if the hub has newly refused the write. */
     public List<String> recordResult(Exchange exchange) {
         MirrorReconcile reconcile = reconcileOf(exchange);
         return reconcile.recordResult(exchange.getMessage().getBody(StatusWriter.Result.class)).stream()

@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /**
  * Counts the mirrors of each edge, and the bytes of the fleet's. A mirror counts from before it is written, so writes
- * that run side by side cannot exceed a limit together. After the start, only a mirror's own exchange changes its entry.
+ * that run side by side cannot exceed a limit together. After the start, only its own exchange changes an entry.
  */
 final class MirrorQuota {
     @GuardedBy("this")

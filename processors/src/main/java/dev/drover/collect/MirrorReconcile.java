@@ -123,7 +123,7 @@ final class MirrorReconcile {
                 || (write instanceof HubWrite.Create create && create.key().equals(key.mirror()));
     }
 
-    /** Takes the hub's answer to the write. Returns the problem if the hub has refused it. */
+    /** Takes the hub's answer to the write. Returns the problem if the hub has refused it, and did not so before. */
     Optional<Problem> recordResult(StatusWriter.Result result) {
         if (result.outcome() != StatusWriter.Outcome.WRITTEN) {
             countStored();
@@ -140,7 +140,7 @@ final class MirrorReconcile {
         } else {
             mustRetry = true; // The write has only made way for the mirror.
         }
-        return problem;
+        return problem.equals(collection.outcomeOf(key).flatMap(MirrorOutcome::problem)) ? Optional.empty() : problem;
     }
 
     /** An admission policy of the hub may quote the mirror, as it is or as it would be. */

@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicReference;
  * size whatever the edge sends, and only a complete list shows an absence, which a proxy's 404 does not.
  */
 record OriginalReader(CollectContext context) {
-    /** With these limits, a slow link can carry the largest object, and a dead one soon frees its place in the queue. */
+    /** These limits let a slow link carry the largest object, and soon free the place of a dead one. */
     private static final Duration MAX_SILENCE = Duration.ofSeconds(10);
 
     private static final Duration MAX_TRANSFER = Duration.ofMinutes(2);
