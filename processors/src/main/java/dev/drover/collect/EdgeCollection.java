@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
@@ -39,9 +38,9 @@ final class EdgeCollection {
     @GuardedBy("this")
     private final Map<WatchScope, OriginalWatch> watches = new HashMap<>();
 
-    /** The originals that a watch shows, and those that have a mirror. */
+    /** The originals that a watch shows, and those that have a mirror, sorted. */
     @GuardedBy("this")
-    private final SortedSet<ObjectKey> originals = new TreeSet<>();
+    private final Set<ObjectKey> originals = new TreeSet<>();
 
     @GuardedBy("this")
     private final Map<ObjectKey, MirrorOutcome> outcomes = new HashMap<>();
@@ -88,7 +87,7 @@ final class EdgeCollection {
             } else if (health == EdgeHealth.State.DOWN) {
                 watch.suspend();
             }
-            watch.originals().forEach(originals::add);
+            originals.addAll(watch.originals().toList());
         }
         originals.addAll(context.cachedMirrorsOf(edge).map(MirrorKey::original).toList());
         originals.addAll(quota.originalsOf(edge));
@@ -182,8 +181,9 @@ final class EdgeCollection {
         return demand.watched().equals(demand.chosen())
                 && watches.values().stream().allMatch(OriginalWatch::hasReported)
                 && originals.stream()
-                        .allMatch(each -> outcomes.containsKey(each)
-                                || inputsOf(new MirrorKey(edge, each)).isEmpty());
+                        .map(original -> new MirrorKey(edge, original))
+                        .allMatch(key ->
+                                outcomeOf(key).isPresent() || inputsOf(key).isEmpty());
     }
 
     /** The first problems of each policy that collects from the edge. */
