@@ -1,5 +1,7 @@
 package dev.drover.itest.cli;
 
+import org.junit.jupiter.api.Tag;
+
 import static dev.drover.itest.support.Manifests.RED;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +17,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Tests that {@code unjoin} leaves nothing of Drover's on the edge, and nothing of the edge on the hub. */
+@Tag("slow")
 class UnjoinIT extends FleetTestBase {
     private void deliver() {
         hub.apply(settings, RED);
