@@ -1,5 +1,5 @@
-# Counts the fleet for the metrics, and records a Kubernetes Event when status.yaml has changed a condition. Nothing
-# waits for these queues. The beans are in dev.drover.monitor.
+# Counts the fleet for the metrics, keeps the fleet page's history, and records a Kubernetes Event when status.yaml has
+# changed a condition. Nothing waits for these queues. The beans are in dev.drover.monitor.
 
 # The hub object in the body, or one of its copies, has changed. status.yaml calls this at most once in 200 ms for it.
 - route:
@@ -8,6 +8,7 @@
       uri: direct:drover-monitor-object
       steps:
         - bean: {ref: metrics, method: markChanged}
+        - bean: {ref: history, method: markChanged}
         - to: direct:drover-enqueue-problem-check
 
 - route:
@@ -15,7 +16,9 @@
     from:
       uri: work:census?key=fleet
       steps:
-        # The more has changed, the longer the pause between two counts.
+        - bean: {ref: history, method: record}
+        # The count also tells the history which copies have changed their states. The more has changed, the longer
+        # the pause between two counts.
         - setHeader:
             name: DroverDelay
             method: {ref: metrics, method: recount}

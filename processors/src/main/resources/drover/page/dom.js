@@ -24,7 +24,8 @@ export function element(tag, attributes, ...children) {
  */
 export function button(attributes, onClick, ...children) {
   const made = element("button", { type: "button", ...attributes }, ...children);
-  made.addEventListener("click", () => made.focus({ preventScroll: true })); // Safari does not focus a button on a click.
+  // Safari does not focus a button on a click.
+  made.addEventListener("click", () => made.focus({ preventScroll: true }));
   made.addEventListener("click", onClick);
   return made;
 }
@@ -108,4 +109,12 @@ export function count(value, one, many = `${one}s`) {
 /** @param {string[]} names */
 export function few(names) {
   return names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${number(names.length - 3)} more` : "");
+}
+
+/**
+ * The name in an id such as "Deployment.apps/shop/web", with its namespace if it has one.
+ * @param {string} id
+ */
+export function nameOf(id) {
+  return id.split("/").slice(1).filter(Boolean).join("/");
 }

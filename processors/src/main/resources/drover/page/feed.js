@@ -1,16 +1,24 @@
-// Fetches the fleet and its problems from Drover. URLs are relative, so the page works under any path prefix.
+// Fetches the fleet and the panel's lists from Drover. URLs are relative, so the page works under any path prefix.
 
 /**
  * @typedef {Record<string, number>} Tally how many copies are in each state
- * @typedef {{word: string, message: string}} Note
- * @typedef {{type: string, isTrue: boolean, reason: string, message: string}} Condition
+ * @typedef {{time: number, isExact: boolean}} Since a Unix time in ms. If not exact, the state may have begun earlier
+ * @typedef {{word: string, message: string, commands: string[]}} Note
+ * @typedef {{type: string, isTrue: boolean, reason: string, message: string, since: number}} Condition
  * @typedef {{edges: number, updated: number, passed: number, failed: number}} Wave
  * @typedef {{reason: string, wave: number, message: string, until?: number}} Wait until is a Unix time in ms
  * @typedef {{from: number, to: number, isAutomatic: boolean}} Undo
  * @typedef {{revision: number, waves: Wave[], failed: string[], failedCount: number, waiting?: Wait,
- *   undo?: Undo}} Rollout
- * @typedef {{edge: string, object: string, reason: string, message: string}} Problem
- * @typedef {{problems: Problem[], total: number}} Problems the first ones, and how many there are
+ *   undo?: Undo, since?: Since, commands: string[]}} Rollout
+ * @typedef {{items: any[], offset: number, total: number, counted?: number}} ListPage
+ * @typedef {{edge: string, object: string, reason: string, message: string, since?: Since, commands: string[]}} Problem
+ * @typedef {{edge: string, object: string, id: string, state: string, since?: Since, revision: number,
+ *   generation: number, images: {applied: string[], awaited: string[]}}} Copy
+ * @typedef {{image: string, applied: number, awaited: number}} ImageUse
+ * @typedef {{id: string, object: string, states: Tally, images: ImageUse[], imageCount: number}} Found
+ * @typedef {{first: string[], total: number}} Names
+ * @typedef {{type: string, detail: string, first: Since, last: number, policies: string[], objects: Names,
+ *   edges: Names, message: string}} TimelineEvent
  * @typedef {object} Edge
  * @property {string} name
  * @property {string} version
@@ -18,11 +26,14 @@
  * @property {Note[]} notes
  * @property {number} leftovers
  * @property {number[]} cells for each policy, an index into the tallies, or -1 if it has not chosen the edge
+ * @property {Record<number, Since>} cellsSince for each cell that is not ready, by the index of its policy
+ * @property {Record<string, Since>} since for each note, by its word, and for "Connected" and "Leftover"
  * @typedef {object} Policy
  * @property {string} id
  * @property {string} kind
  * @property {string} name
  * @property {boolean} isSuspended
+ * @property {Since} [suspendedSince]
  * @property {Condition[]} conditions
  * @property {Rollout} [rollout]
  * @typedef {object} Listing the totals of a large fleet, of which Drover sends only some edges
@@ -36,6 +47,7 @@
  * @property {"STARTING" | "LIVE" | "STANDBY" | "HUB_LOST"} standing
  * @property {string} detail
  * @property {Edge[]} edges
+ * @property {Edge} [open] in a large fleet, the edge whose panel is open
  * @property {Policy[]} policies
  * @property {Tally[]} tallies
  * @typedef {{isConnected: boolean, countedAt: number}} Contact
@@ -65,11 +77,12 @@ async function ask(address, headers = {}) {
 }
 
 /**
- * @param {{policy?: string, edge?: string}} about
- * @returns {Promise<Problems>}
+ * @param {string} path
+ * @param {Record<string, string>} query
+ * @returns {Promise<ListPage>}
  */
-export async function fetchProblems({ policy = "", edge = "" }) {
-  const response = await ask(`problems.json?${new URLSearchParams({ policy, edge })}`);
+export async function fetchList(path, query) {
+  const response = await ask(`${path}?${new URLSearchParams(query)}`);
   return response.json();
 }
 

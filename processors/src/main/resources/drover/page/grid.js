@@ -2,16 +2,18 @@
 
 import { button, count, draw, element, few, find, number, shape } from "./dom.js";
 import { badge, inWords, isOutOfSight, stateOf, stateOfPolicy, statesOf, total } from "./states.js";
+import { sinceInWords, timeSince } from "./time.js";
 
-/** @import {Policy, Tally} from "./feed.js" */
-/** @import {Subject} from "./panel.js" */
+/** @import {Address} from "./address.js" */
+/** @import {Policy, Since, Tally} from "./feed.js" */
 /** @import {Row, View} from "./view.js" */
-/** @typedef {{open: (subject: Subject) => void, toggle: (id: string) => void}} Actions */
+/** @typedef {{open: (subject: Partial<Address>) => void, toggle: (id: string) => void}} Actions */
 /** @typedef {{id: string, name: string}} Column */
 
-/** The approximate widths of a row's heading, and of a cell with its text. */
-const HEADING_PX = 320;
-const CELL_PX = 150;
+/** From the roomiest to the tightest: counts without words, then upright names of policies, then shapes alone. */
+const FITS = ["", "counts", "counts upright", "counts upright dense"];
+
+const PHONE = matchMedia("(max-width: 800px)");
 
 /** @param {...(string | undefined)} parts */
 function control(...parts) {
@@ -35,7 +37,7 @@ function heading(policy, actions) {
     { scope: "col" },
     button(
       { ...control(policy.id), ...named(label) },
-      () => actions.open({ policy: policy.id, edges: [] }),
+      () => actions.open({ policy: policy.id }),
       element("span", { class: "name" }, policy.name),
       element("span", { class: "badges" }, policy.isSuspended && badge(stateOf("Suspended")), badge(state)),
     ),
@@ -47,12 +49,17 @@ function heading(policy, actions) {
  * @param {Actions} actions
  */
 function rowHeading(row, actions) {
-  const notes = element("span", { class: "badges" }, ...row.notes.map((word) => badge(stateOf(word))));
+  const badges = row.notes.map((word, index) => {
+    const made = badge(stateOf(word));
+    made.append(timeSince(row.notesSince[index], "age") ?? "");
+    return made;
+  });
+  const notes = element("span", { class: "badges" }, ...badges);
   const made =
     row.names.length === 1
       ? button(
           { ...control("edge", row.id), title: row.id },
-          () => actions.open({ edges: row.names }),
+          () => actions.open({ edge: row.id }),
           element("span", { class: "name" }, row.id),
           notes,
         )
@@ -69,9 +76,10 @@ function rowHeading(row, actions) {
  * @param {Row} row
  * @param {Column | undefined} column undefined for the column of copies that no policy wants
  * @param {Tally | null} tally
+ * @param {Since | undefined} since
  * @param {Actions} actions
  */
-function cell(row, column, tally, actions) {
+function cell(row, column, tally, since, actions) {
   const where = row.names.length === 1 ? row.id : count(row.names.length, "edge");
   const about = column ? `${column.name} on ${where}` : where;
   const key = control("cell", row.id, column?.id);
@@ -83,23 +91,36 @@ function cell(row, column, tally, actions) {
     return element("td", {}, element("span", { ...key, ...named(label), class: look, role: "img" }));
   }
   const [{ word, label, tone, shape: id }] = statesOf(tally);
-  const share = column && tally[word] < total(tally) ? ` of ${number(total(tally))}` : "";
+  const isPart = column && tally[word] < total(tally);
+  const name = `${about}: ${inWords(tally)}${since ? `; ${label.toLowerCase()} ${sinceInWords(since)}` : ""}`;
   return element(
     "td",
     {},
     button(
-      { ...key, ...named(`${about}: ${inWords(tally)}`), class: tone },
-      () => actions.open({ policy: column?.id, edges: row.names }),
+      { ...key, ...named(name), class: tone },
+      () => actions.open({ policy: column?.id ?? "", edge: row.names[0] }),
       shape(id),
-      element("span", {}, `${tally[word] ? number(tally[word]) : ""}${share} ${column ? label.toLowerCase() : ""}`),
+      element(
+        "span",
+        {},
+        tally[word] ? number(tally[word]) : "",
+        isPart && element("span", { class: "share" }, ` of ${number(total(tally))}`),
+        column && element("span", { class: "word" }, ` ${label.toLowerCase()}`),
+      ),
+      timeSince(since, "age"),
     ),
   );
 }
 
-/** Shows only the shape in each cell if the cells' text does not fit. */
+/** Gives the grid the roomiest form that fits. On a phone it scrolls instead of giving up the counts. */
 export function fitGrid() {
-  const cells = document.querySelectorAll("thead th + th").length;
-  find("#grid").classList.toggle("dense", HEADING_PX + cells * CELL_PX > find("main").clientWidth);
+  const grid = find("#grid");
+  for (const fit of PHONE.matches ? FITS.slice(0, -1) : FITS) {
+    grid.className = fit;
+    if (grid.offsetWidth <= find("#sheet").clientWidth) {
+      return;
+    }
+  }
 }
 
 /**
@@ -126,11 +147,11 @@ export function drawGrid(view, limit, actions) {
       "tr",
       { class: row.form },
       rowHeading(row, actions),
-      ...columns.map((column, index) => cell(row, column, row.cells[index], actions)),
-      hasLeftovers && cell(row, undefined, row.leftovers > 0 ? { Leftover: row.leftovers } : null, actions),
+      ...columns.map((column, index) => cell(row, column, row.cells[index], row.cellsSince[index], actions)),
+      hasLeftovers &&
+        cell(row, undefined, row.leftovers > 0 ? { Leftover: row.leftovers } : null, row.leftoversSince, actions),
     ),
   );
-  fitGrid();
   const more = find("#more");
   more.hidden = view.rows.length <= limit;
   more.textContent = `Show more (${count(Math.max(0, view.rows.length - limit), "row")} left)`;

@@ -1,13 +1,18 @@
-// The entry point: connects the feed, the filter and the drawing. The filter is in the URL, so a view can be shared.
+// The entry point: connects the feed, the address and the drawing.
 
-import { count, find, number, say } from "./dom.js";
+import { CLOSED, address, endStep, go, openPanel, watchAddress } from "./address.js";
+import { find, number, say } from "./dom.js";
 import { follow } from "./feed.js";
+import { guardFocus } from "./focus.js";
 import { drawGrid, fitGrid } from "./grid.js";
 import { keepStop, steerByKeys } from "./keys.js";
+import { LiveList } from "./list.js";
 import { Panel } from "./panel.js";
 import { countDown, drawRollouts } from "./rollout.js";
 import { STATES } from "./states.js";
-import { drawStanding, drawStates, drawTotals, edgeCount } from "./summary.js";
+import { drawMatches, drawStanding, drawStates, drawTotals, edgeCount } from "./summary.js";
+import { updateAges } from "./time.js";
+import { latestEvents } from "./timeline.js";
 import { COLUMNS_AT_ONCE, view } from "./view.js";
 
 const ROWS_AT_ONCE = 100;
@@ -15,27 +20,25 @@ const ROWS_AT_ONCE = 100;
 /** How many edges of a large fleet Drover sends at once. */
 const EDGES_AT_ONCE = 1000;
 
+/** The text fields. Each has the id of the part of the address that it edits. */
+const FIELDS = /** @type {const} */ (["edges", "policies", "search"]);
+
 const grid = /** @type {HTMLTableElement} */ (find("#grid"));
-const edgeField = /** @type {HTMLInputElement} */ (find("#edges"));
-const policyField = /** @type {HTMLInputElement} */ (find("#policies"));
 const panel = new Panel();
+const latest = new LiveList(find("#events"), false);
 /** @type {Set<string>} */
 const unfolded = new Set();
 /** @type {import("./feed.js").Fleet | undefined} */
 let fleet;
-let state = "";
+let filter = { edges: "", policies: "", state: "" };
 let offset = 0;
 let limit = ROWS_AT_ONCE;
 let columnLimit = COLUMNS_AT_ONCE;
 
-function filter() {
-  return { edges: edgeField.value, policies: policyField.value, state };
-}
-
-/** Drover filters a large fleet, since the page has only some of its edges. */
+/** Drover filters a large fleet, since the page has only some of its edges. Its size is unknown at first. */
 function query() {
-  const given = Object.entries({ ...filter(), offset: offset ? String(offset) : "" }).filter(([, value]) => value);
-  return fleet?.listing ? String(new URLSearchParams(given)) : "";
+  const asked = { ...filter, offset: offset ? String(offset) : "", open: address().edge };
+  return !fleet || fleet.listing ? String(new URLSearchParams(Object.entries(asked).filter(([, value]) => value))) : "";
 }
 
 /** @param {import("./feed.js").Fleet} shown */
@@ -60,23 +63,22 @@ function redraw() {
   if (!fleet) {
     return;
   }
-  const shown = view(fleet, filter(), unfolded, columnLimit);
-  const all = edgeCount(fleet);
-  const passing = fleet.listing?.matching ?? shown.edges;
-  find("#fleet").hidden = all + fleet.policies.length === 0;
-  const matching = passing === all ? "" : `${number(passing)} of ${count(all, "edge")} match`;
+  const shown = view(fleet, filter, unfolded, columnLimit);
+  const isEmpty = edgeCount(fleet) + fleet.policies.length === 0;
+  find("#fleet").hidden = isEmpty;
+  find("#finder").hidden = isEmpty;
+  latest.show(isEmpty ? undefined : latestEvents());
   drawPager(fleet);
-  say(find("#shown"), shown.lacksPolicy ? "No policy matches" : matching);
+  drawMatches(fleet, shown);
   find("#more-policies").hidden = shown.policiesLeft === 0;
   say(find("#more-policies"), `Show more policies (${number(shown.policiesLeft)} left)`);
-  drawRollouts(shown.policies, (policy) => panel.open({ policy, edges: [] }));
-  drawStates(fleet.listing?.states ?? shown.states, state, (word) => {
-    state = word;
-    refilter();
-  });
-  drawGrid(shown, limit, { open: (subject) => panel.open(subject), toggle });
+  drawRollouts(shown.policies, (policy) => openPanel({ policy }));
+  drawStates(fleet.listing?.states ?? shown.states, filter.state, (state) => go({ state }));
+  drawGrid(shown, limit, { open: openPanel, toggle });
   keepStop(grid);
+  panel.update(fleet, shown.rows.find((row) => row.names.includes(address().edge))?.names ?? []);
   panel.markOpener();
+  fitGrid();
 }
 
 /** @param {string} id */
@@ -87,29 +89,36 @@ function toggle(id) {
   redraw();
 }
 
-function refilter() {
-  limit = ROWS_AT_ONCE;
-  columnLimit = COLUMNS_AT_ONCE;
-  offset = 0;
+function readAddress() {
+  const at = address();
+  for (const id of FIELDS) {
+    const field = /** @type {HTMLInputElement} */ (find(`#${id}`));
+    if (field.value !== at[id]) {
+      field.value = at[id];
+    }
+  }
+  const state = STATES.find(({ word }) => word === at.state)?.word ?? "";
+  const next = { edges: at.edges, policies: at.policies, state };
+  if (JSON.stringify(next) !== JSON.stringify(filter)) {
+    filter = next;
+    limit = ROWS_AT_ONCE;
+    columnLimit = COLUMNS_AT_ONCE;
+    offset = 0;
+  }
   redraw();
   if (fleet?.listing) {
     poll();
   }
-  const address = new URL(location.href);
-  address.hash = String(new URLSearchParams(Object.entries(filter()).filter(([, value]) => value)));
-  history.replaceState(null, "", address);
 }
 
-function readAddress() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  edgeField.value = given.get("edges") ?? "";
-  policyField.value = given.get("policies") ?? "";
-  state = STATES.find(({ word }) => word === given.get("state"))?.word ?? "";
-  redraw();
+for (const id of FIELDS) {
+  const field = /** @type {HTMLInputElement} */ (find(`#${id}`));
+  field.addEventListener("input", () => go({ ...(id === "search" ? CLOSED : {}), [id]: field.value }, id));
+  field.addEventListener("change", endStep);
 }
-
-edgeField.addEventListener("input", refilter);
-policyField.addEventListener("input", refilter);
+find("#search").addEventListener("keydown", (event) => event.key === "Enter" && find("#subject").focus());
+find("#whole-timeline").addEventListener("click", () => openPanel({ tab: "timeline" }));
+find("#clear").addEventListener("click", () => go({ edges: "", policies: "", state: "" }));
 find("#more").addEventListener("click", () => {
   limit += ROWS_AT_ONCE;
   redraw();
@@ -120,20 +129,21 @@ find("#more-policies").addEventListener("click", () => {
 });
 find("#earlier").addEventListener("click", () => turn(-1));
 find("#later").addEventListener("click", () => turn(1));
-addEventListener("hashchange", readAddress);
-new ResizeObserver(fitGrid).observe(find("main"));
+addEventListener("resize", fitGrid);
 steerByKeys(grid);
+guardFocus();
+watchAddress(readAddress);
 readAddress();
 const poll = follow(
   (next) => {
     fleet = next;
     drawTotals(next);
-    panel.update(next);
     redraw();
   },
   (contact) => {
     drawStanding(fleet, contact);
     countDown();
+    updateAges();
   },
   query,
 );

@@ -1,183 +1,178 @@
-// The panel beside the grid: a cell, an edge or a policy, with its problems, which are fetched only while it is open.
+// The panel beside the grid. The address says what it shows: a cell, an edge, a policy, an object, a search or the
+// timeline.
 
-import { button, byKey, count, draw, element, find, number, say } from "./dom.js";
-import { fetchProblems } from "./feed.js";
-import { rolloutDetails } from "./rollout.js";
-import { badge, inWords, isOutOfSight, stateOf, statesOf, sum } from "./states.js";
+import { CLOSED, address, go, openPanel, panelLink } from "./address.js";
+import { button, byKey, draw, element, find, nameOf, say } from "./dom.js";
+import { copiesOn, edgeFacts, policyFacts } from "./facts.js";
+import { isShown } from "./focus.js";
+import { LiveList } from "./list.js";
+import { copiesOfObject, copiesOnEdge, searchResults } from "./objects.js";
+import { problemList } from "./problems.js";
+import { isOutOfSight, stateOfPolicy, statesOf } from "./states.js";
+import { timelineList } from "./timeline.js";
 
-/** @import {Edge, Fleet, Policy, Problems} from "./feed.js" */
-/** @typedef {{policy?: string, edges: string[]}} Subject what the panel shows, one edge at a time */
+/** @import {Address} from "./address.js" */
+/** @import {Edge, Fleet, Policy} from "./feed.js" */
+/** @import {Source} from "./list.js" */
 
-const REFRESH_MS = 2000;
-const PROBLEMS_AT_ONCE = 200;
-
-/** The conditions that the details of a rollout already tell. */
-const OF_ROLLOUT = ["RollingOut", "RolledBack"];
+const TABS = /** @type {Record<string, string>} */ ({ problems: "Problems", objects: "Objects", timeline: "Timeline" });
 
 /**
- * @param {HTMLElement} head
- * @param {string} title
- * @param {string} message
+ * Names what a panel is about. Empty if the address opens none.
+ * @param {Address} at
  */
-function entry(head, title, message) {
-  return element("div", { class: "entry" }, head, element("strong", {}, title), element("p", {}, message));
-}
-
-/** @param {Edge} edge */
-function edgeFacts(edge) {
-  const labels = Object.entries(edge.labels).map(([key, value]) => element("code", {}, `${key}=${value}`));
-  return [
-    element("p", { class: "labels" }, edge.version && element("span", {}, `Kubernetes ${edge.version}`), ...labels),
-    ...edge.notes.map((note) => entry(badge(stateOf(note.word)), edge.name, note.message)),
-  ];
-}
-
-/** @param {Policy} policy */
-function policyFacts(policy) {
-  return [
-    element("p", {}, policy.kind + (policy.conditions.length > 0 ? "" : ", whose status has yet to follow its spec")),
-    policy.isSuspended && entry(badge(stateOf("Suspended")), "", "nothing is changed on the edges for this policy"),
-    policy.rollout && rolloutDetails(policy.rollout, policy.conditions),
-    ...policy.conditions.filter(({ type }) => !OF_ROLLOUT.includes(type)).map(({ type, isTrue, reason, message }) => {
-      const state = { ...stateOf(isTrue ? "Ready" : "NotReady"), label: `${type}: ${isTrue ? "True" : "False"}` };
-      return entry(badge(state), isTrue ? "" : reason, message);
-    }),
-  ];
+function subjectOf({ policy, edge, object, image, search, tab }) {
+  if (search.trim()) {
+    return "search";
+  }
+  return policy || edge || object ? JSON.stringify([policy, edge, object, image]) : tab === "timeline" ? tab : "";
 }
 
 export class Panel {
   #root = find("#panel");
   #among = /** @type {HTMLSelectElement} */ (find("#among select"));
-  /** @type {Subject | undefined} */
-  #subject;
-  /** @type {Fleet | undefined} */
-  #fleet;
+  #list = new LiveList(find("#list"), true);
+  #subject = "";
+  /** The tab that is shown while the address names none. It stays when the last problem goes. */
+  #firstTab = "";
   /** The data-key of the control that gets the focus back. */
   #opener = "";
-  #limit = PROBLEMS_AT_ONCE;
-  /** Numbers the requests, so that a late response to an earlier request is dropped. */
-  #turn = 0;
-  #timer = 0;
 
   constructor() {
-    find("#close").addEventListener("click", () => this.#close());
-    document.addEventListener("keydown", (event) => event.key === "Escape" && this.#subject && this.#close());
-    this.#among.addEventListener("change", () => this.#begin());
+    find("#close").addEventListener("click", () => openPanel({}));
+    document.addEventListener("keydown", (event) => event.key === "Escape" && this.#subject && go(CLOSED));
+    this.#among.addEventListener("change", () => go({ edge: this.#among.value }, "among"));
   }
 
-  /** @param {Subject} subject */
-  open(subject) {
-    this.#opener = document.activeElement?.getAttribute("data-key") ?? "";
+  /**
+   * Call it after each change of the address or of the fleet.
+   * @param {Fleet} fleet
+   * @param {string[]} alike the edges that share a row with the panel's edge
+   */
+  update(fleet, alike) {
+    const at = address();
+    const subject = subjectOf(at);
+    const isNew = subject !== this.#subject;
+    const focused = /** @type {HTMLElement} */ (document.activeElement);
+    if (isNew && find("main").contains(focused)) {
+      this.#opener = focused.dataset.key ?? "";
+    }
     this.#subject = subject;
-    this.#among.replaceChildren(...subject.edges.map((name) => new Option(name, name)));
-    find("#among").hidden = subject.edges.length < 2;
-    this.#root.hidden = false;
-    this.#begin();
-    this.markOpener();
-    find("#subject").focus();
-  }
+    this.#firstTab = isNew ? "" : this.#firstTab;
+    this.#root.hidden = subject === "";
+    document.body.classList.toggle("with-panel", subject !== "");
 
-  /** @param {Fleet} fleet */
-  update(fleet) {
-    this.#fleet = fleet;
-    this.#drawFacts();
+    const edges = at.edge && alike.length > 1 ? alike : [];
+    draw(this.#among, edges, (name) => new Option(name, name));
+    this.#among.value = at.edge;
+    find("#among").hidden = edges.length === 0;
+    this.#list.show(subject ? this.#drawSubject(fleet, at) : undefined);
+    if (isNew) {
+      this.#root.scrollTop = 0;
+      this.#moveFocus(focused);
+    }
   }
 
   /** Marks the control that opened the panel. Call it again after each redraw. */
   markOpener() {
     find("main").querySelector(".open")?.classList.remove("open");
-    if (this.#subject) {
+    if (this.#subject && this.#subject !== "search") {
       byKey(find("main"), this.#opener)?.classList.add("open");
     }
   }
 
-  #close() {
-    this.#subject = undefined;
-    this.#root.hidden = true;
-    this.#turn++;
-    clearTimeout(this.#timer);
-    this.markOpener();
-    byKey(find("main"), this.#opener)?.focus();
-  }
-
-  #begin() {
-    this.#limit = PROBLEMS_AT_ONCE;
-    this.#drawFacts();
-    this.#drawLine("Loading…");
-    void this.#refresh();
-  }
-
-  #drawFacts() {
-    const fleet = this.#fleet;
-    if (!fleet || !this.#subject) {
+  /**
+   * Whoever types, or goes through the edges of a row, keeps the focus.
+   * @param {HTMLElement} focused
+   */
+  #moveFocus(focused) {
+    if (isShown(focused) && (focused === this.#among || focused instanceof HTMLInputElement)) {
       return;
     }
-    const { policy: id } = this.#subject;
-    const name = this.#among.value;
-    const column = fleet.policies.findIndex((policy) => policy.id === id);
-    const policy = fleet.policies[column];
-    const edge = fleet.edges.find((each) => each.name === name);
-    const cells = edge?.cells.map((index) => fleet.tallies[index]) ?? [];
-    const tally = id ? cells[column] : sum(cells.filter(Boolean));
-    say(find("#subject"), [policy?.name ?? id, name].filter(Boolean).join(" on "));
-    draw(find("#facts"), [{ id, name, policy, edge, tally }], () => {
-      if ((id && !policy) || (name && !edge)) {
-        const isUnlisted = name && !edge && fleet.listing;
-        return element("p", {}, isUnlisted ? "It is not among the edges shown." : "It is no longer in the fleet.");
-      }
-      const copies = tally ? entry(badge(statesOf(tally)[0]), inWords(tally), "") : element("p", {}, "Not chosen.");
-      return element("div", {}, ...(edge ? [copies, ...edgeFacts(edge)] : policyFacts(policy)));
-    });
-  }
-
-  async #refresh() {
-    const turn = ++this.#turn;
-    clearTimeout(this.#timer);
-    if (!document.hidden) {
-      const about = { policy: this.#subject?.policy, edge: this.#among.value };
-      const problems = await fetchProblems(about).catch(() => undefined);
-      if (turn !== this.#turn) {
-        return;
-      }
-      this.#drawProblems(problems, about);
+    if (this.#subject) {
+      find("#subject").focus();
+    } else if (this.#root.contains(focused) || focused === document.body) {
+      (byKey(find("main"), this.#opener) ?? find('#grid [tabindex="0"]') ?? find("#search")).focus();
     }
-    this.#timer = setTimeout(() => this.#refresh(), REFRESH_MS);
-  }
-
-  /** @param {string} text */
-  #drawLine(text) {
-    draw(find("#problems"), [text], () => element("h3", {}, text));
   }
 
   /**
-   * @param {Problems | undefined} answer
-   * @param {{policy?: string, edge: string}} about
+   * @param {string} title
+   * @param {unknown} data all that the facts depend on
+   * @param {() => (Node | false | undefined)[]} facts
+   * @param {string[]} tabs
+   * @param {string} chosen
    */
-  #drawProblems(answer, about) {
-    if (!answer) {
-      this.#drawLine("Drover cannot tell the problems just now.");
-      return;
+  #drawHead(title, data = "", facts = () => [], tabs = [], chosen = "") {
+    say(find("#subject"), title);
+    draw(find("#facts"), [[title, data]], () => element("div", {}, ...facts()));
+    draw(find("#tabs"), tabs.map((tab) => ({ tab, isChosen: tab === chosen })), ({ tab, isChosen }) =>
+      button({ "data-key": tab, "aria-pressed": isChosen }, () => go({ tab }), TABS[tab]),
+    );
+  }
+
+  /**
+   * Draws all but the list, and returns what the list is to show.
+   * @param {Fleet} fleet
+   * @param {Address} at
+   * @returns {Source}
+   */
+  #drawSubject(fleet, at) {
+    const { object, image } = at;
+    if (this.#subject === "search") {
+      this.#drawHead("Search");
+      return searchResults(at.search);
     }
-    const { problems, total } = answer;
-    const edge = this.#fleet?.edges.find((each) => each.name === about.edge);
+    if (object) {
+      const only = () => ["Only where it has ", element("code", {}, image), ". ", panelLink({ object }, "Show all")];
+      const title = `${object.split(/[./]/)[0]} ${nameOf(object)}`;
+      this.#drawHead(title, [object, image], () => [image !== "" && element("p", {}, ...only())]);
+      return copiesOfObject({ object, image });
+    }
+    if (this.#subject === "timeline") {
+      this.#drawHead("Timeline");
+      return timelineList({ policy: "", edge: "" });
+    }
+    return this.#drawPlace(fleet, at);
+  }
+
+  /**
+   * A cell, an edge or a policy.
+   * @param {Fleet} fleet
+   * @param {Address} at
+   * @returns {Source}
+   */
+  #drawPlace(fleet, at) {
+    const column = fleet.policies.findIndex(({ id }) => id === at.policy);
+    /** @type {Policy | undefined} */
+    const policy = fleet.policies[column];
+    /** @type {Edge | undefined} */
+    const edge = [...fleet.edges, ...(fleet.open ? [fleet.open] : [])].find(({ name }) => name === at.edge);
+    const isGone = (at.policy && !policy) || (at.edge && !edge);
+    const copies = edge ? copiesOn(fleet, edge, column) : {};
     const isPartial = isOutOfSight(edge?.notes.map((note) => note.word) ?? []);
-    const many = total > 0 ? count(total, "problem") : "No problem";
-    const scope = isPartial ? " known. Drover cannot see all that this edge holds" : "";
-    const cut = total > problems.length ? `. The first ${number(problems.length)} are listed` : "";
-    const rest = problems.length - this.#limit;
-    const showMore = () => {
-      this.#limit += PROBLEMS_AT_ONCE;
-      this.#drawProblems(answer, about);
+
+    const tabs = at.edge ? ["problems", "objects", "timeline"] : ["problems", "timeline"];
+    if (!isGone && !this.#firstTab) {
+      const { word } = edge ? statesOf(copies.tally ?? {})[0] : stateOfPolicy(/** @type {Policy} */ (policy));
+      const isWell = ["Ready", "Pending", "Empty"].includes(word) && !isPartial && (policy || !edge?.leftovers);
+      this.#firstTab = tabs[isWell ? 1 : 0];
+    }
+    const tab = tabs.includes(at.tab) ? at.tab : this.#firstTab || tabs[0];
+
+    const title = [policy?.name ?? nameOf(at.policy), at.edge].filter(Boolean).join(" on ");
+    const facts = () => {
+      if (isGone) {
+        return [element("p", {}, "It is not in the fleet.")];
+      }
+      return edge ? edgeFacts(edge, copies) : policyFacts(/** @type {Policy} */ (policy));
     };
-    const items = [many + scope + cut, ...problems.slice(0, this.#limit), ...(rest > 0 ? [rest] : [])];
-    draw(find("#problems"), items, (item) => {
-      if (typeof item === "string") {
-        return element("h3", {}, item);
-      }
-      if (typeof item === "number") {
-        return button({ "data-key": "more" }, showMore, `Show more (${item} left)`);
-      }
-      return entry(badge(stateOf(item.reason)), item.object + (about.edge ? "" : ` on ${item.edge}`), item.message);
-    });
+    this.#drawHead(title, [isGone, edge ?? policy, copies], facts, tabs, tab);
+
+    const query = { policy: at.policy, edge: at.edge };
+    if (tab === "problems") {
+      return problemList(query, isPartial);
+    }
+    return tab === "objects" ? copiesOnEdge(query) : timelineList(query);
   }
 }

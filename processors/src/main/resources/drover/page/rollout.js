@@ -1,39 +1,26 @@
 // Draws a rollout, as a card above the grid and in a policy's panel: its revision, its waves and what it waits for.
 
+import { commandList } from "./commands.js";
 import { button, count, draw, element, find, number, say } from "./dom.js";
 import { droverTime } from "./feed.js";
 import { badge, stateOf, stateOfRollout } from "./states.js";
+import { duration, timeSince } from "./time.js";
 
 /** @import {Condition, Policy, Rollout, Wait, Wave} from "./feed.js" */
-
-/**
- * The two largest units of a span of time, as in "9m 58s".
- * @param {number} seconds
- */
-function duration(seconds) {
-  const parts = [
-    `${Math.floor(seconds / 86400)}d`,
-    `${Math.floor(seconds / 3600) % 24}h`,
-    `${Math.floor(seconds / 60) % 60}m`,
-    `${seconds % 60}s`,
-  ];
-  const first = parts.findIndex((part) => !part.startsWith("0"));
-  return parts.slice(first, first + 2).join(" ");
-}
 
 /** @param {HTMLElement} timer */
 function sayTimeLeft(timer) {
   const seconds = Math.ceil((Number(timer.dataset.until) - droverTime()) / 1000);
   if (timer.dataset.reason === "Window") {
-    say(timer, seconds > 0 ? `opens in ${duration(seconds)}` : "opens now");
+    say(timer, seconds > 0 ? `opens in ${duration(seconds, 2)}` : "opens now");
   } else {
-    say(timer, seconds > 0 ? `${duration(seconds)} left` : "ends now");
+    say(timer, seconds > 0 ? `${duration(seconds, 2)} left` : "ends now");
   }
 }
 
 /** Updates every countdown. The fleet's data does not change while a rollout waits, so nothing is drawn anew. */
 export function countDown() {
-  document.querySelectorAll("time").forEach(sayTimeLeft);
+  /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("time[data-until]")).forEach(sayTimeLeft);
 }
 
 /** @param {Wait | undefined} wait */
@@ -52,14 +39,17 @@ function countdown(wait) {
   return timer;
 }
 
-/** @param {Rollout} rollout */
-function badges(rollout) {
+/**
+ * @param {Rollout} rollout
+ * @param {"since" | "age"} form
+ */
+function badges(rollout, form) {
   const failed = { ...stateOf("Failed"), label: `${count(rollout.failedCount, "edge")} failed` };
   return element(
     "span",
     { class: "badges" },
     badge(stateOfRollout(rollout)),
-    countdown(rollout.waiting),
+    countdown(rollout.waiting) ?? timeSince(rollout.since, form),
     rollout.failedCount > 0 && badge(failed),
   );
 }
@@ -140,10 +130,11 @@ export function rolloutDetails(rollout, conditions) {
   return element(
     "div",
     { class: "rollout" },
-    badges(rollout),
+    badges(rollout, "since"),
     element("span", {}, headline(rollout)),
     waveBars(rollout, (wave, name) => `${name}: ${waveInWords(wave)}`),
     ...messages.flatMap((message) => (message ? [element("p", {}, message)] : [])),
+    commandList(rollout.commands),
   );
 }
 
@@ -160,7 +151,7 @@ export function drawRollouts(policies, open) {
     button(
       { class: "rollout", "data-key": id },
       () => open(id),
-      element("span", { class: "title" }, element("strong", {}, name), badges(rollout)),
+      element("span", { class: "title" }, element("strong", {}, name), badges(rollout, "age")),
       element("span", {}, headline(rollout)),
       waveBars(rollout, (wave) => `${number(wave.passed)}/${number(wave.edges)} passed`),
       rollout.waiting && element("small", { title: rollout.waiting.message }, rollout.waiting.message),

@@ -14,6 +14,7 @@ export const STATES = [
   { word: "HubBehind", label: "Hub behind", shape: "warning", tone: "warn" },
   { word: "WithdrawalHeld", label: "Brake on", shape: "pause", tone: "warn" },
   { word: "Leftover", label: "Staying behind", shape: "flag", tone: "warn" },
+  { word: "Unwanted", label: "To be withdrawn", shape: "down", tone: "plain" },
   { word: "Silent", label: "Not answering", shape: "clock", tone: "lost" },
   { word: "Connecting", label: "Connecting", shape: "clock", tone: "busy" },
   { word: "Pending", label: "Pending", shape: "clock", tone: "busy" },

@@ -4,6 +4,7 @@ import { button, count, draw, element, find, number, say, shape } from "./dom.js
 import { STATES, stateOf, sum, total } from "./states.js";
 
 /** @import {Contact, Fleet, Tally} from "./feed.js" */
+/** @import {View} from "./view.js" */
 
 /** Drover caches its answers. From this age on, the page shows how old the answer is. */
 const NOTABLE_AGE_S = 3;
@@ -87,6 +88,24 @@ export function drawTotals(fleet) {
     `${number(copies.Ready ?? 0)} of ${count(total(copies), "copy", "copies")} ready`,
   ];
   say(find("#totals"), edgeCount(fleet) + fleet.policies.length > 0 ? parts.join(" · ") : "");
+}
+
+/**
+ * Says how many edges pass the filter, and in place of an empty grid, why none does.
+ * @param {Fleet} fleet
+ * @param {View} shown
+ */
+export function drawMatches(fleet, { edges, lacksPolicy, unread }) {
+  const all = edgeCount(fleet);
+  const passing = fleet.listing?.matching ?? edges;
+  const matching = passing === all ? "" : `${number(passing)} of ${count(all, "edge")} match`;
+  say(find("#shown"), unread ? "Not a selector" : lacksPolicy ? "No policy matches" : matching);
+  find("#edges").setAttribute("aria-invalid", String(unread !== ""));
+
+  const forms = "Write part of a name, key=value, key!=value, key in (a,b), key notin (a,b), key or !key.";
+  const lack = `No ${lacksPolicy ? "policy" : "edge"} matches the filter.`;
+  find("#nothing").hidden = all === 0 || (passing > 0 && !lacksPolicy && !unread);
+  say(find("#nothing p"), unread ? `Cannot read “${unread}”. ${forms}` : lack);
 }
 
 /**

@@ -1,8 +1,10 @@
 // Computes the grid's rows and columns from the fleet and the filter, without touching the DOM.
 
+import { parseSelector } from "./selector.js";
 import { STATES, isOutOfSight, stateOfPolicy, statesOf, sum } from "./states.js";
+import { earliest } from "./time.js";
 
-/** @import {Edge, Fleet, Policy, Tally} from "./feed.js" */
+/** @import {Edge, Fleet, Policy, Since, Tally} from "./feed.js" */
 /**
  * @typedef {{edges: string, policies: string, state: string}} Filter
  * @typedef {object} Row one edge, or several that are alike
@@ -11,7 +13,10 @@ import { STATES, isOutOfSight, stateOfPolicy, statesOf, sum } from "./states.js"
  * @property {"single" | "member" | "folded" | "unfolded"} form
  * @property {string[]} notes
  * @property {(Tally | null)[]} cells
+ * @property {(Since | undefined)[]} cellsSince
+ * @property {(Since | undefined)[]} notesSince
  * @property {number} leftovers
+ * @property {Since} [leftoversSince]
  * @typedef {object} View
  * @property {Policy[]} policies those that have a column
  * @property {number} policiesLeft how many more pass the filter
@@ -19,6 +24,7 @@ import { STATES, isOutOfSight, stateOfPolicy, statesOf, sum } from "./states.js"
  * @property {number} edges how many pass the filter
  * @property {Tally} states how many edges are in each state, of those that match the filter's text
  * @property {boolean} lacksPolicy whether the filter of policies matches none
+ * @property {string} unread the filter of edges from its first malformed term on
  */
 
 /** More edges than this that look alike become one row, which leaves the screen to those that differ. */
@@ -35,23 +41,8 @@ function terms(text) {
 }
 
 /**
- * @param {Edge} edge
- * @param {string} term part of a name, key=value, key!=value, or key= for any value
- */
-function matches(edge, term) {
-  const [, key, not, value] = /^(.*?)(!?)=(.*)$/.exec(term) ?? [];
-  if (key === undefined) {
-    return edge.name.includes(term);
-  }
-  const has = Object.entries(edge.labels).some(
-    (label) => label[0].toLowerCase() === key && (value === "" || label[1].toLowerCase() === value),
-  );
-  return has !== Boolean(not);
-}
-
-/**
- * An edge is ready only if Drover sees it, and no copy on it is anything else. It has nothing to send only if that holds
- * for every policy, so also for those that the filter hides.
+ * An edge is ready only if Drover sees it, and no copy on it is anything else. It has nothing to send only if that
+ * holds for every policy, so also for those that the filter hides.
  * @param {Edge} edge
  * @param {string[][]} cells the states in each of its cells whose policy passes the filter
  * @param {boolean} isEmpty
@@ -120,7 +111,10 @@ function fold(id, members, unfolded) {
     form: unfolded.has(id) ? "unfolded" : "folded",
     notes: members[0].notes,
     cells: members[0].cells.map((cell, column) => cell && sum(members.map((row) => row.cells[column] ?? {}))),
+    cellsSince: members[0].cells.map((_, column) => earliest(members.map((row) => row.cellsSince[column]))),
+    notesSince: members[0].notes.map((_, note) => earliest(members.map((row) => row.notesSince[note]))),
     leftovers: members.reduce((all, row) => all + row.leftovers, 0),
+    leftoversSince: earliest(members.map((row) => row.leftoversSince)),
   };
   return unfolded.has(id) ? [head, ...members.map((row) => /** @type {Row} */ ({ ...row, form: "member" }))] : [head];
 }
@@ -134,13 +128,13 @@ function fold(id, members, unfolded) {
  */
 export function view(fleet, filter, unfolded, limit) {
   const policyTerms = terms(filter.policies);
-  const edgeTerms = terms(filter.edges);
+  const { matches, unread } = parseSelector(filter.edges);
   const names = fleet.policies.map((policy) => policy.name.toLowerCase());
   const matching = [...names.keys()].filter(
     (index) => policyTerms.length === 0 || policyTerms.some((term) => names[index].includes(term)),
   );
   if (policyTerms.length > 0 && matching.length === 0) {
-    return { policies: [], policiesLeft: 0, rows: [], edges: 0, states: {}, lacksPolicy: true };
+    return { policies: [], policiesLeft: 0, rows: [], edges: 0, states: {}, lacksPolicy: true, unread };
   }
   const inTally = fleet.tallies.map((tally) => statesOf(tally).map((state) => state.word));
   /** @type {Tally} */
@@ -148,7 +142,7 @@ export function view(fleet, filter, unfolded, limit) {
   /** @type {Map<string, {rank: number, members: Row[]}>} */
   const alike = new Map();
   let edges = 0;
-  const named = fleet.edges.filter((edge) => edgeTerms.every((term) => matches(edge, term)));
+  const named = fleet.edges.filter(matches);
   const columns = worstColumns(fleet, matching, named, inTally, limit);
   for (const edge of named.sort((one, other) => byName(one.name, other.name))) {
     const distinct = [...new Set(matching.map((column) => edge.cells[column]))];
@@ -168,7 +162,10 @@ export function view(fleet, filter, unfolded, limit) {
         form: "single",
         notes,
         cells: columns.map((column) => fleet.tallies[edge.cells[column]] ?? null),
+        cellsSince: columns.map((column, index) => edge.since[worst[index]] ?? edge.cellsSince[column]),
+        notesSince: notes.map((word) => edge.since[word]),
         leftovers: edge.leftovers,
+        leftoversSince: edge.since.Leftover,
       });
       edges++;
     }
@@ -177,5 +174,5 @@ export function view(fleet, filter, unfolded, limit) {
     .sort(([, one], [, other]) => one.rank - other.rank)
     .flatMap(([look, { members }]) => fold(look, members, unfolded));
   const policies = columns.map((column) => fleet.policies[column]);
-  return { policies, policiesLeft: matching.length - columns.length, rows, edges, states, lacksPolicy: false };
+  return { policies, policiesLeft: matching.length - columns.length, rows, edges, states, lacksPolicy: false, unread };
 }

@@ -32,7 +32,7 @@ class ArchitectureTest {
             placement hub render restart report gate revision rollout safety delivery edge.watch edge push
             pull.format pull.cache gateway.api pull.gateway.protocol pull.hub pull.gateway pull.agent
             gateway.access gateway.server gateway.client
-            status policy dialect monitor monitor.web preview preview.explain kamelet camel app
+            status policy dialect monitor.history monitor monitor.web preview preview.explain kamelet camel app
             dialect.drover dialect.kcp dialect.kubestellar.template dialect.kubestellar.cel dialect.kubestellar
             """.strip().split("\\s+"));
 

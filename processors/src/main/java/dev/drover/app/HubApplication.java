@@ -84,13 +84,7 @@ public final class HubApplication implements AutoCloseable {
                 gateway.transport());
         this.runtime = KameletRuntime.besidePipeline(
                 wiring.hubCache, wiring.writeFreeze, wiring.ticker, hub, clients, settings.credentialCommands());
-        this.queries = new FleetQueryService(
-                wiring.hubCache,
-                wiring.placements,
-                wiring.copies,
-                wiring.edgeStates,
-                wiring.reports,
-                wiring.previousPolicies);
+        this.queries = new FleetQueryService(wiring.reports, wiring.previousPolicies, wiring.history);
     }
 
     /** Starts the routes. No route does anything until all of them, the user's included, have started. */

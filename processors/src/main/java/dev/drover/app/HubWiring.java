@@ -23,6 +23,7 @@ import dev.drover.hub.HubReader;
 import dev.drover.hub.StatusWriter;
 import dev.drover.monitor.EventBean;
 import dev.drover.monitor.FleetCounter;
+import dev.drover.monitor.HistoryBean;
 import dev.drover.monitor.MetricsBean;
 import dev.drover.monitor.ObjectEventBean;
 import dev.drover.monitor.ObjectProblemReader;
@@ -105,6 +106,7 @@ public final class HubWiring extends DeliveryWiring {
     public final BrakeGate brakeGate;
     public final DeletionConfirmationGate confirmationGate;
     public final RestartPlanner restarts;
+    public final HistoryBean history;
 
     final GatewayBacklog gatewayBacklog = new GatewayBacklog(hubCache, copies);
     private final RestartKey restartKey = new RestartKey(hubCache);
@@ -130,6 +132,7 @@ public final class HubWiring extends DeliveryWiring {
         this.restarts = new RestartPlanner(placements, copies, edgeStates, restartKey, ticker);
         this.reports = new ReportBuilder(
                 hubCache, placements, copies, edgeStates, jobRuns, restoreGuard, brakeState, restarts);
+        this.history = new HistoryBean(reports, clock);
         this.rolloutContext =
                 new RolloutContext(hubCache, reports, previousPolicies, writeFreeze, undos, overlaps, ticker, clock);
         this.rollouts = new RolloutReconciler(rolloutContext);
@@ -210,7 +213,8 @@ public final class HubWiring extends DeliveryWiring {
                         new FreshReadCoalescer(clusters.reader(), hubCache)));
         beans.bind("safeguards", new SafeguardBean(copies, restoreGuard, writeFreeze, brakeState, ledger, safeguards));
         installStatus(context, clusters, dialectContext, unreachableAfter);
-        beans.bind("metrics", new MetricsBean(new FleetCounter(reports, brakeGate), ticker, meters));
+        beans.bind("metrics", new MetricsBean(new FleetCounter(reports, brakeGate), history, ticker, meters));
+        beans.bind("history", history);
         beans.bind("events", new EventBean(hubCache, ticker, clock));
         beans.bind(
                 "objectEvents",

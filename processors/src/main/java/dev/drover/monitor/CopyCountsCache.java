@@ -56,6 +56,7 @@ final class CopyCountsCache {
 
     private final ReportBuilder reports;
     private final CopyQueries copies;
+    private final CopyHistory history;
     private final Ticker ticker;
     private final Set<ObjectKey> changed = ConcurrentHashMap.newKeySet();
 
@@ -64,7 +65,8 @@ final class CopyCountsCache {
 
     private long copiesRead;
 
-    CopyCountsCache(ReportBuilder reports, Ticker ticker) {
+    CopyCountsCache(ReportBuilder reports, CopyHistory history, Ticker ticker) {
+        this.history = history;
         this.reports = reports;
         this.copies = reports.copies();
         this.ticker = ticker;
@@ -101,6 +103,7 @@ final class CopyCountsCache {
                 reports.hub().edges().stream().map(EdgeClusterSpec::name).collect(Collectors.toSet());
         edges.keySet().retainAll(present);
         present.forEach(name -> edges.computeIfAbsent(name, CountedEdge::new));
+        history.beginCount(present);
 
         recountEdges(this::needsRecount, BUDGET);
         long onChangedEdges = edges.values().stream()
@@ -120,6 +123,7 @@ final class CopyCountsCache {
         recountEdges(
                 edge -> hasChanged(edge) || ticker.hasPassed(BETWEEN_ROUTINE_COUNTS, edge.countedAt),
                 copiesRead + ROUTINE_BUDGET);
+        edges.values().forEach(edge -> history.endCount(edge.name, edge.tally));
         return copiesRead;
     }
 
@@ -149,8 +153,9 @@ final class CopyCountsCache {
             edge.wasDown = reports.edgeStates().isDown(edge.name);
             edge.wasShort = false;
             edge.countedAt = ticker.nanos();
+            EdgeCopyTally last = edge.tally;
             edge.tally = new EdgeCopyTally(copies.count(edge.name));
-            copies.forEach(edge.name, (key, copy) -> count(edge, key, copy));
+            copies.forEach(edge.name, (key, copy) -> count(edge, key, copy, last));
             edges.remove(edge.name);
             edges.put(edge.name, edge);
         }
@@ -166,13 +171,14 @@ final class CopyCountsCache {
         for (CopyKey key : copies.of(object)) {
             CountedEdge edge = edges.get(key.edge());
             if (edge != null) {
-                copies.get(key).ifPresent(copy -> count(edge, key, copy));
+                copies.get(key).ifPresent(copy -> count(edge, key, copy, edge.tally));
                 edge.wasShort &= edge.tally.size() < copies.count(edge.name);
             }
         }
     }
 
-    private void count(CountedEdge edge, CopyKey key, CopyState copy) {
+    /** {@code last} has the state in which the copy was counted before. */
+    private void count(CountedEdge edge, CopyKey key, CopyState copy, EdgeCopyTally last) {
         State state = State.UNWANTED;
         Problem problem = copy.problem();
         if (!isUnwanted(edge, key, copy)) {
@@ -181,6 +187,10 @@ final class CopyCountsCache {
             problem = report.notReadyProblem().orElse(null);
         }
 
+        State before = last.stateOf(key.object());
+        if (state != before) {
+            history.recordChange(key, copy.source(), before, state, problem);
+        }
         edge.tally.put(key.object(), state, problem == null ? null : problem.reason());
         copiesRead++;
     }

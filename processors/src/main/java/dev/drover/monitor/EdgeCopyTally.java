@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state in which each copy on one edge was last counted, and the sums. A fleet has millions of copies, so this is
- * an open hash table with about eight bytes for each. Only {@link CopyCountsCache} calls it.
+ * an open hash table with about eight bytes for each. {@link CopyCountsCache} fills it, on one thread. Any
+ * thread may call {@link #stateOf}.
  */
 @SuppressWarnings("EnumOrdinal") // The ordinals never leave this class.
 final class EdgeCopyTally {
@@ -35,7 +36,7 @@ final class EdgeCopyTally {
     }
 
     /** Counts a copy, in place of whatever was counted for it before. */
-    void put(ObjectKey object, State state, @Nullable ProblemReason reason) {
+    synchronized void put(ObjectKey object, State state, @Nullable ProblemReason reason) {
         int slot = slotOf(object);
         if (objects[slot] == null) {
             objects[slot] = object;
@@ -50,6 +51,16 @@ final class EdgeCopyTally {
         if (size * 5L >= objects.length * 4L || size + 1 >= objects.length) {
             grow();
         }
+    }
+
+    /** Null if the copy has not been counted. */
+    synchronized @Nullable State stateOf(ObjectKey object) {
+        int slot = slotOf(object);
+        return objects[slot] == null ? null : STATES.get(Byte.toUnsignedInt(codes[slot]) / byReason.length);
+    }
+
+    int count(State state) {
+        return byState[state.ordinal()];
     }
 
     private void addToSums(byte code, int sign) {

@@ -6,10 +6,12 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.copy.CopyReport;
+import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.report.ReportBuilder;
 import dev.drover.report.rules.Conditions;
 import dev.drover.safety.BrakeGate;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Counts all copies by state, problems by edge and reason, and ready edges, for the gauges. It holds no lock. */
@@ -33,6 +35,8 @@ public record FleetCounter(ReportBuilder reports, BrakeGate brakeGate) {
         HELD("Held"),
         UNWANTED("Unwanted");
 
+        static final List<State> WORST_FIRST = List.of(FAILED, NOT_READY, UNREACHABLE, UNWANTED, PENDING, HELD, READY);
+
         private final String label;
 
         State(String label) {
@@ -43,11 +47,20 @@ public record FleetCounter(ReportBuilder reports, BrakeGate brakeGate) {
             return label;
         }
 
+        /** The page's word. A copy that was ready when its edge last answered takes the edge's state instead. */
+        String wordOn(EdgeHealth health) {
+            return this == READY ? EdgeFlags.contactWord(health).orElse(label) : label;
+        }
+
         static State of(CopyReport report) {
             ProblemReason reason = report.notReadyProblem().map(Problem::reason).orElse(null);
             if (reason == null) {
                 return report.isCurrent() ? READY : PENDING;
             }
+            return of(reason);
+        }
+
+        static State of(ProblemReason reason) {
             return switch (reason) {
                 case NOT_READY -> NOT_READY;
                 case UNREACHABLE -> UNREACHABLE;

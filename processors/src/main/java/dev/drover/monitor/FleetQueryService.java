@@ -12,12 +12,20 @@ import dev.drover.core.Problem;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemReason;
 import dev.drover.core.ProblemSample;
+import dev.drover.monitor.FleetCounter.State;
+import dev.drover.monitor.history.StoredTimes;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.FoundObject;
+import dev.drover.monitor.rules.ListPage;
+import dev.drover.monitor.rules.ListedCopy;
 import dev.drover.monitor.rules.ListedProblems;
 import dev.drover.monitor.rules.RolloutReport;
+import dev.drover.monitor.rules.Since;
 import dev.drover.monitor.rules.StoredStatusVerifier;
+import dev.drover.monitor.rules.SuggestedCommands;
+import dev.drover.monitor.rules.TimelineEvent;
 import dev.drover.placement.PlacementIndex;
 import dev.drover.placement.PreviousPolicies;
 import dev.drover.report.ReportBuilder;
@@ -35,7 +43,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Answers the fleet page's queries from the caches. Only the page's thread calls it, and it holds no lock. */
@@ -48,20 +59,21 @@ public final class FleetQueryService implements FleetQueries {
     private final EdgeStateQueries edgeStates;
     private final ReportBuilder reports;
     private final PolicyCountsCache policyCounts;
+    private final HistoryBean history;
+    private final CopyLister lister;
+    private final ObjectSearch search;
     private final Map<ObjectKey, PolicyGridCache> grids = new HashMap<>();
     private final Map<ObjectKey, ParsedStatus> statuses = new HashMap<>();
 
-    public FleetQueryService(
-            HubQueries hub,
-            PlacementIndex placements,
-            CopyQueries copies,
-            EdgeStateQueries edgeStates,
-            ReportBuilder reports,
-            PreviousPolicies previousPolicies) {
-        this.hub = hub;
-        this.placements = placements;
-        this.copies = copies;
-        this.edgeStates = edgeStates;
+    public FleetQueryService(ReportBuilder reports, PreviousPolicies previousPolicies, HistoryBean history) {
+        CopyImageReader images = new CopyImageReader();
+        this.hub = reports.hub();
+        this.placements = reports.placements();
+        this.copies = reports.copies();
+        this.edgeStates = reports.edgeStates();
+        this.history = history;
+        this.lister = new CopyLister(reports, history, images);
+        this.search = new ObjectSearch(reports, images);
         this.reports = reports;
         this.policyCounts = new PolicyCountsCache(hub, placements, copies, edgeStates, reports, previousPolicies);
     }
@@ -81,8 +93,22 @@ public final class FleetQueryService implements FleetQueries {
         EdgeClusterStatus facts = reports.of(edge);
         JsonNode status = edge.isDraining() ? statusOf(ObjectKey.ofEdge(edge.name())) : Json.object();
         int leftovers = (int) leftovers(edge.name()).count();
+        Map<String, Since> since = new HashMap<>(history.edges.flagsOf(edge.name()));
+        StoredTimes.trueSince(status, EdgeFlags.DRAINED)
+                .ifPresent(time -> since.put(EdgeFlags.DRAINED, Since.exactly(time)));
+        if (leftovers > 0) {
+            copies.on(edge.name(), (key, copy) -> copy.isUnwanted() && copy.observed() != null)
+                    .flatMap(copy -> history.since(copy, State.UNWANTED).stream())
+                    .reduce(Since::earlier)
+                    .ifPresent(first -> since.put(EdgeFlags.LEFTOVER, first));
+        }
         return new FleetSnapshot.Row(
-                edge.name(), edge.labels(), facts.versions().kubernetes(), EdgeFlags.of(facts, status), leftovers);
+                edge.name(),
+                edge.labels(),
+                facts.versions().kubernetes(),
+                EdgeFlags.of(facts, status),
+                leftovers,
+                since);
     }
 
     /** The problems of an edge's unwanted copies. An edge that does not answer keeps all that it was last seen with. */
@@ -109,16 +135,21 @@ public final class FleetQueryService implements FleetQueries {
 
     private FleetSnapshot.Column column(Policy policy) {
         JsonNode status = statusOf(policy.key());
-        Map<String, Map<String, Integer>> counts = gridOf(policy).count();
-        StoredStatusVerifier verifier =
-                new StoredStatusVerifier(counts, policyCounts.toleratedEdges(policy, placements.decision(policy)));
+        PolicyGridCache.Cells cells = gridOf(policy).count(history);
+        Optional<RolloutReport> rollout = RolloutReport.read(status);
+        StoredStatusVerifier verifier = new StoredStatusVerifier(
+                cells.counts(), policyCounts.toleratedEdges(policy, placements.decision(policy)));
         return new FleetSnapshot.Column(
                 policy.key(),
                 hub.dialects().nameOf(policy.key()),
                 policy.syncOptions().isSuspended(),
                 verifier.conditions(hub.dialects().translate(policy.key().kind(), status)),
-                RolloutReport.read(status),
-                counts);
+                rollout,
+                cells.counts(),
+                new FleetSnapshot.Times(
+                        cells.since(),
+                        rollout.flatMap(report -> history.policies.since(policy.key(), report)),
+                        history.policies.suspendedSince(policy.key())));
     }
 
     private PolicyGridCache gridOf(Policy policy) {
@@ -179,5 +210,61 @@ public final class FleetQueryService implements FleetQueries {
     public ProblemSample problemsOnEdge(String edge) {
         Stream<ProblemEntry> ofPolicies = hub.policies().values().stream().flatMap(policy -> problems(policy, edge));
         return ProblemSample.of(Stream.concat(ofPolicies, leftovers(edge)).distinct());
+    }
+
+    @Override
+    public ProblemContext contextOf(ProblemEntry entry) {
+        CopyKey copy = copyOf(entry).orElse(null);
+        if (copy == null) {
+            return new ProblemContext(Optional.empty(), SuggestedCommands.forEdge(entry.edge()));
+        }
+        State state = copies.matches(copy, CopyState::isUnwanted)
+                ? State.UNWANTED
+                : State.of(entry.problem().reason());
+        return new ProblemContext(
+                history.since(copy, state),
+                SuggestedCommands.forCopy(copy, copies.sourceOf(copy), entry.problem(), hub.transport(entry.edge())));
+    }
+
+    /** A problem names its object as {@code Kind namespace/name}, without the kind's group. */
+    private Optional<CopyKey> copyOf(ProblemEntry entry) {
+        String[] parts = entry.object().split(" ", 2);
+        String path = parts[parts.length - 1];
+        int slash = path.indexOf('/');
+        return hub.discovery().resources().keySet().stream()
+                .filter(kind -> kind.name().equals(parts[0]))
+                .map(kind -> new ObjectKey(kind, path.substring(0, Math.max(0, slash)), path.substring(slash + 1)))
+                .map(object -> new CopyKey(entry.edge(), object))
+                .filter(copy -> copies.get(copy).isPresent())
+                .findFirst();
+    }
+
+    @Override
+    public ListPage<ListedCopy> copiesOn(String edge, Optional<ObjectKey> key, int offset) {
+        if (key.isEmpty()) {
+            return lister.onEdge(edge, offset);
+        }
+        Policy policy = hub.policies().get(key.get());
+        return lister.of(policy == null ? Stream.empty() : gridOf(policy).reportsOn(edge), offset);
+    }
+
+    @Override
+    public ListPage<ListedCopy> copiesOf(ObjectKey object, String image, int offset) {
+        return lister.ofObject(object, image, offset);
+    }
+
+    @Override
+    public ListPage<FoundObject> search(String text, int offset) {
+        return search.find(text, offset);
+    }
+
+    @Override
+    public ListPage<TimelineEvent> timeline(Optional<ObjectKey> policy, String edge, int offset) {
+        Set<ObjectKey> onEdge = hub.policies().values().stream()
+                .filter(each -> placements.decision(each).edges().contains(edge))
+                .map(Policy::key)
+                .collect(Collectors.toSet());
+        TimelineEvent.Scope scope = new TimelineEvent.Scope(policy.stream().toList(), edge, onEdge);
+        return history.timeline.read(scope, history.policies.storedRevisions(), offset);
     }
 }

@@ -49,11 +49,11 @@ public final class MetricsBean {
 
     private volatile long held;
 
-    public MetricsBean(FleetCounter counter, Ticker ticker, MeterRegistry meters) {
+    public MetricsBean(FleetCounter counter, HistoryBean history, Ticker ticker, MeterRegistry meters) {
         this.counter = counter;
         this.ticker = ticker;
         this.pacer = new ReadPacer<>(ticker);
-        this.copyCounts = new CopyCountsCache(counter.reports(), ticker);
+        this.copyCounts = new CopyCountsCache(counter.reports(), history.copies, ticker);
         this.rollouts = new RolloutGauges(counter.reports().hub(), meters);
         for (FleetCounter.State state : FleetCounter.State.values()) {
             Gauge.builder("drover.copies", () -> latest.copies().getOrDefault(state, 0L))

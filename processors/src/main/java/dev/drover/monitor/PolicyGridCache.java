@@ -8,8 +8,7 @@ import dev.drover.core.ProblemEntry;
 import dev.drover.core.copy.CopyReport;
 import dev.drover.core.copy.ObservedCopy.StatusDigest;
 import dev.drover.monitor.FleetCounter.State;
-import dev.drover.monitor.rules.EdgeFlags;
-import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.Since;
 import dev.drover.placement.PolicyMatchIndex;
 import dev.drover.placement.rules.MatchingPolicies;
 import dev.drover.report.ReportBuilder;
@@ -17,6 +16,7 @@ import dev.drover.report.ReportCache;
 import dev.drover.spi.PlacementDecision;
 import dev.drover.spi.Policy;
 import dev.drover.status.PolicyCountsCache;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 /** Caches one policy's column of the fleet page: the states of its copies on each edge. The page's thread owns it. */
 final class PolicyGridCache {
     private static final List<State> STATES = List.of(State.values());
+
+    /** For each chosen edge, how many copies are in each state, and since when one has been in the worst of those. */
+    record Cells(Map<String, Map<String, Integer>> counts, Map<String, Since> since) {}
 
     private final ReportBuilder reports;
     private final Policy policy;
@@ -47,25 +50,40 @@ final class PolicyGridCache {
         return policy == current && decision.equals(currentDecision);
     }
 
-    /** For each chosen edge, how many copies are in each state. A kind that the hub cannot list counts as one Held. */
+    /** A kind that the hub cannot list counts as one Held. */
     @SuppressWarnings("EnumOrdinal") // It is the index into STATES, once for each copy.
-    Map<String, Map<String, Integer>> count() {
+    Cells count(HistoryBean history) {
         List<ObjectKey> objects = reports.placements().policyMatches().objectsOf(policy.key());
         states.retainOnly(objects);
-        int[][] sums = new int[decision.edges().size()][STATES.size()];
+        List<String> edges = List.copyOf(decision.edges());
+        int[][] sums = new int[edges.size()][STATES.size()];
+        Map<String, Map<State, Since>> times = new HashMap<>();
         for (ObjectKey key : objects) {
             states.get(key, this::statesOf).ifPresent(byEdge -> {
-                for (int edge = 0; edge < sums.length; edge++) {
-                    sums[edge][byEdge.get(edge).ordinal()]++;
+                for (int index = 0; index < sums.length; index++) {
+                    State state = byEdge.get(index);
+                    // The copies on a lost edge all have that edge's time.
+                    if ((sums[index][state.ordinal()]++ == 0 || state != State.UNREACHABLE) && state != State.READY) {
+                        String edge = edges.get(index);
+                        history.since(decision.copyOn(edge, key), state)
+                                .ifPresent(since -> times.computeIfAbsent(edge, same -> new EnumMap<>(State.class))
+                                        .merge(state, since, Since::earlier));
+                    }
                 }
             });
         }
+
         int unlisted = reports.unlistedKinds(policy).size();
-        Map<String, Map<String, Integer>> cells = new HashMap<>();
-        for (String edge : decision.edges()) {
-            int[] sum = sums[cells.size()];
+        Cells cells = new Cells(new HashMap<>(), new HashMap<>());
+        for (String edge : edges) {
+            int[] sum = sums[cells.counts().size()];
             sum[State.HELD.ordinal()] += unlisted;
-            cells.put(edge, named(sum, edge));
+            cells.counts().put(edge, named(sum, edge));
+            State.WORST_FIRST.stream()
+                    .filter(state -> times.containsKey(edge) && sum[state.ordinal()] > 0)
+                    .findFirst()
+                    .map(worst -> times.getOrDefault(edge, Map.of()).get(worst))
+                    .ifPresent(since -> cells.since().put(edge, since));
         }
         return cells;
     }
@@ -74,14 +92,20 @@ final class PolicyGridCache {
         return decision.edges();
     }
 
+    /** None if the policy has not chosen the edge. */
+    Stream<CopyReport> reportsOn(String edge) {
+        PolicyMatchIndex policyMatches = reports.placements().policyMatches();
+        List<ObjectKey> objects = decision.edges().contains(edge) ? policyMatches.objectsOf(policy.key()) : List.of();
+        return objects.stream()
+                .flatMap(key -> reports.hub().get(key).stream())
+                .map(source -> report(edge, source, policyMatches.of(source.key())));
+    }
+
     Stream<ProblemEntry> problems(String edge) {
         if (!decision.edges().contains(edge)) {
             return Stream.empty();
         }
-        PolicyMatchIndex policyMatches = reports.placements().policyMatches();
-        Stream<ProblemEntry> ofCopies = policyMatches.objectsOf(policy.key()).stream()
-                .flatMap(key -> reports.hub().get(key).stream())
-                .map(source -> report(edge, source, policyMatches.of(source.key())))
+        Stream<ProblemEntry> ofCopies = reportsOn(edge)
                 .flatMap(report -> Stream.concat(report.notReadyProblem().stream(), report.warning().stream())
                         .map(problem -> new ProblemEntry(report.copy(), problem)));
         Stream<ProblemEntry> ofKinds = reports.unlistedKinds(policy).entrySet().stream()
@@ -102,17 +126,13 @@ final class PolicyGridCache {
                 : reports.of(copy, source);
     }
 
-    /** A copy that was ready when its edge last answered takes the edge's state, since it may no longer be. */
     private Map<String, Integer> named(int[] sum, String edge) {
         EdgeHealth health = reports.edgeStates().get(edge).health();
-        String readyLabel =
-                EdgeFlags.contact(health).map(FleetSnapshot.Flag::word).orElse(State.READY.label());
         Map<String, Integer> counts = new HashMap<>();
         for (int index = 0; index < sum.length; index++) {
             State state = STATES.get(index);
             if (sum[index] > 0) {
-                String label = state == State.READY ? readyLabel : state.label();
-                counts.merge(label, sum[index], Integer::sum);
+                counts.merge(state.wordOn(health), sum[index], Integer::sum);
             }
         }
         return counts;

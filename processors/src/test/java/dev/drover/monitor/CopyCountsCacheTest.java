@@ -30,7 +30,8 @@ class CopyCountsCacheTest {
     private static final Problem REJECTED = new Problem(ProblemReason.REJECTED, "no");
 
     private final InMemoryHubState state = new InMemoryHubState(new DroverDialect());
-    private final CopyCountsCache cache = new CopyCountsCache(state.wiring.reports, state.wiring.ticker);
+    private final CopyCountsCache cache =
+            new CopyCountsCache(state.wiring.reports, state.wiring.history.copies, state.wiring.ticker);
 
     @BeforeEach
     void countTheFleet() {

@@ -23,13 +23,8 @@ import org.junit.jupiter.api.Test;
 class FleetQueryRoutesTest extends RouteTestBase {
     private static final ObjectKey KEY = MemoryHub.key(POLICY);
 
-    private final FleetQueryService queryService = new FleetQueryService(
-            wiring.hubCache,
-            wiring.placements,
-            wiring.copies,
-            wiring.edgeStates,
-            wiring.reports,
-            wiring.previousPolicies);
+    private final FleetQueryService queryService =
+            new FleetQueryService(wiring.reports, wiring.previousPolicies, wiring.history);
 
     private void expectCell(String edge, Map<String, Integer> states) {
         eventually(() -> assertThat(

@@ -45,14 +45,7 @@ class TeamMonitorRoutesTest extends RouteTestBase {
     }
 
     private FleetSnapshot page() {
-        return new FleetQueryService(
-                        wiring.hubCache,
-                        wiring.placements,
-                        wiring.copies,
-                        wiring.edgeStates,
-                        wiring.reports,
-                        wiring.previousPolicies)
-                .snapshot();
+        return new FleetQueryService(wiring.reports, wiring.previousPolicies, wiring.history).snapshot();
     }
 
     @Test

@@ -13,65 +13,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.drover.itest.monitoring.PageProxy.Link;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.monitor.rules.RolloutReport;
-import dev.drover.monitor.web.WebServer;
-import dev.drover.sandbox.Ports;
 import dev.drover.spi.RevisionHistory.Undo;
 import dev.drover.spi.RolloutProgress.WaveCounts;
 import dev.drover.spi.RolloutWait;
 import dev.drover.spi.RolloutWait.Reason;
-import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.openqa.selenium.Keys;
 
-/** Tests the fleet page in Firefox on a made-up fleet, behind a proxy that serves it under a path prefix. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+/** Tests the fleet page's grid, its rollouts and its indicator. */
 @Tag("slow")
-class FakeFleetPageIT {
-    private static final String ROWS = "tbody th .name";
-
-    private final Vertx vertx = Vertx.vertx();
-    private volatile PageState pageState = PageState.STARTING;
-    private final WebServer web =
-            new WebServer(vertx, Optional::empty, () -> "", Optional.of(() -> pageState), Set.of());
-    private PageProxy proxy;
-    private String address;
-    private HeadlessBrowser browser;
-
-    @BeforeAll
-    void start() throws IOException {
-        int port = web.listen(Ports.LOOPBACK, 0);
-        proxy = new PageProxy(vertx, port);
-        address = proxy.address;
-        browser = new HeadlessBrowser();
-    }
-
-    @AfterAll
-    void stop() {
-        try (WebServer ending = web;
-                HeadlessBrowser closing = browser) {
-            vertx.close();
-        }
-    }
-
-    private FakeFleet show(int edges, int policies) {
-        FakeFleet fleet = new FakeFleet(edges, policies);
-        proxy.link = Link.UP;
-        pageState = new PageState(PageState.Phase.LIVE, "", Optional.of(fleet));
-        browser.prefer("light");
-        browser.open(address);
-        browser.awaitText("#pulse", "Live");
-        return fleet;
-    }
-
+class FakeFleetPageIT extends FakeFleetPageTestBase {
     @Test
     void aThousandEdgesTakeNineRowsWorstFirstAndThoseAlikeUnfold() throws IOException {
         show(1000, 30);
@@ -139,15 +95,16 @@ class FakeFleetPageIT {
     @Test
     void oneClickShowsAllOfACellsProblems() throws IOException {
         show(1000, 5);
+        browser.awaitText("#latest", "failed");
         browser.saveScreenshot("readme");
 
         browser.click(labelled("payments on " + REFUSING + ": 25 failed, 15 ready"));
-        browser.awaitText("#problems", "25 problems", "Rejected Deployment shop/till-25 exceeded quota");
-        assertThat(browser.texts("#problems .entry")).hasSize(REFUSED);
+        browser.awaitText("#list", "25 problems", "Rejected Deployment shop/till-25 exceeded quota");
+        assertThat(browser.texts("#list .entry")).hasSize(REFUSED);
         browser.saveScreenshot("problems-light");
 
         browser.click(labelled("checkout on 449 edges"));
-        browser.awaitText("#panel", "checkout on shop-0401", "it waits for wave 2");
+        browser.awaitText("#panel", "checkout on shop-0401", "waits for wave 2");
         browser.click("option[value=shop-0999]");
         browser.awaitText("#subject", "checkout on shop-0999");
 
@@ -186,7 +143,7 @@ class FakeFleetPageIT {
         fleet.isSilent = true;
         browser.click("#states " + labelled("Not answering: 1 edge"));
         browser.click("tbody th [title=" + SILENT + "]");
-        browser.awaitText("#problems", "No problem known");
+        browser.awaitText("#list", "No problem known");
         assertThat(browser.each("td button", "each.className")).containsOnly("lost");
         browser.saveScreenshot("not-answering");
         browser.open(address + "#state=Ready&edges=" + SILENT);
@@ -214,8 +171,9 @@ class FakeFleetPageIT {
         RolloutWait soak = new RolloutWait(Reason.SOAK, 1, "the rollout soaks wave 1 until " + end.get(), end);
         fleet.rollout = rollout(new WaveCounts(1, 1, 0, 0), soak, List.of(), null);
         browser.awaitText("#rollouts", "Revision 7 · wave 1 of 2 · 1 of 3 edges updated", "Soaking", "9m ", "s left");
-        List<String> shown = browser.texts("#rollouts time");
-        eventually(() -> assertThat(browser.texts("#rollouts time")).hasSize(1).isNotEqualTo(shown));
+        List<String> shown = browser.texts("#rollouts [data-until]");
+        eventually(() ->
+                assertThat(browser.texts("#rollouts [data-until]")).hasSize(1).isNotEqualTo(shown));
         browser.click("#rollouts button");
         browser.awaitText("#panel", "Wave 1", "0 of 1 passed, 1 under way", "Wave 2", "0 of 2 passed");
         browser.saveScreenshot("soak");
@@ -227,7 +185,7 @@ class FakeFleetPageIT {
         browser.awaitText("#rollouts .bad", "No window opens");
         fleet.rollout = rollout(passed, new RolloutWait(Reason.APPROVAL, 2, "<b>approve</b>"), List.of(), null);
         browser.awaitText("#rollouts", "Waiting for approval", "<b>approve</b>");
-        assertThat(browser.texts("#rollouts time")).isEmpty();
+        assertThat(browser.texts("#rollouts [data-until]")).isEmpty();
     }
 
     @Test
@@ -305,11 +263,11 @@ class FakeFleetPageIT {
         show(3, 5).refusal = markup;
 
         browser.click(labelled("payments on " + REFUSING));
-        browser.awaitText("#problems", markup);
+        browser.awaitText("#list", markup);
         browser.click("#edges");
         browser.press("<b>#&%");
         browser.open(browser.address());
-        browser.awaitText("#shown", "0 of 3 edges match");
+        browser.awaitText("#nothing", "Cannot read “<b>#&%”");
         assertThat(browser.each("#edges", "each.value")).containsExactly("<b>#&%");
         assertThat(browser.texts("#fleet img, #fleet b")).isEmpty();
     }
@@ -341,11 +299,11 @@ class FakeFleetPageIT {
         browser.click("#policies");
         browser.texts("#states button").forEach(each -> browser.press(Keys.TAB));
         browser.press(Keys.TAB, Keys.END, Keys.ARROW_DOWN, Keys.ARROW_UP, Keys.ENTER);
-        browser.awaitText("#problems", "25 problems");
+        browser.awaitText("#list", "25 problems");
         assertThat(browser.focused()).isEqualTo("payments on " + REFUSING);
 
         fleet.refusal = "";
-        browser.awaitText("#problems", "No problem");
+        browser.awaitText("#list", "No problem");
         browser.press(Keys.ESCAPE);
         eventually(() -> assertThat(browser.focused()).isEqualTo("payments on " + REFUSING + ": 40 ready"));
         assertThat(browser.texts("#panel")).isEmpty();

@@ -40,7 +40,7 @@ class FleetPageIT extends FleetTestBase {
             hub.apply(secret, body);
 
             browser.click(labelled(ns + " on edge-1: 1 failed, 1 ready"));
-            browser.awaitText("#problems", "Rejected " + secret, MARKUP + " ***");
+            browser.awaitText("#list", "Rejected " + secret, MARKUP + " ***", "drover explain secret/login");
             assertThat(browser.texts("#fleet script, #fleet b")).isEmpty();
             assertThat(browser.list("[document.documentElement.outerHTML]").get(0))
                     .doesNotContain(password, encoded);
@@ -48,8 +48,14 @@ class FleetPageIT extends FleetTestBase {
 
             hub.apply(secret, "data: {}");
             hub.patch(ObjectRef.ofEdge(edge2.name()), "spec: {unschedulable: true}");
-            browser.awaitText("#problems", "No problem");
-            browser.awaitText("tbody tr", "edge-1 2 ready", "edge-2 Cordoned 2 ready");
+            browser.awaitText("#list", "No problem");
+            browser.awaitText("tbody tr", "edge-1 2 ready", "edge-2 Cordoned");
+            browser.click("#tabs [data-key=objects]");
+            browser.awaitText("#list", "2 objects", "Ready " + secret + " since");
+            browser.click("#tabs [data-key=timeline]");
+            browser.awaitText(
+                    "#list", secret + " failed (Rejected) on edge-1", MARKUP + " ***", "became ready on edge-1");
+            browser.saveScreenshot("real-timeline");
         }
     }
 

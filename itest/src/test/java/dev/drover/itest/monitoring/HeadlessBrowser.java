@@ -33,8 +33,10 @@ import org.openqa.selenium.remote.http.HttpMethod;
 
 /** Drives a headless Firefox that can reach nothing but loopback. Elements are named by CSS selectors. */
 final class HeadlessBrowser implements AutoCloseable {
+    static final Dimension DESKTOP = new Dimension(1280, 720);
+    static final Dimension PHONE = new Dimension(390, 844);
+
     private static final String SET_CONTEXT = "setContext";
-    private static final Dimension VIEWPORT = new Dimension(1280, 680);
 
     private final ChildProcess process;
     private final RemoteWebDriver driver;
@@ -68,7 +70,7 @@ final class HeadlessBrowser implements AutoCloseable {
                             Map.of(SET_CONTEXT, new CommandInfo("/session/:sessionId/moz/context", HttpMethod.POST)),
                             url),
                     new ImmutableCapabilities("browserName", "firefox", "moz:firefoxOptions", options));
-            resizeViewport();
+            resize(DESKTOP);
         } catch (RuntimeException e) {
             process.close();
             throw new IllegalStateException("Firefox did not start, after\n" + process.output(), e);
@@ -97,13 +99,21 @@ final class HeadlessBrowser implements AutoCloseable {
                 true);
     }
 
-    private void resizeViewport() {
-        List<String> frame = list("[outerWidth - innerWidth, outerHeight - innerHeight]");
-        driver.manage()
-                .window()
-                .setSize(new Dimension(
-                        VIEWPORT.width + Integer.parseInt(frame.get(0)),
-                        VIEWPORT.height + Integer.parseInt(frame.get(1))));
+    /** Sets the size of the page. A window cannot be as narrow as a phone, so the page is sized within the window. */
+    void resize(Dimension viewport) {
+        driver.manage().window().setSize(new Dimension(viewport.width + 200, viewport.height + 200));
+        setContext("chrome");
+        driver.executeScript(
+                "Object.assign(gBrowser.selectedBrowser.style, {maxWidth: arguments[0], maxHeight: arguments[1]})",
+                viewport.width + "px",
+                viewport.height + "px");
+        setContext("content");
+        eventually(() -> assertThat(list("[innerWidth + 'x' + innerHeight]"))
+                .containsExactly(viewport.width + "x" + viewport.height));
+    }
+
+    void back() {
+        driver.navigate().back();
     }
 
     /** Loads the page anew, even if only the fragment differs from the last. */

@@ -10,11 +10,28 @@ import dev.drover.status.rules.EdgeClusterStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Lists the flags that the fleet page shows beside an edge, such as Unreachable, Cordoned or Draining. */
 public final class EdgeFlags {
-    static final String SILENT = "Silent";
-    static final String CONNECTING = "Connecting";
+    /** Not a flag that is shown: the edge answers. */
+    public static final String CONNECTED = "Connected";
+
+    /** Not a flag, but a column: copies stay on the edge that no policy is known to want. */
+    public static final String LEFTOVER = "Leftover";
+
+    public static final String CONNECTING = "Connecting";
+    public static final String SILENT = "Silent";
+    public static final String UNREACHABLE = "Unreachable";
+    public static final String LIST_FAILED = ListingFailure.REASON;
+    public static final String HUB_BEHIND = "HubBehind";
+    public static final String WITHDRAWAL_HELD = "WithdrawalHeld";
+    public static final String DRAINED = "Drained";
+
+    static final String DRAINING = "Draining";
+
+    private static final String CORDONED = "Cordoned";
+    private static final String SUSPENDED = "Suspended";
 
     private EdgeFlags() {}
 
@@ -23,23 +40,42 @@ public final class EdgeFlags {
         EdgeClusterSpec edge = facts.edge();
         List<Flag> flags = new ArrayList<>();
         contact(facts.health()).ifPresent(flags::add);
-        facts.listingFailure().ifPresent(failure -> flags.add(new Flag(ListingFailure.REASON, failure.message())));
+        facts.listingFailure().ifPresent(failure -> flags.add(new Flag(LIST_FAILED, failure.message())));
         if (facts.safeguards().isHubBehind()) {
-            flags.add(new Flag("HubBehind", "it has changes that the hub no longer knows of, and is left as it is"));
+            flags.add(new Flag(HUB_BEHIND, "it has changes that the hub no longer knows of, and is left as it is"));
         }
-        facts.safeguards().brake().ifPresent(cause -> flags.add(new Flag("WithdrawalHeld", cause)));
-        if (edge.isDraining() && Conditions.isTrue(status, "Drained")) {
-            flags.add(new Flag("Drained", "it holds no copy"));
+        facts.safeguards().brake().ifPresent(cause -> flags.add(new Flag(WITHDRAWAL_HELD, cause)));
+        if (edge.isDraining() && Conditions.isTrue(status, DRAINED)) {
+            flags.add(new Flag(DRAINED, "it holds no copy"));
         } else if (edge.isDraining()) {
-            flags.add(new Flag("Draining", "no policy keeps it; copies left: " + copiesLeft(facts)));
+            flags.add(new Flag(DRAINING, "no policy keeps it; copies left: " + copiesLeft(facts)));
         }
         if (edge.isCordoned()) {
-            flags.add(new Flag("Cordoned", "no policy newly chooses it; what it has is kept current"));
+            flags.add(new Flag(CORDONED, "no policy newly chooses it; what it has is kept current"));
         }
         if (edge.isSuspended()) {
-            flags.add(new Flag("Suspended", "nothing is changed on it, not even drift"));
+            flags.add(new Flag(SUSPENDED, "nothing is changed on it, not even drift"));
         }
         return List.copyOf(flags);
+    }
+
+    /** Only the words, which are cheap to compare, and with {@link #CONNECTED}. A drained edge counts as draining. */
+    public static List<String> words(
+            EdgeClusterSpec edge, EdgeHealth health, boolean isUnlisted, boolean isHubBehind, boolean isBraked) {
+        return Stream.of(
+                        contactWord(health).orElse(CONNECTED),
+                        isUnlisted ? LIST_FAILED : "",
+                        isHubBehind ? HUB_BEHIND : "",
+                        isBraked ? WITHDRAWAL_HELD : "",
+                        edge.isDraining() ? DRAINING : "",
+                        edge.isCordoned() ? CORDONED : "",
+                        edge.isSuspended() ? SUSPENDED : "")
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+
+    public static Optional<String> contactWord(EdgeHealth health) {
+        return contact(health).map(Flag::word);
     }
 
     private static String copiesLeft(EdgeClusterStatus facts) {
@@ -47,13 +83,13 @@ public final class EdgeFlags {
     }
 
     /** The flag for an edge that does not answer. Empty for an edge that answers. */
-    public static Optional<Flag> contact(EdgeHealth health) {
+    private static Optional<Flag> contact(EdgeHealth health) {
         return switch (health.state()) {
             case READY -> Optional.empty();
             case UNHEARD -> Optional.of(new Flag(CONNECTING, health.message()));
             case SILENT ->
                 Optional.of(new Flag(SILENT, "status on the hub still counts its last reports; " + health.message()));
-            case DOWN -> Optional.of(new Flag("Unreachable", health.message() + " (" + health.reason() + ")"));
+            case DOWN -> Optional.of(new Flag(UNREACHABLE, health.message() + " (" + health.reason() + ")"));
         };
     }
 }

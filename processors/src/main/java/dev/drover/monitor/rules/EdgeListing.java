@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ public record EdgeListing(List<Row> rows, int matching, int offset, Map<String, 
     /**
      * What the viewer asks for.
      *
-     * @param edges terms that must all match: part of a name, key=value, key!=value, or key= for any value
+     * @param edges an {@link EdgeSelector}. One that is malformed matches no edge
      * @param policies parts of policies' names, any of which may match
      * @param state empty for every state
      */
@@ -53,11 +54,11 @@ public record EdgeListing(List<Row> rows, int matching, int offset, Map<String, 
             }
         }
 
-        List<String> edgeTerms = terms(filter.edges());
+        Optional<EdgeSelector> selector = EdgeSelector.parse(filter.edges());
         Map<String, Integer> states = new TreeMap<>();
         List<RankedRow> passing = new ArrayList<>();
         for (Row row : snapshot.edges()) {
-            if (edgeTerms.stream().allMatch(term -> matches(row, term))) {
+            if (selector.isPresent() && selector.get().matches(row.name(), row.labels())) {
                 Set<String> words = statesOf(row, columns, snapshot);
                 words.forEach(word -> states.merge(word, 1, Integer::sum));
                 if (filter.state().isEmpty() || words.contains(filter.state())) {
@@ -83,21 +84,6 @@ public record EdgeListing(List<Row> rows, int matching, int offset, Map<String, 
                 .toList();
     }
 
-    private static boolean matches(Row edge, String term) {
-        int equals = term.indexOf('=');
-        if (equals < 0) {
-            return edge.name().contains(term);
-        }
-
-        boolean isNegated = equals > 0 && term.charAt(equals - 1) == '!';
-        String key = term.substring(0, isNegated ? equals - 1 : equals);
-        String value = term.substring(equals + 1);
-        return isNegated
-                != edge.labels().entrySet().stream()
-                        .anyMatch(label -> label.getKey().equalsIgnoreCase(key)
-                                && (value.isEmpty() || label.getValue().equalsIgnoreCase(value)));
-    }
-
     /** An edge is ready only if Drover sees it, and no copy on it is anything else. */
     private static Set<String> statesOf(Row edge, List<Column> columns, FleetSnapshot snapshot) {
         Set<String> words = new HashSet<>();
@@ -108,7 +94,7 @@ public record EdgeListing(List<Row> rows, int matching, int offset, Map<String, 
 
         words.addAll(flags);
         if (edge.leftovers() > 0) {
-            words.add("Leftover");
+            words.add(EdgeFlags.LEFTOVER);
         }
         if (isReady) {
             words.add(READY);

@@ -1,8 +1,10 @@
 package dev.drover.monitor.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.drover.core.Json;
 import dev.drover.monitor.rules.FleetSnapshot.Condition;
 import dev.drover.report.rules.Conditions;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +35,10 @@ public record StoredStatusVerifier(Map<String, Map<String, Integer>> byEdge, Set
                         Conditions.type(each),
                         Conditions.isTrue(each),
                         Conditions.reason(each),
-                        Conditions.message(each)))
+                        Conditions.message(each),
+                        Conditions.parseTime(Json.text(each, Conditions.SINCE))
+                                .map(Instant::toEpochMilli)
+                                .orElse(0L)))
                 .toList();
         Optional<String> worst = byEdge.isEmpty()
                 ? Optional.of(PENDING)
@@ -42,7 +47,7 @@ public record StoredStatusVerifier(Map<String, Map<String, Integer>> byEdge, Set
                         .findFirst();
         boolean saysReady = stored.stream().anyMatch(each -> each.type().equals(READY) && each.isTrue());
         String message = "not every copy is known to be ready, though the status on the hub still says so";
-        return saysReady && worst.isPresent() ? List.of(new Condition(READY, false, worst.get(), message)) : stored;
+        return saysReady && worst.isPresent() ? List.of(new Condition(READY, false, worst.get(), message, 0)) : stored;
     }
 
     private Stream<String> edgesWith(String state) {

@@ -1,8 +1,6 @@
 package dev.drover.monitor.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.drover.core.ObjectKey;
-import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.EdgeListing;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
@@ -29,24 +27,12 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Serves the fleet page's static files and its two JSON endpoints. {@link WebServer} calls it on an event loop. */
+/** Serves the fleet page's static files and its JSON endpoints. {@link WebServer} calls it on an event loop. */
 final class FleetPage implements AutoCloseable {
-    private static final List<String> FILES = List.of(
-            "index.html",
-            "icon.svg",
-            "page.css",
-            "grid.css",
-            "rollout.css",
-            "main.js",
-            "dom.js",
-            "feed.js",
-            "grid.js",
-            "keys.js",
-            "panel.js",
-            "rollout.js",
-            "states.js",
-            "summary.js",
-            "view.js");
+    private static final List<String> FILES = List.of("""
+            index.html icon.svg page.css grid.css panel.css rollout.css timeline.css
+            address.js commands.js dom.js facts.js feed.js focus.js grid.js keys.js list.js main.js objects.js panel.js
+            problems.js rollout.js selector.js states.js summary.js time.js timeline.js view.js""".split("\\s+"));
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "svg", "image/svg+xml", "css", "text/css", "js", "text/javascript");
 
@@ -70,7 +56,7 @@ final class FleetPage implements AutoCloseable {
     boolean serve(HttpServerRequest request) {
         String path = "/".equals(request.path()) ? "/index.html" : String.valueOf(request.path());
         Buffer file = files.get(path);
-        if (file == null && !path.equals("/fleet.json") && !path.equals("/problems.json")) {
+        if (file == null && !path.equals("/fleet.json") && !PanelRequest.PATHS.contains(path)) {
             return false;
         }
         HostAndPort authority = request.authority();
@@ -83,10 +69,15 @@ final class FleetPage implements AutoCloseable {
                     .end(file);
         } else if (!isWellEncoded(request)) {
             refuse(request, 400, "The query is not well encoded.");
-        } else if (path.equals("/fleet.json")) {
-            serveFleet(request);
+        } else if (!request.getParam("offset", "0").matches("[0-9]{1,9}")) {
+            refuse(request, 400, "The offset is not a number of items.");
         } else {
-            serveProblems(request);
+            int offset = Integer.parseInt(request.getParam("offset", "0"));
+            if (path.equals("/fleet.json")) {
+                serveFleet(request, offset);
+            } else {
+                servePanel(request, PanelRequest.of(path, name -> request.getParam(name, ""), offset));
+            }
         }
         return true;
     }
@@ -120,45 +111,37 @@ final class FleetPage implements AutoCloseable {
     }
 
     /** All filters are applied to one snapshot, so that a viewer who types does not have the fleet counted again. */
-    private void serveFleet(HttpServerRequest request) {
-        String offset = request.getParam("offset", "0");
-        if (!offset.matches("[0-9]{1,9}")) {
-            refuse(request, 400, "The offset is not a number of edges.");
-            return;
-        }
-
+    private void serveFleet(HttpServerRequest request, int offset) {
+        String open = request.getParam("open", "");
         EdgeListing.EdgeFilter filter = new EdgeListing.EdgeFilter(
-                request.getParam("edges", ""),
-                request.getParam("policies", ""),
-                request.getParam("state", ""),
-                Integer.parseInt(offset));
+                request.getParam("edges", ""), request.getParam("policies", ""), request.getParam("state", ""), offset);
         PageState pageState = pageStates.get();
-        answer(request, pageState, List.of(filter.edges(), filter.policies(), filter.state(), offset), () -> {
-            FleetSnapshot snapshot = queryExecutor.snapshot(
-                    keyOf(pageState),
-                    () -> pageState.queries().map(FleetQueries::snapshot).orElse(FleetSnapshot.EMPTY));
-            return PageJson.fleet(pageState, snapshot, filter);
-        });
+        answer(
+                request,
+                pageState,
+                List.of(filter.edges(), filter.policies(), filter.state(), String.valueOf(offset), open),
+                () -> {
+                    FleetSnapshot snapshot = queryExecutor.snapshot(
+                            keyOf(pageState),
+                            () -> pageState
+                                    .queries()
+                                    .map(FleetQueries::snapshot)
+                                    .orElse(FleetSnapshot.EMPTY));
+                    return PageJson.fleet(pageState, snapshot, filter, open);
+                });
     }
 
-    private void serveProblems(HttpServerRequest request) {
-        String policy = request.getParam("policy", "");
-        String edge = request.getParam("edge", "");
-        Optional<ObjectKey> key = ObjectKey.parse(policy);
+    private void servePanel(HttpServerRequest request, PanelRequest asked) {
         PageState pageState = pageStates.get();
         FleetQueries queries = pageState.queries().orElse(null);
-        if (key.isEmpty() && (edge.isEmpty() || !policy.isEmpty())) {
-            refuse(request, 400, "Name an edge, a policy's id, or both.");
+        Optional<String> mistake = asked.mistake();
+        if (mistake.isPresent()) {
+            refuse(request, 400, mistake.get());
         } else if (queries == null) {
             refuse(request, 503, "This process does not run the routes.");
         } else {
-            answer(request, pageState, List.of(policy, edge), () -> PageJson.problems(find(queries, key, edge)));
+            answer(request, pageState, asked.cacheKey(), () -> asked.answer(queries));
         }
-    }
-
-    private static ProblemSample find(FleetQueries queries, Optional<ObjectKey> policy, String edge) {
-        return policy.map(key -> edge.isEmpty() ? queries.problemsOfPolicy(key) : queries.problems(key, edge))
-                .orElseGet(() -> queries.problemsOnEdge(edge));
     }
 
     /**

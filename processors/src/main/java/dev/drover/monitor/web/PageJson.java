@@ -1,15 +1,17 @@
 package dev.drover.monitor.web;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.core.ObjectKey;
-import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.EdgeListing;
 import dev.drover.monitor.rules.FleetSnapshot;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.monitor.rules.RolloutReport;
+import dev.drover.monitor.rules.Since;
+import dev.drover.monitor.rules.SuggestedCommands;
 import dev.drover.spi.EdgeListCodec;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Encodes the fleet snapshot and problem lists as JSON for the page's scripts. {@code feed.js} has the types. */
+/** Encodes the fleet snapshot as JSON for the page's scripts. {@code feed.js} has the types. */
 final class PageJson {
     private static final int NOT_CHOSEN = -1;
 
@@ -26,8 +28,13 @@ final class PageJson {
 
     private PageJson() {}
 
-    /** Most cells are alike, so each distinct one is written once, in {@code tallies}, and the others point to it. */
-    static ObjectNode fleet(PageState pageState, FleetSnapshot snapshot, EdgeListing.EdgeFilter filter) {
+    static JsonNode tree(Object value) {
+        return RECORDS.valueToTree(value);
+    }
+
+    /** Most cells are alike, so each distinct one is written once, in {@code tallies}, and the others point to it.
+     * A large fleet's answer also has the edge {@code open}, whose panel is open, even if its filter leaves that out. */
+    static ObjectNode fleet(PageState pageState, FleetSnapshot snapshot, EdgeListing.EdgeFilter filter, String open) {
         ObjectNode fleet =
                 Json.object().put("standing", pageState.phase().name()).put("detail", pageState.detail());
         Map<String, Long> namesakes = snapshot.policies().stream()
@@ -48,15 +55,10 @@ final class PageJson {
 
         Map<Map<String, Integer>, Integer> distinct = new LinkedHashMap<>();
         ArrayNode edges = fleet.putArray("edges");
-        for (FleetSnapshot.Row row : rows) {
-            ObjectNode edge = edge(row);
-            ArrayNode cells = edge.putArray("cells");
-            for (FleetSnapshot.Column column : snapshot.policies()) {
-                Map<String, Integer> cell = column.cells().get(row.name());
-                cells.add(cell == null ? NOT_CHOSEN : distinct.computeIfAbsent(cell, same -> distinct.size()));
-            }
-            edges.add(edge);
-        }
+        rows.forEach(row -> edges.add(edge(row, snapshot.policies(), distinct)));
+        snapshot.edges().stream()
+                .filter(row -> fleet.has("listing") && row.name().equals(open))
+                .forEach(row -> fleet.set("open", edge(row, snapshot.policies(), distinct)));
         ArrayNode tallies = fleet.putArray("tallies");
         distinct.keySet().forEach(cell -> cell.forEach(tallies.addObject()::put));
         return fleet;
@@ -78,25 +80,32 @@ final class PageJson {
         return json;
     }
 
-    static ObjectNode problems(ProblemSample sample) {
-        ObjectNode answer = Json.object().put("total", sample.total());
-        ArrayNode problems = answer.putArray("problems");
-        sample.first()
-                .forEach(entry -> problems.addObject()
-                        .put("edge", entry.edge())
-                        .put("object", entry.object())
-                        .put("reason", entry.problem().reason().text())
-                        .put("message", entry.problem().message()));
-        return answer;
-    }
-
-    private static ObjectNode edge(FleetSnapshot.Row row) {
+    private static ObjectNode edge(
+            FleetSnapshot.Row row, List<FleetSnapshot.Column> columns, Map<Map<String, Integer>, Integer> distinct) {
         ObjectNode edge = Json.object()
                 .put("name", row.name())
                 .put("version", row.version())
                 .put("leftovers", row.leftovers());
         row.labels().forEach(edge.putObject("labels")::put);
-        return edge.set("notes", RECORDS.valueToTree(row.flags()));
+        edge.set("since", tree(row.since()));
+
+        ArrayNode notes = edge.putArray("notes");
+        for (FleetSnapshot.Flag flag : row.flags()) {
+            ObjectNode note = notes.addObject().put("word", flag.word()).put("message", flag.message());
+            SuggestedCommands.forFlag(row.name(), flag.word()).forEach(note.putArray("commands")::add);
+        }
+
+        ArrayNode cells = edge.putArray("cells");
+        ObjectNode times = edge.putObject("cellsSince");
+        for (FleetSnapshot.Column column : columns) {
+            Since since = column.since().cells().get(row.name());
+            if (since != null) {
+                times.set(String.valueOf(cells.size()), tree(since));
+            }
+            Map<String, Integer> cell = column.cells().get(row.name());
+            cells.add(cell == null ? NOT_CHOSEN : distinct.computeIfAbsent(cell, same -> distinct.size()));
+        }
+        return edge;
     }
 
     /** A column has little room, so its heading has the kind only for a namesake. A team's has its namespace. */
@@ -108,7 +117,12 @@ final class PageJson {
                 .put("name", hasNamesake || key.isNamespaced() ? column.title() : key.name())
                 .put("isSuspended", column.isSuspended());
         policy.set("conditions", RECORDS.valueToTree(column.conditions()));
-        column.rollout().ifPresent(rollout -> policy.set("rollout", rollout(rollout)));
+        column.since().suspended().ifPresent(since -> policy.set("suspendedSince", tree(since)));
+        column.rollout().map(PageJson::rollout).ifPresent(rollout -> {
+            column.since().rollout().ifPresent(since -> rollout.set("since", tree(since)));
+            SuggestedCommands.forRollout(key).forEach(rollout.putArray("commands")::add);
+            policy.set("rollout", rollout);
+        });
         return policy;
     }
 

@@ -22,7 +22,8 @@ class EdgeListingTest {
                     n % 5 == 0 ? Map.of("Region", "US") : Map.of(),
                     "",
                     n == 2400 ? List.of(new Flag("Silent", "")) : List.of(),
-                    0))
+                    0,
+                    Map.of()))
             .toList();
     private static final FleetSnapshot FLEET =
             new FleetSnapshot(ROWS, List.of(column("shop", "Failed"), column("logs", "Ready")));
@@ -32,7 +33,13 @@ class EdgeListingTest {
         ROWS.stream().skip(1).forEach(row -> cells.put(row.name(), Map.of("Ready", 2)));
         cells.put("e2499", Map.of(onLastEdge, 2));
         return new Column(
-                Fixtures.key("Propagation.drover.dev//" + name), name, false, List.of(), Optional.empty(), cells);
+                Fixtures.key("Propagation.drover.dev//" + name),
+                name,
+                false,
+                List.of(),
+                Optional.empty(),
+                cells,
+                FleetSnapshot.Times.NONE);
     }
 
     private static EdgeListing list(String edges, String policies, String state, int offset) {
@@ -62,6 +69,8 @@ class EdgeListingTest {
         "REGION=, '', '', 500",
         "region!=us, '', '', 2000",
         "e249 region=us, '', '', 2",
+        "region in (us), '', '', 500",
+        "region in (us, '', '', 0",
         "'', '', Failed, 1",
         "'', log, Failed, 0",
         "'', log, Ready, 2498"

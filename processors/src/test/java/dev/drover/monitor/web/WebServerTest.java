@@ -11,12 +11,18 @@ import dev.drover.core.ProblemReason;
 import dev.drover.core.ProblemSample;
 import dev.drover.monitor.rules.FleetQueries;
 import dev.drover.monitor.rules.FleetSnapshot;
+import dev.drover.monitor.rules.FoundObject;
+import dev.drover.monitor.rules.ListPage;
+import dev.drover.monitor.rules.ListedCopy;
 import dev.drover.monitor.rules.PageState;
 import dev.drover.monitor.rules.RolloutReport;
+import dev.drover.monitor.rules.Since;
+import dev.drover.monitor.rules.TimelineEvent;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,6 +71,32 @@ class WebServerTest implements FleetQueries {
         throw new IllegalStateException("hunter2");
     }
 
+    @Override
+    public ProblemContext contextOf(ProblemEntry problem) {
+        return new ProblemContext(Optional.empty(), List.of());
+    }
+
+    @Override
+    public ListPage<ListedCopy> copiesOn(String edge, Optional<ObjectKey> policy, int offset) {
+        return ListPage.of(List.of(), offset);
+    }
+
+    @Override
+    public ListPage<ListedCopy> copiesOf(ObjectKey object, String image, int offset) {
+        return ListPage.of(List.of(), offset);
+    }
+
+    @Override
+    public ListPage<FoundObject> search(String text, int offset) {
+        return ListPage.of(
+                Collections.nCopies(250, new FoundObject(ObjectKey.ofEdge(text), Map.of(), List.of(), 0)), offset);
+    }
+
+    @Override
+    public ListPage<TimelineEvent> timeline(Optional<ObjectKey> policy, String edge, int offset) {
+        return ListPage.of(List.of(), offset);
+    }
+
     /** Over a bare socket, since a client would refuse to send a malformed address. */
     private String send(String request, String... headers) throws IOException {
         return sendTo("drover", request, headers);
@@ -84,12 +116,17 @@ class WebServerTest implements FleetQueries {
     void theJsonHasTheFieldsThatThePagesScriptsRead() throws IOException {
         snapshot = new FleetSnapshot(
                 List.of(new FleetSnapshot.Row(
-                        "a", Map.of(), "v1", List.of(new FleetSnapshot.Flag("Cordoned", "why")), 0)),
+                        "a",
+                        Map.of(),
+                        "v1",
+                        List.of(new FleetSnapshot.Flag("Cordoned", "why")),
+                        0,
+                        Map.of("Cordoned", Since.atLeast(5)))),
                 List.of(new FleetSnapshot.Column(
                         ObjectKey.ofEdge("p"),
                         "p",
                         false,
-                        List.of(new FleetSnapshot.Condition("Ready", true, "Ready", "all")),
+                        List.of(new FleetSnapshot.Condition("Ready", true, "Ready", "all", 3)),
                         RolloutReport.read(Fixtures.yaml("""
                                 revisions: [{revision: 7}]
                                 rolledBack: {from: 7, to: 6, automatic: true}
@@ -97,13 +134,15 @@ class WebServerTest implements FleetQueries {
                                   byWave: [{edges: 4, updated: 3, passed: 2, failed: 1}]
                                   failed: [a]
                                   waiting: {reason: Soak, wave: 1, message: why, until: '1970-01-01T00:00:09Z'}""")),
-                        Map.of())));
+                        Map.of(),
+                        FleetSnapshot.Times.NONE)));
 
         assertThat(send("GET /fleet.json").replace('"', '\''))
                 .contains(
-                        "'notes':[{'message':'why','word':'Cordoned'}]",
-                        "'conditions':[{'isTrue':true,'message':'all','reason':'Ready','type':'Ready'}]",
-                        "'rollout':{'failed':['a'],'failedCount':1,'revision':7",
+                        "'notes':[{'commands':[],'message':'why','word':'Cordoned'}]",
+                        "'since':{'Cordoned':{'isExact':false,'time':5}}",
+                        "'conditions':[{'isTrue':true,'message':'all','reason':'Ready','since':3,'type':'Ready'}]",
+                        "'drover rollout history p'],'failed':['a'],'failedCount':1,'revision':7",
                         "'undo':{'from':7,'isAutomatic':true,'to':6}",
                         "'waiting':{'message':'why','reason':'Soak','until':9000,'wave':1}",
                         "'waves':[{'edges':4,'failed':1,'passed':2,'updated':3}]");
@@ -142,7 +181,7 @@ class WebServerTest implements FleetQueries {
     void aQuestionIsDecodedOrRefusedAndAFailureTellsNothing() throws IOException {
         String answer = send("GET /problems.json?policy=Propagation.drover.dev%2F%2Fshop&edge=a%26%3C");
         assertThat(Json.parse(answer.substring(answer.indexOf('{')))
-                        .at("/problems/0/edge")
+                        .at("/items/0/edge")
                         .asText())
                 .isEqualTo("a&<");
         for (String query : List.of("", "?edge=%zz", "?policy=shop", "?policy=shop&edge=a")) {
@@ -152,9 +191,32 @@ class WebServerTest implements FleetQueries {
     }
 
     @Test
+    void eachListHasItsOwnAnswerAPageAtATimeAndAMalformedRequestIsRefused() throws IOException {
+        assertThat(send("GET /search.json?text=a")).contains("\"offset\":0,\"total\":250");
+        assertThat(send("GET /search.json?text=a&offset=999999999")).contains("\"offset\":200,\"total\":250");
+        assertThat(send("GET /timeline.json?text=a")).contains("\"total\":0");
+
+        for (String path : List.of(
+                "copies.json",
+                "copies.json?object=web",
+                "search.json?text=+",
+                "timeline.json?policy=shop",
+                "timeline.json?offset=-1")) {
+            assertThat(send("GET /" + path)).as(path).startsWith("HTTP/1.1 400");
+        }
+    }
+
+    @Test
     void thePageAndItsDataAreRefusedUnderAForeignHostAndTheProbesAreNot() throws IOException {
         for (String host : List.of("elsewhere.example", "10.1.2.3:8080", "localhost@elsewhere.example", "[", "")) {
-            for (String path : List.of("/", "/main.js", "/fleet.json", "/problems.json?edge=a")) {
+            for (String path : List.of(
+                    "/",
+                    "/main.js",
+                    "/fleet.json",
+                    "/problems.json?edge=a",
+                    "/copies.json?edge=a",
+                    "/search.json?text=a",
+                    "/timeline.json")) {
                 assertThat(sendTo(host, "GET " + path))
                         .as(host + path)
                         .startsWith("HTTP/1.1 403")

@@ -250,20 +250,17 @@ class KcpPlacementRoutesTest extends KcpRouteTestBase {
         place("a");
         expectCondition(PLACEMENT + "a", "Applied", "True", "Applied");
         expectCondition(PLACEMENT + "a", "Ready", "True", "LocationSelected");
-        Supplier<List<FleetSnapshot.Condition>> shown = () -> new FleetQueryService(
-                        wiring.hubCache,
-                        wiring.placements,
-                        wiring.copies,
-                        wiring.edgeStates,
-                        wiring.reports,
-                        wiring.previousPolicies)
-                .snapshot()
-                .policies()
-                .get(0)
-                .conditions();
+        Supplier<List<FleetSnapshot.Condition>> shown =
+                () -> new FleetQueryService(wiring.reports, wiring.previousPolicies, wiring.history)
+                        .snapshot()
+                        .policies()
+                        .get(0)
+                        .conditions();
         eventually(() -> assertThat(shown.get())
                 .filteredOn(condition -> condition.type().equals("Ready"))
-                .containsExactly(new FleetSnapshot.Condition("Ready", false, "NotReady", "1 of 2 copies are ready")));
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("since")
+                .containsExactly(
+                        new FleetSnapshot.Condition("Ready", false, "NotReady", "1 of 2 copies are ready", 0)));
 
         report("a", 2);
 

@@ -1,0 +1,122 @@
+package dev.drover.monitor;
+
+import dev.drover.core.CopyKey;
+import dev.drover.core.ObjectKey;
+import dev.drover.core.Problem;
+import dev.drover.monitor.FleetCounter.State;
+import dev.drover.monitor.history.CopyTimes;
+import dev.drover.monitor.history.Timeline;
+import dev.drover.monitor.rules.Since;
+import dev.drover.monitor.rules.TimelineEvent.Topic;
+import dev.drover.monitor.rules.TimelineEvent.Type;
+import dev.drover.report.ReportBuilder;
+import dev.drover.state.EdgeState;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records when copies change their states, and puts their problems and recoveries into the timeline. It learns of them
+ * from {@link CopyCountsCache}, on the queue {@code census}, so delivery does nothing for it. Any thread may read.
+ */
+final class CopyHistory {
+    /** How many times the whole fleet keeps, in about 10 MiB. The edges have equal shares. */
+    private static final int MAX_TIMES = 100_000;
+
+    private static final class Edge {
+        final CopyTimes times = new CopyTimes();
+        volatile EdgeCopyTally tally = new EdgeCopyTally(0);
+
+        /** How many counts in a row have found the edge listed and no copy pending, up to {@link #CALM_COUNTS}. */
+        int calmCounts;
+    }
+
+    /** After a start, every copy is pending until it is checked, and then shows a state that it may have had for long. */
+    private static final int CALM_COUNTS = 2;
+
+    /** How the timeline names a copy, and the policies that select its hub object. */
+    private record Description(String name, List<ObjectKey> policies) {}
+
+    private final ReportBuilder reports;
+    private final Timeline timeline;
+    private final Clock clock;
+    private final Map<String, Edge> edges = new ConcurrentHashMap<>();
+
+    /** Valid for one count, in which many edges may report the same object. */
+    private final Map<ObjectKey, Description> descriptions = new HashMap<>();
+
+    private long now;
+    private int timesPerEdge = MAX_TIMES;
+
+    CopyHistory(ReportBuilder reports, Timeline timeline, Clock clock) {
+        this.reports = reports;
+        this.timeline = timeline;
+        this.clock = clock;
+    }
+
+    /** Empty if the copy was in another state when it was last counted. */
+    Optional<Since> since(CopyKey copy, State state) {
+        Edge edge = edges.get(copy.edge());
+        return edge == null || edge.tally.stateOf(copy.object()) != state
+                ? Optional.empty()
+                : edge.times.since(copy.object(), state.label());
+    }
+
+    /** Call it before each count, with the names of the fleet's edges. */
+    void beginCount(Set<String> present) {
+        now = clock.millis();
+        timesPerEdge = Math.max(1, MAX_TIMES / Math.max(1, present.size()));
+        descriptions.clear();
+        edges.keySet().retainAll(present);
+    }
+
+    /** Call it after each count, for each edge. */
+    void endCount(String name, EdgeCopyTally tally) {
+        Edge edge = edges.computeIfAbsent(name, same -> new Edge());
+        edge.tally = tally;
+        if (edge.calmCounts < CALM_COUNTS) {
+            EdgeState state = reports.edgeStates().get(name);
+            boolean isCalm = state.isOpen()
+                    && state.isFullyListed()
+                    && tally.count(State.PENDING) == 0
+                    && tally.size() == reports.copies().count(name)
+                    && reports.hub().hasSynced()
+                    && reports.placements().isDecided();
+            edge.calmCounts = isCalm ? edge.calmCounts + 1 : 0;
+        }
+    }
+
+    /** {@code before} is null for a copy that has not been counted yet. */
+    void recordChange(CopyKey copy, ObjectKey source, @Nullable State before, State state, @Nullable Problem problem) {
+        Edge edge = edges.computeIfAbsent(copy.edge(), same -> new Edge());
+        boolean wasChecked = before == State.READY || isProblem(before);
+        Since since = new Since(now, wasChecked || edge.calmCounts >= CALM_COUNTS);
+        boolean wasTroubled = isProblem(before) || (before != null && edge.times.isTroubled(copy.object()));
+        boolean isTroubled = isProblem(state) || (wasTroubled && state != State.READY && state != State.UNWANTED);
+        edge.times.record(copy.object(), state.label(), since, isTroubled, timesPerEdge);
+
+        if (isProblem(state) && problem != null) {
+            add(Type.PROBLEM, problem.reason().text(), copy, source, since, problem.message());
+        } else if (state == State.READY && wasTroubled) {
+            add(Type.RECOVERED, "", copy, source, Since.exactly(now), "");
+        }
+    }
+
+    /** An outage is one event of the edge, and not one for each copy. */
+    private static boolean isProblem(@Nullable State state) {
+        return state == State.FAILED || state == State.NOT_READY;
+    }
+
+    private void add(Type type, String detail, CopyKey copy, ObjectKey source, Since when, String message) {
+        Description about = descriptions.computeIfAbsent(
+                source,
+                same -> new Description(
+                        source.toString(), reports.placements().policyMatches().policiesSelecting(source)));
+        timeline.add(new Topic(type, detail, about.policies()), about.name(), copy.edge(), when, message);
+    }
+}
