@@ -10,8 +10,8 @@ import { sinceInWords, timeSince } from "./time.js";
 /** @typedef {{open: (subject: Partial<Address>) => void, toggle: (id: string) => void}} Actions */
 /** @typedef {{id: string, name: string}} Column */
 
-/** From the roomiest to the tightest: counts without words, then upright names of policies, then shapes alone. */
-const FITS = ["", "counts", "counts upright", "counts upright dense"];
+/** The grid's classes, from the roomiest form to the tightest. grid.css says what each gives up. */
+const FITS = ["", "brief", "brief counts", "brief counts upright", "brief counts upright dense"];
 
 const PHONE = matchMedia("(max-width: 800px)");
 
@@ -107,7 +107,7 @@ function cell(row, column, tally, since, actions) {
         isPart && element("span", { class: "share" }, ` of ${number(total(tally))}`),
         column && element("span", { class: "word" }, ` ${label.toLowerCase()}`),
       ),
-      timeSince(since, "age"),
+      !row.notes.includes(word) && timeSince(since, "age"),
     ),
   );
 }

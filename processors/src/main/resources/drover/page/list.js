@@ -90,19 +90,21 @@ export class LiveList {
 
   /** @param {number[]} range */
   #pager([from, to, total]) {
+    // A button that is not disabled outright can keep the focus.
     const turnTo = (/** @type {string} */ label, /** @type {number} */ offset) => {
+      const isPastEnd = offset < 0 || offset >= total;
       const turn = () => {
-        this.#offset = offset;
+        this.#offset = isPastEnd ? from : offset;
         void this.#refresh();
       };
-      return button({ "data-key": label }, turn, label);
+      return button({ "data-key": label, "aria-disabled": isPastEnd }, turn, label);
     };
     return element(
       "p",
       { class: "pager" },
       element("span", {}, `${number(from + 1)} to ${number(to)} of ${number(total)}`),
-      from > 0 && turnTo("Previous", from - PAGE_SIZE),
-      to < total && turnTo("Next", to),
+      turnTo("Previous", from - PAGE_SIZE),
+      turnTo("Next", to),
     );
   }
 }

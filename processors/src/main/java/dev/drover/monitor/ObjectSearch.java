@@ -1,6 +1,8 @@
 package dev.drover.monitor;
 
 import dev.drover.core.CopyKey;
+import dev.drover.core.EdgeClusterSpec;
+import dev.drover.core.EdgeHealth;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.monitor.FleetCounter.State;
@@ -33,7 +35,9 @@ final class ObjectSearch {
     private static final class Summary {
         final long changedAt;
         final List<ImageUse> images;
-        long outages;
+
+        /** The edges that did not answer when the states were read. */
+        Map<String, EdgeHealth.State> lostEdges = Map.of();
 
         @Nullable
         Map<String, Integer> states;
@@ -68,10 +72,11 @@ final class ObjectSearch {
 
         List<String> words = List.of(text.toLowerCase(Locale.ROOT).strip().split("\\s+"));
         List<Hit> hits = objects.stream().flatMap(key -> match(key, words)).toList();
+        Map<String, EdgeHealth.State> lostEdges = lostEdges();
         return ListPage.of(hits, offset)
                 .map(hit -> new FoundObject(
                         hit.object(),
-                        statesOf(hit.object(), hit.summary()),
+                        statesOf(hit.object(), hit.summary(), lostEdges),
                         hit.images().stream().limit(IMAGES_SHOWN).toList(),
                         hit.images().size()));
     }
@@ -115,18 +120,28 @@ final class ObjectSearch {
                 .toList();
     }
 
-    private Map<String, Integer> statesOf(ObjectKey object, Summary summary) {
-        long outages = reports.edgeStates().outageVersion();
-        if (summary.states != null && summary.outages == outages) {
+    private Map<String, EdgeHealth.State> lostEdges() {
+        Map<String, EdgeHealth.State> lost = new HashMap<>();
+        for (EdgeClusterSpec edge : reports.hub().edges()) {
+            EdgeHealth health = reports.edgeStates().get(edge.name()).health();
+            if (!health.is(EdgeHealth.State.READY)) {
+                lost.put(edge.name(), health.state());
+            }
+        }
+        return lost;
+    }
+
+    private Map<String, Integer> statesOf(ObjectKey object, Summary summary, Map<String, EdgeHealth.State> lostEdges) {
+        if (summary.states != null && summary.lostEdges.equals(lostEdges)) {
             return summary.states;
         }
 
         Map<String, Integer> states = new HashMap<>();
         forEachCopy(object, (key, copy) -> {
             State state = copy.isUnwanted() ? State.UNWANTED : State.of(reports.asLastReconciled(key, copy));
-            states.merge(state.label(), 1, Integer::sum);
+            states.merge(state.wordOn(reports.edgeStates().get(key.edge()).health()), 1, Integer::sum);
         });
-        summary.outages = outages;
+        summary.lostEdges = lostEdges;
         summary.states = states;
         return states;
     }

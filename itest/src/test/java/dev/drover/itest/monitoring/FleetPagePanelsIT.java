@@ -34,7 +34,7 @@ class FleetPagePanelsIT extends FakeFleetPageTestBase {
     @Test
     void aCellLeadsToItsCommandItsObjectsAndItsTimelineAndTheGridKeepsItsCounts() throws IOException {
         show(1000, 5);
-        browser.awaitText("tbody tr", "25 of 40 failed 12m", AWAY + " Unreachable 3h");
+        browser.awaitText("tbody tr", "failed 12m", AWAY + " Unreachable 3h");
 
         browser.click(labelled("checkout on " + SLOW));
         browser.awaitText("#list", "drover logs deployment/till-1 -n shop --edge " + SLOW, "since ", "· 32m");
@@ -71,7 +71,7 @@ class FleetPagePanelsIT extends FakeFleetPageTestBase {
             browser.click(".pager [data-key=Next]");
             browser.awaitText(".pager", "to " + last + " of 600");
         }
-        awaitFocus("Previous");
+        awaitFocus("Next");
 
         browser.back();
         browser.awaitText("#list", "2 objects found");
