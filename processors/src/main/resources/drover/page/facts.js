@@ -4,7 +4,7 @@ import { commandList } from "./commands.js";
 import { element } from "./dom.js";
 import { rolloutDetails } from "./rollout.js";
 import { badge, inWords, stateOf, statesOf, sum } from "./states.js";
-import { earliest, timeSince } from "./time.js";
+import { earliest, latest, timeSince } from "./time.js";
 
 /** @import {Edge, Fleet, Policy, Since, Tally} from "./feed.js" */
 
@@ -23,6 +23,7 @@ function entry(head, title, since, ...rest) {
 
 /**
  * The copies of one column on an edge, or of all columns, and since when one has been in the worst of their states.
+ * They have been ready only since all of them have.
  * @param {Fleet} fleet
  * @param {Edge} edge
  * @param {number} column -1 for all
@@ -37,7 +38,7 @@ export function copiesOn(fleet, edge, column) {
   const tally = sum(columns.map(tallyOf));
   const { word } = statesOf(tally)[0];
   const times = columns.filter((each) => tallyOf(each)[word]).map((each) => edge.cellsSince[each]);
-  return { tally, since: edge.since[word] ?? earliest(times) };
+  return { tally, since: edge.since[word] ?? (word === "Ready" ? latest(times) : earliest(times)) };
 }
 
 /**

@@ -47,7 +47,7 @@
  * @property {"STARTING" | "LIVE" | "STANDBY" | "HUB_LOST"} standing
  * @property {string} detail
  * @property {Edge[]} edges
- * @property {Edge} [open] in a large fleet, the edge whose panel is open
+ * @property {Edge} [open] the edge whose panel is open, with the times of its ready cells too
  * @property {Policy[]} policies
  * @property {Tally[]} tallies
  * @typedef {{isConnected: boolean, countedAt: number}} Contact
@@ -90,7 +90,7 @@ export async function fetchList(path, query) {
  * Polls the fleet while the page is visible. The connection's state is reported on a timer, since a request can hang.
  * @param {(fleet: Fleet) => void} onFleet called after each change
  * @param {(contact: Contact) => void} onContact called every second
- * @param {() => string} query what to ask a large fleet for; empty for all that Drover sends by default
+ * @param {() => string} query what to ask for; empty for all that Drover sends by default
  * @returns {() => void} polls at once, unless a request is under way
  */
 export function follow(onFleet, onContact, query) {

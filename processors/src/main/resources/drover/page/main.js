@@ -37,8 +37,8 @@ let columnLimit = COLUMNS_AT_ONCE;
 
 /** Drover filters a large fleet, since the page has only some of its edges. Its size is unknown at first. */
 function query() {
-  const asked = { ...filter, offset: offset ? String(offset) : "", open: address().edge };
-  return !fleet || fleet.listing ? String(new URLSearchParams(Object.entries(asked).filter(([, value]) => value))) : "";
+  const listing = !fleet || fleet.listing ? { ...filter, offset: offset ? String(offset) : "" } : {};
+  return String(new URLSearchParams(Object.entries({ ...listing, open: address().edge }).filter(([, value]) => value)));
 }
 
 /** @param {import("./feed.js").Fleet} shown */
@@ -106,7 +106,7 @@ function readAddress() {
     offset = 0;
   }
   redraw();
-  if (fleet?.listing) {
+  if (fleet && (fleet.listing || at.edge)) {
     poll();
   }
 }

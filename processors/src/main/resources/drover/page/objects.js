@@ -24,7 +24,7 @@ function copyEntry({ state, since, images, revision, generation }, name) {
     badge(stateOf(state)),
     name,
     ...images.applied.map((each) => image(each, "")),
-    ...images.awaited.map((each) => image(each, "not applied yet")),
+    ...images.awaited.map((each) => image(each, "pending")),
     element("p", { class: "meta" }, version && element("span", {}, version), timeSince(since)),
   );
 }
@@ -60,7 +60,7 @@ export function copiesOfObject(query) {
  * @param {ImageUse} use
  */
 function imageUse(object, { image, applied, awaited }) {
-  const parts = [applied > 0 && `on ${count(applied, "edge")}`, awaited > 0 && `awaited by ${count(awaited, "edge")}`];
+  const parts = [applied > 0 && `on ${count(applied, "edge")}`, awaited > 0 && `pending on ${count(awaited, "edge")}`];
   return element(
     "p",
     { class: "image" },

@@ -147,7 +147,7 @@ export class Panel {
     /** @type {Policy | undefined} */
     const policy = fleet.policies[column];
     /** @type {Edge | undefined} */
-    const edge = [...fleet.edges, ...(fleet.open ? [fleet.open] : [])].find(({ name }) => name === at.edge);
+    const edge = [fleet.open ?? [], fleet.edges].flat().find(({ name }) => name === at.edge);
     const isGone = (at.policy && !policy) || (at.edge && !edge);
     const copies = edge ? copiesOn(fleet, edge, column) : {};
     const isPartial = isOutOfSight(edge?.notes.map((note) => note.word) ?? []);

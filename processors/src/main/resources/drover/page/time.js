@@ -94,3 +94,12 @@ export function earliest(times) {
   const isExact = times.every((since) => since?.isExact);
   return known.length > 0 ? { time: Math.min(...known.map(({ time }) => time)), isExact } : undefined;
 }
+
+/**
+ * When the last of several states began.
+ * @param {(Since | undefined)[]} times
+ */
+export function latest(times) {
+  const known = times.flatMap((since) => since ?? []);
+  return known.length === times.length ? known.sort((one, other) => other.time - one.time)[0] : undefined;
+}

@@ -38,7 +38,7 @@ const MILESTONES = /** @type {Record<string, Look>} */ ({
 
 /** @param {Names} names */
 function objectsOf({ first, total }) {
-  return element("strong", {}, first[0] + (total > 1 ? ` and ${number(total - 1)} more` : ""));
+  return element("strong", {}, total > 2 ? `${first[0]} and ${number(total - 1)} more` : first.join(" and "));
 }
 
 /** @param {Names} names */

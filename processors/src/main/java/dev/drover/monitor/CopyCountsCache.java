@@ -187,10 +187,7 @@ final class CopyCountsCache {
             problem = report.notReadyProblem().orElse(null);
         }
 
-        State before = last.stateOf(key.object());
-        if (state != before) {
-            history.recordChange(key, copy.source(), before, state, problem);
-        }
+        history.record(key, copy, last.stateOf(key.object()), state, problem);
         edge.tally.put(key.object(), state, problem == null ? null : problem.reason());
         copiesRead++;
     }

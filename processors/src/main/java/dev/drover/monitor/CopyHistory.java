@@ -7,9 +7,10 @@ import dev.drover.monitor.FleetCounter.State;
 import dev.drover.monitor.history.CopyTimes;
 import dev.drover.monitor.history.Timeline;
 import dev.drover.monitor.rules.Since;
+import dev.drover.monitor.rules.TimelineEvent.EventType;
 import dev.drover.monitor.rules.TimelineEvent.Topic;
-import dev.drover.monitor.rules.TimelineEvent.Type;
 import dev.drover.report.ReportBuilder;
+import dev.drover.state.CopyState;
 import dev.drover.state.EdgeState;
 import java.time.Clock;
 import java.util.HashMap;
@@ -28,6 +29,9 @@ final class CopyHistory {
     /** How many times the whole fleet keeps, in about 10 MiB. The edges have equal shares. */
     private static final int MAX_TIMES = 100_000;
 
+    /** Bounds the cost of a count in a fleet where each edge has renders of its own. */
+    private static final int RENDERS_PER_COUNT = 200;
+
     private static final class Edge {
         final CopyTimes times = new CopyTimes();
         volatile EdgeCopyTally tally = new EdgeCopyTally(0);
@@ -36,11 +40,13 @@ final class CopyHistory {
         int calmCounts;
     }
 
-    /** After a start, every copy is pending until it is checked, and then shows a state that it may have had for long. */
+    /** After a start, every copy is pending until it is checked, and then shows a state that may be old. */
     private static final int CALM_COUNTS = 2;
 
     /** How the timeline names a copy, and the policies that select its hub object. */
     private record Description(String name, List<ObjectKey> policies) {}
+
+    final CopyImageReader images = new CopyImageReader();
 
     private final ReportBuilder reports;
     private final Timeline timeline;
@@ -51,6 +57,7 @@ final class CopyHistory {
     private final Map<ObjectKey, Description> descriptions = new HashMap<>();
 
     private long now;
+    private int rendersLeft;
     private int timesPerEdge = MAX_TIMES;
 
     CopyHistory(ReportBuilder reports, Timeline timeline, Clock clock) {
@@ -71,6 +78,7 @@ final class CopyHistory {
     void beginCount(Set<String> present) {
         now = clock.millis();
         timesPerEdge = Math.max(1, MAX_TIMES / Math.max(1, present.size()));
+        rendersLeft = RENDERS_PER_COUNT;
         descriptions.clear();
         edges.keySet().retainAll(present);
     }
@@ -91,8 +99,18 @@ final class CopyHistory {
         }
     }
 
-    /** {@code before} is null for a copy that has not been counted yet. */
-    void recordChange(CopyKey copy, ObjectKey source, @Nullable State before, State state, @Nullable Problem problem) {
+    /** Call it for each copy that is counted. {@code before} is null for one that has not been counted yet. */
+    void record(CopyKey key, CopyState copy, @Nullable State before, State state, @Nullable Problem problem) {
+        if (rendersLeft > 0 && images.remember(copy)) {
+            rendersLeft--;
+        }
+        if (state != before) {
+            recordChange(key, copy.source(), before, state, problem);
+        }
+    }
+
+    private void recordChange(
+            CopyKey copy, ObjectKey source, @Nullable State before, State state, @Nullable Problem problem) {
         Edge edge = edges.computeIfAbsent(copy.edge(), same -> new Edge());
         boolean wasChecked = before == State.READY || isProblem(before);
         Since since = new Since(now, wasChecked || edge.calmCounts >= CALM_COUNTS);
@@ -101,9 +119,9 @@ final class CopyHistory {
         edge.times.record(copy.object(), state.label(), since, isTroubled, timesPerEdge);
 
         if (isProblem(state) && problem != null) {
-            add(Type.PROBLEM, problem.reason().text(), copy, source, since, problem.message());
+            add(EventType.PROBLEM, problem.reason().text(), copy, source, since, problem.message());
         } else if (state == State.READY && wasTroubled) {
-            add(Type.RECOVERED, "", copy, source, Since.exactly(now), "");
+            add(EventType.RECOVERED, "", copy, source, Since.exactly(now), "");
         }
     }
 
@@ -112,7 +130,7 @@ final class CopyHistory {
         return state == State.FAILED || state == State.NOT_READY;
     }
 
-    private void add(Type type, String detail, CopyKey copy, ObjectKey source, Since when, String message) {
+    private void add(EventType type, String detail, CopyKey copy, ObjectKey source, Since when, String message) {
         Description about = descriptions.computeIfAbsent(
                 source,
                 same -> new Description(

@@ -10,6 +10,7 @@ import dev.drover.state.CopyState;
 import dev.drover.state.DeliveryState;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,19 @@ final class CopyImageReader {
             .maximumSize(MAX_RENDERS)
             .executor(Runnable::run)
             .build();
+
+    /**
+     * Notes the images of a copy's render. The record of a pull edge's copy keeps no render that has been replaced,
+     * though a lost or suspended edge still holds that. Returns whether the render was new, and had to be read.
+     */
+    boolean remember(CopyState copy) {
+        DesiredState.Put put = putOf(copy.renderingToDeliver());
+        if (put == null || parsed.getIfPresent(put.hash()) != null) {
+            return false;
+        }
+        parsed.put(put.hash(), ContainerImages.of(put.body()));
+        return true;
+    }
 
     Images of(CopyState copy) {
         DesiredState.Put due = putOf(copy.isUnwanted() ? copy.rendering(true) : copy.renderingToDeliver());
@@ -42,6 +56,8 @@ final class CopyImageReader {
                         observed != null && put.hash().equals(observed.spec().hash()))
                 .findFirst()
                 .map(this::imagesOf)
+                .or(() -> Optional.ofNullable(observed)
+                        .map(held -> parsed.getIfPresent(held.spec().hash())))
                 .orElse(List.of());
         List<String> awaited = due == null ? List.of() : imagesOf(due);
         return new Images(

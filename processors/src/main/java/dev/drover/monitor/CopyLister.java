@@ -40,15 +40,26 @@ final class CopyLister {
     private final CopyImageReader images;
     private final StoredRolloutIndex rollouts;
 
-    CopyLister(ReportBuilder reports, HistoryBean history, CopyImageReader images) {
+    CopyLister(ReportBuilder reports, HistoryBean history) {
         this.reports = reports;
         this.history = history;
-        this.images = images;
+        this.images = history.copies.images;
         this.rollouts = new StoredRolloutIndex(reports.hub());
     }
 
     ListPage<ListedCopy> of(Stream<CopyReport> inCell, int offset) {
         return page(inCell.map(Found::of), offset);
+    }
+
+    /** When the last of a cell's copies became ready. Empty unless all are, and have been counted so. */
+    Optional<Since> readySince(Stream<CopyReport> inCell) {
+        Map<ObjectKey, Stored> stored = new HashMap<>();
+        List<Optional<Since>> times = inCell.map(report -> describe(Found.of(report), stored))
+                .map(copy -> copy.since().filter(any -> copy.state().equals(State.READY.label())))
+                .toList();
+        return times.contains(Optional.<Since>empty())
+                ? Optional.empty()
+                : times.stream().flatMap(Optional::stream).max(Comparator.comparingLong(Since::time));
     }
 
     ListPage<ListedCopy> onEdge(String edge, int offset) {

@@ -66,14 +66,13 @@ public final class FleetQueryService implements FleetQueries {
     private final Map<ObjectKey, ParsedStatus> statuses = new HashMap<>();
 
     public FleetQueryService(ReportBuilder reports, PreviousPolicies previousPolicies, HistoryBean history) {
-        CopyImageReader images = new CopyImageReader();
         this.hub = reports.hub();
         this.placements = reports.placements();
         this.copies = reports.copies();
         this.edgeStates = reports.edgeStates();
         this.history = history;
-        this.lister = new CopyLister(reports, history, images);
-        this.search = new ObjectSearch(reports, images);
+        this.lister = new CopyLister(reports, history);
+        this.search = new ObjectSearch(reports, history.copies.images);
         this.reports = reports;
         this.policyCounts = new PolicyCountsCache(hub, placements, copies, edgeStates, reports, previousPolicies);
     }
@@ -246,6 +245,15 @@ public final class FleetQueryService implements FleetQueries {
         }
         Policy policy = hub.policies().get(key.get());
         return lister.of(policy == null ? Stream.empty() : gridOf(policy).reportsOn(edge), offset);
+    }
+
+    @Override
+    public Map<ObjectKey, Since> readySince(String edge) {
+        Map<ObjectKey, Since> times = new HashMap<>();
+        hub.policies()
+                .forEach((key, policy) ->
+                        lister.readySince(gridOf(policy).reportsOn(edge)).ifPresent(since -> times.put(key, since)));
+        return times;
     }
 
     @Override

@@ -10,8 +10,8 @@ import dev.drover.monitor.history.PolicyHistory;
 import dev.drover.monitor.history.Timeline;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.Since;
+import dev.drover.monitor.rules.TimelineEvent.EventType;
 import dev.drover.monitor.rules.TimelineEvent.Topic;
-import dev.drover.monitor.rules.TimelineEvent.Type;
 import dev.drover.report.ReportBuilder;
 import java.time.Clock;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public final class HistoryBean {
         this.edges = new EdgeHistory(reports, timeline, now);
         this.policies = new PolicyHistory(reports.hub(), timeline);
         this.objects = new ObjectHistory(reports.placements(), timeline, now);
-        timeline.add(Topic.of(Type.STARTED), "", "", Since.exactly(now), "");
+        timeline.add(Topic.of(EventType.STARTED), "", "", Since.exactly(now), "");
     }
 
     /** Has the next {@link #record} look at this hub object. Any thread may call it. */

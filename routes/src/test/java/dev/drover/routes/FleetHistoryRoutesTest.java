@@ -155,6 +155,9 @@ class FleetHistoryRoutesTest extends RolloutRouteTestBase {
         assertThat(page.contextOf(page.problemsOnEdge("b").first().get(0)).since())
                 .contains(since);
 
+        assertThat(page.readySince("b")).isEmpty();
+        assertThat(page.readySince("a").get(KEY).time()).isLessThanOrEqualTo(after);
+
         setReady("b", SETTINGS, true);
         lose("c");
         eventually(

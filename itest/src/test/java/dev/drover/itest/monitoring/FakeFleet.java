@@ -18,8 +18,8 @@ import dev.drover.monitor.rules.RolloutReport;
 import dev.drover.monitor.rules.Since;
 import dev.drover.monitor.rules.SuggestedCommands;
 import dev.drover.monitor.rules.TimelineEvent;
+import dev.drover.monitor.rules.TimelineEvent.EventType;
 import dev.drover.monitor.rules.TimelineEvent.Topic;
-import dev.drover.monitor.rules.TimelineEvent.Type;
 import dev.drover.spi.RolloutProgress.WaveCounts;
 import dev.drover.spi.RolloutWait;
 import java.util.HashMap;
@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -73,13 +74,14 @@ final class FakeFleet implements FleetQueries {
         this(edgeCount, policyCount, "shop-");
     }
 
-    /** Only with the usual prefix has any edge something wrong. */
+    /** Another prefix than the usual one goes before the policies' names too, and then nothing is wrong. */
     FakeFleet(int edgeCount, int policyCount, String prefix) {
         edges = IntStream.rangeClosed(1, edgeCount)
                 .mapToObj((prefix + "%04d")::formatted)
                 .toList();
         Stream<String> ofTeams = IntStream.range(0, policyCount).mapToObj("team-%04d/app"::formatted);
         policies = Stream.concat(POLICIES.stream(), ofTeams)
+                .map(name -> prefix.equals("shop-") ? name : prefix + name)
                 .limit(policyCount)
                 .sorted()
                 .toList();
@@ -92,24 +94,26 @@ final class FakeFleet implements FleetQueries {
 
     private void recordPast() {
         List<ObjectKey> checkout = List.of(keyOf("checkout"));
-        timeline.add(Topic.of(Type.STARTED), "", "", ago(1500), "");
-        timeline.add(new Topic(Type.FLAG_SET, "Unreachable", List.of()), "", AWAY, ago(190), "");
-        timeline.add(new Topic(Type.EDITED, "", checkout), till(1).toString(), "", ago(48), "");
-        timeline.add(new Topic(Type.ROLLOUT, "Revision", checkout), "", "", ago(48), "Revision 14 was stored");
-        timeline.add(new Topic(Type.ROLLOUT, "Passed", checkout), "", "", ago(36), "Revision 14 passed wave 1 of 3");
-        timeline.add(new Topic(Type.ROLLOUT, "Updating", checkout), "", "", ago(35), "Revision 14 reached wave 2 of 3");
+        timeline.add(Topic.of(EventType.STARTED), "", "", ago(1500), "");
+        timeline.add(new Topic(EventType.FLAG_SET, "Unreachable", List.of()), "", AWAY, ago(190), "");
+        timeline.add(new Topic(EventType.EDITED, "", checkout), till(1).toString(), "", ago(48), "");
+        timeline.add(new Topic(EventType.ROLLOUT, "Revision", checkout), "", "", ago(48), "Revision 14 was stored");
+        timeline.add(
+                new Topic(EventType.ROLLOUT, "Passed", checkout), "", "", ago(36), "Revision 14 passed wave 1 of 3");
+        timeline.add(
+                new Topic(EventType.ROLLOUT, "Updating", checkout), "", "", ago(35), "Revision 14 reached wave 2 of 3");
         edges.stream()
                 .limit(UPDATED)
                 .filter(edge -> !List.of(SLOW, AWAY).contains(edge))
-                .forEach(edge ->
-                        timeline.add(new Topic(Type.RECOVERED, "", checkout), till(1).toString(), edge, ago(33), ""));
+                .forEach(edge -> timeline.add(
+                        new Topic(EventType.RECOVERED, "", checkout), till(1).toString(), edge, ago(33), ""));
         timeline.add(
-                new Topic(Type.PROBLEM, "NotReady", checkout),
+                new Topic(EventType.PROBLEM, "NotReady", checkout),
                 till(1).toString(),
                 SLOW,
                 ago(32),
                 "worst pod: OOMKilled");
-        Topic refused = new Topic(Type.PROBLEM, "Rejected", List.of(keyOf("payments")));
+        Topic refused = new Topic(EventType.PROBLEM, "Rejected", List.of(keyOf("payments")));
         IntStream.rangeClosed(1, REFUSED)
                 .forEach(index -> timeline.add(refused, till(index).toString(), REFUSING, ago(12), refusal));
     }
@@ -275,6 +279,11 @@ final class FakeFleet implements FleetQueries {
                         .mapToObj(index -> copy(edge, index))
                         .toList(),
                 offset);
+    }
+
+    @Override
+    public Map<ObjectKey, Since> readySince(String edge) {
+        return policies.stream().collect(Collectors.toMap(FakeFleet::keyOf, any -> sinceOf("Ready")));
     }
 
     @Override

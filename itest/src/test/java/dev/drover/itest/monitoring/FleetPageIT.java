@@ -50,6 +50,7 @@ class FleetPageIT extends FleetTestBase {
             hub.patch(ObjectRef.ofEdge(edge2.name()), "spec: {unschedulable: true}");
             browser.awaitText("#list", "No problem");
             browser.awaitText("tbody tr", "edge-1 2 ready", "edge-2 Cordoned");
+            browser.awaitText("#facts", "2 ready since");
             browser.click("#tabs [data-key=objects]");
             browser.awaitText("#list", "2 objects", "Ready " + secret + " since");
             browser.click("#tabs [data-key=timeline]");

@@ -53,6 +53,10 @@ class FleetPagePanelsIT extends FakeFleetPageTestBase {
         browser.click("#tabs [data-key=timeline]");
         browser.awaitText("#list", "shop/till-1 not ready on " + SLOW, "checkout: Revision 14 passed wave 1 of 3");
         assertThat(browser.texts("#list").get(0)).doesNotContain(REFUSING, "became ready");
+
+        browser.click(labelled("ingress on " + SLOW));
+        browser.awaitText("#facts", "40 ready since at least");
+        browser.awaitText("#list", "40 objects");
     }
 
     @Test

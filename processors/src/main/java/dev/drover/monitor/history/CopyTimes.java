@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /**
  * When the copies on one edge entered their states. It keeps a limited number of times, and those of problems for
- * longest. Of the times that it drops, it keeps the latest for each state, since which each of those copies has at least
+ * longest. Of the times that it drops, it keeps the latest for each state, since which each such copy has at least
  * been in that state. The queue {@code census} records, and the page's thread reads.
  */
 public final class CopyTimes {

@@ -5,8 +5,8 @@ import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.monitor.rules.EdgeFlags;
 import dev.drover.monitor.rules.Since;
+import dev.drover.monitor.rules.TimelineEvent.EventType;
 import dev.drover.monitor.rules.TimelineEvent.Topic;
-import dev.drover.monitor.rules.TimelineEvent.Type;
 import dev.drover.report.ReportBuilder;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,7 +63,7 @@ public final class EdgeHistory {
         for (EdgeClusterSpec edge : present) {
             Flags before = edges.get(edge.name());
             if (before == null && hasListed) {
-                timeline.add(Topic.of(Type.JOINED), "", edge.name(), Since.exactly(now), "");
+                timeline.add(Topic.of(EventType.JOINED), "", edge.name(), Since.exactly(now), "");
             }
             record(edge, before == null ? new Flags(Map.of(), hasListed) : before, now);
         }
@@ -73,7 +73,7 @@ public final class EdgeHistory {
             Set<String> gone = new HashSet<>(edges.keySet());
             present.forEach(edge -> gone.remove(edge.name()));
             edges.keySet().removeAll(gone);
-            gone.forEach(edge -> timeline.add(Topic.of(Type.LEFT), "", edge, Since.exactly(now), ""));
+            gone.forEach(edge -> timeline.add(Topic.of(EventType.LEFT), "", edge, Since.exactly(now), ""));
         }
     }
 
@@ -96,7 +96,7 @@ public final class EdgeHistory {
         }
         for (String word : before.since().keySet()) {
             if (!next.containsKey(word) && !ROUTINE.contains(word)) {
-                timeline.add(new Topic(Type.FLAG_CLEARED, word, List.of()), "", name, Since.exactly(now), "");
+                timeline.add(new Topic(EventType.FLAG_CLEARED, word, List.of()), "", name, Since.exactly(now), "");
             }
         }
         boolean isKnown = words.contains(EdgeFlags.CONNECTED) || words.contains(EdgeFlags.UNREACHABLE);
@@ -113,7 +113,7 @@ public final class EdgeHistory {
                 .map(Since::exactly)
                 .orElse(seen);
         if (PROBLEMS.contains(word) || (since.isExact() && !ROUTINE.contains(word))) {
-            timeline.add(new Topic(Type.FLAG_SET, word, List.of()), "", edge, since, "");
+            timeline.add(new Topic(EventType.FLAG_SET, word, List.of()), "", edge, since, "");
         }
         return since;
     }

@@ -3,8 +3,8 @@ package dev.drover.monitor.history;
 import dev.drover.core.HubObject;
 import dev.drover.core.ObjectKey;
 import dev.drover.monitor.rules.Since;
+import dev.drover.monitor.rules.TimelineEvent.EventType;
 import dev.drover.monitor.rules.TimelineEvent.Topic;
-import dev.drover.monitor.rules.TimelineEvent.Type;
 import dev.drover.placement.PlacementIndex;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class ObjectHistory {
             if (object != null) {
                 record(object, before, now);
             } else if (before != null) {
-                add(Type.DELETED, key, before.policies(), now);
+                add(EventType.DELETED, key, before.policies(), now);
             }
         }
     }
@@ -54,11 +54,11 @@ public final class ObjectHistory {
         ObjectKey key = object.key();
         List<ObjectKey> policies = placements.policyMatches().policiesSelecting(key);
         if (before != null && !before.revision().equals(object.revision())) {
-            add(Type.EDITED, key, policies.isEmpty() ? before.policies() : policies, now);
+            add(EventType.EDITED, key, policies.isEmpty() ? before.policies() : policies, now);
         } else if (before == null && !policies.isEmpty()) {
             long created = object.created().toEpochMilli();
             if (created > startedAt) {
-                add(Type.CREATED, key, policies, Math.min(created, now));
+                add(EventType.CREATED, key, policies, Math.min(created, now));
             }
         }
 
@@ -67,7 +67,7 @@ public final class ObjectHistory {
         }
     }
 
-    private void add(Type type, ObjectKey object, List<ObjectKey> policies, long time) {
+    private void add(EventType type, ObjectKey object, List<ObjectKey> policies, long time) {
         timeline.add(new Topic(type, "", policies), object.toString(), "", Since.exactly(time), "");
     }
 }

@@ -8,9 +8,9 @@ import dev.drover.monitor.rules.RolloutMilestones.Milestone;
 import dev.drover.monitor.rules.RolloutReport;
 import dev.drover.monitor.rules.Since;
 import dev.drover.monitor.rules.TimelineEvent;
+import dev.drover.monitor.rules.TimelineEvent.EventType;
 import dev.drover.monitor.rules.TimelineEvent.Names;
 import dev.drover.monitor.rules.TimelineEvent.Topic;
-import dev.drover.monitor.rules.TimelineEvent.Type;
 import dev.drover.spi.Policy;
 import dev.drover.spi.RevisionHistory;
 import dev.drover.spi.RolloutWait;
@@ -91,10 +91,10 @@ public final class PolicyHistory {
                 .ifPresent(object -> record(object, policy.syncOptions().isSuspended(), now)));
         hasListed = true;
 
-        for (ObjectKey key : policies.keySet()) {
+        for (ObjectKey key : List.copyOf(policies.keySet())) {
             if (!present.containsKey(key)) {
                 policies.remove(key);
-                add(Type.DELETED, key, now);
+                add(EventType.DELETED, key, now);
             }
         }
     }
@@ -107,9 +107,9 @@ public final class PolicyHistory {
         }
 
         if (hasListed && (before == null || !before.object().uid().equals(policy.uid()))) {
-            add(Type.CREATED, policy.key(), now);
+            add(EventType.CREATED, policy.key(), now);
         } else if (before != null && before.object().generation() != policy.generation()) {
-            add(Type.EDITED, policy.key(), now);
+            add(EventType.EDITED, policy.key(), now);
         }
         JsonNode status = policy.status().tree();
         Rollout rollout = RolloutReport.read(status)
@@ -124,7 +124,7 @@ public final class PolicyHistory {
     }
 
     private static List<TimelineEvent> revisions(ObjectKey policy, JsonNode status) {
-        Topic topic = new Topic(Type.ROLLOUT, RolloutMilestones.REVISION, List.of(policy));
+        Topic topic = new Topic(EventType.ROLLOUT, RolloutMilestones.REVISION, List.of(policy));
         return RevisionHistoryCodec.read(status).revisions().stream()
                 .filter(item -> item.created().isAfter(Instant.EPOCH))
                 .map(item -> {
@@ -156,7 +156,7 @@ public final class PolicyHistory {
 
         for (Milestone milestone : milestones) {
             if (reached.add(milestone)) {
-                Topic topic = new Topic(Type.ROLLOUT, milestone.word(), List.of(policy));
+                Topic topic = new Topic(EventType.ROLLOUT, milestone.word(), List.of(policy));
                 timeline.add(topic, "", "", Since.exactly(now), milestone.text());
             }
         }
@@ -164,7 +164,7 @@ public final class PolicyHistory {
                 phase, before != null && before.phase().equals(phase) ? before.since() : Since.exactly(now), reached);
     }
 
-    private void add(Type type, ObjectKey policy, long now) {
+    private void add(EventType type, ObjectKey policy, long now) {
         timeline.add(new Topic(type, "", List.of(policy)), policy.toString(), "", Since.exactly(now), "");
     }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The fleet page's edge filter: kubectl's label selectors, in any letter case, and with spaces as well as commas between
+ * The fleet page's edge filter: kubectl's label selectors, in any letter case, with spaces or commas between
  * the terms. A lone word also matches part of a name, and {@code key=} matches any value. {@code selector.js} has the
  * same rules, for the fleets that the page filters by itself.
  */

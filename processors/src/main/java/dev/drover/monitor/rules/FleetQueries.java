@@ -4,6 +4,7 @@ import dev.drover.core.ObjectKey;
 import dev.drover.core.ProblemEntry;
 import dev.drover.core.ProblemSample;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The queries behind the fleet page. They run one at a time on the page's thread, and can take a while. */
@@ -26,6 +27,9 @@ public interface FleetQueries {
 
     /** The copies on an edge, worst first: those of one policy, or else all. */
     ListPage<ListedCopy> copiesOn(String edge, Optional<ObjectKey> policy, int offset);
+
+    /** For each policy whose copies on an edge are all ready, since when. A snapshot is too large to have these. */
+    Map<ObjectKey, Since> readySince(String edge);
 
     /** The copies of a hub object, worst first. Unless the image is empty, only those that have it or await it. */
     ListPage<ListedCopy> copiesOf(ObjectKey object, String image, int offset);

@@ -25,8 +25,8 @@ public record ListedCopy(
     /**
      * The container images of a copy.
      *
-     * @param applied those in the copy that the edge holds; none if that is not a copy that Drover has in memory
-     * @param awaited those that the edge is to get, and has yet to
+     * @param applied those in the copy that the edge holds; none if Drover has not had that render since its start
+     * @param awaited any others in the copy that the edge is to get
      */
     public record Images(List<String> applied, List<String> awaited) {
         public static final Images NONE = new Images(List.of(), List.of());

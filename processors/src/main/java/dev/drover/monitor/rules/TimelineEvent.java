@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * One line of the fleet page's timeline: the same thing, which happened to some objects on some edges at about one time.
+ * One line of the fleet page's timeline: one thing that happened to some objects on some edges at about one time.
  *
  * @param first when it first happened
  * @param last when it last happened, as a Unix time in milliseconds
  * @param message the problem's message if there is only one edge; for a rollout, what it did
  */
 public record TimelineEvent(Topic topic, Since first, long last, Names objects, Names edges, String message) {
-    public enum Type {
+    public enum EventType {
         /** This process began to lead, and so to record. */
         STARTED,
         CREATED,
@@ -32,8 +32,8 @@ public record TimelineEvent(Topic topic, Since first, long last, Names objects, 
     }
 
     /** What happened, and to the objects of which policies. An edge's own events concern no policy. */
-    public record Topic(Type type, String detail, List<ObjectKey> policies) {
-        public static Topic of(Type type) {
+    public record Topic(EventType type, String detail, List<ObjectKey> policies) {
+        public static Topic of(EventType type) {
             return new Topic(type, "", List.of());
         }
     }
@@ -55,7 +55,7 @@ public record TimelineEvent(Topic topic, Since first, long last, Names objects, 
             boolean isOfEdge = edge.isEmpty()
                     || isOnEdge
                     || (!hasEdges && topic.policies().stream().anyMatch(policiesOnEdge::contains));
-            return topic.type() == Type.STARTED || (isOfPolicy && isOfEdge);
+            return topic.type() == EventType.STARTED || (isOfPolicy && isOfEdge);
         }
     }
 }

@@ -33,7 +33,7 @@ final class PageJson {
     }
 
     /** Most cells are alike, so each distinct one is written once, in {@code tallies}, and the others point to it.
-     * A large fleet's answer also has the edge {@code open}, whose panel is open, even if its filter leaves that out. */
+     * The edge whose panel is {@code open} is written again, whatever the filter, with its ready cells' times. */
     static ObjectNode fleet(PageState pageState, FleetSnapshot snapshot, EdgeListing.EdgeFilter filter, String open) {
         ObjectNode fleet =
                 Json.object().put("standing", pageState.phase().name()).put("detail", pageState.detail());
@@ -55,10 +55,13 @@ final class PageJson {
 
         Map<Map<String, Integer>, Integer> distinct = new LinkedHashMap<>();
         ArrayNode edges = fleet.putArray("edges");
-        rows.forEach(row -> edges.add(edge(row, snapshot.policies(), distinct)));
-        snapshot.edges().stream()
-                .filter(row -> fleet.has("listing") && row.name().equals(open))
-                .forEach(row -> fleet.set("open", edge(row, snapshot.policies(), distinct)));
+        rows.forEach(row -> edges.add(edge(row, snapshot.policies(), Map.of(), distinct)));
+        for (FleetSnapshot.Row row : snapshot.edges()) {
+            if (row.name().equals(open) && pageState.queries().isPresent()) {
+                Map<ObjectKey, Since> readySince = pageState.queries().get().readySince(open);
+                fleet.set("open", edge(row, snapshot.policies(), readySince, distinct));
+            }
+        }
         ArrayNode tallies = fleet.putArray("tallies");
         distinct.keySet().forEach(cell -> cell.forEach(tallies.addObject()::put));
         return fleet;
@@ -81,7 +84,10 @@ final class PageJson {
     }
 
     private static ObjectNode edge(
-            FleetSnapshot.Row row, List<FleetSnapshot.Column> columns, Map<Map<String, Integer>, Integer> distinct) {
+            FleetSnapshot.Row row,
+            List<FleetSnapshot.Column> columns,
+            Map<ObjectKey, Since> readySince,
+            Map<Map<String, Integer>, Integer> distinct) {
         ObjectNode edge = Json.object()
                 .put("name", row.name())
                 .put("version", row.version())
@@ -98,7 +104,7 @@ final class PageJson {
         ArrayNode cells = edge.putArray("cells");
         ObjectNode times = edge.putObject("cellsSince");
         for (FleetSnapshot.Column column : columns) {
-            Since since = column.since().cells().get(row.name());
+            Since since = column.since().cells().getOrDefault(row.name(), readySince.get(column.key()));
             if (since != null) {
                 times.set(String.valueOf(cells.size()), tree(since));
             }

@@ -7,10 +7,10 @@ import dev.drover.core.ObjectKey;
 import dev.drover.monitor.rules.ListPage;
 import dev.drover.monitor.rules.Since;
 import dev.drover.monitor.rules.TimelineEvent;
+import dev.drover.monitor.rules.TimelineEvent.EventType;
 import dev.drover.monitor.rules.TimelineEvent.Names;
 import dev.drover.monitor.rules.TimelineEvent.Scope;
 import dev.drover.monitor.rules.TimelineEvent.Topic;
-import dev.drover.monitor.rules.TimelineEvent.Type;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class TimelineTest {
     private static final ObjectKey SHOP = new ObjectKey(Kind.PROPAGATION, "", "shop");
     private static final ObjectKey LOGS = new ObjectKey(Kind.PROPAGATION, "", "logs");
-    private static final Topic FAILED = new Topic(Type.PROBLEM, "Rejected", List.of(SHOP));
+    private static final Topic FAILED = new Topic(EventType.PROBLEM, "Rejected", List.of(SHOP));
 
     private final Timeline timeline = new Timeline();
 
@@ -82,19 +82,19 @@ class TimelineTest {
 
     @Test
     void aCellHasItsPolicysAndItsEdgesEventsAndThoseThatTheHubStores() {
-        Topic revision = new Topic(Type.ROLLOUT, "Revision", List.of(SHOP));
+        Topic revision = new Topic(EventType.ROLLOUT, "Revision", List.of(SHOP));
         TimelineEvent stored = new TimelineEvent(revision, Since.exactly(0), 0, Names.NONE, Names.NONE, "");
-        timeline.add(Topic.of(Type.STARTED), "", "", Since.exactly(1), "");
-        timeline.add(new Topic(Type.EDITED, "", List.of(SHOP)), "web", "", Since.exactly(2), "");
-        timeline.add(new Topic(Type.DELETED, "", List.of(LOGS)), "agent", "", Since.exactly(3), "");
-        timeline.add(Topic.of(Type.JOINED), "", "a", Since.exactly(4), "");
-        timeline.add(Topic.of(Type.LEFT), "", "b", Since.exactly(5), "");
+        timeline.add(Topic.of(EventType.STARTED), "", "", Since.exactly(1), "");
+        timeline.add(new Topic(EventType.EDITED, "", List.of(SHOP)), "web", "", Since.exactly(2), "");
+        timeline.add(new Topic(EventType.DELETED, "", List.of(LOGS)), "agent", "", Since.exactly(3), "");
+        timeline.add(Topic.of(EventType.JOINED), "", "a", Since.exactly(4), "");
+        timeline.add(Topic.of(EventType.LEFT), "", "b", Since.exactly(5), "");
         fail("web", "b", 6);
 
         assertThat(timeline.read(new Scope(List.of(SHOP), "a", Set.of(SHOP, LOGS)), List.of(stored), 0)
                         .items())
                 .map(event -> event.topic().type())
-                .containsExactly(Type.JOINED, Type.EDITED, Type.STARTED, Type.ROLLOUT);
+                .containsExactly(EventType.JOINED, EventType.EDITED, EventType.STARTED, EventType.ROLLOUT);
     }
 
     @Test

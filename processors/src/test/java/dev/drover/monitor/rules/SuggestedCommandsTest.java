@@ -29,7 +29,7 @@ class SuggestedCommandsTest {
             Deployment.apps/shop/web    | NOT_READY   | GATEWAY | drover logs deployment/web -n shop --edge e
             Job.batch/shop/once         | NOT_READY   | PUSH    | drover logs job/once -n shop --edge e
             Deployment.apps/shop/web    | NOT_READY   | PULL    | drover status --edge e
-            Job.example.com/shop/once   | NOT_READY   | PUSH    | drover get job.example.com once -n shop --edge e -o yaml
+            Job.acme.io/shop/once       | NOT_READY   | PUSH    | drover get job.acme.io once -n shop --edge e -o yaml
             Namespace//shop             | CONFLICT    | PUSH    | drover get namespace shop --edge e -o yaml
             Role/shop/-a b              | CONTESTED   | PUSH    | drover get role -n shop --edge e -o yaml -- '-a b'
             Role/shop/$HOME             | REJECTED    | PUSH    | drover explain 'role/$HOME' -n shop --edge e

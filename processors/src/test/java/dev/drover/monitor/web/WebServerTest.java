@@ -82,6 +82,11 @@ class WebServerTest implements FleetQueries {
     }
 
     @Override
+    public Map<ObjectKey, Since> readySince(String edge) {
+        return Map.of();
+    }
+
+    @Override
     public ListPage<ListedCopy> copiesOf(ObjectKey object, String image, int offset) {
         return ListPage.of(List.of(), offset);
     }
