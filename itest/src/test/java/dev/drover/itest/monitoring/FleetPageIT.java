@@ -89,6 +89,36 @@ class FleetPageIT extends FleetTestBase {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void afterARestartAReadyCopyHasItsImageAndTheHubsTimeAndTheTimelineInventsNothing() throws IOException {
+        long began = System.currentTimeMillis();
+        hub.apply(web, """
+                spec:
+                  selector: {matchLabels: {app: web}}
+                  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: 'web:%s'}]}}
+                """.formatted(ns));
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Ready");
+        long stopped = System.currentTimeMillis();
+        drover.restart();
+
+        try (HeadlessBrowser browser = new HeadlessBrowser()) {
+            browser.open("http://" + drover.address() + "/#search=web:" + ns);
+            browser.awaitText("#list", web + " 2 ready web:" + ns + " on 2 edges");
+            browser.click("#list .image a");
+            AsyncAssertions.eventually(() -> assertThat(browser.each("#list [data-exact=false]", "each.dataset.since"))
+                    .hasSize(2)
+                    .allSatisfy(time -> assertThat(Long.parseLong(time)).isBetween(began - 1000, stopped)));
+            browser.saveScreenshot("real-restarted");
+
+            browser.click("#whole-timeline");
+            browser.awaitText("#list", "Drover started");
+            assertThat(browser.texts("#list .event"))
+                    .noneMatch(event -> event.contains(ns) || event.contains("Joined"));
+        }
+    }
+
     private void refuseAndQuotePasswords(TestCluster edge) {
         applyForThisTest(edge, new ObjectRef(ADMISSION, "ValidatingAdmissionPolicy", "", ns), """
                 spec:
