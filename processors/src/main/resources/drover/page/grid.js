@@ -26,6 +26,15 @@ function named(label) {
 }
 
 /**
+ * Splits a column's name into the lines that it has when it stands upright, after a hyphen, a dot or a slash if it can.
+ * A browser does not widen a column for upright text that it wraps by itself.
+ * @param {string} name
+ */
+function linesOf(name) {
+  return (name.match(/.{1,20}$|.{8,19}[-./]|.{20}/g) ?? []).map((line) => element("span", {}, line));
+}
+
+/**
  * @param {Policy} policy
  * @param {Actions} actions
  */
@@ -38,7 +47,7 @@ function heading(policy, actions) {
     button(
       { ...control(policy.id), ...named(label) },
       () => actions.open({ policy: policy.id }),
-      element("span", { class: "name" }, policy.name),
+      element("span", { class: "name" }, ...linesOf(policy.name)),
       element("span", { class: "badges" }, policy.isSuspended && badge(stateOf("Suspended")), badge(state)),
     ),
   );
@@ -130,6 +139,7 @@ export function fitGrid() {
  */
 export function drawGrid(view, limit, actions) {
   const columns = view.policies.map(({ id, name }) => ({ id, name }));
+  const behind = linesOf("Staying behind");
   const hasLeftovers = view.rows.some((row) => row.leftovers > 0);
   draw(find("thead"), [{ policies: view.policies, hasLeftovers }], ({ policies }) =>
     element(
@@ -138,7 +148,7 @@ export function drawGrid(view, limit, actions) {
       element("th", { scope: "col" }, element("span", control("corner"), "Edge")),
       ...policies.map((policy) => heading(policy, actions)),
       hasLeftovers &&
-        element("th", { scope: "col" }, element("span", { ...control("behind"), class: "name" }, "Staying behind")),
+        element("th", { scope: "col" }, element("span", { ...control("behind"), class: "name" }, ...behind)),
     ),
   );
   const items = view.rows.slice(0, limit).map((row) => ({ row, columns, hasLeftovers }));

@@ -40,7 +40,7 @@ class FleetPageIT extends FleetTestBase {
             hub.apply(secret, body);
 
             browser.click(labelled(ns + " on edge-1: 1 failed, 1 ready"));
-            browser.awaitText("#list", "Rejected " + secret, MARKUP + " ***", "drover explain secret/login");
+            browser.awaitText("#list", "Rejected " + secret, MARKUP + " ***", "since ", "drover explain secret/login");
             assertThat(browser.texts("#fleet script, #fleet b")).isEmpty();
             assertThat(browser.list("[document.documentElement.outerHTML]").get(0))
                     .doesNotContain(password, encoded);

@@ -165,7 +165,10 @@ class FleetPagePanelsIT extends FakeFleetPageTestBase {
         awaitClosed();
         browser.saveScreenshot("phone-long-names");
         assertThat(browser.texts("td button")).containsOnly("40");
-        assertThat(browser.each("#grid .name", "each.scrollWidth <= each.clientWidth + 1"))
+        assertThat(browser.each("tbody .name", "each.scrollWidth <= each.clientWidth + 1"))
+                .containsOnly("true");
+        assertThat(browser.each(
+                        "thead th", "each.scrollWidth <= each.clientWidth && each.scrollHeight <= each.clientHeight"))
                 .containsOnly("true");
         assertThat(browser.each("tbody .name", "each.getBoundingClientRect().right < innerWidth / 2"))
                 .containsOnly("true");
