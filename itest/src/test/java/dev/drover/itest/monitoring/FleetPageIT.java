@@ -40,7 +40,7 @@ class FleetPageIT extends FleetTestBase {
             hub.apply(secret, body);
 
             browser.click(labelled(ns + " on edge-1: 1 failed, 1 ready"));
-            browser.awaitText("#problems", "Rejected " + secret, MARKUP + " ***");
+            browser.awaitText("#list", "Rejected " + secret, MARKUP + " ***", "since ", "drover explain secret/login");
             assertThat(browser.texts("#fleet script, #fleet b")).isEmpty();
             assertThat(browser.list("[document.documentElement.outerHTML]").get(0))
                     .doesNotContain(password, encoded);
@@ -48,8 +48,15 @@ class FleetPageIT extends FleetTestBase {
 
             hub.apply(secret, "data: {}");
             hub.patch(ObjectRef.ofEdge(edge2.name()), "spec: {unschedulable: true}");
-            browser.awaitText("#problems", "No problem");
-            browser.awaitText("tbody tr", "edge-1 2 ready", "edge-2 Cordoned 2 ready");
+            browser.awaitText("#list", "No problem");
+            browser.awaitText("tbody tr", "edge-1 2 ready", "edge-2 Cordoned");
+            browser.awaitText("#facts", "2 ready since");
+            browser.click("#tabs [data-key=objects]");
+            browser.awaitText("#list", "2 objects", "Ready " + secret + " since");
+            browser.click("#tabs [data-key=timeline]");
+            browser.awaitText(
+                    "#list", secret + " failed (Rejected) on edge-1", MARKUP + " ***", "became ready on edge-1");
+            browser.saveScreenshot("real-timeline");
         }
     }
 
@@ -79,6 +86,36 @@ class FleetPageIT extends FleetTestBase {
             browser.awaitText("#pulse", "Live");
         } finally {
             drover.start(droverFlags());
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void afterARestartAReadyCopyHasItsImageAndTheHubsTimeAndTheTimelineInventsNothing() throws IOException {
+        long began = System.currentTimeMillis();
+        hub.apply(web, """
+                spec:
+                  selector: {matchLabels: {app: web}}
+                  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: 'web:%s'}]}}
+                """.formatted(ns));
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Ready");
+        long stopped = System.currentTimeMillis();
+        drover.restart();
+
+        try (HeadlessBrowser browser = new HeadlessBrowser()) {
+            browser.open("http://" + drover.address() + "/#search=web:" + ns);
+            browser.awaitText("#list", web + " 2 ready web:" + ns + " on 2 edges");
+            browser.click("#list .image a");
+            AsyncAssertions.eventually(() -> assertThat(browser.each("#list [data-exact=false]", "each.dataset.since"))
+                    .hasSize(2)
+                    .allSatisfy(time -> assertThat(Long.parseLong(time)).isBetween(began - 1000, stopped)));
+            browser.saveScreenshot("real-restarted");
+
+            browser.click("#whole-timeline");
+            browser.awaitText("#list", "Drover started");
+            assertThat(browser.texts("#list .event"))
+                    .noneMatch(event -> event.contains(ns) || event.contains("Joined"));
         }
     }
 
