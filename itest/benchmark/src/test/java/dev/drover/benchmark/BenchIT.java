@@ -101,7 +101,9 @@ class BenchIT {
                 "--get",
                 "--plot=" + plot);
 
-        assertThat(figures.at("/gateway, 12: get of the Deployments, rows/drover").asInt()).isEqualTo(12);
+        assertThat(figures.at("/gateway, 12: get of the Deployments, rows/drover")
+                        .asInt())
+                .isEqualTo(12);
         assertThat(figures.at("/gateway, 12: fan-out, objects sent/drover").asInt())
                 .isEqualTo(12 * 11);
         assertThat(figures.at("/gateway, 12: an edit, most bytes per edge beyond the object/drover")

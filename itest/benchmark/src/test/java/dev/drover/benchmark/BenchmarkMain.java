@@ -1,7 +1,5 @@
 package dev.drover.benchmark;
 
-import dev.drover.benchmark.scenario.GetScenario;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.benchmark.scenario.AgentScenario;
 import dev.drover.benchmark.scenario.BenchEnvironment;
@@ -15,6 +13,7 @@ import dev.drover.benchmark.scenario.DroverUnderTest;
 import dev.drover.benchmark.scenario.FanOutScenarios;
 import dev.drover.benchmark.scenario.FloorClient;
 import dev.drover.benchmark.scenario.GatewayScenario;
+import dev.drover.benchmark.scenario.GetScenario;
 import dev.drover.benchmark.scenario.MailboxScenario;
 import dev.drover.benchmark.scenario.RealEdgeScenario;
 import dev.drover.benchmark.scenario.RolloutScenarios;
@@ -191,8 +190,8 @@ public final class BenchmarkMain implements Callable<Integer> {
     /** Measures the plain fan-out, which other scenarios are compared with, and the scenarios that continue from it. */
     private Optional<FanOutScenarios.Cost> onOneFleet(BenchEnvironment bench, FanOutScenarios fanOuts) {
         boolean needsDrover = options.includes(Side.DROVER)
-                && EnumSet.complementOf(
-                                EnumSet.of(Scenario.DELAY, Scenario.OVERTAKE, Scenario.REVISIONS, Scenario.ROLLOUT, Scenario.GET))
+                && EnumSet.complementOf(EnumSet.of(
+                                Scenario.DELAY, Scenario.OVERTAKE, Scenario.REVISIONS, Scenario.ROLLOUT, Scenario.GET))
                         .stream()
                         .anyMatch(each -> options.includes(each) && !BenchOptions.WITHOUT_SIMULATOR.contains(each));
         if (!needsDrover && !options.includes(Scenario.FANOUT)) {

@@ -1,12 +1,10 @@
 package dev.drover.benchmark.gateway;
 
-import dev.drover.benchmark.workload.JsonBytes;
-import dev.drover.pull.gateway.protocol.ReadMessage;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.drover.benchmark.simulator.SimulatedDeploymentController;
+import dev.drover.benchmark.workload.JsonBytes;
 import dev.drover.core.Kind;
 import dev.drover.core.copy.ObservedCopy;
 import dev.drover.edge.watch.ObservedCopyMapper;
@@ -17,6 +15,7 @@ import dev.drover.pull.gateway.protocol.GatewayMessage;
 import dev.drover.pull.gateway.protocol.MessageCompressor;
 import dev.drover.pull.gateway.protocol.MessageReader;
 import dev.drover.pull.gateway.protocol.ProtocolLimits;
+import dev.drover.pull.gateway.protocol.ReadMessage;
 import dev.drover.pull.gateway.protocol.ReportLines;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -77,13 +76,16 @@ final class SharedMessages {
         return lists.get(items.stream().map(WorkManifest::digest).sorted().toList(), digests -> {
             ObjectNode list = JsonBytes.object();
             list.putObject("metadata");
-            list.putArray("items").addAll(items.stream().map(item -> item.put().body().tree()).toList());
+            list.putArray("items")
+                    .addAll(items.stream().map(item -> item.put().body().tree()).toList());
             return JsonBytes.bytes(list);
         });
     }
 
     byte[] compress(ReadMessage message) {
-        return message instanceof ReadMessage.Data part ? data.get(part, same -> compress(part.toText())) : compress(message.toText());
+        return message instanceof ReadMessage.Data part
+                ? data.get(part, same -> compress(part.toText()))
+                : compress(message.toText());
     }
 
     List<byte[]> reports(long version, List<String> all) {

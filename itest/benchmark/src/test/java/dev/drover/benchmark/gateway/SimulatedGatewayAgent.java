@@ -1,17 +1,16 @@
 package dev.drover.benchmark.gateway;
 
-import dev.drover.pull.gateway.protocol.ReadMessage;
-import dev.drover.pull.agent.ReadResponder;
-
 import dev.drover.core.EdgeHealth;
 import dev.drover.core.Kind;
 import dev.drover.core.ObjectKey;
+import dev.drover.pull.agent.ReadResponder;
 import dev.drover.pull.format.AgentHeartbeat;
 import dev.drover.pull.format.MailboxIndex;
 import dev.drover.pull.format.WorkManifest;
 import dev.drover.pull.gateway.protocol.GatewayMessage;
 import dev.drover.pull.gateway.protocol.MessageChannel;
 import dev.drover.pull.gateway.protocol.ProtocolLimits;
+import dev.drover.pull.gateway.protocol.ReadMessage;
 import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketConnectOptions;
 import java.time.Duration;
@@ -89,7 +88,8 @@ final class SimulatedGatewayAgent implements MessageChannel.Listener {
         socket.exceptionHandler(failure -> drop(opened)).closeHandler(closed -> drop(opened));
         opened.start();
         reads = new ReadResponder(
-                Optional.of(new SimulatedEdgeReader(fleet.messages(), () -> copies.values().stream().map(Copy::manifest))),
+                Optional.of(new SimulatedEdgeReader(
+                        fleet.messages(), () -> copies.values().stream().map(Copy::manifest))),
                 message -> opened.send(List.of(fleet.messages().compress(message))),
                 System::nanoTime);
         send(new GatewayMessage.OfRead(new ReadMessage.Offer(true)));

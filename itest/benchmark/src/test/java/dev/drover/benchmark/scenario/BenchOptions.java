@@ -50,7 +50,7 @@ public final class BenchOptions {
             paramLabel = "SCENARIO",
             description = "fanout, delay, growth, faults, return, overtake, revisions, rollout, policies or get,"
                     + " which are the default; gateway, mailboxes or agent, for pull mode; or real or teams,"
- + " for real edges.")
+                    + " for real edges.")
     List<Scenario> scenarios = List.of();
 
     @Option(names = "--edges", paramLabel = "N", description = "Simulated edges. Default: ${DEFAULT-VALUE}.")

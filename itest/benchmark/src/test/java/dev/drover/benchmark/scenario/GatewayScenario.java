@@ -89,7 +89,9 @@ public final class GatewayScenario {
                 "drover.gateway.url", "https://" + Ports.LOOPBACK + ":" + port,
                 "drover.gateway.tls-cert", certificate.toString(),
                 "drover.gateway.tls-key", key.toString(),
-                "drover.gateway.ca", Files.writeString(folder.resolve("ca.crt"), keys.authority()).toString());
+                "drover.gateway.ca",
+                        Files.writeString(folder.resolve("ca.crt"), keys.authority())
+                                .toString());
     }
 
     private void measure(int port) {

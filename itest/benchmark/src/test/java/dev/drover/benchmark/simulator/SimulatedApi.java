@@ -97,6 +97,10 @@ public final class SimulatedApi {
                     "continue",
                     from[0] + ":" + items.get(items.size() - 1).address().key());
         }
+        if (SimulatedTable.isWanted(String.valueOf(request.getHeader("Accept")))) {
+            return Buffer.buffer(SimulatedTable.of(
+                    metadata, items.stream().map(item -> item.address().name()).toList()));
+        }
         boolean isPartial = wantsMetadata(request);
         Buffer out = Buffer.buffer(
                         256 + items.stream().mapToInt(StoredObject::size).sum())
