@@ -1,7 +1,5 @@
 package dev.drover.itest.cli;
 
-import org.junit.jupiter.api.Tag;
-
 import static dev.drover.itest.support.Manifests.RED;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +12,7 @@ import dev.drover.itest.support.TestCluster;
 import dev.drover.itest.support.process.ChildProcess;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Tests that {@code unjoin} leaves nothing of Drover's on the edge, and nothing of the edge on the hub. */

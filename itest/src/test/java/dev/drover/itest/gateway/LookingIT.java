@@ -1,16 +1,15 @@
 package dev.drover.itest.gateway;
 
-import dev.drover.itest.support.GuideTestBase;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
 import static dev.drover.itest.support.AsyncAssertions.eventually;
 import static dev.drover.itest.support.FakeControllers.patchStatus;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.Json;
 import dev.drover.itest.support.FakeControllers;
 import dev.drover.itest.support.FleetTestBase;
+import dev.drover.itest.support.GuideTestBase;
 import dev.drover.itest.support.Manifests;
 import dev.drover.itest.support.NeedsProcessBackend;
 import dev.drover.itest.support.ObjectRef;
@@ -44,10 +43,16 @@ class LookingIT extends FleetTestBase {
 
     /** Runs a command as a user who has only the rights of the guide's example. */
     private ChildProcess.Exit asOnCall(Object... arguments) throws IOException {
-        hub.kubectl("apply", "--filename", GuideTestBase.EXAMPLES.resolve("edge-readers.yaml")).orFail();
-        Stream.of("ClusterRole", "ClusterRoleBinding").forEach(kind -> deleteLater(hub, new ObjectRef("rbac.authorization.k8s.io/v1", kind, "", "edge-reader")));
+        hub.kubectl("apply", "--filename", GuideTestBase.EXAMPLES.resolve("edge-readers.yaml"))
+                .orFail();
+        Stream.of("ClusterRole", "ClusterRoleBinding")
+                .forEach(kind ->
+                        deleteLater(hub, new ObjectRef("rbac.authorization.k8s.io/v1", kind, "", "edge-reader")));
         JsonNode config = TestCluster.yaml(Files.readString(hub.kubeconfig()));
-        ((ObjectNode) config.at("/users/0/user")).put("as", "ann").putArray("as-groups").add("on-call");
+        ((ObjectNode) config.at("/users/0/user"))
+                .put("as", "ann")
+                .putArray("as-groups")
+                .add("on-call");
         TeamAccount ann = new TeamAccount(hub, Files.writeString(folder.resolve("ann.json"), config.toString()));
         eventually(() -> ann.kubectl("auth", "can-i", "get", "pods").orFail());
         return ann.drover(arguments);
@@ -102,7 +107,9 @@ class LookingIT extends FleetTestBase {
                             .err())
                     .contains("edge-2: the pod is on no node yet");
 
-            assertThat(asOnCall("logs", "deploy/web", "-n", ns, "--edge", "edge-2").orFail()).contains(StubKubelet.CRASH);
+            assertThat(asOnCall("logs", "deploy/web", "-n", ns, "--edge", "edge-2")
+                            .orFail())
+                    .contains(StubKubelet.CRASH);
 
             List<?> follow =
                     List.of("logs", "-f", "deploy/web", "-n", ns, "--edge", "edge-2", "--kubeconfig", hub.kubeconfig());
@@ -143,7 +150,8 @@ class LookingIT extends FleetTestBase {
                                 onEdge.kubectl((Object[]) line.split(" ", -1)).err())
                         .containsIgnoringCase("Forbidden"));
         assertThat(Stream.of("list pods", "get pods --subresource=log", "delete pods", "list secrets", "list nodes"))
-                .map(line -> onEdge.kubectl((Object[]) ("auth can-i " + line).split(" ", -1)).code())
+                .map(line -> onEdge.kubectl((Object[]) ("auth can-i " + line).split(" ", -1))
+                        .code())
                 .containsExactly(0, 0, 1, 1, 1);
         ChildProcess.Exit get = team.drover("get", "cm/settings", "-o", "json");
         assertThat(clusters(get)).containsExactly("edge-2");
@@ -180,12 +188,10 @@ class LookingIT extends FleetTestBase {
             edge.apply(settings, Manifests.BLUE);
             edge.apply(login, "stringData: {password: from-the-edge}");
         }
-        String policyText =
-                """
+        String policyText = """
                 {apiVersion: drover.dev/v1alpha1, kind: Propagation, metadata: {name: %s},
                  spec: {clusters: %s, objects: [%s], onConflict: %%s}}
-                """
-                        .formatted(ns, EVERY_EDGE, wholeNamespace);
+                """.formatted(ns, EVERY_EDGE, wholeNamespace);
         Path refusing = Files.writeString(folder.resolve("refusing.yaml"), policyText.formatted("Refuse"));
         Path adopting = Files.writeString(folder.resolve("adopting.yaml"), policyText.formatted("Adopt"));
 
@@ -199,6 +205,23 @@ class LookingIT extends FleetTestBase {
         assertThat(run("plan", "-f", adopting, "--edge", "edge-2").out())
                 .contains("colour: blue", "colour: red", "taken over")
                 .doesNotContain("from-the", Json.base64("from-the-edge"));
+    }
+
+    @Test
+    void aPlanKnowsWhetherAGatewayEdgesNamespaceWouldBeDeletedOrReleased() throws IOException {
+        ObjectRef login = new ObjectRef("v1", "Secret", ns, "login");
+        hub.apply(login, "stringData: {password: from-the-hub}");
+        propagate(EVERY_EDGE);
+        awaitTrue(policy, "Ready");
+        Path nowhere = Files.writeString(folder.resolve("nowhere.yaml"), """
+                {apiVersion: drover.dev/v1alpha1, kind: Propagation, metadata: {name: %s},
+                 spec: {clusters: {selector: {matchLabels: {name: none}}}, objects: [%s]}}
+                """.formatted(ns, wholeNamespace));
+        assertThat(actionsOnBothEdges(nowhere)).containsExactlyInAnyOrder(login + " delete", namespace + " delete");
+
+        emptyEdgesLater();
+        fleet.edges.forEach(edge -> edge.apply(login.named("made-there"), Manifests.EMPTY));
+        assertThat(actionsOnBothEdges(nowhere)).containsExactlyInAnyOrder(login + " delete", namespace + " release");
     }
 
     private List<String> actionsOnBothEdges(Path file) {

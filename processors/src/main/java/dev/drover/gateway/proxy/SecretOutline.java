@@ -8,7 +8,7 @@ import dev.drover.core.Ownership;
 final class SecretOutline {
     private SecretOutline() {}
 
-    /** Tools copy a Secret's values into labels and annotations, so only Drover's own marks are kept of those. */
+    /** Tools copy a Secret's values into labels and annotations, so only Drover's marks of ownership are kept. */
     static ObjectNode of(ObjectNode secret) {
         ObjectNode metadata = secret.withObjectProperty("metadata").deepCopy();
         metadata.retain(
@@ -19,8 +19,10 @@ final class SecretOutline {
                 "deletionTimestamp",
                 "ownerReferences",
                 "managedFields",
-                "labels");
+                "labels",
+                "annotations");
         metadata.withObjectProperty("labels").retain(Ownership.LABELS);
+        metadata.withObjectProperty("annotations").retain(Ownership.OBJECT);
         return Json.object().set("metadata", metadata);
     }
 }

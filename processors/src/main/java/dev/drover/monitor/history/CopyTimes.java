@@ -30,6 +30,11 @@ public final class CopyTimes {
     public synchronized void record(ObjectKey object, String state, Since since, boolean isTroubled, int limit) {
         troubled.remove(object);
         others.remove(object);
+        // After a start, millions of copies have only a time of "at least", which needs no entry of its own.
+        if (!isTroubled && !since.isExact()) {
+            latestDropped.merge(state, since.time(), Math::max);
+            return;
+        }
         (isTroubled ? troubled : others).put(object, new Entry(state, since));
 
         while (troubled.size() + others.size() > limit) {

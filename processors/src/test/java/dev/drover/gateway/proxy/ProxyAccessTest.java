@@ -178,7 +178,8 @@ class ProxyAccessTest extends ProxyTestBase {
     @Test
     void aPreviewListsSecretsWithoutTheirValuesForThoseWhoMayReadEveryCopy() {
         edge.answer(request -> request.response().end(Json.write(Fixtures.yaml("""
-                items: [{metadata: {name: db, labels: {drover.dev/hub: h, pw: hunter2}, annotations: {last: hunter2}},
+                items: [{metadata: {name: db, labels: {drover.dev/hub: h, pw: hunter2},
+                                    annotations: {drover.dev/object: Secret/shop/db, last: hunter2}},
                          data: {password: hunter2}}]"""))));
         hub.rights.addAll(List.of("ann list secrets shop", "ann get edgeclusters proxy"));
         assertRefused(get("ann", "/previews/a" + SECRETS), 403, "may not list manifestworks");
@@ -186,8 +187,10 @@ class ProxyAccessTest extends ProxyTestBase {
         assertRefused(get("admin", "/previews/a" + SECRETS + "?watch=1"), 403, "Secrets cannot be read");
         assertThat(edge.calls).isEmpty();
 
-        assertThat(get("admin", "/previews/a" + SECRETS).json().path("items"))
-                .containsExactly(Fixtures.yaml("metadata: {name: db, labels: {drover.dev/hub: h}}"));
+        assertThat(get("admin", "/previews/a" + SECRETS).json().path("items")).containsExactly(Fixtures.yaml("""
+                        metadata:
+                          {name: db, labels: {drover.dev/hub: h}, annotations: {drover.dev/object: Secret/shop/db}}
+                        """));
     }
 
     @Test
