@@ -228,6 +228,7 @@ class LookingIT extends FleetTestBase {
         Map<String, List<String>> byEdge = Json.parse(
                         run("plan", "-f", file, "-o", "json").out())
                 .valueStream()
+                .filter(row -> Json.text(row, "object").contains(ns)) // An earlier test's copies may still be going.
                 .collect(Collectors.groupingBy(
                         row -> Json.text(row, "cluster"),
                         Collectors.mapping(
