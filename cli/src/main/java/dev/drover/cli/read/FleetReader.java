@@ -46,11 +46,7 @@ public final class FleetReader {
                     .map(edge -> CompletableFuture.runAsync(() -> readOne(edge, reader, lacking), threads))
                     .toList();
             CompletableFuture<Void> all = CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new));
-            while (!all.copy()
-                            .thenApply(done -> true)
-                            .completeOnTimeout(false, REDRAW_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
-                            .join()
-                    && printer.isOpen()) {
+            while (!endsSoon(all) && printer.isOpen()) {
                 List<String> waiting = IntStream.range(0, edges.size())
                         .filter(at -> !reads.get(at).isDone())
                         .mapToObj(edges::get)
@@ -63,6 +59,13 @@ public final class FleetReader {
             threads.shutdownNow();
         }
         return lacking.stream().sorted(EdgeGroupText.ORDER).toList();
+    }
+
+    /** Waits until the reads end, or it is time to print again. */
+    private static boolean endsSoon(CompletableFuture<Void> reads) {
+        return reads.thenApply(done -> true)
+                .completeOnTimeout(false, REDRAW_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     private void readOne(String edge, EdgeObjectReader reader, Queue<String> lacking) {

@@ -283,5 +283,13 @@ class LookingIT extends FleetTestBase {
         assertThat(direct.err())
                 .contains("dialling push edges directly", "edge-2: it is out of reach without the gateway");
         assertThat(direct.code()).isOne();
+
+        hub.delete(new ObjectRef("v1", "ConfigMap", "drover-system", "drover-gateway"));
+        assertThat(run("get", "namespaces", "--edge", "edge-1")).satisfies(get -> {
+            assertThat(get.orFail()).containsPattern("edge-1 +default +Active");
+            assertThat(get.err()).isEmpty();
+        });
+        assertThat(run("kubeconfig", "--edge", "edge-1").err()).contains("published no gateway");
+        drover.start(); // It publishes the address again, which later tests join by.
     }
 }

@@ -71,6 +71,7 @@ public final class GatewayEdgeInspector {
                                 .orElseGet(RequestOutcome.Absent::new)));
     }
 
+    /** Reads a copy's Namespace once. Of one that exists, it keeps only that its name is taken. */
     private RequestOutcome namespace(CopyKey key) {
         RequestOutcome known = namespaces.get(key.namespace());
         if (known == null) {

@@ -27,8 +27,8 @@ public final class PodDiagnosis {
         UNSCHEDULED,
         UNREADY,
         STARTING,
-        GONE,
-        NONE
+        NONE,
+        GONE
     }
 
     /** The container is empty if the cause is the whole pod's. */
@@ -64,21 +64,20 @@ public final class PodDiagnosis {
     }
 
     /**
-     * The pod with the worst cause. Among equals it is the one with the most restarts, and then the newest. A pod that
-     * is being deleted comes last.
+     * The pod with the worst cause. Among equals it is one that is not ready, then the one with the most restarts, and
+     * then the newest. A pod that is being deleted or is gone for good comes after the healthy ones.
      */
     public static Optional<WorstPod> worst(List<JsonNode> pods) {
         Cause none = new Cause(Rank.NONE, "");
         Function<JsonNode, Cause> cause = pod -> causes(pod).min(WORST_FIRST).orElse(none);
-        Comparator<JsonNode> byAge = Comparator.comparing(
-                pod -> pod.at("/metadata/creationTimestamp").asText());
+        Comparator<JsonNode> byAge = Comparator.comparing(pod -> pod.at("/metadata/creationTimestamp").asText());
         return pods.stream()
                 .min(Comparator.comparing((JsonNode pod) -> pod.path("metadata").has("deletionTimestamp"))
                         .thenComparing(pod -> cause.apply(pod).rank())
+                        .thenComparing(pod -> Conditions.isTrue(pod.path("status"), "Ready"))
                         .thenComparingInt(pod -> -restarts(pod))
                         .thenComparing(byAge.reversed()))
-                .map(pod -> new WorstPod(
-                        pod, cause.apply(pod).container(), cause.apply(pod).text()));
+                .map(pod -> new WorstPod(pod, cause.apply(pod).container(), cause.apply(pod).text()));
     }
 
     private static int restarts(JsonNode pod) {

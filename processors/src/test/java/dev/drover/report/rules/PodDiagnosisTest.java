@@ -76,7 +76,9 @@ class PodDiagnosisTest {
     void theLogToReadIsThatOfTheFailingContainerOrElseOfThePodThatHasRestartedMost() {
         JsonNode crashing = Fixtures.yaml(pod(BACKING_OFF, KILLED));
         JsonNode leaving = crashing.<ObjectNode>deepCopy().set("metadata", Fixtures.yaml("deletionTimestamp: now"));
-        String ready = "status: {containerStatuses: [{name: main, ready: true, restartCount: %d}]}";
+        String ready = "status: {conditions: [{type: Ready, status: 'True'}], containerStatuses: [{restartCount: %d}]}";
+        JsonNode evicted = Fixtures.yaml("status: {phase: Failed, reason: Evicted}");
+        JsonNode pending = Fixtures.yaml("status: {phase: Pending}");
         JsonNode steady = Fixtures.yaml(ready.formatted(0));
         JsonNode restarted = Fixtures.yaml(ready.formatted(4));
 
@@ -84,7 +86,8 @@ class PodDiagnosisTest {
                         .orElseThrow())
                 .extracting(PodDiagnosis.WorstPod::pod, PodDiagnosis.WorstPod::container)
                 .containsExactly(crashing, "main");
-        assertThat(PodDiagnosis.worst(List.of(leaving, steady, restarted)))
+        assertThat(PodDiagnosis.worst(List.of(restarted, pending)).orElseThrow().pod()).isSameAs(pending);
+        assertThat(PodDiagnosis.worst(List.of(leaving, evicted, steady, restarted)))
                 .contains(new PodDiagnosis.WorstPod(restarted, "", ""));
     }
 
