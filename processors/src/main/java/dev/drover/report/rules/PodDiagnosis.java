@@ -70,14 +70,16 @@ public final class PodDiagnosis {
     public static Optional<WorstPod> worst(List<JsonNode> pods) {
         Cause none = new Cause(Rank.NONE, "");
         Function<JsonNode, Cause> cause = pod -> causes(pod).min(WORST_FIRST).orElse(none);
-        Comparator<JsonNode> byAge = Comparator.comparing(pod -> pod.at("/metadata/creationTimestamp").asText());
+        Comparator<JsonNode> byAge = Comparator.comparing(
+                pod -> pod.at("/metadata/creationTimestamp").asText());
         return pods.stream()
                 .min(Comparator.comparing((JsonNode pod) -> pod.path("metadata").has("deletionTimestamp"))
                         .thenComparing(pod -> cause.apply(pod).rank())
                         .thenComparing(pod -> Conditions.isTrue(pod.path("status"), "Ready"))
                         .thenComparingInt(pod -> -restarts(pod))
                         .thenComparing(byAge.reversed()))
-                .map(pod -> new WorstPod(pod, cause.apply(pod).container(), cause.apply(pod).text()));
+                .map(pod -> new WorstPod(
+                        pod, cause.apply(pod).container(), cause.apply(pod).text()));
     }
 
     private static int restarts(JsonNode pod) {

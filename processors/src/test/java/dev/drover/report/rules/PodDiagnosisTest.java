@@ -86,7 +86,8 @@ class PodDiagnosisTest {
                         .orElseThrow())
                 .extracting(PodDiagnosis.WorstPod::pod, PodDiagnosis.WorstPod::container)
                 .containsExactly(crashing, "main");
-        assertThat(PodDiagnosis.worst(List.of(restarted, pending)).orElseThrow().pod()).isSameAs(pending);
+        assertThat(PodDiagnosis.worst(List.of(restarted, pending)).orElseThrow().pod())
+                .isSameAs(pending);
         assertThat(PodDiagnosis.worst(List.of(leaving, evicted, steady, restarted)))
                 .contains(new PodDiagnosis.WorstPod(restarted, "", ""));
     }
