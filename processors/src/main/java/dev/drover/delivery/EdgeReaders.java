@@ -8,7 +8,9 @@ import dev.drover.kube.http.ApiReader;
 import dev.drover.state.HubQueries;
 import java.util.Map;
 
-/** Gives the gateway's proxy and {@code collect} a client of any edge's API server. Any thread may call it. */
+/**
+ * Gives the gateway's proxy, {@code collect} and a preview a client of an edge's API server. Any thread may call it.
+ */
 @FunctionalInterface
 public interface EdgeReaders {
     /** The HTTP status for an edge that cannot be read until it is set up otherwise, as one with a mailbox. */

@@ -35,6 +35,15 @@ public final class ApiPaths {
         return object(resource.kind().apiVersion(version), resource.plural(), key.namespace(), key.name());
     }
 
+    /**
+     * The parameters of a list for a label selector and a field selector, each followed by {@code &}. Either may be
+     * empty.
+     */
+    public static String selectors(String labels, String fields) {
+        return (labels.isEmpty() ? "" : "labelSelector=" + escape(labels) + "&")
+                + (fields.isEmpty() ? "" : "fieldSelector=" + escape(fields) + "&");
+    }
+
     public static String namespace(String name) {
         return object("v1", "namespaces", "", name);
     }

@@ -36,12 +36,12 @@ final class CopyHistory {
         final CopyTimes times = new CopyTimes();
         volatile EdgeCopyTally tally = new EdgeCopyTally(0);
 
-        /** How many counts in a row have found the edge listed and no copy pending, up to {@link #CALM_COUNTS}. */
-        int calmCounts;
+        /** How many counts in a row have found the edge listed and no copy pending, up to {@link #SETTLED_COUNTS}. */
+        int settledCounts;
     }
 
     /** After a start, every copy is pending until it is checked, and then shows a state that may be old. */
-    private static final int CALM_COUNTS = 2;
+    private static final int SETTLED_COUNTS = 2;
 
     /** How the timeline names a copy, and the policies that select its hub object. */
     private record Description(String name, List<ObjectKey> policies) {}
@@ -87,15 +87,15 @@ final class CopyHistory {
     void endCount(String name, EdgeCopyTally tally) {
         Edge edge = edges.computeIfAbsent(name, same -> new Edge());
         edge.tally = tally;
-        if (edge.calmCounts < CALM_COUNTS) {
+        if (edge.settledCounts < SETTLED_COUNTS) {
             EdgeState state = reports.edgeStates().get(name);
-            boolean isCalm = state.isOpen()
+            boolean isSettled = state.isOpen()
                     && state.isFullyListed()
                     && tally.count(State.PENDING) == 0
                     && tally.size() == reports.copies().count(name)
                     && reports.hub().hasSynced()
                     && reports.placements().isDecided();
-            edge.calmCounts = isCalm ? edge.calmCounts + 1 : 0;
+            edge.settledCounts = isSettled ? edge.settledCounts + 1 : 0;
         }
     }
 
@@ -113,7 +113,7 @@ final class CopyHistory {
             CopyKey copy, ObjectKey source, @Nullable State before, State state, @Nullable Problem problem) {
         Edge edge = edges.computeIfAbsent(copy.edge(), same -> new Edge());
         boolean wasChecked = before == State.READY || isProblem(before);
-        Since since = new Since(now, wasChecked || edge.calmCounts >= CALM_COUNTS);
+        Since since = new Since(now, wasChecked || edge.settledCounts >= SETTLED_COUNTS);
         boolean wasTroubled = isProblem(before) || (before != null && edge.times.isTroubled(copy.object()));
         boolean isTroubled = isProblem(state) || (wasTroubled && state != State.READY && state != State.UNWANTED);
         edge.times.record(copy.object(), state.label(), since, isTroubled, timesPerEdge);

@@ -7,7 +7,7 @@ import dev.drover.delivery.PodReader;
 import dev.drover.delivery.rules.Action;
 import java.util.Optional;
 
-/** What a preview reads about the edges of one transport with agents: what the agents have reported. */
+/** Gives a preview what the agents of one transport have reported about their edges. */
 public interface AgentSnapshotReader {
     /** Loads the agents' last reports into the caches, once. */
     void read();

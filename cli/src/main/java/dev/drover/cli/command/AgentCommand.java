@@ -87,14 +87,10 @@ public final class AgentCommand extends HubCommand implements Runnable {
             KubeClient server = clients.connect(edgeConfig);
             Optional<GatewayDialer> gateway =
                     AgentDialer.of(clients, hub, edge, server).map(dialer -> dialer);
+            // picocli turns a typed switch off if its variable has already turned it on.
+            boolean servesReads = !(refusesReads || wasTyped("--no-proxy"));
             AgentClients agentClients = new AgentClients(
-                    edge,
-                    LauncherInfo.version(),
-                    clients,
-                    clients.connect(hub),
-                    server,
-                    gateway,
-                    !(refusesReads || wasTyped("--no-proxy")));
+                    edge, LauncherInfo.version(), clients, clients.connect(hub), server, gateway, servesReads);
             AgentSupervisor supervisor = new AgentSupervisor(options, settings, daemon);
             supervisor.run(agentClients, daemon.listen(supervisor::notReadyReason, Optional.empty()));
         }

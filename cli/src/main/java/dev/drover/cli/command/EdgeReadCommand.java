@@ -3,16 +3,10 @@ package dev.drover.cli.command;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.read.EdgeAccess;
 import dev.drover.cli.terminal.Terminal;
-import dev.drover.core.ApiDiscovery;
-import dev.drover.core.DroverException;
-import dev.drover.kube.ClientExceptions;
-import dev.drover.kube.RequestFailedException;
-import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
 import java.util.function.ToIntBiFunction;
 import picocli.CommandLine.Option;
 
@@ -36,16 +30,6 @@ abstract class EdgeReadCommand extends HubCommand {
         RestConfig config = RestConfig.of(options.config());
         try (BlockingKubeClient hub = options.connect(config)) {
             return work.applyAsInt(hub, EdgeAccess.choose(hub, config, settings, Terminal.ofErrors(command)::line));
-        }
-    }
-
-    static ApiDiscovery discovery(BlockingKubeClient hub) {
-        try {
-            return DiscoveryClient.of(hub.server()).join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RequestFailedException failed
-                    ? hub.failure(failed.response())
-                    : new DroverException(ClientExceptions.describe(e), e);
         }
     }
 }

@@ -14,6 +14,7 @@ import dev.drover.cli.terminal.Terminal;
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
+import dev.drover.kube.api.DiscoveryClient;
 import dev.drover.placement.rules.LabelSelectorText;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -112,7 +113,7 @@ public final class GetCommand extends EdgeReadCommand implements Callable<Intege
         validate(words, named, parts.length == 2);
         return withEdges((hub, access) -> {
             String within = isInAllNamespaces ? "" : NameValidator.requireNamespace(hub.namespace(namespace));
-            ApiDiscovery discovery = discovery(hub);
+            ApiDiscovery discovery = hub.await(DiscoveryClient.of(hub.server()));
             List<EdgeObjectReader> readers = words.stream()
                     .map(word -> new ObjectQuery(word, named, within, labelSelector, fieldSelector))
                     .map(query -> new EdgeObjectReader(query, query.resourceIn(discovery), form(), timeout))

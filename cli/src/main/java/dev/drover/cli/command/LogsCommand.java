@@ -66,7 +66,7 @@ public final class LogsCommand extends EdgeReadCommand implements Callable<Integ
         return withEdges((hub, access) -> {
             ObjectQuery query = new ObjectQuery(
                     parts[0], parts[1], NameValidator.requireNamespace(hub.namespace(namespace)), "", "");
-            ApiDiscovery onHub = discovery(hub);
+            ApiDiscovery onHub = hub.await(DiscoveryClient.of(hub.server()));
             try {
                 return access.read(edge, server -> print(server, query, onHub));
             } catch (DroverException failure) {

@@ -7,8 +7,6 @@ import dev.drover.cli.hub.GatewayPreviewClient;
 import dev.drover.cli.hub.HubOptions;
 import dev.drover.cli.install.HubInstaller;
 import dev.drover.cli.terminal.CliEnvironment;
-import dev.drover.core.DroverException;
-import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.settings.Settings;
@@ -66,9 +64,7 @@ final class PipelineOptions {
             } catch (RequestFailedException e) {
                 throw hub.failure(e.response());
             } catch (CompletionException e) {
-                throw e.getCause() instanceof RequestFailedException failed
-                        ? hub.failure(failed.response())
-                        : new DroverException(ClientExceptions.describe(e), e);
+                throw hub.failure(e);
             }
         }
     }

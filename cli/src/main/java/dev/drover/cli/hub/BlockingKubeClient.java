@@ -11,6 +11,8 @@ import dev.drover.core.SecretMask;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
+import dev.drover.kube.ClientExceptions;
+import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.http.KubeClient;
 import dev.drover.kube.http.KubeClientFactory;
 import dev.drover.spi.DialectKind;
@@ -20,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +73,15 @@ public final class BlockingKubeClient implements AutoCloseable {
             response = server.send(request.withTimeout(TIMEOUT)).join();
         } while (response.code() == 429 && --attemptsLeft > 0 && System.nanoTime() - start < TIMEOUT.toNanos());
         return response;
+    }
+
+    /** Waits for an asynchronous call to this server. */
+    public <T> T await(CompletableFuture<T> call) {
+        try {
+            return call.join();
+        } catch (CompletionException e) {
+            throw failure(e);
+        }
     }
 
     public ApiResponse get(String path) {
@@ -176,6 +189,13 @@ public final class BlockingKubeClient implements AutoCloseable {
     DroverException failure(ApiResponse response, ObjectNode secret) {
         String message = String.valueOf(failure(response).getMessage());
         return new DroverException(SecretMask.apply(message, ObjectKey.of(secret), CanonicalJson.of(secret)));
+    }
+
+    /** The error for an asynchronous call to this server that has failed. */
+    public DroverException failure(CompletionException thrown) {
+        return thrown.getCause() instanceof RequestFailedException failed
+                ? failure(failed.response())
+                : new DroverException(ClientExceptions.describe(thrown), thrown);
     }
 
     public DroverException failure(ApiResponse response) {

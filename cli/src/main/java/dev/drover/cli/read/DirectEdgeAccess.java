@@ -11,7 +11,6 @@ import dev.drover.core.TransportType;
 import dev.drover.edge.EdgeConnections;
 import dev.drover.hub.HubConnection;
 import dev.drover.kube.ApiPaths;
-import dev.drover.kube.ApiRequest;
 import dev.drover.kube.http.ApiReader;
 import dev.drover.placement.rules.LabelSelectorText;
 import dev.drover.pull.hub.PullTransport;
@@ -42,9 +41,7 @@ final class DirectEdgeAccess implements EdgeAccess {
         hub.list("edgeclusters").stream()
                 .map(object -> EdgeClusterSpec.of(HubObject.of((ObjectNode) object)))
                 .forEach(edge -> edges.put(edge.name(), edge));
-        String identity = hub.call(ApiRequest.get(ApiPaths.namespace("kube-system")))
-                .at("/metadata/uid")
-                .asText();
+        String identity = hub.await(hub.server().clusterUid(TIMEOUT));
         this.noGateway = noGateway;
         this.hub = new HubConnection(hub.server(), identity, () -> {});
         this.connections = new EdgeConnections(hub.clients(), settings.credentialCommands(), System::nanoTime);

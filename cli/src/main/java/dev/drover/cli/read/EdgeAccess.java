@@ -3,12 +3,10 @@ package dev.drover.cli.read;
 import dev.drover.cli.hub.BlockingKubeClient;
 import dev.drover.cli.hub.GatewayLocator;
 import dev.drover.core.DroverException;
-import dev.drover.core.MessageText;
-import dev.drover.gateway.access.GatewayHttp;
+import dev.drover.gateway.access.GatewayAddress;
 import dev.drover.gateway.client.GatewayReader;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
-import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.RequestFailedException;
 import dev.drover.kube.auth.RestConfig;
 import dev.drover.kube.http.ApiReader;
@@ -36,10 +34,11 @@ public interface EdgeAccess {
     /** The gateway, if Drover has published one and it answers. Otherwise the push edges are dialled directly. */
     static EdgeAccess choose(BlockingKubeClient hub, RestConfig config, Settings settings, Consumer<String> notes) {
         GatewayLocator locator = new GatewayLocator(hub);
-        if (!locator.isPublished()) {
+        GatewayAddress address = locator.findIfPublished(settings).orElse(null);
+        if (address == null) {
             return new DirectEdgeAccess(hub, settings, locator.notPublished());
         }
-        KubeClient gateway = hub.clients().connect(locator.find(settings).applyTo(config));
+        KubeClient gateway = hub.clients().connect(address.applyTo(config));
         ApiResponse readiness = new GatewayReader(gateway, "", GatewayReader.PATIENCE)
                 .send(ApiRequest.get("/readyz"))
                 .join();
@@ -57,8 +56,7 @@ public interface EdgeAccess {
         try {
             return reads.get();
         } catch (CompletionException | RequestFailedException | DroverException failure) {
-            String cause = ClientExceptions.describe(failure).replace(GatewayHttp.cannotRead(edge), "");
-            throw new DroverException(MessageText.oneLine(cause), failure);
+            throw new DroverException(GatewayReader.causeOf(edge, failure), failure);
         }
     }
 }

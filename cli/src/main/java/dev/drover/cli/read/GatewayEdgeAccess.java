@@ -1,5 +1,6 @@
 package dev.drover.cli.read;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.drover.core.Json;
 import dev.drover.gateway.access.GatewayHttp;
 import dev.drover.gateway.client.GatewayReader;
@@ -26,10 +27,11 @@ record GatewayEdgeAccess(KubeClient gateway) implements EdgeAccess {
         ApiResponse response = new GatewayReader(gateway, GatewayHttp.EDGES, GatewayReader.PATIENCE)
                 .get(query, LIST_TIMEOUT)
                 .join();
-        if (!response.isOk() || !response.json().has("items")) {
+        JsonNode items = response.json().path("items");
+        if (!response.isOk() || items.isMissingNode()) {
             throw GatewayReader.failure(gateway, response);
         }
-        return Json.list(response.json().path("items"), edge -> Json.text(edge, "name"));
+        return Json.list(items, edge -> Json.text(edge, "name"));
     }
 
     @Override

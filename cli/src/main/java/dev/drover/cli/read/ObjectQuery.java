@@ -1,7 +1,5 @@
 package dev.drover.cli.read;
 
-import static dev.drover.kube.ApiPaths.escape;
-
 import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
 import dev.drover.core.DroverException;
@@ -39,7 +37,6 @@ public record ObjectQuery(String kind, String name, String namespace, String lab
                     + "?";
         }
         return ApiPaths.collection(resource, resource.preferredVersion(), within) + "?"
-                + (labelSelector.isEmpty() ? "" : "labelSelector=" + escape(labelSelector) + "&")
-                + (fieldSelector.isEmpty() ? "" : "fieldSelector=" + escape(fieldSelector) + "&");
+                + ApiPaths.selectors(labelSelector, fieldSelector);
     }
 }

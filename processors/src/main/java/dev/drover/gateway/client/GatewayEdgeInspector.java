@@ -5,13 +5,11 @@ import dev.drover.core.CanonicalJson;
 import dev.drover.core.CopyKey;
 import dev.drover.core.DroverException;
 import dev.drover.core.Kind;
-import dev.drover.core.MessageText;
 import dev.drover.core.Problem;
 import dev.drover.core.ProblemReason;
 import dev.drover.delivery.EdgeReaders;
 import dev.drover.delivery.rules.Action;
 import dev.drover.delivery.rules.RequestOutcome;
-import dev.drover.gateway.access.GatewayHttp;
 import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.ApiReader;
 import dev.drover.pull.gateway.protocol.ReadMessage;
@@ -108,8 +106,7 @@ public final class GatewayEdgeInspector {
             return known != null ? known : request.apply(readers.of(key.edge())).join();
         } catch (CompletionException | DroverException failure) {
             int code = ClientExceptions.code(failure);
-            String cause = MessageText.oneLine(
-                    ClientExceptions.describe(failure).replace(GatewayHttp.cannotRead(key.edge()), ""));
+            String cause = GatewayReader.causeOf(key.edge(), failure);
             if (code == 404) {
                 return lacksKind(key);
             }

@@ -1,8 +1,11 @@
 package dev.drover.gateway.client;
 
 import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
+import dev.drover.gateway.access.GatewayHttp;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
+import dev.drover.kube.ClientExceptions;
 import dev.drover.kube.http.ApiReader;
 import dev.drover.kube.http.BodyBuffer;
 import dev.drover.kube.http.HttpCall;
@@ -71,6 +74,11 @@ public record GatewayReader(KubeClient gateway, String root, Duration patience) 
     @Override
     public String address() {
         return gateway.address() + root;
+    }
+
+    /** The cause of a failed read in one line, without the edge's name, so that edges with one cause can be grouped. */
+    public static String causeOf(String edge, Throwable failure) {
+        return MessageText.oneLine(ClientExceptions.describe(failure).replace(GatewayHttp.cannotRead(edge), ""));
     }
 
     /** Words a failure of the gateway itself, with its remedy. */

@@ -21,13 +21,13 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Decides whether a user of the hub may make a read on an edge. The hub must allow the same read, and the user must
- * have the edge: by the right to get its EdgeCluster's subresource {@code proxy}, or by an EdgeGrant of the namespace.
+ * be allowed to get the EdgeCluster's subresource {@code proxy}, unless an EdgeGrant gives the namespace that edge.
  * Each result fails with the response for the caller. Any thread may call it.
  */
 record ProxyAuthorizer(HubQueries hub, HubUserReviewer users, GrantedNamespaces grants, EdgeReaders readers) {
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
 
-    /** How a caller has come by an edge. */
+    /** What lets a caller read an edge: the right to its subresource {@code proxy}, or an EdgeGrant. */
     enum Access {
         BY_RIGHT,
         BY_GRANT

@@ -1,10 +1,9 @@
 package dev.drover.kube.http;
 
-import static dev.drover.kube.ApiPaths.escape;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.drover.core.ApiResource;
 import dev.drover.core.ObjectKey;
+import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
 import java.time.Duration;
@@ -43,7 +42,7 @@ public interface ApiReader {
     }
 
     default CompletableFuture<List<ObjectNode>> listLabelled(ApiResource resource, String namespace, String selector) {
-        String query = "labelSelector=" + escape(selector) + "&";
+        String query = ApiPaths.selectors(selector, "");
         return new PagedList(this, resource, resource.preferredVersion(), namespace, query).read();
     }
 
@@ -54,7 +53,7 @@ public interface ApiReader {
     default CompletableFuture<Optional<ObjectNode>> find(ApiResource resource, String version, ObjectKey key) {
         String selector = "metadata.name=" + key.name().replaceAll("[\\\\,=]", "\\\\$0");
         Predicate<ObjectNode> isWanted = object -> ObjectKey.of(object).equals(key);
-        return new PagedList(this, resource, version, key.namespace(), "fieldSelector=" + escape(selector) + "&")
+        return new PagedList(this, resource, version, key.namespace(), ApiPaths.selectors("", selector))
                 .read()
                 .thenApply(found -> found.stream().filter(isWanted).findFirst());
     }

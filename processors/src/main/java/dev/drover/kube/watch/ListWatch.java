@@ -47,11 +47,6 @@ public final class ListWatch implements AutoCloseable {
     /** A label selector and a field selector, as a query has them. Either may be empty. */
     public record Selectors(String labels, String fields) {
         private static final Selectors NONE = new Selectors("", "");
-
-        private String query() {
-            return (labels.isEmpty() ? "" : "labelSelector=" + escape(labels) + "&")
-                    + (fields.isEmpty() ? "" : "fieldSelector=" + escape(fields) + "&");
-        }
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
@@ -114,7 +109,7 @@ public final class ListWatch implements AutoCloseable {
                 new WatchStallDetector(server.stallMonitor(), System::nanoTime, collection, probeInterval, this::probe);
         this.resource = resource;
         this.version = version;
-        this.query = collection + "?" + selectors.query();
+        this.query = collection + "?" + ApiPaths.selectors(selectors.labels(), selectors.fields());
         this.isOfMetadata = isOfMetadata;
         this.listener = listener;
     }

@@ -206,7 +206,7 @@ public final class GatewayLink implements MailboxLink {
         }
     }
 
-    /** One connection, from its dial on. The link's lock guards its fields. Reads take no part of that lock. */
+    /** One connection, from its dial on. The link's lock guards its fields. Its reads run without that lock. */
     private final class Connection implements MessageChannel.Listener {
         private final ReadResponder reads =
                 new ReadResponder(server, message -> send(List.of(new GatewayMessage.OfRead(message))), ticker);

@@ -43,11 +43,7 @@ public final class ReadResponder {
 
     public void receive(ReadMessage message) {
         if (message instanceof ReadMessage.Request request) {
-            refusal(request)
-                    .ifPresentOrElse(
-                            refused -> gateway.accept(
-                                    new ReadMessage.End(request.stream(), refused.code(), refused.body())),
-                            () -> start(request));
+            serve(request);
         } else if (message instanceof ReadMessage.Acknowledgement acknowledgement) {
             Optional.ofNullable(responses.get(acknowledgement.stream())).ifPresent(Response::acknowledge);
         } else if (message instanceof ReadMessage.Cancel cancel) {
@@ -55,22 +51,27 @@ public final class ReadResponder {
         }
     }
 
-    private Optional<ApiResponse> refusal(ReadMessage.Request request) {
+    private void serve(ReadMessage.Request request) {
+        EdgeApiRequest parsed = EdgeApiRequest.parse(request.path());
         if (server.isEmpty()) {
-            return Optional.of(ApiResponse.of(403, ReadMessage.Offer.REFUSAL));
+            refuse(request, 403, ReadMessage.Offer.REFUSAL);
+        } else if (responses.size() >= ProtocolLimits.READS) {
+            refuse(request, 429, "its agent already serves " + ProtocolLimits.READS + " reads");
+        } else if (parsed instanceof EdgeApiRequest.Refused refused) {
+            refuse(request, 403, refused.cause());
+        } else {
+            start(request, ((EdgeApiRequest.Read) parsed).path());
         }
-        if (responses.size() >= ProtocolLimits.READS) {
-            return Optional.of(ApiResponse.of(429, "its agent already serves " + ProtocolLimits.READS + " reads"));
-        }
-        return EdgeApiRequest.parse(request.path()) instanceof EdgeApiRequest.Refused refused
-                ? Optional.of(ApiResponse.of(403, refused.cause()))
-                : Optional.empty();
     }
 
-    private void start(ReadMessage.Request request) {
+    private void refuse(ReadMessage.Request request, int code, String cause) {
+        gateway.accept(new ReadMessage.End(
+                request.stream(), code, ApiResponse.of(code, cause).body()));
+    }
+
+    private void start(ReadMessage.Request request, String path) {
         Response response = new Response(request.stream());
         responses.put(request.stream(), response);
-        String path = ((EdgeApiRequest.Read) EdgeApiRequest.parse(request.path())).path();
         ApiRequest get = ApiRequest.get(path).accepting(request.accept()).withTimeout(request.timeout());
         CompletableFuture<ApiResponse> transfer = server.orElseThrow().stream(get, response);
         response.cancelled.thenAccept(transfer::complete);
