@@ -1,7 +1,10 @@
 package dev.drover.cli.read;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.drover.core.ApiDiscovery;
 import dev.drover.core.ApiResource;
+import dev.drover.core.DroverException;
+import dev.drover.core.MessageText;
 import dev.drover.kube.ApiPaths;
 import dev.drover.kube.ApiRequest;
 import dev.drover.kube.ApiResponse;
@@ -11,6 +14,8 @@ import dev.drover.kube.http.BodyBuffer;
 import dev.drover.kube.http.HttpCall;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 
 /**
@@ -43,12 +48,22 @@ public record EdgeObjectReader(ObjectQuery query, Optional<ApiResource> onHub, F
         }
     }
 
-    /** Passes on each list, table or named object. Returns false if the edge does not serve the kind. */
+    /**
+     * Passes on each list, table or named object. Returns false if the edge does not serve the kind, and throws if its
+     * discovery is too incomplete to tell.
+     */
     public boolean read(ApiReader server, BiConsumer<ApiResource, ObjectNode> pages) {
         if (onHub.isPresent() && readPages(server, onHub.get(), pages)) {
             return true;
         }
-        Optional<ApiResource> own = query.resourceIn(DiscoveryClient.of(server).join());
+        ApiDiscovery served = DiscoveryClient.of(server).join();
+        Optional<ApiResource> own = query.resourceIn(served);
+        Set<String> failed = served.failedGroups();
+        if (own.isEmpty()
+                && onHub.map(kind -> failed.contains(kind.kind().group())).orElse(!failed.isEmpty())) {
+            throw new DroverException("it may have the kind, but its API groups "
+                    + MessageText.firstFew(new TreeSet<>(failed)) + " are unavailable");
+        }
         return own.isPresent() && readPages(server, own.get(), pages);
     }
 
